@@ -1,0 +1,1 @@
+"""An embeddable engine for modern tabletop games."""

@@ -1,0 +1,27 @@
+"""Compiles every Cython module; the rest of the packaging is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+# No -march flag: a wheel must run on any processor of its architecture.
+FLAGS = ["/O2"] if sys.platform == "win32" else ["-O2", "-g0"]
+
+extensions = [
+    Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[source.parent.as_posix()],
+        depends=[header.as_posix() for header in source.parent.glob("*.h")],
+        extra_compile_args=FLAGS,
+    )
+    for source in sorted(Path("boardcore").rglob("*.pyx"))
+]
+
+setup(
+    ext_modules=cythonize(extensions, build_dir="build/cython", language_level=3),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
