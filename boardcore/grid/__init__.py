@@ -1,0 +1,12 @@
+"""Square grids on compiled bitboards: cell sets, polyominoes, patterns and tilings."""
+
+try:
+    from ._cells import CellSet, Grid
+    from ._placements import Placement, Placements
+    from ._shapes import Polyomino
+except ModuleNotFoundError as error:
+    raise ImportError(
+        "boardcore's compiled kernels are not built for this Python: run `make build`"
+    ) from error
+
+__all__ = ["CellSet", "Grid", "Placement", "Placements", "Polyomino"]

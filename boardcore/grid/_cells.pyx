@@ -1,0 +1,326 @@
+# cython: auto_pickle=False, binding=False, cdivision=True, embedsignature=True
+"""Grids and the sets of their cells. _cells.pyi documents them in full."""
+
+cimport cython
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.object cimport Py_EQ, Py_GE, Py_GT, Py_LE, Py_LT, Py_NE, PyObject, PyTypeObject
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from cpython.ref cimport Py_INCREF
+from libc.string cimport memcpy
+
+from ._bits cimport (
+    MAX_SIDE, MAX_WORDS, count_bits, east, flood, grow, has, mix, next_bit, north, nth_bit, put,
+    rank, south, west,
+)
+
+from boardcore.errors import GridError
+
+from ._input import OutOfRange, ReadOnly, brief, each, read_rows
+from ._record import FromDataclass
+
+include "_arguments.pxi"
+include "_grid.pxi"
+
+# What a bare CellSet.__new__ belongs to, so that no method has to check for a missing grid.
+cdef Grid NOWHERE = Grid(1, 1, ())
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(64)
+cdef class CellSet:
+    """An immutable set of (x, y) cells on one grid."""
+
+    __annotations__ = {"rows": tuple[str, ...]}
+    __dataclass_fields__ = FromDataclass("__dataclass_fields__")
+    __dataclass_params__ = FromDataclass("__dataclass_params__")
+
+    def __cinit__(self):
+        self.grid = NOWHERE
+        self.bits = self.small
+
+    def __init__(self, *args, **kwargs):
+        raise GridError("make a CellSet with Grid.cells() or CellSet.parse()")
+
+    def __dealloc__(self):
+        if self.bits != self.small:
+            PyMem_Free(self.bits)
+
+    @staticmethod
+    def parse(rows):
+        """The set that a picture shows: "#" in, "." not in, "~" outside the grid."""
+        return _parse_cells(rows)
+
+    @property
+    def rows(self):
+        """The picture of the set, a string per row."""
+        if not self.bits:
+            raise AttributeError("rows")
+        cdef const Layout* grid = &self.grid.layout
+        cdef char line[MAX_SIDE]
+        cdef int x, y, i = 0
+        rows = []
+        for y in range(grid.height):
+            for x in range(grid.width):
+                line[x] = c"#" if has(self.bits, i) else c"." if has(grid.inside, i) else c"~"
+                i += 1
+            rows.append(line[:grid.width].decode("ascii"))
+        return tuple(rows)
+
+    @rows.setter
+    def rows(self, rows):
+        # Only for msgspec, which decodes a dataclass by setting the fields of zeroed memory.
+        if self.bits:
+            raise ReadOnly("a CellSet is immutable")
+        take_over(self, _parse_cells(rows))
+
+    def __str__(self):
+        return "\n".join(self.rows)
+
+    def __repr__(self):
+        return f"CellSet.parse({'/'.join(self.rows)!r})"
+
+    def __reduce__(self):
+        return _parse_cells, (self.rows,)
+
+    def __copy__(self):
+        return self
+
+    def __deepcopy__(self, memo):
+        return self
+
+    def __hash__(self):
+        return <Py_hash_t>(mix(self.bits, self.grid.layout.words, self.grid.layout.width) >> 1)
+
+    def __richcmp__(self, other, int op):
+        if type(other) is not CellSet:
+            return NotImplemented
+        if (op == Py_EQ or op == Py_NE) and not same_grid(self.grid, (<CellSet>other).grid):
+            return op == Py_NE
+        cdef const word* theirs = bits_of(other, self.grid, "the other set")
+        cdef word extra = 0, missing = 0
+        cdef int i
+        for i in range(self.grid.layout.words):
+            extra |= self.bits[i] & ~theirs[i]
+            missing |= theirs[i] & ~self.bits[i]
+        if op == Py_LE:
+            return extra == 0
+        if op == Py_GE:
+            return missing == 0
+        if op == Py_LT:
+            return extra == 0 and missing != 0
+        if op == Py_GT:
+            return missing == 0 and extra != 0
+        return ((extra | missing) == 0) == (op == Py_EQ)
+
+    def __and__(self, other):
+        return combine(self, other, c"&")
+
+    def __or__(self, other):
+        return combine(self, other, c"|")
+
+    def __xor__(self, other):
+        return combine(self, other, c"^")
+
+    def __sub__(self, other):
+        return combine(self, other, c"-")
+
+    def __invert__(self):
+        cdef CellSet out = new_set(self.grid)
+        cdef int i
+        for i in range(self.grid.layout.words):
+            out.bits[i] = self.grid.layout.inside[i] & ~self.bits[i]
+        return out
+
+    def isdisjoint(self, other, /):
+        """Whether the sets have no cell in common."""
+        cdef const word* theirs = bits_of(other, self.grid, "the other set")
+        cdef int i
+        for i in range(self.grid.layout.words):
+            if self.bits[i] & theirs[i]:
+                return False
+        return True
+
+    def __bool__(self):
+        return next_bit(self.bits, self.grid.layout.words, 0) >= 0
+
+    def __len__(self):
+        return count_bits(self.bits, self.grid.layout.words)
+
+    cdef int position(self, cell) except -2:
+        """The bit of a member, or -1 for anything else."""
+        if not isinstance(cell, (tuple, list)) or len(cell) != 2:
+            return -1
+        first, second = cell
+        if not (is_whole(first) and is_whole(second)):
+            return -1
+        cdef Py_ssize_t x = clamped(first, NULL), y = clamped(second, NULL)
+        if not (0 <= x < self.grid.layout.width and 0 <= y < self.grid.layout.height):
+            return -1
+        cdef int i = y * self.grid.layout.width + x
+        return i if has(self.bits, i) else -1
+
+    def __contains__(self, cell):
+        return self.position(cell) >= 0
+
+    def index(self, cell, /):
+        """The position of a cell in row-major order."""
+        cdef int i = self.position(cell)
+        if i < 0:
+            raise GridError(f"{brief(cell)} is not in the set")
+        return rank(self.bits, i)
+
+    def __getitem__(self, index):
+        if type(index) is slice:
+            return list(self)[index]
+        cdef const Layout* grid = &self.grid.layout
+        cdef int i = nth_bit(self.bits, sequence_index(index, count_bits(self.bits, grid.words)))
+        return point(i % grid.width, i // grid.width)
+
+    def __iter__(self):
+        cdef CellIterator cells = CellIterator.__new__(CellIterator)
+        cells.source = self
+        return cells
+
+    def neighbours(self, bint diagonal=False):
+        """The cells outside the set that share a side with it, or with diagonal a corner too."""
+        cdef CellSet out = new_set(self.grid)
+        cdef int i
+        grow(&self.grid.layout, self.bits, self.grid.layout.inside, diagonal, out.bits)
+        for i in range(self.grid.layout.words):
+            out.bits[i] &= ~self.bits[i]
+        return out
+
+    def corners(self):
+        """The cells that touch the set by a corner, and nowhere by a side."""
+        cdef const Layout* grid = &self.grid.layout
+        cdef CellSet out = new_set(self.grid)
+        cdef word beside[MAX_WORDS]
+        cdef int i
+        grow(grid, self.bits, grid.inside, False, beside)
+        grow(grid, self.bits, grid.inside, True, out.bits)
+        for i in range(grid.words):
+            out.bits[i] &= ~beside[i]
+        return out
+
+    def edge(self):
+        """The cells of the set that have a side on anything else."""
+        cdef const Layout* grid = &self.grid.layout
+        cdef const word* bits = self.bits
+        cdef CellSet out = new_set(self.grid)
+        cdef int i
+        for i in range(grid.words):
+            out.bits[i] = bits[i] & ~(
+                east(grid, bits, i) & west(grid, bits, i)
+                & north(grid, bits, i) & south(grid, bits, i)
+            )
+        return out
+
+    def components(self, bint diagonal=False):
+        """The connected parts, in the row-major order of their first cells."""
+        cdef const Layout* grid = &self.grid.layout
+        cdef word rest[MAX_WORDS]
+        cdef CellSet part
+        cdef int i, seed = next_bit(self.bits, grid.words, 0)
+        memcpy(rest, self.bits, grid.words * sizeof(word))
+        parts = []
+        while seed >= 0:
+            part = new_set(self.grid)
+            put(part.bits, seed)
+            flood(grid, part.bits, rest, diagonal, PY_SSIZE_T_MAX)
+            for i in range(grid.words):
+                rest[i] &= ~part.bits[i]
+            parts.append(part)
+            seed = next_bit(rest, grid.words, seed)
+        return parts
+
+    def spread(self, steps, through=None):
+        """The set, and the cells within that many side steps that enter only cells of through."""
+        cdef Py_ssize_t distance = whole(steps, "steps")
+        if distance < 0:
+            raise GridError(f"steps cannot be negative, but is {brief(steps)}")
+        cdef const word* within = self.grid.layout.inside
+        if through is not None:
+            within = bits_of(through, self.grid, "through")
+        cdef CellSet out = copy_set(self.grid, self.bits)
+        flood(&self.grid.layout, out.bits, within, False, distance)
+        return out
+
+
+cdef extern from "Python.h":
+    const unsigned long Py_TPFLAGS_IMMUTABLETYPE
+
+# msgspec keeps what it learns about a dataclass in an attribute of the class.
+(<PyTypeObject*>CellSet).tp_flags &= ~Py_TPFLAGS_IMMUTABLETYPE
+
+
+cdef void take_over(CellSet blank, CellSet made) noexcept:
+    """Move a new set into zeroed memory. Assigning to blank.grid would release a null pointer."""
+    cdef size_t head = sizeof(PyObject), size = (<PyTypeObject*>CellSet).tp_basicsize
+    memcpy(<char*><PyObject*>blank + head, <char*><PyObject*>made + head, size - head)
+    Py_INCREF(made.grid)
+    if made.bits == made.small:
+        blank.bits = blank.small
+    made.bits = made.small
+
+
+@cython.final
+@cython.no_gc
+@cython.internal
+@cython.freelist(8)
+cdef class CellIterator:
+    cdef CellSet source
+    cdef int start
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if self.source is None:
+            raise StopIteration
+        cdef const Layout* grid = &self.source.grid.layout
+        cdef int i = next_bit(self.source.bits, grid.words, self.start)
+        if i < 0:
+            raise StopIteration
+        self.start = i + 1
+        return point(i % grid.width, i // grid.width)
+
+
+cdef inline object combine(CellSet cells, other, char op):
+    """Inlined into each operator, which leaves only its own branch."""
+    if type(other) is not CellSet:
+        return NotImplemented
+    cdef const word* a = cells.bits
+    cdef const word* b = bits_of(other, cells.grid, "the other set")
+    cdef CellSet out = new_set(cells.grid)
+    cdef int i
+    for i in range(cells.grid.layout.words):
+        if op == c"&":
+            out.bits[i] = a[i] & b[i]
+        elif op == c"|":
+            out.bits[i] = a[i] | b[i]
+        elif op == c"^":
+            out.bits[i] = a[i] ^ b[i]
+        else:
+            out.bits[i] = a[i] & ~b[i]
+    return out
+
+
+cdef CellSet copy_set(Grid grid, const word* bits):
+    cdef CellSet out = new_set(grid)
+    memcpy(out.bits, bits, grid.layout.words * sizeof(word))
+    return out
+
+
+def _parse_cells(picture):
+    cdef tuple rows = read_rows(picture, "a cell set")
+    cdef str text = "".join(rows)
+    cdef CellSet out = new_set(grid_from(rows))
+    cdef int i = 0
+    for mark in text:
+        if mark == "#":
+            put(out.bits, i)
+        elif mark not in ".~":
+            raise GridError(f"a cell set is drawn with '#', '.' and '~', not {mark!r}")
+        i += 1
+    return out

@@ -1,0 +1,311 @@
+# cython: auto_pickle=False, binding=False, cdivision=True, embedsignature=True
+"""Where a shape can go, found for every anchor at once. _placements.pyi documents the classes."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.string cimport memcmp, memcpy, memset
+
+from ._bits cimport MAX_WORDS, has, next_bit, nth_bit, popcount, put, rank
+from ._cells cimport bits_of, clamped, grid_of, is_whole, new_set, same_grid, sequence_index
+
+from collections.abc import Sequence
+
+from boardcore.errors import GridError
+
+from ._input import brief
+
+# A board followed by as many zeros, so that a shift never has to test for the end.
+cdef struct Padded:
+    word bits[2 * MAX_WORDS]
+
+
+cdef inline void pad(Padded* out, const word* bits, int stride) noexcept nogil:
+    cdef int i = 0
+    while i < stride:
+        memcpy(&out.bits[i], &bits[i], BLOCK * sizeof(word))
+        memset(&out.bits[stride + i], 0, BLOCK * sizeof(word))
+        i += BLOCK
+
+
+cdef inline word shifted(const word* bits, int shift) noexcept nogil:
+    return bits[0] >> shift | bits[1] << 1 << (63 - shift)
+
+
+cdef inline int find_anchors(
+    const Form* form, const Layout* grid, const Padded* free, const Padded* touching, word* out
+) noexcept nogil:
+    """Write the corners at which the form lies in free and meets touching, and count them.
+
+    Shifting a board back by a cell's offset tells every anchor about that cell at once.
+    """
+    cdef word fit[BLOCK]
+    cdef word meet[BLOCK]
+    cdef int cell, j, offset, start, block = 0, count = 0
+    if form.width > grid.width or form.height > grid.height:
+        memset(out, 0, grid.stride * sizeof(word))
+        return 0
+    while block < grid.stride:
+        for j in range(BLOCK):
+            fit[j] = grid.room[(form.width - 1) * grid.stride + block + j]
+            meet[j] = 0 if touching else ~(<word>0)
+        for cell in range(form.size):
+            offset = form.cells[cell].y * grid.width + form.cells[cell].x
+            start = block + (offset >> 6)
+            for j in range(BLOCK):
+                fit[j] &= shifted(&free.bits[start] + j, offset & 63)
+            if touching:
+                for j in range(BLOCK):
+                    meet[j] |= shifted(&touching.bits[start] + j, offset & 63)
+        for j in range(BLOCK):
+            out[block + j] = fit[j] & meet[j]
+            count += popcount(fit[j] & meet[j])
+        block += BLOCK
+    return count
+
+
+cdef inline Grid read_board(free, touching, Padded* free_out, Padded* touching_out):
+    cdef Grid grid = grid_of(free, "free")
+    pad(free_out, (<CellSet>free).bits, grid.layout.stride)
+    if touching is not None:
+        pad(touching_out, bits_of(touching, grid, "touching"), grid.layout.stride)
+    return grid
+
+
+cdef Placements find_all(shape, const Form* forms, int orientations, free, touching):
+    cdef Padded room, contact
+    cdef Grid grid = read_board(free, touching, &room, &contact)
+    cdef int i, stride = grid.layout.stride
+    cdef Placements spots = Placements.__new__(Placements)
+    spots.anchors = spots.small
+    if stride > BLOCK:
+        spots.anchors = <word*>PyMem_Malloc(orientations * stride * sizeof(word))
+        if not spots.anchors:
+            raise MemoryError
+    spots.shape, spots.grid = shape, grid
+    spots.forms, spots.orientations = forms, orientations
+    for i in range(orientations):
+        spots.counts[i] = find_anchors(
+            &forms[i], &grid.layout, &room, NULL if touching is None else &contact,
+            spots.anchors + i * stride,
+        )
+        spots.total += spots.counts[i]
+    return spots
+
+
+cdef bint find_any(const Form* forms, int orientations, free, touching) except -1:
+    cdef Padded room, contact
+    cdef Grid grid = read_board(free, touching, &room, &contact)
+    cdef word anchors[MAX_WORDS]
+    cdef int i
+    for i in range(orientations):
+        if find_anchors(
+            &forms[i], &grid.layout, &room, NULL if touching is None else &contact, anchors
+        ):
+            return True
+    return False
+
+
+cdef CellSet cells_at(const Form* form, Grid grid, int x, int y):
+    cdef CellSet out = new_set(grid)
+    cdef int i
+    for i in range(form.size):
+        put(out.bits, (y + form.cells[i].y) * grid.layout.width + x + form.cells[i].x)
+    return out
+
+
+cdef inline bint same_form(const Form* a, const Form* b) noexcept:
+    return a == b or (
+        a != NULL and b != NULL and a.size == b.size
+        and memcmp(a.cells, b.cells, a.size * sizeof(Offset)) == 0
+    )
+
+
+cdef Placement new_placement(shape, const Form* forms, Grid grid, int x, int y, int orientation):
+    cdef Placement spot = Placement.__new__(Placement)
+    spot.shape, spot.grid = shape, grid
+    spot.form = &forms[orientation]
+    spot.x, spot.y, spot.orientation = x, y, orientation
+    return spot
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(16)
+cdef class Placement:
+    """A shape in one orientation at one place. Unpacks as x, y, orientation."""
+
+    def __init__(self, *args, **kwargs):
+        raise GridError("a Placement comes from Polyomino.placements() or tilings()")
+
+    @property
+    def cells(self):
+        """The cells that it covers."""
+        if not self.form:
+            raise GridError("this Placement has no shape")
+        return cells_at(self.form, self.grid, self.x, self.y)
+
+    def __iter__(self):
+        return iter((self.x, self.y, self.orientation))
+
+    def __eq__(self, other):
+        if type(other) is not Placement:
+            return NotImplemented
+        cdef Placement spot = <Placement>other
+        return (
+            self.x == spot.x and self.y == spot.y and self.orientation == spot.orientation
+            and same_form(self.form, spot.form) and same_grid(self.grid, spot.grid)
+        )
+
+    def __hash__(self):
+        return (self.orientation * 64 + self.y) * 64 + self.x
+
+    def __repr__(self):
+        return f"<Placement x={self.x} y={self.y} orientation={self.orientation} of {self.shape!r}>"
+
+    def __reduce__(self):
+        return _restore_placement, (self.shape, self.cells)
+
+
+def _restore_placement(shape, cells):
+    return shape.placements(cells)[0]
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(8)
+cdef class Placements:
+    """A lazy sequence of placements, by orientation and then in row-major order."""
+
+    def __init__(self, *args, **kwargs):
+        raise GridError("Placements come from Polyomino.placements()")
+
+    def __dealloc__(self):
+        if self.anchors != self.small:
+            PyMem_Free(self.anchors)
+
+    cdef Placement make(self, int orientation, int anchor):
+        cdef int width = self.grid.layout.width
+        return new_placement(
+            self.shape, self.forms, self.grid, anchor % width, anchor // width, orientation
+        )
+
+    def __len__(self):
+        return self.total
+
+    def __getitem__(self, index):
+        if type(index) is slice:
+            return [self[i] for i in range(self.total)[index]]
+        cdef int n = sequence_index(index, self.total), orientation = 0
+        while n >= self.counts[orientation]:
+            n -= self.counts[orientation]
+            orientation += 1
+        return self.make(
+            orientation, nth_bit(self.anchors + orientation * self.grid.layout.stride, n)
+        )
+
+    def __iter__(self):
+        cdef PlacementIterator spots = PlacementIterator.__new__(PlacementIterator)
+        spots.source = self
+        return spots
+
+    def __reversed__(self):
+        return map(self.__getitem__, reversed(range(self.total)))
+
+    cdef int position(self, spot) except -2:
+        """The bit of a member among the anchors, or -1 for anything else."""
+        cdef Py_ssize_t x, y, orientation
+        cdef Placement known = None
+        if type(spot) is Placement:
+            known = <Placement>spot
+            x, y, orientation = known.x, known.y, known.orientation
+        elif isinstance(spot, (tuple, list)) and len(spot) == 3:
+            a, b, c = spot
+            if not (is_whole(a) and is_whole(b) and is_whole(c)):
+                return -1
+            x, y, orientation = clamped(a, NULL), clamped(b, NULL), clamped(c, NULL)
+        else:
+            return -1
+        if not 0 <= orientation < self.orientations:
+            return -1
+        cdef const Form* form = &self.forms[orientation]
+        cdef const Layout* grid = &self.grid.layout
+        if not in_bounds(form, grid, x, y):
+            return -1
+        if known is not None and not (
+            same_form(form, known.form) and same_grid(self.grid, known.grid)
+        ):
+            return -1
+        cdef int i = orientation * grid.stride * 64 + y * grid.width + x
+        return i if has(self.anchors, i) else -1
+
+    def __contains__(self, spot):
+        return self.position(spot) >= 0
+
+    def index(self, spot, /):
+        """The position of a placement, or of an (x, y, orientation)."""
+        cdef int i = self.position(spot)
+        if i < 0:
+            raise GridError(f"{brief(spot)} is not among the placements")
+        return rank(self.anchors, i)
+
+    def count(self, spot, /):
+        """1 if the placement is among these, or else 0."""
+        return int(self.position(spot) >= 0)
+
+    def cover(self):
+        """The cells that at least one placement covers."""
+        if not self.forms:
+            raise GridError("these Placements have no shape")
+        cdef const Layout* grid = &self.grid.layout
+        cdef CellSet out = new_set(self.grid)
+        cdef const Form* form
+        cdef const word* anchors
+        cdef int orientation, cell, offset, skip, i
+        cdef word carry
+        for orientation in range(self.orientations):
+            form = &self.forms[orientation]
+            anchors = self.anchors + orientation * grid.stride
+            for cell in range(form.size if self.counts[orientation] else 0):
+                offset = form.cells[cell].y * grid.width + form.cells[cell].x
+                skip, carry = offset >> 6, 0
+                for i in range(grid.words - skip):
+                    out.bits[i + skip] |= anchors[i] << (offset & 63) | carry
+                    carry = anchors[i] >> 1 >> (63 - (offset & 63))
+        return out
+
+    def __repr__(self):
+        return f"<{self.total} placements of {self.shape!r}>"
+
+    def __copy__(self):
+        return self
+
+    def __deepcopy__(self, memo):
+        return self
+
+    def __reduce__(self):
+        raise GridError("Placements cannot be pickled: find them again, or pickle a list of them")
+
+
+Sequence.register(Placements)
+
+
+@cython.final
+@cython.no_gc
+@cython.internal
+cdef class PlacementIterator:
+    cdef Placements source
+    cdef int start
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        cdef Placements spots = self.source
+        if spots is None or not spots.total:
+            raise StopIteration
+        cdef int stride = spots.grid.layout.stride
+        cdef int i = next_bit(spots.anchors, spots.orientations * stride, self.start)
+        if i < 0:
+            raise StopIteration
+        self.start = i + 1
+        return spots.make(i // (stride * 64), i % (stride * 64))

@@ -1,0 +1,215 @@
+# cython: auto_pickle=False, binding=False, cdivision=True, embedsignature=True
+"""Polyominoes and their orientations. _shapes.pyi documents them in full."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+
+from ._bits cimport MAX_SIDE, Layout, has, word
+from ._cells cimport CellSet, Grid, bits_of, grid_of, point, whole
+from ._placements cimport cells_at, find_all, find_any, in_bounds
+
+from operator import index
+
+from boardcore.errors import GridError
+
+from ._input import brief, each, read_rows
+
+cdef enum:
+    MAX_CELLS = 256
+
+
+cdef tuple normalised(cells):
+    """The cells moved to the top-left corner, in row-major order."""
+    left, top = min([x for x, _ in cells]), min([y for _, y in cells])
+    return tuple([point(x, y) for y, x in sorted([(y - top, x - left) for x, y in cells])])
+
+
+cdef tuple turned(cells):
+    return normalised([(-y, x) for x, y in cells])
+
+
+cdef tuple mirrored(cells):
+    return normalised([(-x, y) for x, y in cells])
+
+
+cdef tuple read_cells(cells):
+    found = set()
+    for cell in each(cells, "the cells of a shape"):
+        try:
+            x, y = cell
+            found.add((index(x), index(y)))
+        except (TypeError, ValueError):
+            raise GridError(f"a cell is a pair of whole numbers, not {brief(cell)}") from None
+        if len(found) > MAX_CELLS:
+            raise GridError(f"a shape has at most {MAX_CELLS} cells")
+    if not found:
+        raise GridError("a shape needs at least one cell")
+    reached = [found.pop()]
+    for x, y in reached:
+        beside = found.intersection([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)])
+        found -= beside
+        reached.extend(beside)
+    if found:
+        raise GridError("the cells of a shape must be connected by their sides")
+    for axis in zip(*reached):
+        if max(axis) - min(axis) >= MAX_SIDE:
+            raise GridError(f"a shape is at most {MAX_SIDE} x {MAX_SIDE} cells")
+    return normalised(reached)
+
+
+cdef str drawn(tuple cells):
+    rows = [["."] * (max([x for x, _ in cells]) + 1) for _ in range(cells[-1][1] + 1)]
+    for x, y in cells:
+        rows[y][x] = "#"
+    return "/".join(["".join(row) for row in rows])
+
+
+@cython.final
+@cython.no_gc
+cdef class Polyomino:
+    """A connected shape, with the distinct orientations in which it may be placed."""
+
+    def __cinit__(self, cells, *, bint rotate=True, bint flip=True):
+        given = read_cells(cells)
+        found = []
+        for form in (given, mirrored(given)) if flip else (given,):
+            for _ in range(4 if rotate else 1):
+                if form not in found:
+                    found.append(form)
+                form = turned(form)
+        self.rotate, self.flip = rotate, flip
+        self.orientations, self.key = tuple(found), frozenset(found)
+        self.text = drawn(given)
+
+        cdef int i, j, size = len(given)
+        self.offsets = <Offset*>PyMem_Malloc(len(found) * size * sizeof(Offset))
+        if not self.offsets:
+            raise MemoryError
+        self.count = len(found)
+        cdef Form* packed
+        for i in range(self.count):
+            packed = &self.forms[i]
+            packed.size, packed.cells = size, self.offsets + i * size
+            for j in range(size):
+                packed.cells[j].x, packed.cells[j].y = found[i][j]
+                packed.width = max(packed.width, packed.cells[j].x + 1)
+                packed.height = packed.cells[j].y + 1
+
+    def __dealloc__(self):
+        PyMem_Free(self.offsets)
+
+    @staticmethod
+    def parse(text, *, rotate=True, flip=True):
+        """The shape that a picture such as ".#/##" shows."""
+        return _parse_shape(text, rotate, flip)
+
+    @property
+    def cells(self):
+        """The cells of orientation 0."""
+        return self.orientations[0]
+
+    cdef int checked(self, orientation) except -1:
+        cdef Py_ssize_t i = whole(orientation, "an orientation")
+        if not 0 <= i < self.count:
+            raise GridError(
+                f"{self.text} has orientations 0 to {self.count - 1}, not {brief(orientation)}"
+            )
+        return i
+
+    def rotated(self, orientation):
+        """The orientation after a clockwise quarter turn, if the shape may turn."""
+        cdef int i = self.checked(orientation)
+        return self.orientations.index(turned(self.orientations[i])) if self.rotate else i
+
+    def flipped(self, orientation):
+        """The orientation after swapping left and right, if the shape may flip."""
+        cdef int i = self.checked(orientation)
+        return self.orientations.index(mirrored(self.orientations[i])) if self.flip else i
+
+    def placements(self, free, touching=None):
+        """Every way to lie within free while covering a cell of touching."""
+        return find_all(self, self.forms, self.count, free, touching)
+
+    def fits(self, free, touching=None):
+        """Whether there is any placement."""
+        return find_any(self.forms, self.count, free, touching)
+
+    def allows(self, free, x, y, orientation, touching=None):
+        """Whether this is one of the placements."""
+        cdef Grid grid = grid_of(free, "free")
+        cdef const word* contact = NULL
+        if touching is not None:
+            contact = bits_of(touching, grid, "touching")
+        cdef Py_ssize_t left = whole(x, "x"), top = whole(y, "y")
+        cdef Py_ssize_t turn = whole(orientation, "an orientation")
+        if not (0 <= turn < self.count and in_bounds(&self.forms[turn], &grid.layout, left, top)):
+            return False
+        cdef const Form* form = &self.forms[turn]
+        cdef bint met = not contact
+        cdef int i, cell
+        for i in range(form.size):
+            cell = (top + form.cells[i].y) * grid.layout.width + left + form.cells[i].x
+            if not has((<CellSet>free).bits, cell):
+                return False
+            met = met or has(contact, cell)
+        return met
+
+    def at(self, grid, x, y, orientation):
+        """The cells covered when that orientation's bounding box has its top left at (x, y)."""
+        if type(grid) is not Grid:
+            raise GridError(f"grid must be a Grid, not {brief(grid)}")
+        cdef const Layout* layout = &(<Grid>grid).layout
+        cdef const Form* form = &self.forms[self.checked(orientation)]
+        cdef Py_ssize_t left = whole(x, "x"), top = whole(y, "y")
+        cdef CellSet cells
+        cdef word outside = 0
+        cdef int i
+        if in_bounds(form, layout, left, top):
+            cells = cells_at(form, <Grid>grid, left, top)
+            for i in range(layout.words):
+                outside |= cells.bits[i] & ~layout.inside[i]
+            if not outside:
+                return cells
+        raise GridError(
+            f"{self.text} at ({brief(x)}, {brief(y)}) in orientation {orientation} "
+            "reaches outside the grid"
+        )
+
+    def __len__(self):
+        return self.forms[0].size
+
+    def __eq__(self, other):
+        return self.key == (<Polyomino>other).key if type(other) is Polyomino else NotImplemented
+
+    def __hash__(self):
+        return hash(self.key)
+
+    def __str__(self):
+        return drawn(self.cells).replace("/", "\n")
+
+    def __repr__(self):
+        options = ("" if self.rotate else ", rotate=False") + ("" if self.flip else ", flip=False")
+        return f"Polyomino.parse({self.text!r}{options})"
+
+    def __reduce__(self):
+        return _parse_shape, (self.text, self.rotate, self.flip)
+
+    def __copy__(self):
+        return self
+
+    def __deepcopy__(self, memo):
+        return self
+
+
+def _parse_shape(text, rotate, flip):
+    rows = read_rows(text, "a shape")
+    cells = []
+    for y, row in enumerate(rows):
+        for x, mark in enumerate(row):
+            if mark == "#":
+                cells.append((x, y))
+            elif mark != ".":
+                raise GridError(f"a shape is drawn with '#' and '.', not {mark!r}")
+    cdef Polyomino shape = Polyomino(cells, rotate=rotate, flip=flip)
+    shape.text = "/".join(rows)
+    return shape
