@@ -2,6 +2,7 @@
 
 try:
     from ._cells import CellSet, Grid
+    from ._patterns import Found, Pattern, Patterns
     from ._placements import Placement, Placements
     from ._shapes import Polyomino
 except ModuleNotFoundError as error:
@@ -9,4 +10,13 @@ except ModuleNotFoundError as error:
         "boardcore's compiled kernels are not built for this Python: run `make build`"
     ) from error
 
-__all__ = ["CellSet", "Grid", "Placement", "Placements", "Polyomino"]
+__all__ = [
+    "CellSet",
+    "Found",
+    "Grid",
+    "Pattern",
+    "Patterns",
+    "Placement",
+    "Placements",
+    "Polyomino",
+]

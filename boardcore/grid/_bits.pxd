@@ -135,3 +135,19 @@ cdef inline void flood(
         steps -= 1
     if now != bits:
         memcpy(bits, now, grid.words * sizeof(word))
+
+
+# A kernel that takes a Size is compiled twice, and its loops over words vanish from the first.
+ctypedef char OneWord
+ctypedef int ManyWords
+
+ctypedef fused Size:
+    OneWord
+    ManyWords
+
+
+cdef inline int words_in(Size size) noexcept nogil:
+    if Size is OneWord:
+        return 1
+    else:
+        return size

@@ -58,9 +58,9 @@ cdef class CellSet:
             raise AttributeError("rows")
         cdef const Layout* grid = &self.grid.layout
         cdef char line[MAX_SIDE]
-        cdef int x, y, i = 0
+        cdef int x, i = 0
         rows = []
-        for y in range(grid.height):
+        for _ in range(grid.height):
             for x in range(grid.width):
                 line[x] = c"#" if has(self.bits, i) else c"." if has(grid.inside, i) else c"~"
                 i += 1

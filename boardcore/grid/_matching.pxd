@@ -1,0 +1,41 @@
+from ._bits cimport Layout, word
+
+cdef enum:
+    MAX_SLOTS = 32
+    MAX_KINDS = 256
+    NO_MATCH = -1
+
+cdef enum Geometry:
+    ANYWHERE
+    LINE
+    AROUND
+
+cdef struct Slot:
+    unsigned short piece
+    unsigned short ground  # the kind plus one, or 0 for any ground
+
+# A slot whose place does not depend on its order. Those of one kind of piece are adjacent.
+cdef struct LooseSlot:
+    unsigned short piece
+    unsigned short ground
+    unsigned char index  # in Spec.slots
+    unsigned char alike  # how many loose slots want this kind of piece
+
+cdef struct Spec:
+    Geometry geometry
+    bint wide  # a line may have gaps, or a centre has eight neighbours
+    int size
+    int loose_size
+    int grounded  # slots with a ground condition
+    word kinds  # a bit for each kind of piece that it needs, modulo 64
+    Slot slots[MAX_SLOTS]
+    LooseSlot loose[MAX_SLOTS]
+
+cdef struct Board:
+    const Layout* grid
+    word kinds  # as in Spec, for the kinds that have a piece on the board
+    const word* pieces[MAX_KINDS]
+    const word* ground[MAX_KINDS + 1]  # numbered as in Slot
+
+cdef int fewest_waivers(const Spec* spec, const Board* board, int budget, int* cells) except -2
+cdef int most_met(const Spec* spec, const Board* board, int budget) except -2
