@@ -4,7 +4,9 @@ try:
     from ._cells import CellSet, Grid
     from ._patterns import Found, Pattern, Patterns
     from ._placements import Placement, Placements
+    from ._search import WorkLimitExceeded
     from ._shapes import Polyomino
+    from ._tilings import Tilings, tilings
 except ModuleNotFoundError as error:
     raise ImportError(
         "boardcore's compiled kernels are not built for this Python: run `make build`"
@@ -19,4 +21,7 @@ __all__ = [
     "Placement",
     "Placements",
     "Polyomino",
+    "Tilings",
+    "WorkLimitExceeded",
+    "tilings",
 ]

@@ -32,6 +32,7 @@ cdef class Placement:
 cdef class Placements:
     cdef readonly object shape  # owns forms
     cdef Grid grid
+    cdef object free, touching  # for pickling
     cdef const Form* forms
     cdef int orientations
     cdef int total

@@ -82,6 +82,7 @@ cdef Placements find_all(shape, const Form* forms, int orientations, free, touch
         if not spots.anchors:
             raise MemoryError
     spots.shape, spots.grid = shape, grid
+    spots.free, spots.touching = free, touching
     spots.forms, spots.orientations = forms, orientations
     for i in range(orientations):
         spots.counts[i] = find_anchors(
@@ -283,7 +284,11 @@ cdef class Placements:
         return self
 
     def __reduce__(self):
-        raise GridError("Placements cannot be pickled: find them again, or pickle a list of them")
+        return _restore_placements, (self.shape, self.free, self.touching)
+
+
+def _restore_placements(shape, free, touching):
+    return shape.placements(free, touching)
 
 
 Sequence.register(Placements)

@@ -1,0 +1,291 @@
+# cython: auto_pickle=False, binding=False, cdivision=True, embedsignature=True
+"""Depth-first search of a Cover, always filling the lowest empty cell.
+
+It keeps its own stack, so it can stop after any step: to hand over a tiling, to let Ctrl-C in, or
+to give up. Different moves often leave the same state, so it remembers what states were worth.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.stdint cimport UINT64_MAX
+from libc.string cimport memcpy
+
+from ._bits cimport ManyWords, OneWord, Size, lowest, mix, word
+from ._cover cimport BLANK, CHUNK, ENTRIES, Cover, Group, Kind, Option, cell_of
+from ._placements cimport Form
+
+from boardcore.errors import GridError
+
+cdef enum:
+    # A short search never pays for a memo. Later slices last some milliseconds.
+    FIRST_SLICE = 1 << 10
+    LONGEST_SLICE = 1 << 18
+    MEMO_WORDS = 1 << 21  # 16 MB
+    # Cheaper states are quicker to search again than to store.
+    WORTH_KEEPING = 8
+
+cdef enum Stop:
+    PAUSED
+    FOUND
+    FINISHED
+    OVERFLOW
+
+cdef struct Frame:
+    word open  # the members of the group that are still to try
+    word tilings
+    word began  # the step at which it was entered
+    const Option* option  # the one being tried
+    int group
+    int cell
+
+
+class WorkLimitExceeded(GridError):
+    """A search took more steps than its limit allows, so its answer is unknown."""
+
+    __module__ = "boardcore.grid"
+
+
+@cython.final
+@cython.no_gc
+@cython.internal
+cdef class Search:
+    cdef Cover cover
+    cdef bint listing
+    cdef word steps, limit
+    cdef int depth
+    cdef int owed  # the area of the pieces that must still be placed
+    cdef int slack  # the empty cells beyond that
+    cdef word* state
+    cdef Frame* frames
+    cdef word* memo  # entries of a state and its number of tilings
+    cdef size_t memo_size
+
+    def __cinit__(self, Cover cover not None, word limit, bint listing):
+        self.cover, self.limit, self.listing = cover, limit, listing
+        self.owed, self.slack = cover.owed, cover.cells - cover.owed
+        self.state = <word*>PyMem_Calloc(cover.state_words, sizeof(word))
+        self.frames = <Frame*>PyMem_Calloc(cover.cells + 1, sizeof(Frame))
+        if not self.state or not self.frames:
+            raise MemoryError
+        memcpy(self.state, cover.start, cover.state_words * sizeof(word))
+        if cover.cells and self.slack >= 0:
+            if cover.small:
+                self.frames.open = open_options(<OneWord>1, cover, self.state, 0, 0)
+            else:
+                self.frames.open = open_options(<ManyWords>0, cover, self.state, 0, 0)
+
+    def __dealloc__(self):
+        PyMem_Free(self.state)
+        PyMem_Free(self.frames)
+        PyMem_Free(self.memo)
+
+    cdef void grow_memo(self) noexcept:
+        """Keep the memo in proportion to the work done. It is only a cache, so it may be lost."""
+        cdef size_t entry = self.cover.state_words + 1, size = max(self.memo_size * 4, <size_t>1024)
+        if self.steps < size or size * entry > MEMO_WORDS:
+            return
+        PyMem_Free(self.memo)
+        self.memo = <word*>PyMem_Calloc(size * entry, sizeof(word))
+        self.memo_size = size if self.memo else 0
+
+    cdef bint resume(self) except -1:
+        """Search on, and say whether it stopped at a tiling rather than the end."""
+        cdef Stop stop = PAUSED
+        cdef word until
+        while stop == PAUSED:
+            PyErr_CheckSignals()
+            self.grow_memo()
+            until = min(max(self.steps, <word>FIRST_SLICE), <word>LONGEST_SLICE)
+            until = min(self.steps + until, self.limit)
+            with nogil:
+                if self.cover.small:
+                    stop = walk(<OneWord>1, self, until)
+                else:
+                    stop = walk(<ManyWords>0, self, until)
+            if stop == PAUSED and self.steps == self.limit:
+                raise WorkLimitExceeded(f"the search for tilings passed its limit of {until} steps")
+        if stop == OVERFLOW:
+            raise GridError("there are too many tilings to count: 2**64 or more")
+        return stop == FOUND
+
+    cdef tuple tiling(self):
+        cdef int i
+        return tuple([
+            self.cover.placement(self.frames[i].option)
+            for i in range(self.depth + 1) if self.frames[i].option.kind != BLANK
+        ])
+
+
+cdef inline word open_options(
+    Size size, Cover cover, const word* state, int index, int cell
+) noexcept nogil:
+    cdef const Group* group = &cover.groups[index]
+    cdef const word* table = cover.allowed + group.probe * ENTRIES
+    cdef word bits, members = group.members
+    cdef int i, at
+    if Size is OneWord:
+        bits = state[0] >> cell >> 1
+        for i in range(cover.cell_probes):
+            members &= table[bits & (ENTRIES - 1)]
+            table += ENTRIES
+            bits >>= CHUNK
+        bits = state[1]
+        for i in range(cover.stock_probes):
+            members &= table[bits & (ENTRIES - 1)]
+            table += ENTRIES
+            bits >>= CHUNK
+    else:
+        for i in range(group.probes):
+            at = cover.probe_bits[group.probe + i]
+            members &= table[i * ENTRIES + ((state[at >> 6] >> (at & 63)) & (ENTRIES - 1))]
+    return members
+
+
+cdef inline void play(
+    Size size, Cover cover, word* state, const Option* option, bint undo
+) noexcept nogil:
+    cdef word tick = 0 - option.tick if undo else option.tick
+    cdef const Kind* kind
+    cdef const Form* form
+    cdef int i, cell
+    if Size is OneWord:
+        state[0] ^= option.cells
+        state[1] += tick
+    elif option.kind == BLANK:
+        state[option.first >> 6] ^= option.cells
+    else:
+        kind = &cover.kinds[option.kind]
+        form = &kind.forms[option.orientation]
+        state[kind.counter] += tick
+        for i in range(form.size):
+            cell = cell_of(cover.number, cover.grid.layout.width, form, option.anchor, i)
+            state[cell >> 6] ^= (<word>1) << (cell & 63)
+
+
+cdef inline int lowest_empty(Size size, const word* state, int after, int words) noexcept nogil:
+    cdef int i
+    if Size is OneWord:
+        return lowest(~state[0]) if ~state[0] else 64
+    else:
+        for i in range(after >> 6, words):
+            if ~state[i]:
+                return i * 64 + lowest(~state[i])
+        return words * 64
+
+
+cdef inline bint holds(const word* entry, const word* state, int words) noexcept nogil:
+    """A blank entry holds nothing: every state that is looked up has a cell filled."""
+    cdef word differs = 0
+    cdef int i
+    for i in range(words):
+        differs |= entry[i] ^ state[i]
+    return not differs
+
+
+cdef Stop walk(Size size, Search search, word until) noexcept nogil:
+    """Take steps until there is something to report. A step lays one piece."""
+    cdef int words = 2 if Size is OneWord else search.cover.state_words
+    cdef word pair[2]  # a copy that the compiler can keep in registers
+    cdef word* state = search.state
+    if Size is OneWord:
+        pair[0], pair[1] = state[0], state[1]
+        state = pair
+    cdef Frame* frame = search.frames + search.depth
+    cdef const int* first_group = search.cover.first_group
+    cdef const Option* option
+    cdef word* entry
+    cdef word opened, found, steps = search.steps
+    cdef int i, cell, group, owed = search.owed, slack = search.slack
+    cdef bint complete
+    cdef Stop stop
+
+    while True:
+        complete = False
+        if frame.open:
+            if steps == until:
+                stop = PAUSED
+                break
+            steps += 1
+            option = search.cover.options + search.cover.groups[frame.group].option
+            option += lowest(frame.open)
+            frame.open &= frame.open - 1
+            if option.spent > slack:
+                continue
+            frame.option = option
+            play(size, search.cover, state, option, False)
+            cell = lowest_empty(size, state, frame.cell, search.cover.cell_words)
+            if cell >= search.cover.required and owed == option.due:
+                found, complete = 1, True
+            else:
+                group = first_group[cell]
+                opened = open_options(size, search.cover, state, group, cell)
+                if not opened and first_group[cell + 1] == group + 1:
+                    play(size, search.cover, state, option, True)
+                    continue
+                entry = NULL
+                if search.memo:
+                    entry = search.memo + (mix(state, words, 0) & (search.memo_size - 1)) * (words + 1)
+                # A listing has to visit every tiling, so it skips only the dead ends.
+                if entry and holds(entry, state, words) and not (search.listing and entry[words]):
+                    found = entry[words]
+                else:
+                    owed -= option.due
+                    slack -= option.spent
+                    frame += 1
+                    frame[0] = Frame(opened, 0, steps, NULL, group, cell)
+                    continue
+        elif frame.group + 1 < first_group[frame.cell + 1]:
+            frame.group += 1
+            frame.open = open_options(size, search.cover, state, frame.group, frame.cell)
+            continue
+        elif frame == search.frames:
+            stop = FINISHED
+            break
+        else:
+            found = frame.tilings
+            if search.memo and steps - frame.began >= WORTH_KEEPING:
+                entry = search.memo + (mix(state, words, 0) & (search.memo_size - 1)) * (words + 1)
+                for i in range(words):
+                    entry[i] = state[i]
+                entry[words] = found
+            frame -= 1
+            option = frame.option
+            owed += option.due
+            slack += option.spent
+
+        play(size, search.cover, state, option, True)
+        frame.tilings += found
+        if frame.tilings < found:
+            stop = OVERFLOW
+            break
+        if complete and search.listing:
+            stop = FOUND
+            break
+
+    if Size is OneWord:
+        search.state[0], search.state[1] = pair[0], pair[1]
+    search.depth, search.steps = frame - search.frames, steps
+    search.owed, search.slack = owed, slack
+    return stop
+
+
+cdef word read_limit(limit) except? 0:
+    return UINT64_MAX if limit is None else min(limit, UINT64_MAX)
+
+
+def count_tilings(Cover cover not None, limit):
+    if not (cover.required or cover.owed):
+        return 1
+    cdef Search search = Search(cover, read_limit(limit), False)
+    search.resume()
+    return search.frames.tilings
+
+
+def list_tilings(Cover cover not None, limit):
+    if not (cover.required or cover.owed):
+        yield ()
+        return
+    cdef Search search = Search(cover, read_limit(limit), True)
+    while search.resume():
+        yield search.tiling()
