@@ -1,0 +1,166 @@
+"""The grid kernels, each in a group with its baseline. Every benchmark checks its answer."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from benches import grid_baselines as plain
+from boardcore.grid import CellSet, Grid, Pattern, Patterns, Polyomino, tilings
+
+CASES = Path(__file__).parents[1] / "tests" / "cases" / "isle-placements.jsonl"
+PICTURES = ".##/##./.#. ##### ####/#... ##../.### ###/##. ###/.#./.#. #.#/### #../#../###"
+PICTURES += " #../##./.## .#./###/.#. ####/.#.. ##./.#./.##"
+PENTOMINOES = [Polyomino.parse(text) for text in PICTURES.split()]
+
+
+@pytest.fixture(scope="module")
+def boats():
+    """Questions as (shape, free, touching), and the number of placements of each."""
+    questions, answers = [], []
+    for case in map(json.loads, CASES.read_text().splitlines()):
+        taken = CellSet.parse(case["rows"])
+        touching = taken.neighbours() if taken else ~taken
+        questions.append((Polyomino.parse(case["shape"]), ~taken, touching))
+        answers.append(case["legal"])
+    return questions, answers
+
+
+def count_placements(questions):
+    return [len(shape.placements(free, touching)) for shape, free, touching in questions]
+
+
+def count_plainly(questions):
+    return [plain.count_placements(shape, free, touching) for shape, free, touching in questions]
+
+
+def as_ints(questions):
+    width = questions[0][1].grid.width
+    return [
+        (plain.to_offsets(shape, width), plain.to_int(free, width), plain.to_int(touching, width))
+        for shape, free, touching in questions
+    ]
+
+
+@pytest.mark.benchmark(group="placements")
+def test_placements(benchmark, boats):
+    questions, answers = boats
+    assert benchmark(count_placements, questions) == answers
+
+
+@pytest.mark.benchmark(group="placements")
+def test_placements_baseline(benchmark, boats):
+    questions, answers = boats
+    assert benchmark(count_plainly, as_ints(questions)) == answers
+
+
+def scattered(side):
+    rng, grid = random.Random(side), Grid(side, side)
+    taken = grid.cells(cell for cell in grid.all if rng.random() < 0.15)
+    return [(shape, ~taken, taken.neighbours()) for shape in PENTOMINOES]
+
+
+# The larger board has 10.24 times the area, and should take no more than that times as long.
+@pytest.mark.benchmark(group="placements_20x20")
+def test_placements_20x20(benchmark):
+    assert benchmark(count_placements, scattered(20)) == count_plainly(as_ints(scattered(20)))
+
+
+@pytest.mark.benchmark(group="placements_20x20")
+def test_placements_20x20_baseline(benchmark):
+    assert benchmark(count_plainly, as_ints(scattered(20))) == count_placements(scattered(20))
+
+
+@pytest.mark.benchmark(group="placements_64x64")
+def test_placements_64x64(benchmark):
+    assert benchmark(count_placements, scattered(64)) == count_plainly(as_ints(scattered(64)))
+
+
+@pytest.mark.benchmark(group="placements_64x64")
+def test_placements_64x64_baseline(benchmark):
+    assert benchmark(count_plainly, as_ints(scattered(64))) == count_placements(scattered(64))
+
+
+def parts_as_ints(regions):
+    return [[plain.to_int(part, 22) for part in cells.components()] for cells in regions]
+
+
+@pytest.mark.benchmark(group="components")
+def test_components(benchmark, boats):
+    regions = [free for _, free, _ in boats[0]]
+    found = benchmark(lambda: [cells.components() for cells in regions])
+    expected = [plain.components(plain.to_int(cells, 22), 22) for cells in regions]
+    assert [[plain.to_int(part, 22) for part in parts] for parts in found] == expected
+
+
+@pytest.mark.benchmark(group="components")
+def test_components_baseline(benchmark, boats):
+    regions = [free for _, free, _ in boats[0]]
+    boards = [plain.to_int(cells, 22) for cells in regions]
+    found = benchmark(lambda: [plain.components(cells, 22) for cells in boards])
+    assert found == parts_as_ints(regions)
+
+
+@pytest.fixture(scope="module")
+def savannah():
+    """168 patterns and 50 maps of 7 x 7, with 14 to 26 of 36 pieces out.
+
+    Gives the compiled check of them all and the plain one, each ready to call.
+    """
+    rng, grid = random.Random(168), Grid(7, 7)
+    supply = list(range(12)) * 3
+    cards = []
+    for form in ["anywhere", "line", "around"] * 56:
+        grounded = 1 if form == "anywhere" else 0.4
+        kinds = rng.sample(supply, rng.randint(2, 4))
+        slots = [(kind, rng.randrange(4) if rng.random() < grounded else None) for kind in kinds]
+        cards.append((form, slots))
+    terrain = {cell: rng.choice([0, 0, 1, 2, 3]) for cell in grid.all}
+    maps = []
+    for _ in range(50):
+        out = rng.randint(14, 26)
+        pieces = [[] for _ in range(12)]
+        for kind, cell in zip(rng.sample(supply, out), rng.sample(list(terrain), out), strict=True):
+            pieces[kind].append(cell)
+        maps.append(pieces)
+
+    deck = Patterns(getattr(Pattern, form)(slots) for form, slots in cards)
+    ground = [grid.cells(cell for cell in terrain if terrain[cell] == kind) for kind in range(4)]
+    boards = [[grid.cells(cells) for cells in pieces] for pieces in maps]
+    prepared = [plain.prepare_pattern(form, slots) for form, slots in cards]
+    return (
+        lambda: [deck.matching(pieces, ground) for pieces in boards],
+        lambda: [plain.matching(prepared, pieces, terrain) for pieces in maps],
+    )
+
+
+@pytest.mark.benchmark(group="patterns")
+def test_patterns(benchmark, savannah):
+    compiled, baseline = savannah
+    found = benchmark(compiled)
+    assert found == baseline()
+    assert any(found)
+
+
+@pytest.mark.benchmark(group="patterns")
+def test_patterns_baseline(benchmark, savannah):
+    compiled, baseline = savannah
+    assert benchmark(baseline) == compiled()
+
+
+@pytest.mark.benchmark(group="tiling")
+def test_tiling(benchmark):
+    """Makes every tiling, as the baseline does, and builds its tables within the time."""
+    board = Grid(10, 6).all
+    found = benchmark.pedantic(lambda: sum(1 for _ in tilings(board, PENTOMINOES)), rounds=5)
+    assert found == 9356
+
+
+@pytest.mark.benchmark(group="tiling")
+def test_tiling_baseline(benchmark):
+    xcover = pytest.importorskip("xcover")
+    # A small problem first, so that numba's compilation is not timed.
+    assert len(list(xcover.covers(plain.exact_cover_options(Grid(20, 3).all, PENTOMINOES)))) == 8
+    options = plain.exact_cover_options(Grid(10, 6).all, PENTOMINOES)
+    assert benchmark.pedantic(lambda: sum(1 for _ in xcover.covers(options)), rounds=1) == 9356
