@@ -9,6 +9,14 @@ cdef extern from "_bits.h" nogil:
     int popcount "bc_popcount"(word bits)
     int lowest "bc_lowest"(word bits)
 
+    ctypedef struct Pair "bc_pair":
+        pass
+    Pair load "bc_load"(const word* words)
+    void store "bc_store"(word* words, Pair pair)
+    Pair both "bc_both"(Pair x, Pair y)
+    Pair either "bc_either"(Pair x, Pair y)
+    Pair shifted "bc_shifted"(const word* words, word shift)
+
 cdef enum:
     MAX_SIDE = 64
     MAX_WORDS = 64

@@ -15,8 +15,8 @@ cdef struct Option:
     word tick  # added to its piece's counter
     short kind
     short due  # its area, if the piece must be used
-    short spent  # its area, if not
-    short anchor
+    short spent  # its area, if the piece need not be used
+    short anchor  # its top left, as a bit of the grid
     short first  # its lowest cell
     unsigned char orientation
 
@@ -24,8 +24,8 @@ cdef struct Kind:
     const Form* forms
     int counter  # the state word that holds its counter
     int spent_bit  # the state bit that is set when none is left, or -1
-    word tick
-    bint exact
+    word tick  # one, in its counter's place
+    bint exact  # all of them must be used
 
 # Up to 64 options with the same lowest cell.
 cdef struct Group:
@@ -42,7 +42,7 @@ cdef class Cover:
     cdef tuple shapes
     cdef int cells, required, owed
     cdef int cell_words, state_words
-    cdef bint small
+    cdef bint small  # the cells fit in one word, and the counters in another
     cdef int cell_probes, stock_probes  # per group, if small
     cdef short number[MAX_WORDS * 64]  # by bit of the grid
     cdef word* start

@@ -115,7 +115,7 @@ cdef class Cover:
         found = [shape.placements(usable) for shape in self.shapes]
         total = sum([len(each) for each in found])
         if total > MAX_OPTIONS:
-            raise GridError(f"the tiling is too large: {total} placements, of at most {MAX_OPTIONS}")
+            raise GridError(f"the tiling is too large: it has over {MAX_OPTIONS} placements")
         self.options = <Option*>zeroed(total + self.cells, sizeof(Option))
         cdef int kind, bit, i, cell, count = 0, stride = self.grid.layout.stride
         cdef Placements spots

@@ -8,6 +8,8 @@ cdef enum:
     VERTICAL = 1
     BACKWARDS = 2
     SWEEPS = 4
+    ROWS = 1
+    COLUMNS = 2
     # Enough for every table on a one-word grid.
     STACK_WORDS = (MAX_SLOTS + 1) * (MAX_SLOTS + 1)
     UNREACHABLE = MAX_SLOTS + 1
@@ -99,13 +101,15 @@ cdef inline word* reserve(word* stack, int words) except NULL:
 
 
 cdef int match_line(
-    Size size, const Spec* spec, const Board* board, int budget, int* cells
+    Size size, const Spec* spec, const Board* board, int budget, int axes, int* cells
 ) except -2:
     cdef word stack[STACK_WORDS]
     cdef int sweep, end, words = words_in(size), best = NO_MATCH
     cdef word* table = reserve(stack, (budget + 1) * words)
     for sweep in range(SWEEPS):
-        if budget >= 0 and run_sweep(size, spec, board, sweep, 0, budget, table):
+        if budget < 0 or not axes & (COLUMNS if sweep & VERTICAL else ROWS):
+            continue
+        if run_sweep(size, spec, board, sweep, 0, budget, table):
             end = next_bit(table, (budget + 1) * words, 0)
             best = end // (words * 64)
             budget = best - 1

@@ -27,13 +27,11 @@ cdef struct Spec:
     int size
     int loose_size
     int grounded  # slots with a ground condition
-    word kinds  # a bit for each kind of piece that it needs, modulo 64
-    Slot slots[MAX_SLOTS]
+    Slot slots[MAX_SLOTS]  # the last is repeated to fill it
     LooseSlot loose[MAX_SLOTS]
 
 cdef struct Board:
     const Layout* grid
-    word kinds  # as in Spec, for the kinds that have a piece on the board
     const word* pieces[MAX_KINDS]
     const word* ground[MAX_KINDS + 1]  # numbered as in Slot
 

@@ -4,7 +4,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
-from ._bits cimport has, next_bit, word
+from ._bits cimport has
 from ._cells cimport Grid, bits_of, grid_of, point, sequence_index, whole
 from ._matching cimport (
     ANYWHERE, AROUND, LINE, MAX_KINDS, MAX_SLOTS, NO_MATCH, Board, LooseSlot, Slot, Spec,
@@ -75,14 +75,12 @@ cdef tuple read_board(Board* board, pieces, ground, Needs needs):
     if not needs.pieces:
         return None
     cdef Grid grid = grid_of(kinds[0], "a kind of piece")
-    cdef word present = 0
     cdef int i
     for i in range(needs.pieces):
         board.pieces[i] = bits_of(kinds[i], grid, "a kind of piece")
-        present |= (<word>(next_bit(board.pieces[i], grid.layout.words, 0) >= 0)) << (i & 63)
     for i in range(needs.ground):
         board.ground[i + 1] = bits_of(terrain[i], grid, "a kind of ground")
-    board.grid, board.ground[0], board.kinds = &grid.layout, grid.layout.inside, present
+    board.grid, board.ground[0] = &grid.layout, grid.layout.inside
     return kinds, terrain
 
 
@@ -114,11 +112,12 @@ cdef class Pattern:
             spec.slots[spec.size] = packed
             spec.size += 1
             spec.grounded += packed.ground != 0
-            spec.kinds |= (<word>1) << (packed.piece & 63)
             self.needs.pieces = max(self.needs.pieces, packed.piece + 1)
             self.needs.ground = max(self.needs.ground, packed.ground)
 
         cdef int i, first = spec.geometry == AROUND
+        for i in range(spec.size, MAX_SLOTS):
+            spec.slots[i] = spec.slots[i - 1]
         kinds = [piece for piece, _ in self.slots[first:]]
         for piece, i in sorted(zip(kinds, range(first, spec.size))):
             spec.loose[spec.loose_size] = LooseSlot(

@@ -1,6 +1,6 @@
 cimport cython
 
-from ._bits cimport BLOCK, Layout, word
+from ._bits cimport Layout, word
 from ._cells cimport CellSet, Grid
 
 cdef enum:
@@ -38,7 +38,6 @@ cdef class Placements:
     cdef int total
     cdef int counts[MAX_FORMS]
     cdef word* anchors  # a board of top-left corners per orientation
-    cdef word small[MAX_FORMS * BLOCK]
     cdef Placement make(self, int orientation, int anchor)
     cdef int position(self, spot) except -2
 

@@ -5,7 +5,10 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.string cimport memcmp, memcpy, memset
 
-from ._bits cimport MAX_WORDS, has, next_bit, nth_bit, popcount, put, rank
+from ._bits cimport (
+    BLOCK, MAX_WORDS, Pair, both, either, has, load, next_bit, nth_bit, popcount, put, rank,
+    shifted, store,
+)
 from ._cells cimport bits_of, clamped, grid_of, is_whole, new_set, same_grid, sequence_index
 
 from collections.abc import Sequence
@@ -27,10 +30,6 @@ cdef inline void pad(Padded* out, const word* bits, int stride) noexcept nogil:
         i += BLOCK
 
 
-cdef inline word shifted(const word* bits, int shift) noexcept nogil:
-    return bits[0] >> shift | bits[1] << 1 << (63 - shift)
-
-
 cdef inline int find_anchors(
     const Form* form, const Layout* grid, const Padded* free, const Padded* touching, word* out
 ) noexcept nogil:
@@ -38,28 +37,32 @@ cdef inline int find_anchors(
 
     Shifting a board back by a cell's offset tells every anchor about that cell at once.
     """
-    cdef word fit[BLOCK]
-    cdef word meet[BLOCK]
-    cdef int cell, j, offset, start, block = 0, count = 0
+    # A block is two pairs.
+    cdef Pair fit, fit2, meet, meet2
+    cdef size_t offset, at, start = 0
+    cdef int cell, count = 0
     if form.width > grid.width or form.height > grid.height:
         memset(out, 0, grid.stride * sizeof(word))
         return 0
-    while block < grid.stride:
-        for j in range(BLOCK):
-            fit[j] = grid.room[(form.width - 1) * grid.stride + block + j]
-            meet[j] = 0 if touching else ~(<word>0)
+    cdef const word* room = grid.room + (form.width - 1) * grid.stride
+    while start < <size_t>grid.stride:
+        fit, fit2 = load(room + start), load(room + start + 2)
+        meet = meet2 = load(&free.bits[grid.stride])  # zeros
         for cell in range(form.size):
             offset = form.cells[cell].y * grid.width + form.cells[cell].x
-            start = block + (offset >> 6)
-            for j in range(BLOCK):
-                fit[j] &= shifted(&free.bits[start] + j, offset & 63)
+            at = start + (offset >> 6)
+            fit = both(fit, shifted(&free.bits[at], offset & 63))
+            fit2 = both(fit2, shifted(&free.bits[at + 2], offset & 63))
             if touching:
-                for j in range(BLOCK):
-                    meet[j] |= shifted(&touching.bits[start] + j, offset & 63)
-        for j in range(BLOCK):
-            out[block + j] = fit[j] & meet[j]
-            count += popcount(fit[j] & meet[j])
-        block += BLOCK
+                meet = either(meet, shifted(&touching.bits[at], offset & 63))
+                meet2 = either(meet2, shifted(&touching.bits[at + 2], offset & 63))
+        if touching:
+            fit, fit2 = both(fit, meet), both(fit2, meet2)
+        store(out + start, fit)
+        store(out + start + 2, fit2)
+        count += popcount(out[start]) + popcount(out[start + 1])
+        count += popcount(out[start + 2]) + popcount(out[start + 3])
+        start += BLOCK
     return count
 
 
@@ -76,11 +79,9 @@ cdef Placements find_all(shape, const Form* forms, int orientations, free, touch
     cdef Grid grid = read_board(free, touching, &room, &contact)
     cdef int i, stride = grid.layout.stride
     cdef Placements spots = Placements.__new__(Placements)
-    spots.anchors = spots.small
-    if stride > BLOCK:
-        spots.anchors = <word*>PyMem_Malloc(orientations * stride * sizeof(word))
-        if not spots.anchors:
-            raise MemoryError
+    spots.anchors = <word*>PyMem_Malloc(orientations * stride * sizeof(word))
+    if not spots.anchors:
+        raise MemoryError
     spots.shape, spots.grid = shape, grid
     spots.free, spots.touching = free, touching
     spots.forms, spots.orientations = forms, orientations
@@ -181,8 +182,7 @@ cdef class Placements:
         raise GridError("Placements come from Polyomino.placements()")
 
     def __dealloc__(self):
-        if self.anchors != self.small:
-            PyMem_Free(self.anchors)
+        PyMem_Free(self.anchors)
 
     cdef Placement make(self, int orientation, int anchor):
         cdef int width = self.grid.layout.width

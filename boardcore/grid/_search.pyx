@@ -123,15 +123,15 @@ cdef inline word open_options(
     cdef const Group* group = &cover.groups[index]
     cdef const word* table = cover.allowed + group.probe * ENTRIES
     cdef word bits, members = group.members
-    cdef int i, at
+    cdef int _, i, at
     if Size is OneWord:
         bits = state[0] >> cell >> 1
-        for i in range(cover.cell_probes):
+        for _ in range(cover.cell_probes):
             members &= table[bits & (ENTRIES - 1)]
             table += ENTRIES
             bits >>= CHUNK
         bits = state[1]
-        for i in range(cover.stock_probes):
+        for _ in range(cover.stock_probes):
             members &= table[bits & (ENTRIES - 1)]
             table += ENTRIES
             bits >>= CHUNK
@@ -172,6 +172,10 @@ cdef inline int lowest_empty(Size size, const word* state, int after, int words)
             if ~state[i]:
                 return i * 64 + lowest(~state[i])
         return words * 64
+
+
+cdef inline word* entry_for(Search search, const word* state, int words) noexcept nogil:
+    return search.memo + (mix(state, words, 0) & (search.memo_size - 1)) * (words + 1)
 
 
 cdef inline bint holds(const word* entry, const word* state, int words) noexcept nogil:
@@ -223,9 +227,7 @@ cdef Stop walk(Size size, Search search, word until) noexcept nogil:
                 if not opened and first_group[cell + 1] == group + 1:
                     play(size, search.cover, state, option, True)
                     continue
-                entry = NULL
-                if search.memo:
-                    entry = search.memo + (mix(state, words, 0) & (search.memo_size - 1)) * (words + 1)
+                entry = entry_for(search, state, words) if search.memo else NULL
                 # A listing has to visit every tiling, so it skips only the dead ends.
                 if entry and holds(entry, state, words) and not (search.listing and entry[words]):
                     found = entry[words]
@@ -245,7 +247,7 @@ cdef Stop walk(Size size, Search search, word until) noexcept nogil:
         else:
             found = frame.tilings
             if search.memo and steps - frame.began >= WORTH_KEEPING:
-                entry = search.memo + (mix(state, words, 0) & (search.memo_size - 1)) * (words + 1)
+                entry = entry_for(search, state, words)
                 for i in range(words):
                     entry[i] = state[i]
                 entry[words] = found
