@@ -30,6 +30,9 @@ SHAPE = Polyomino.parse("##")
 SPOTS = SHAPE.placements(CELLS)
 PATTERN = Pattern.line([(0, 0), (1, None)])
 DECK = Patterns([PATTERN])
+COMBS = [
+    Polyomino([*((x, 0) for x in range(n)), (tooth, 1)]) for n in range(8, 16) for tooth in range(n)
+]
 PIECES, GROUND = [CELLS, CELLS], [CELLS]
 
 REFUSALS = [
@@ -87,6 +90,7 @@ REFUSALS = [
     (lambda: tilings(CELLS, {SHAPE: -1}), "count of pieces"),
     (lambda: tilings(CELLS, repeat(SHAPE)), "more than 100000 pieces"),
     (lambda: tilings(CELLS, [SHAPE], optional=OTHER), "different grid"),
+    (lambda: tilings(OTHER, dict.fromkeys(COMBS)), "too large"),
     (lambda: tilings(CELLS, [SHAPE], limit=-1), "limit"),
     (lambda: msgspec.json.decode(b'{"rows":["x"]}', type=CellSet), "not 'x'"),
     (lambda: msgspec.json.decode(b'{"rows":["#"],"rows":["."]}', type=CellSet), "immutable"),

@@ -95,7 +95,7 @@ def test_against_exhaustive_search(form, width, height):
         grid, inside, pieces, ground = random_board(rng, width, height)
         board = [grid.cells(cells) for cells in pieces], [grid.cells(cells) for cells in ground]
         for _ in range(8):
-            size, wide = rng.randint(1, 4), rng.random() < 0.6
+            size, wide = rng.choice([1, 2, 2, 3, 3, 3, 4, 4, 5]), rng.random() < 0.6
             slots = [(rng.randrange(3), rng.choice([None, 0, 1, 2])) for _ in range(size)]
             pattern = build(form, slots, wide)
             possible = outcomes(form, slots, wide, pieces, ground, inside)
@@ -175,7 +175,7 @@ def test_progress_needs_room_for_the_missing_piece():
     assert pattern.progress([CellSet.parse("##.."), nothing], []) == 1
 
 
-def test_kinds_that_share_a_bit_of_the_quick_test():
+def test_the_highest_kinds():
     grid = Grid(3, 3)
     pieces = [grid.all if kind == 255 else grid.empty for kind in range(256)]
     assert Pattern.anywhere([(255, 255)]).matches(pieces, pieces)
