@@ -22,7 +22,7 @@ def brief(value: object) -> str:
     """A repr that is short enough for a message."""
     try:
         return short_repr(value)
-    except ValueError:  # Python refuses to print an int of thousands of digits.
+    except ValueError:  # Some versions refuse to print an int of thousands of digits.
         return "<a huge number>"
 
 

@@ -38,7 +38,7 @@ PIECES, GROUND = [CELLS, CELLS], [CELLS]
 REFUSALS = [
     (lambda: Grid(0, 3), "not 0 x 3"),
     (lambda: Grid(3, 65), "64 x 64"),
-    (lambda: Grid(HUGE, 3), "huge number"),
+    (lambda: Grid(HUGE, 3), "a grid is from 1 x 1"),
     (lambda: Grid(2.0, 3), "width must be a whole number"),
     (lambda: Grid(2, 2, [(2, 0)]), r"\(2, 0\) is outside the 2 x 2 grid"),
     (lambda: Grid.parse(""), "at least one cell"),
