@@ -27,3 +27,7 @@ class RulesError(BoardcoreError):
 
 class GridError(BoardcoreError, ValueError):
     """A grid, cell, shape or pattern is out of range or does not belong."""
+
+
+class MissingExtra(BoardcoreError, ImportError):
+    """An optional dependency is not installed. The message gives the command."""

@@ -1,0 +1,1 @@
+"""The engine. Its public names are exported by `boardcore` itself."""

@@ -1,0 +1,5 @@
+cdef class Copier:
+    cdef str where
+
+    cdef object copy(self, value)
+    cdef object refuse(self, value)

@@ -1,0 +1,192 @@
+"""Drafting: private choices from a zone, pick-and-pass, and market rows.
+
+Zones are given by their field's name, so each piece is declared once and serves every seat.
+"""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from msgspec import Struct
+
+from boardcore.engine.action import DONE, Done
+from boardcore.engine.decision import Offer, Sealed
+from boardcore.engine.flow import Node, Together, While
+from boardcore.errors import RulesError
+
+LEFT = 1
+"""Pass to the next seat."""
+RIGHT = -1
+"""Pass to the previous seat."""
+
+
+class Choose(Sealed):
+    """Privately choose items of a zone, one action each, and perhaps pay for them.
+
+    The first class in `actions` has one field, an item's label. With `Done` among `actions`, the
+    seat may stop once it has `least`; without, it takes `most`. It takes all if there are fewer.
+    """
+
+    source: ClassVar[str]
+    target: ClassVar[str]
+    rest: ClassVar[str | None] = None
+    """Where the items not chosen go; None leaves them."""
+    least: ClassVar[int] = 0
+    most: ClassVar[int | None] = None
+    gratis: ClassVar[int] = 0
+    """How many of the items chosen cost nothing."""
+
+    def allows(self, t: Any, item: Any) -> bool:
+        """Whether an item may be chosen at all."""
+        return True
+
+    def price(self, t: Any, item: Any) -> int:
+        """What an item costs."""
+        return 0
+
+    def budget(self, t: Any, seat: int) -> int:
+        """What the seat can spend."""
+        return 0
+
+    def pay(self, t: Any, seat: int, amount: int) -> None:
+        """Take the total price from the seat."""
+
+    def asks(self, t: Any, seat: int) -> bool:
+        return bool(t.zone(self.source, seat))
+
+    def chosen(self, t: Any, seat: int) -> tuple[list[Any], list[Any]]:
+        """The items that the seat has chosen so far, and those left."""
+        labels = t._engine.layout.named(self.source, seat).pool.labels
+        left = list(t.zone(self.source, seat))
+        taken = []
+        picking = self.actions[0]
+        for action in t.answer(seat):
+            if type(action) is picking:
+                label = getattr(action, picking.__struct_fields__[0])
+                taken.append(left.pop([labels[item] for item in left].index(label)))
+        return taken, left
+
+    def cost(self, t: Any, items: list[Any]) -> int:
+        """The price of some chosen items together."""
+        return sum([self.price(t, item) for item in items[self.gratis :]])
+
+    def options(self, t: Any, seat: int) -> Offer:
+        labels = t._engine.layout.named(self.source, seat).pool.labels
+        taken, left = self.chosen(t, seat)
+        left = [item for item in left if self.allows(t, item)]
+        if len(taken) >= self.gratis:
+            spare = self.budget(t, seat) - self.cost(t, taken)
+            left = [item for item in left if self.price(t, item) <= spare]
+        offer = self.actions[0].each(dict.fromkeys([labels[item] for item in left]))
+        if Done in self.actions and (len(taken) >= self.least or not left):
+            return [offer, DONE]
+        return [offer]
+
+    def why_not(self, t: Any, seat: int, action: Any) -> str | None:
+        if isinstance(action, Done):
+            return f"choose at least {self.least} first"
+        if type(action) is not self.actions[0]:
+            return None
+        labels = t._engine.layout.named(self.source, seat).pool.labels
+        label = getattr(action, action.__struct_fields__[0])
+        for item in self.chosen(t, seat)[1]:
+            if labels[item] == label:
+                return "it costs too much" if self.allows(t, item) else "it cannot be chosen here"
+        return f"there is no {label} to choose"
+
+    def complete(self, t: Any, seat: int, answer: tuple[Any, ...]) -> bool:
+        picks = [type(action) for action in answer].count(self.actions[0])
+        return type(answer[-1]) is Done or picks in (self.most, len(t.zone(self.source, seat)))
+
+    def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> None:
+        source = t.zone(self.source, seat)
+        taken, _ = self.chosen(t, seat)
+        self.pay(t, seat, self.cost(t, taken))
+        # In the zone's order, so that the order of choosing stays private.
+        t.move_all(source, t.zone(self.target, seat), sorted(taken, key=source.index))
+        if self.rest is not None:
+            t.move_all(source, t.zone(self.rest, seat))
+
+
+class Deal(Node):
+    """Deal `count` items to every seat's `target`, or what is left.
+
+    If `source` runs out, the zone `reshuffle` is shuffled into it.
+    """
+
+    def __init__(
+        self, count: int, source: str, target: str, *, reshuffle: str | None = None
+    ) -> None:
+        def draw(t: Any) -> None:
+            spare = None if reshuffle is None else t.zone(reshuffle)
+            for seat in t.seats:
+                t.draw(t.zone(source, seat), t.zone(target, seat), count, reshuffle=spare)
+
+        super().__init__(draw)
+
+
+class Draft(Node):
+    """Pick and pass: deal packs, and have everyone `pick` and pass on the rest until none is left.
+
+    `pick` is a `Choose` whose source is the pack. When a pack leaves no choice, its receiver
+    takes it. `direction` is `LEFT`, `RIGHT`, or a function of the table that gives one.
+    """
+
+    def __init__(
+        self,
+        pick: type[Choose],
+        *,
+        deck: str,
+        deal: int,
+        direction: int | Callable[[Any], int] = LEFT,
+        reshuffle: str | None = None,
+    ) -> None:
+        if not (isinstance(pick, type) and issubclass(pick, Choose) and pick.most):
+            raise RulesError("Draft needs a Choose class that sets `most`, the picks in a turn")
+        forced = pick.least if Done in pick.actions else pick.most
+
+        def choice_left(t: Any) -> bool:
+            return any(len(t.zone(pick.source, seat)) > forced for seat in t.seats)
+
+        def pass_packs(t: Any) -> None:
+            way = direction(t) if callable(direction) else direction
+            if way not in (LEFT, RIGHT):
+                raise RulesError("a draft's direction is LEFT or RIGHT")
+            t.pass_around([t.zone(pick.source, seat) for seat in t.seats[::way]])
+
+        def take_the_rest(t: Any) -> None:
+            for seat in t.seats:
+                t.move_all(t.zone(pick.source, seat), t.zone(pick.target, seat))
+
+        super().__init__(
+            Deal(deal, deck, pick.source, reshuffle=reshuffle),
+            While(choice_left, Together(pick), pass_packs, name="picks"),
+            take_the_rest,
+        )
+
+
+class Market(Struct, frozen=True):
+    """A face-up row that is filled from a deck; `discards`, if any, is reshuffled when needed."""
+
+    row: str
+    deck: str
+    discards: str | None = None
+
+    def refill(self, t: Any, size: int, *, divert: Callable[[Any, Any], Any] | None = None) -> None:
+        """Draw until the row holds `size` items, or nothing is left to draw.
+
+        `divert(t, item)` may return another zone: the item goes there and does not count.
+        """
+        row, deck = t.zone(self.row), t.zone(self.deck)
+        spare = None if self.discards is None else t.zone(self.discards)
+        while len(row) < size and (drawn := t.draw(deck, row, size - len(row), reshuffle=spare)):
+            if divert is not None:
+                for item in drawn:
+                    if (zone := divert(t, item)) is not None:
+                        t.move(item, row, zone)
+
+    def refresh(self, t: Any, size: int) -> None:
+        """Discard the row, then refill it."""
+        if self.discards is None:
+            raise RulesError(f"the market {self.row!r} needs a discards zone to be refreshed")
+        t.move_all(t.zone(self.row), t.zone(self.discards))
+        self.refill(t, size)

@@ -1,0 +1,60 @@
+cimport cython
+
+cdef enum SiteKind:
+    GROUP
+    CALL
+    CALL_WITH_SEAT
+    ASK
+    ASK_ALL
+
+
+@cython.final
+cdef class Asking:
+    cdef readonly bint sealed
+    cdef readonly dict handlers
+    cdef readonly tuple free
+    cdef bint selective
+
+
+@cython.final
+cdef class Site:
+    cdef readonly str path
+    cdef readonly str name
+    cdef readonly object step
+    cdef readonly tuple children
+    cdef readonly object order
+    cdef readonly bint sets_seat
+    cdef readonly str title
+    cdef readonly bint counted
+    cdef readonly str kind_name
+    cdef SiteKind kind
+    cdef bint once
+    cdef Asking asking
+
+
+@cython.final
+cdef class Frame:
+    cdef readonly Site _site
+    cdef readonly Py_ssize_t _child
+    cdef readonly Py_ssize_t count
+    cdef readonly bint passed
+    cdef public object seat
+    cdef public tuple waiting
+
+    cdef Frame copy(self)
+
+
+@cython.final
+cdef class Question:
+    cdef readonly Site site  # None for a follow-up
+    cdef readonly object decision
+    cdef readonly tuple asked
+    cdef readonly tuple waiting
+    cdef readonly tuple answers  # by seat; None unless the question is sealed and open
+    cdef Asking asking
+
+    cdef Question copy(self)
+
+
+cdef Frame new_frame(Site site, seat)
+cdef Question new_question(Site site, decision, Asking asking, tuple asked)

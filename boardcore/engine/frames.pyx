@@ -1,0 +1,91 @@
+# cython: auto_pickle=False
+"""The flow tree as the runner walks it, and the frames that mark a match's place in it."""
+
+cimport cython
+
+KINDS = {"group": GROUP, "call": CALL, "call with seat": CALL_WITH_SEAT, "ask": ASK, "all": ASK_ALL}
+
+
+@cython.final
+cdef class Asking:
+    def __cinit__(self, bint sealed, bint selective, dict handlers not None, tuple free not None):
+        self.sealed = sealed
+        self.selective = selective
+        self.handlers = handlers
+        self.free = free
+
+
+@cython.final
+cdef class Site:
+    def __cinit__(
+        self, kind, path, name, step, *, tuple children not None=(), Asking asking=None,
+        order=None, sets_seat=False, once=False, title=None, counted=False,
+    ):
+        self.kind = KINDS[kind]
+        self.kind_name = kind
+        self.path = path
+        self.name = name
+        self.step = step
+        self.children = children
+        self.asking = asking
+        self.order = order
+        self.sets_seat = sets_seat
+        self.once = once
+        self.title = title
+        self.counted = counted
+
+
+@cython.final
+cdef class Frame:
+    cdef Frame copy(self):
+        cdef Frame twin = new_frame(self._site, self.seat)
+        twin._child = self._child
+        twin.count = self.count
+        twin.passed = self.passed
+        twin.waiting = self.waiting
+        return twin
+
+
+@cython.final
+cdef class Question:
+    cdef Question copy(self):
+        cdef Question twin = new_question(self.site, self.decision, self.asking, self.asked)
+        twin.waiting = self.waiting
+        twin.answers = self.answers
+        return twin
+
+
+cdef Frame new_frame(Site site, seat):
+    cdef Frame frame = Frame.__new__(Frame)
+    frame._site = site
+    frame.seat = seat
+    frame.waiting = ()
+    return frame
+
+
+cdef Question new_question(Site site, decision, Asking asking, tuple asked):
+    cdef Question question = Question.__new__(Question)
+    question.site = site
+    question.decision = decision
+    question.asking = asking
+    question.asked = question.waiting = asked
+    return question
+
+
+def make_frame(Site site not None, child, count, seat, tuple waiting not None, passed):
+    cdef Frame frame = new_frame(site, seat)
+    frame._child = child
+    frame.count = count
+    frame.waiting = waiting
+    frame.passed = passed
+    return frame
+
+
+def make_question(
+    Site site, decision, Asking asking not None, tuple asked not None, tuple waiting not None,
+    tuple answers,
+):
+    cdef Question question = new_question(site, decision, asking, asked)
+    question.waiting = waiting
+    question.answers = answers
+    return question

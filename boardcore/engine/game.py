@@ -1,0 +1,280 @@
+"""The base class of every game."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from operator import index
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from boardcore.engine.action import Action, Among
+from boardcore.engine.codec import Codec
+from boardcore.engine.decision import Decision
+from boardcore.engine.events import CORE_EVENTS, Event
+from boardcore.engine.expansion import Expansion
+from boardcore.engine.flow import Step
+from boardcore.engine.layout import Layout
+from boardcore.engine.match import Match, from_seed
+from boardcore.engine.naming import blame, one_of, quoted
+from boardcore.engine.program import Program
+from boardcore.engine.rng import Rng
+from boardcore.engine.settings import Options, checked_options
+from boardcore.engine.shapes import copier_for, find_zones
+from boardcore.engine.sheets import Rows, Sheet
+from boardcore.engine.table import Engine, Table
+from boardcore.engine.view import View
+from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
+from boardcore.grid import CellSet
+
+if TYPE_CHECKING:
+    from boardcore.engine.wire import Wire
+
+S = TypeVar("S")
+_T = TypeVar("_T")
+
+
+class Game(Generic[S]):
+    """A game's rules, for one player count and one choice of options. Immutable once loaded.
+
+    A plugin subclasses it, sets `name` and `player_counts`, and writes `setup`, `flow` and
+    `score`. All else is optional.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str] = ""
+    player_counts: ClassVar[Sequence[int]]
+    version: ClassVar[int] = 1
+    """Raise it whenever a change could alter how a saved match replays; see `migrate`."""
+    options: Any = Options()
+    """An instance of an `Options` subclass: the defaults in the class, the choice once loaded."""
+    follow_ups: ClassVar[Sequence[type[Decision]]] = ()
+    """The decisions that rules ask with `t.ask` and that the flow does not already name."""
+    events: ClassVar[Sequence[type[Event]]] = ()
+    sheets: ClassVar[Mapping[str, Sheet]] = {}
+    """The component tables; each name is also a keyword of `load` that replaces the table."""
+    holdings: ClassVar[Sequence[str]] = ()
+    """The per-seat zones that an item enters when it is taken, for reports; by default, all."""
+
+    players: int
+    expansions: tuple[Expansion, ...]
+
+    # What a plugin writes.
+
+    def prepare(self) -> None:
+        """Build the components from `rows`, and refuse options that clash with `LoadError`."""
+
+    def setup(self, rng: Rng) -> S:
+        """A fresh state, with every item of every pool in some zone."""
+        raise RulesError(f"{type(self).__name__} has no setup() method")
+
+    def flow(self) -> Step | Sequence[Step]:
+        """The order of play. The game ends when it runs out."""
+        raise RulesError(f"{type(self).__name__} has no flow() method")
+
+    def score(self, state: S, seat: int) -> Mapping[str, float]:
+        """A seat's points, line by line, if the game ended now."""
+        raise RulesError(f"{type(self).__name__} has no score() method")
+
+    def tie_break(self, state: S, seat: int) -> Any:
+        """What settles equal scores: a number or a tuple, the highest winning."""
+        return 0
+
+    def winners(self, state: S, scores: Sequence[float]) -> Iterable[int]:
+        """The winning seats: by default the best by score, then tie-break, sharing what is left."""
+        ranks = [(score, self.tie_break(state, seat)) for seat, score in enumerate(scores)]
+        best = max(ranks)
+        return [seat for seat, rank in enumerate(ranks) if rank == best]
+
+    def label(self, pool: str, item: Any) -> Any:
+        """What actions call an item. Items that share a label are interchangeable."""
+        return item
+
+    def describe(self, pool: str, item: Any) -> str:
+        """What an item is or does, in words for a player."""
+        return ""
+
+    def evaluate(self, t: Table[S, Any], seat: int) -> float:
+        """How good the table looks for a seat, in points, for bots: by default its score."""
+        return sum(self.score(t.state, seat).values())
+
+    def picture(self, view: View[S]) -> Any:
+        """Describe a view as a `boardcore.render.Picture`; None gives a plain default."""
+        return None
+
+    def planes(self, view: View[S]) -> Mapping[str, CellSet]:
+        """Board planes for learners, beyond the state's own cell sets. The names never vary."""
+        return {}
+
+    def validate(self, state: S) -> Iterable[str]:
+        """Yield whatever is impossible about a state, beyond its types and its pools."""
+        return ()
+
+    def migrate(self, snapshot: dict[str, Any], version: int) -> dict[str, Any]:
+        """Bring the JSON snapshot of a save made under an older `version` up to date."""
+        return snapshot
+
+    @classmethod
+    def score_position(cls, position: Any, **options: Any) -> dict[str, Any]:
+        """Score a table that a user typed, for `boardcore score`.
+
+        Return `players`, a row for each with its `total` and `breakdown`, and `winners`.
+        """
+        raise LoadError(f"{cls.name} cannot score a typed position")
+
+    # What the core provides.
+
+    def __init__(
+        self,
+        players: int | None = None,
+        *,
+        expansions: Iterable[str | Expansion] = (),
+        **options: Any,
+    ) -> None:
+        from boardcore.engine.registry import check_game_class, find_expansions
+
+        check_game_class(type(self))
+        self.players = self._checked_players(players)
+        self.expansions = find_expansions(type(self), expansions)
+        self._custom = {
+            name: sheet.read(given, name)
+            for name, sheet in self.sheets.items()
+            if (given := options.pop(name, None)) is not None
+        }
+        self.options = checked_options(self.name, self.options, options, self.sheets)
+        self._base_rows: dict[str, Rows] = {}
+        self._rule_groups: set[str] = set()
+        try:
+            self.prepare()
+            self._check_rule_groups()
+            self._engine = self._build()
+        except (LoadError, DataError):
+            raise
+        except Exception as error:
+            raise blame(self.name, error, in_play=False) from error
+
+    def rows(self, name: str) -> Rows:
+        """One of `sheets`: the user's file or the game's own, then each expansion's rows."""
+        sheet = self.sheets[name]
+        base = self._custom[name] if name in self._custom else sheet.read(sheet.path)
+        self._base_rows[name] = base
+        rows = Rows(base)
+        rows.source = base.source
+        for expansion in self.expansions:
+            if name in expansion.sheets:
+                rows += sheet.read(expansion.sheets[name])
+                sheet.check_keys(rows)
+        return rows
+
+    def rules(self, group: str, own: Mapping[str, _T]) -> dict[str, _T]:
+        """The game's `own` named rules of a group, together with those of its expansions."""
+        self._rule_groups.add(group)
+        merged = dict(own)
+        for expansion in self.expansions:
+            for name, rule in expansion.rules.get(group, {}).items():
+                if name in merged:
+                    raise LoadError(f"expansion {expansion.name}: {group} already has {name!r}")
+                merged[name] = rule
+        return merged
+
+    def start(self, seed: int | None = None) -> Match[S]:
+        """Deal a new match. The same seed always gives the same game; None draws one."""
+        return from_seed(self._engine, seed)
+
+    @property
+    def num_actions(self) -> int:
+        """How many action ids there are."""
+        return self._engine.codec.size
+
+    def action_id(self, action: Action) -> int:
+        """An action's number, fixed for this loaded game."""
+        return self._engine.codec.to_id(action)
+
+    def action_from_id(self, number: int) -> Action:
+        """The action with this number."""
+        return self._engine.codec.from_id(number)
+
+    def parse_action(self, text: str) -> Action:
+        """Read `str(action)` back; letter case and extra spaces do not matter."""
+        return self._engine.codec.parse(text)
+
+    def decode_action(self, data: bytes | str | Mapping[str, Any]) -> Action:
+        """Read an action's JSON, or the dict parsed from it."""
+        return self._engine.codec.decode(data)
+
+    def schema(self) -> dict[str, Any]:
+        """JSON Schemas, under the keys `view`, `event` and `action`."""
+        return self._wire.schema()
+
+    @cached_property
+    def _wire(self) -> "Wire":
+        from boardcore.engine.wire import Wire
+
+        return Wire(self._engine)
+
+    def _checked_players(self, players: Any) -> int:
+        counts = sorted(self.player_counts)
+        if players is None:
+            return next((count for count in counts if count > 1), counts[0])
+        if isinstance(players, bool) or not hasattr(players, "__index__") or players not in counts:
+            listed = ", ".join(map(str, counts[:-1])) + " or " * (len(counts) > 1) + str(counts[-1])
+            raise LoadError(f"{self.name} is for {listed} players, not {quoted(players)}")
+        return index(players)
+
+    def _check_rule_groups(self) -> None:
+        for expansion in self.expansions:
+            for group in sorted(expansion.rules.keys() - self._rule_groups):
+                raise LoadError(
+                    f"expansion {expansion.name} adds rules to {group!r}, which {self.name} "
+                    f"does not take: {one_of(group, sorted(self._rule_groups))}"
+                )
+
+    def _build(self) -> Engine:
+        state = self.setup(Rng(0))
+        if not isinstance(state, Struct) or state.__struct_config__.frozen:
+            raise RulesError("setup() must return a msgspec Struct that is not frozen")
+        copier = copier_for(type(state), type(state).__name__)
+        assert copier is not None
+        copier(state)
+        layout = Layout(self, list(find_zones(type(state), state, self.players)), state)
+        program = Program(self.flow(), self.follow_ups)
+        for event in self.events:
+            copier_for(event, event.__name__)
+
+        def values_of(among: Among) -> Iterable[Any]:
+            if among.pool is None:
+                assert among.values is not None
+                return among.values(self) if callable(among.values) else among.values
+            if among.pool not in layout.pools:
+                raise RulesError(f"no pool {among.pool!r}: {one_of(among.pool, layout.pools)}")
+            return layout.pools[among.pool].labels.values()
+
+        codec = Codec(program.actions, values_of)
+        events = (*CORE_EVENTS, *self.events)
+        if len({event.__struct_config__.tag for event in events}) < len(events):
+            raise RulesError("two event classes have the same name; the core's count too")
+        return Engine(self, type(state), layout, copier, program, codec, events)
+
+    def _settings(self) -> dict[str, Any]:
+        """The keywords that load this game again, without any file of the user's."""
+        tables = {name: [row.cells for row in rows] for name, rows in self._custom.items()}
+        return {**msgspec.to_builtins(self.options), **tables}
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if "_engine" in self.__dict__:
+            raise BoardcoreError(f"a loaded game is immutable: keep {name!r} in the state")
+        super().__setattr__(name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from boardcore.engine.registry import pickled_game
+
+        return pickled_game(self)
+
+    def __copy__(self) -> "Game[S]":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Game[S]":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name} for {self.players} players>"

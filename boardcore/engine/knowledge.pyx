@@ -1,0 +1,259 @@
+# cython: auto_pickle=False
+"""What each viewer can tell about hidden items, and dealing them afresh within that.
+
+For each viewer and hidden zone, a row of bits holds the items that may be there. Rows change
+only by what that viewer observes, so they hold nothing of the truth. The bits of an item in
+plain sight are stale and unused: they are set anew when it goes out of sight.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from boardcore.engine.layout cimport Layout, Pool, Zone
+from boardcore.engine.rng cimport Rng
+
+from boardcore.errors import RulesError
+
+include "dealing.pxi"
+
+
+cdef inline bint has(uint64_t* row, int bit) noexcept:
+    return row[bit >> 6] >> (bit & 63) & 1
+
+
+cdef Knowledge first_knowledge(Layout layout, state):
+    """Nobody has seen anything move: an item may be in any zone that could hold it."""
+    cdef Knowledge known = Knowledge.__new__(Knowledge, layout)
+    cdef Zone zone
+    cdef int viewer
+    memset(known.sight, 0, known.size())
+    for zone in layout.zones:
+        known.sight[zone.number] = zone.seen
+        if zone.row >= 0 and zone.read(state):
+            for viewer in range(layout.players + 1):
+                memcpy(known.row(viewer, zone), zone.allowed, 8 * zone.pool.words)
+    return known
+
+
+@cython.final
+@cython.no_gc
+cdef class Knowledge:
+    def __cinit__(self, Layout layout not None):
+        self.layout = layout
+        self.sight = <uint32_t*>PyMem_Malloc(self.size() + 1)
+        if self.sight == NULL:
+            raise MemoryError
+        self.rows = <uint64_t*>self.sight + layout.sight_words
+
+    def __dealloc__(self):
+        PyMem_Free(self.sight)
+
+    cdef Py_ssize_t size(self) noexcept:
+        return 8 * (self.layout.sight_words + self.layout.viewer_words * (self.layout.players + 1))
+
+    cdef uint64_t* row(self, int viewer, Zone zone) noexcept:
+        return self.rows + viewer * self.layout.viewer_words + zone.row
+
+    cdef Knowledge copy(self):
+        cdef Knowledge twin = Knowledge.__new__(Knowledge, self.layout)
+        memcpy(twin.sight, self.sight, self.size())
+        return twin
+
+    cdef int pin(self, int viewer, Zone zone, items) except -1:
+        """The viewer knows that these items lie in a zone that it does not see."""
+        cdef Pool pool = zone.pool
+        cdef int bit
+        cdef uint64_t flag
+        for item in items:
+            bit = pool.bit(item)
+            flag = <uint64_t>1 << (bit & 63)
+            if pool.copies[bit] == 1:  # an equal copy could still be elsewhere
+                for other in pool.hidden:
+                    self.row(viewer, <Zone>other)[bit >> 6] &= ~flag
+            self.row(viewer, zone)[bit >> 6] |= flag
+        return 0
+
+    cdef int moved(self, Zone source, Zone target, tuple items, bint emptied) except -1:
+        cdef int viewer, w, words = source.pool.words
+        cdef uint64_t* origin
+        cdef uint64_t* row
+        if target.choosy:
+            for item in items:
+                if not has(target.allowed, target.pool.bit(item)):
+                    raise RulesError(f"an item was moved to {target.name} against its only= rule")
+        for viewer in range(self.layout.players + 1):
+            if not self.sight[target.number] >> viewer & 1:
+                if self.sight[source.number] >> viewer & 1:
+                    self.pin(viewer, target, items)
+                else:
+                    origin, row = self.row(viewer, source), self.row(viewer, target)
+                    for w in range(words):
+                        row[w] |= origin[w] & target.allowed[w]
+            if emptied and source.row >= 0:
+                memset(self.row(viewer, source), 0, 8 * words)
+        return 0
+
+    cdef int passed_around(self, list zones, list contents) except -1:
+        """Each zone's contents went to the next zone, all at once."""
+        cdef Knowledge before = self.copy()
+        cdef Zone source, target
+        cdef int viewer, w
+        cdef Py_ssize_t i, count = len(zones)
+        cdef bint saw
+        for viewer in range(self.layout.players + 1):
+            for i in range(count):
+                source, target = zones[i], zones[(i + 1) % count]
+                if target.row >= 0:
+                    saw = self.sight[source.number] >> viewer & 1
+                    for w in range(target.pool.words):
+                        self.row(viewer, target)[w] = (
+                            0 if saw else before.row(viewer, source)[w] & target.allowed[w]
+                        )
+            for i in range(count):
+                source, target = zones[i], zones[(i + 1) % count]
+                if (self.sight[source.number] & ~self.sight[target.number]) >> viewer & 1:
+                    self.pin(viewer, target, contents[i])
+        return 0
+
+    cdef int concealed(self, Zone zone, list items) except -1:
+        cdef uint32_t losing = self.sight[zone.number] & ~zone.seen
+        cdef int viewer
+        self.sight[zone.number] = zone.seen
+        if zone.row >= 0:
+            for viewer in range(self.layout.players + 1):
+                if losing >> viewer & 1:
+                    memset(self.row(viewer, zone), 0, 8 * zone.pool.words)
+                    self.pin(viewer, zone, items)
+        return 0
+
+    cdef int rule_out(self, Zone zone, tuple items) except -1:
+        cdef int viewer, bit
+        if zone.row >= 0:
+            for item in items:
+                bit = zone.pool.bit(item)
+                for viewer in range(self.layout.players + 1):
+                    self.row(viewer, zone)[bit >> 6] &= ~(<uint64_t>1 << (bit & 63))
+        return 0
+
+    cdef int redeal(self, state, int viewer, Rng rng) except -1:
+        """Replace all that the viewer cannot see; the others keep only what is public."""
+        cdef Zone zone
+        cdef int seat, players = self.layout.players
+        cdef Py_ssize_t words = self.layout.viewer_words
+        for pool in self.layout.pools.values():
+            self.redeal_pool(state, pool, viewer, rng)
+        for zone in self.layout.zones:
+            if zone.among is not None and not self.sight[zone.number] >> viewer & 1:
+                values = zone.read(state)
+                values[:] = [rng.choice(zone.among) for _ in values]
+                zone.store(state, values)
+        for seat in range(players):
+            if seat != viewer:
+                memcpy(self.rows + seat * words, self.rows + players * words, 8 * words)
+        return 0
+
+    cdef int redeal_pool(self, state, Pool pool, int viewer, Rng rng) except -1:
+        cdef list zones = [], lists = [], items
+        cdef Zone zone
+        cdef Deal deal
+        cdef int z, i, bit, size = len(pool.items)
+        cdef int filled[64]
+        cdef uint64_t* rows[64]
+        cdef uint64_t mask
+        deal.items = deal.zones = 0
+        for zone in pool.hidden:
+            if not self.sight[zone.number] >> viewer & 1:
+                items = zone.read(state)
+                if items:
+                    rows[deal.zones] = self.row(viewer, zone)
+                    deal.room[deal.zones] = len(items)
+                    filled[deal.zones] = 0
+                    deal.zones += 1
+                    deal.items += len(items)
+                    zones.append(zone)
+                    lists.append(items)
+        if deal.items == 0:
+            return 0
+        deal.may = <uint64_t*>PyMem_Calloc(16 * deal.items + 4 * size, 1)
+        if deal.may == NULL:
+            raise MemoryError
+        deal.zone_of = <int*>(deal.may + deal.items)
+        cdef int* bits = deal.zone_of + deal.items
+        cdef int* counts = bits + deal.items
+        try:
+            # Counting sorts the items, so their true order is gone before any dealing.
+            for items in lists:
+                for item in items:
+                    counts[pool.bit(item)] += 1
+            i = 0
+            for bit in range(size):
+                while counts[bit]:
+                    counts[bit] -= 1
+                    z = rng.below(i + 1)
+                    bits[i] = bits[z]
+                    bits[z] = bit
+                    i += 1
+            for i in range(deal.items):
+                mask = 0
+                for z in range(deal.zones):
+                    mask |= <uint64_t>has(rows[z], bits[i]) << z
+                deal.may[i] = mask
+            if not solve(&deal, rng):
+                raise RulesError(f"items of pool {pool.name!r} were moved without the Table")
+            for i in range(deal.items):
+                z = deal.zone_of[i]
+                (<list>lists[z])[filled[z]] = pool.items[bits[i]]
+                filled[z] += 1
+        finally:
+            PyMem_Free(deal.may)
+        for z in range(deal.zones):
+            (<Zone>zones[z]).store(state, lists[z])
+        return 0
+
+    def sees(self, Zone zone not None):
+        return self.sight[zone.number]
+
+    def set_sight(self, Zone zone not None, uint32_t seen):
+        self.sight[zone.number] = (zone.seen | seen) & self.layout.everyone
+
+    def dump(self, int viewer):
+        cdef Zone zone
+        cdef dict rows = {}
+        for zone in self.layout.zones:
+            if zone.row >= 0 and not self.sight[zone.number] >> viewer & 1:
+                raw = 0
+                for w in range(zone.pool.words):
+                    raw |= <object>self.row(viewer, zone)[w] << 64 * w
+                if raw:
+                    rows[zone.name] = f"{raw:x}"
+        return rows
+
+    def load(self, int viewer, dict rows not None):
+        cdef Zone zone
+        for zone in self.layout.zones:
+            if zone.row >= 0:
+                raw = int(rows.get(zone.name, "0"), 16)
+                for w in range(zone.pool.words):
+                    word = raw >> 64 * w & 0xFFFFFFFFFFFFFFFF
+                    self.row(viewer, zone)[w] = <uint64_t>word & zone.allowed[w]
+
+    def contradicted(self, state):
+        cdef Zone zone
+        cdef int viewer, bit
+        for zone in self.layout.zones:
+            if zone.among is not None:
+                if any([value not in zone.among for value in zone.read(state)]):
+                    return zone.name
+            elif zone.row >= 0:
+                for item in zone.read(state):
+                    bit = zone.pool.bit(item)
+                    if not has(zone.allowed, bit):
+                        return zone.name
+                    for viewer in range(self.layout.players + 1):
+                        if self.sight[zone.number] >> viewer & 1:
+                            continue
+                        if not has(self.row(viewer, zone), bit):
+                            return zone.name
+        return None

@@ -1,0 +1,55 @@
+"""Wording shared by tags and error messages."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from boardcore.errors import RulesError
+
+_CORE = str(Path(__file__).parent.parent)
+
+
+def kebab(name: str) -> str:
+    """Turn `RescueCat` or `fill_fields` into `rescue-cat` or `fill-fields`."""
+    bare = name.rpartition(".")[2]
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", "-", bare).strip("-").lower()
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """Show outside input in a message: short, and with control characters escaped."""
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):  # an integer or a nesting too large to print
+        text = f"<{type(value).__name__}>"
+    return text if len(text) <= limit else f"{text[: limit - 3]}..."
+
+
+def one_of(word: object, known: Iterable[object]) -> str:
+    """Say what would be accepted in place of `word`."""
+    from difflib import get_close_matches
+
+    names = [str(name) for name in known]
+    if not names:
+        return "there are none"
+    close = get_close_matches(word[:100], names, 1) if isinstance(word, str) else []
+    listed = ", ".join(names[:15]) + (", ..." if len(names) > 15 else "")
+    return f"did you mean {close[0]}? Choose from {listed}" if close else f"choose from {listed}"
+
+
+def blame(game: str, error: Exception, *, in_play: bool = True) -> RulesError:
+    """Restate an exception from a game's rules so that it points at the author's line.
+
+    In play, only our own messages are repeated: any other could name a hidden card to a player.
+    """
+    where = ""
+    trace = error.__traceback__
+    while trace is not None:
+        code = trace.tb_frame.f_code
+        ours = code.co_filename.startswith(_CORE + "/") or code.co_filename.startswith(_CORE + "\\")
+        if not ours and not code.co_filename.endswith((".pyx", ".pxd")):
+            where = f" (in {code.co_qualname}, {code.co_filename}:{trace.tb_lineno})"
+        trace = trace.tb_next
+    if isinstance(error, RulesError):
+        return RulesError(f"{game}: {error}{where}")
+    detail = "" if in_play else f": {error}"
+    return RulesError(f"{game}: its rules raised {type(error).__name__}{detail}{where}")

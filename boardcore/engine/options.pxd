@@ -1,0 +1,25 @@
+cimport cython
+
+
+@cython.final
+cdef class Each:
+    cdef readonly object action
+    cdef readonly tuple factors
+    cdef Py_ssize_t size
+
+    cdef object build(self, Py_ssize_t position)
+    cdef bint holds(self, action) except -1
+
+
+@cython.final
+cdef class Actions:
+    cdef list parts
+    cdef Py_ssize_t size
+    cdef bint lazy
+    cdef object last
+
+    cdef int add(self, offered) except -1
+    cdef bint holds(self, action) except -1
+
+
+cdef Actions no_actions()

@@ -1,0 +1,29 @@
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, final, overload
+
+from boardcore.engine.action import Action
+
+@final
+class Each:
+    """One action for every combination of some values: what `Action.each` returns."""
+
+    def __init__(self, action: type[Action], *factors: Iterable[Any]) -> None: ...
+    @property
+    def action(self) -> type[Action]: ...
+    @property
+    def factors(self) -> tuple[Any, ...]: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Action]: ...
+
+@final
+class Actions(Sequence[Action]):
+    """A seat's legal actions: lazy, in a fixed order, and unchanged by later moves."""
+
+    def __len__(self) -> int: ...
+    @overload
+    def __getitem__(self, key: int) -> Action: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[Action]: ...
+    @property
+    def groups(self) -> tuple[Action | Each, ...]:
+        """The options as the rules gave them, so that an interface can see their structure."""

@@ -1,0 +1,181 @@
+# cython: auto_pickle=False
+"""Legal actions as a lazy sequence: an action object is made only when it is looked at."""
+
+cimport cython
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from boardcore.errors import RulesError
+from boardcore.grid import CellSet, Placements
+
+
+cdef inline Py_ssize_t fields_filled(factor) noexcept:
+    return 1 if type(factor) is tuple else 2 if type(factor) is CellSet else 3
+
+
+@cython.final
+cdef class Each:
+    def __cinit__(self, action, *factors):
+        cdef Py_ssize_t filled = 0
+        cdef list owned = []
+        self.action = action
+        self.size = 1
+        for factor in factors:
+            if type(factor) is not CellSet and type(factor) is not Placements:
+                factor = tuple(factor)
+            owned.append(factor)
+            filled += fields_filled(factor)
+            with cython.overflowcheck(True):
+                self.size = self.size * len(factor)
+        self.factors = tuple(owned)
+        if filled != len(action.__struct_fields__):
+            raise RulesError(
+                f"{action.__name__}.each() was given values for {filled} fields, "
+                f"but the action has {len(action.__struct_fields__)}"
+            )
+
+    def __len__(self):
+        return self.size
+
+    def __iter__(self):
+        cdef Py_ssize_t i
+        for i in range(self.size):
+            yield self.build(i)
+
+    cdef object build(self, Py_ssize_t position):
+        cdef Py_ssize_t block = self.size
+        cdef list values = []
+        for factor in self.factors:
+            block //= len(factor)
+            value = factor[position // block]
+            position %= block
+            if type(factor) is tuple:
+                values.append(value)
+            elif type(factor) is CellSet:
+                values.extend(value)
+            else:
+                values += (value.x, value.y, value.orientation)
+        return self.action(*values)
+
+    cdef bint holds(self, action) except -1:
+        cdef Py_ssize_t start = 0, width
+        if type(action) is not self.action:
+            return False
+        cdef tuple values = astuple(action)
+        for factor in self.factors:
+            width = fields_filled(factor)
+            if (values[start] if width == 1 else values[start:start + width]) not in factor:
+                return False
+            start += width
+        return True
+
+
+cdef Actions no_actions():
+    return Actions.__new__(Actions)
+
+
+@cython.final
+cdef class Actions:
+    def __cinit__(self):
+        self.parts = []
+
+    cdef int add(self, offered) except -1:
+        if type(offered) is Each:
+            offered = (offered,)
+        elif offered is None or isinstance(offered, Struct):
+            raise RulesError("options() must return a list of actions, or yield them")
+        for part in offered:
+            if type(part) is Each:
+                if (<Each>part).size:
+                    self.size += (<Each>part).size
+                    self.lazy = True
+                    self.parts.append(part)
+            else:
+                self.size += 1
+                self.parts.append(part)
+        return 0
+
+    cdef bint holds(self, action) except -1:
+        for part in self.parts:
+            if (<Each>part).holds(action) if type(part) is Each else part == action:
+                return True
+        return False
+
+    def __len__(self):
+        return self.size
+
+    def __contains__(self, action):
+        return self.holds(action)
+
+    def __getitem__(self, key):
+        if type(key) is slice:
+            return [self[i] for i in range(self.size)[key]]
+        cdef Py_ssize_t position = key
+        if position < 0:
+            position += self.size
+        if not 0 <= position < self.size:
+            raise IndexError(f"action {key} of {self.size}")
+        # `last` lets play() recognise the action without checking it again.
+        if not self.lazy:
+            self.last = self.parts[position]
+            return self.last
+        for part in self.parts:
+            if type(part) is not Each:
+                if position == 0:
+                    self.last = part
+                    break
+                position -= 1
+            elif position < (<Each>part).size:
+                self.last = (<Each>part).build(position)
+                break
+            else:
+                position -= (<Each>part).size
+        return self.last
+
+    def __iter__(self):
+        cdef Py_ssize_t i
+        for part in self.parts:
+            if type(part) is Each:
+                for i in range((<Each>part).size):
+                    self.last = (<Each>part).build(i)
+                    yield self.last
+            else:
+                self.last = part
+                yield part
+
+    def __reversed__(self):
+        return reversed(list(self))
+
+    def index(self, action):
+        return list(self).index(action)
+
+    def count(self, action):
+        return list(self).count(action)
+
+    @property
+    def groups(self):
+        return tuple(self.parts)
+
+    def __eq__(self, other):
+        if not isinstance(other, (Actions, list, tuple)):
+            return NotImplemented
+        return list(self) == list(other)
+
+    def __reduce__(self):
+        return _listed, (list(self),)
+
+    def __repr__(self):
+        shown = ", ".join([str(action) for action in self[:8]])
+        return f"<{self.size} actions: {shown}{', ...' if self.size > 8 else ''}>"
+
+
+def _listed(actions):
+    cdef Actions result = no_actions()
+    result.add(actions)
+    return result
+
+
+Sequence.register(Actions)

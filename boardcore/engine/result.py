@@ -1,0 +1,30 @@
+"""How a match came out."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from boardcore.errors import RulesError
+
+if TYPE_CHECKING:
+    from boardcore.engine.game import Game
+
+
+class Result(Struct, frozen=True, forbid_unknown_fields=True):
+    """Each seat's score, the winning seats, and each score line by line."""
+
+    scores: tuple[int | float, ...]
+    winners: tuple[int, ...]
+    breakdown: tuple[dict[str, int | float], ...]
+
+
+def final_result(game: "Game[Any]", state: Any) -> Result:
+    breakdown = []
+    for seat in range(game.players):
+        lines = game.score(state, seat)
+        if not isinstance(lines, dict):
+            raise RulesError(f"{type(game).__name__}.score must return a dict of name -> points")
+        # Adding 0 turns True into 1, which a save can hold as a number.
+        breakdown.append({name: points + 0 for name, points in lines.items()})
+    scores = tuple([sum(lines.values()) for lines in breakdown])
+    return Result(scores, tuple(game.winners(state, scores)), tuple(breakdown))

@@ -1,0 +1,40 @@
+"""A game's typed options."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+
+from boardcore.engine.frozen import Frozen
+from boardcore.engine.naming import one_of, quoted
+from boardcore.engine.shapes import field_types, unwrap
+from boardcore.errors import LoadError
+
+
+class Options(Frozen):
+    """The base of a game's options: each field, with its default, is a keyword of `load`."""
+
+
+def checked_options(
+    game: str, defaults: Options, given: Mapping[str, Any], sheets: Iterable[str]
+) -> Options:
+    """Convert keywords to options. Text is read as the option's type, for the command line."""
+    hints = field_types(type(defaults))
+    values = {}
+    for name, value in given.items():
+        if name not in hints:
+            raise LoadError(
+                f"{game} has no option {quoted(name)}: {one_of(name, [*hints, *sheets])}"
+            )
+        plain, _ = unwrap(hints[name])
+        if get_origin(plain) is tuple and isinstance(value, str):
+            value = value.replace(",", " ").split()
+        try:
+            values[name] = msgspec.convert(value, hints[name], strict=False)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            reason = one_of(value, get_args(plain)) if get_origin(plain) is Literal else error
+            raise LoadError(f"{game}: option {name} cannot be {quoted(value)}: {reason}") from None
+    try:
+        return type(defaults)(**{**msgspec.structs.asdict(defaults), **values})
+    except (TypeError, ValueError) as error:
+        raise LoadError(f"{game}: {error}") from None

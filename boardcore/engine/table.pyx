@@ -1,0 +1,365 @@
+# cython: auto_pickle=False
+"""The table that rules work on, and the runner that walks the flow from question to question."""
+
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+
+from boardcore.engine.copier cimport Copier
+from boardcore.engine.frames cimport (
+    ASK, CALL, CALL_WITH_SEAT, GROUP, Asking, Frame, Question, Site, new_frame, new_question,
+)
+from boardcore.engine.knowledge cimport first_knowledge
+from boardcore.engine.layout cimport Layout, Zone
+from boardcore.engine.log cimport ACTION, EVENT, FENCE, exported, imported, logged
+from boardcore.engine.options cimport Actions, no_actions
+from boardcore.engine.rng cimport Rng
+from boardcore.engine.zones cimport Zones
+
+from types import GenericAlias
+
+from boardcore.engine.action import Pass
+from boardcore.engine.events import Began, Played
+from boardcore.engine.naming import one_of
+from boardcore.engine.result import final_result
+from boardcore.engine.secrets import Unseen
+from boardcore.errors import RulesError
+
+cdef enum:
+    MAX_SILENT_STEPS = 200_000
+    MAX_ANSWER = 10_000
+
+
+@cython.final
+cdef class Engine:
+    def __cinit__(
+        self, game, state_type, Layout layout not None, Copier copier not None,
+        program, codec, tuple events not None,
+    ):
+        self.game = game
+        self.state_type = state_type
+        self.layout = layout
+        self.copier = copier
+        self.program = program
+        self.codec = codec
+        self.events = events
+        self.root = program.root
+        self.askings = program.askings
+        self.seats = tuple(range(layout.players))
+        self.alone = tuple([(seat,) for seat in self.seats])
+
+
+cdef Table bare_table(Engine engine, state, Rng rng):
+    cdef Table table = Table.__new__(Table)
+    table._engine = engine
+    table.game = engine.game
+    table.seats = engine.seats
+    table.layout = engine.layout
+    table.state = state
+    table.rng = rng
+    return table
+
+
+cdef Table new_table(Engine engine, state, Rng rng):
+    cdef Table table = bare_table(engine, state, rng)
+    table._known = first_knowledge(engine.layout, state)
+    table._stack = [new_frame(engine.root, None)]
+    table.to_act = ()
+    return table
+
+
+def assemble(Engine engine not None, state, Rng rng not None, stack, steps, records, result):
+    cdef Table table = new_table(engine, state, rng)
+    cdef int seat
+    table._stack = list(stack)
+    table._result = result
+    table.log = imported(records)
+    for seat in range(engine.layout.players):
+        table.steps[seat] = steps[seat]
+    if stack and type(stack[-1]) is Question:
+        table.question = stack[-1]
+        table.to_act = table.question.waiting
+    return table
+
+
+@cython.final
+cdef class Table(Zones):
+    @classmethod
+    def __class_getitem__(cls, parameters):
+        return GenericAlias(cls, parameters)
+
+    def ask(self, seat, decision):
+        if isinstance(decision, type):
+            decision = decision()
+        cdef Asking asking = self._engine.askings.get(type(decision))
+        if asking is None:
+            raise RulesError(
+                f"unknown follow-up {type(decision).__name__}: "
+                f"list its class in {type(self.game).__name__}.follow_ups"
+            )
+        self.check_seat(seat)
+        if self.pending is None:
+            self.pending = []
+        self.pending.append(new_question(None, decision, asking, self._engine.alone[seat]))
+
+    def answer(self, Py_ssize_t seat):
+        if self.question is None or self.question.answers is None:
+            return ()
+        return self.question.answers[seat]
+
+    def emit(self, event, *, to=None):
+        if type(event) not in self._engine.events:
+            raise RulesError(
+                f"unknown event {type(event).__name__}: "
+                f"list its class in {type(self.game).__name__}.events"
+            )
+        self.tell(event, to)
+
+    def count(self, name, default=None):
+        cdef list names = []
+        for frame in reversed(self._stack):
+            if type(frame) is Frame:
+                if (<Frame>frame)._site.step.name == name:
+                    return (<Frame>frame).count
+                names.append((<Frame>frame)._site.step.name)
+        if default is not None:
+            return default
+        raise RulesError(f"no node named {name!r} is running: {one_of(name, names[:-1])}")
+
+    @property
+    def phase(self):
+        return tuple([
+            (<Frame>frame)._site.title
+            for frame in self._stack
+            if type(frame) is Frame and (<Frame>frame)._site.title is not None
+        ])
+
+    @property
+    def decision(self):
+        return None if self.question is None else self.question.decision
+
+    def end(self):
+        self.ending = True
+
+    cdef int check_seat(self, seat) except -1:
+        if type(seat) is not int or not 0 <= seat < self.layout.players:
+            raise RulesError(f"there is no seat {seat!r}")
+        return 0
+
+    cdef Table copy(self):
+        cdef Engine engine = self._engine
+        cdef Table twin = bare_table(engine, engine.copier.copy(self.state), self.rng.copy())
+        twin._known = self._known.copy()
+        twin.log = self.log
+        twin._stack = [
+            (<Frame>frame).copy() if type(frame) is Frame else (<Question>frame).copy()
+            for frame in self._stack
+        ]
+        if self.question is not None:
+            twin.question = twin._stack[-1]
+        twin.to_act = self.to_act
+        twin._result = self._result
+        twin.steps = self.steps
+        return twin
+
+    cdef Table sample(self, int viewer, Rng rng):
+        cdef Table twin = self.copy()
+        cdef Question question = twin.question
+        cdef int seat
+        twin.rng = rng
+        twin._known.redeal(twin.state, viewer, rng)
+        twin.log = logged(twin.log, FENCE, 0, viewer, None)
+        for seat in range(self.layout.players):
+            if seat != viewer:
+                twin.steps[seat] = 0  # how many sealed actions a seat has made is its secret
+        if question is not None and question.answers is not None:
+            question.answers = tuple([
+                question.answers[seat] if seat == viewer else ()
+                for seat in range(self.layout.players)
+            ])
+            for seat in question.asked:
+                if seat != viewer and seat not in question.waiting:
+                    while not twin.seal(question, seat, rng.choice(twin.offered(seat))):
+                        pass
+        return twin
+
+    cdef Actions offered(self, int seat):
+        cdef Actions actions = no_actions()
+        decision = self.question.decision
+        actions.add(decision.options(self, seat))
+        for extra in self.question.asking.free:
+            actions.add(extra.options(self, seat))
+        if actions.size == 0:
+            code = getattr(decision.options, "__code__", None)
+            where = f" ({code.co_filename}:{code.co_firstlineno})" if code else ""
+            raise RulesError(
+                f"{type(decision).__name__}.options{where} gives seat {seat} no options: "
+                "offer PASS, or skip the seat with asks()"
+            )
+        return actions
+
+    cdef int play(self, int seat, action) except -1:
+        """Carry out a legal action and run on to the next question."""
+        cdef Question question = self.question
+        cdef uint64_t chance = self.rng.words[0]
+        handler = question.asking.handlers.get(type(action), self)
+        if handler is self:
+            raise RulesError(
+                f"{type(question.decision).__name__} offers a {type(action).__name__}, "
+                "which its `actions` does not list"
+            )
+        self.unveiled = False
+        self.steps[seat] += 1
+        if question.answers is not None:
+            self.log = logged(self.log, ACTION, <uint32_t>1 << seat, seat, action)
+            if not self.seal(question, seat, action):
+                return 0
+            question.waiting = tuple([other for other in question.waiting if other != seat])
+            self.to_act = question.waiting
+            if question.waiting:
+                return 0
+            self._stack.pop()
+            self.resolve(question)
+        else:
+            self.log = logged(self.log, ACTION, self.layout.everyone, seat, action)
+            if handler is not None:
+                handler.apply(self, seat, action)
+            else:
+                self._stack.pop()
+                if type(action) is not Pass:
+                    question.decision.apply(self, seat, action)
+                elif question.site is not None:
+                    self.mark_passed()
+        self.run()
+        self.unveiled |= chance != self.rng.words[0]
+        return 0
+
+    cdef bint seal(self, Question question, int seat, action) except -1:
+        """Add an action to a seat's sealed answer, and say whether that completes it."""
+        cdef list answers = list(question.answers)
+        cdef tuple answer = <tuple>answers[seat] + (action,)
+        if len(answer) > MAX_ANSWER:
+            raise RulesError(f"an answer to {type(question.decision).__name__} never completes")
+        answers[seat] = answer
+        question.answers = tuple(answers)
+        return not question.asking.sealed or question.decision.complete(self, seat, answer)
+
+    cdef int resolve(self, Question question) except -1:
+        cdef int seat
+        self.unveiled |= len(question.asked) > 1
+        if question.asking.sealed:
+            for seat in question.asked:
+                question.decision.resolve(self, seat, question.answers[seat])
+            if question.site is not None and question.site.kind == ASK:
+                if type(question.answers[question.asked[0]][-1]) is Pass:
+                    self.mark_passed()
+            return 0
+        for seat in question.asked:
+            others = self.layout.everyone & ~(<uint32_t>1 << seat)
+            self.log = logged(self.log, EVENT, others, 0, Played(seat, question.answers[seat][0]))
+        for seat in question.asked:
+            if type(question.answers[seat][0]) is not Pass:
+                question.decision.apply(self, seat, question.answers[seat][0])
+        return 0
+
+    cdef int mark_passed(self) except -1:
+        for frame in reversed(self._stack):
+            if type(frame) is Frame and (<Frame>frame)._site.sets_seat:
+                (<Frame>frame).passed = True
+                break
+        return 0
+
+    cdef int run(self) except -1:
+        cdef int _
+        self.question = None
+        for _ in range(MAX_SILENT_STEPS):
+            while self.pending:
+                self._stack.append(self.pending.pop())
+            if self.ending or not self._stack:
+                del self._stack[:]
+                self.to_act = ()
+                self._result = final_result(self.game, self.state)
+                return 0
+            top = self._stack[-1]
+            if type(top) is Frame:
+                self.advance(<Frame>top)
+            elif self.open(<Question>top):
+                return 0
+            else:
+                self._stack.pop()
+                if (<Question>top).site is not None and (<Question>top).site.kind == ASK:
+                    self.mark_passed()
+        frames = [frame for frame in self._stack if type(frame) is Frame]
+        cdef Frame looping = max(frames, key=lambda frame: frame.count)
+        raise RulesError(
+            f"the flow loops without asking anyone, at {looping._site.path!r} "
+            f"({looping._site.step._declared_at})"
+        )
+
+    cdef int advance(self, Frame frame) except -1:
+        """Take the next step of a node, or leave the node."""
+        cdef Site site = frame._site
+        frame._child += 1
+        if frame.count == 0 or frame._child == len(site.children):
+            if not (frame.count == 0 if site.once else site.step.again(self, frame)):
+                self._stack.pop()
+                return 0
+            if self.pending:
+                raise RulesError(f"{site.path}: ask follow-ups from a step, not from again()")
+            frame.count += 1
+            frame._child = 0
+            frame.passed = False
+            if site.sets_seat:
+                self.check_seat(frame.seat)
+            if site.title is not None:
+                self.tell(Began(site.title, frame.count if site.counted else None), None)
+        site = site.children[frame._child]
+        if site.kind == GROUP:
+            self._stack.append(new_frame(site, frame.seat))
+        elif site.kind == CALL:
+            site.step(self)
+        elif site.kind == CALL_WITH_SEAT:
+            site.step(self, frame.seat)
+        elif site.kind == ASK:
+            asked = self._engine.alone[frame.seat]
+            self._stack.append(new_question(site, site.step, site.asking, asked))
+        else:
+            asked = self.seats if site.order is None else tuple(dict.fromkeys(site.order(self)))
+            for seat in asked:
+                self.check_seat(seat)
+            self._stack.append(new_question(site, site.step, site.asking, asked))
+        return 0
+
+    cdef bint open(self, Question question) except -1:
+        """Put a question to those of its seats that it asks, and say whether there are any."""
+        if question.asking.selective:
+            if len(question.asked) == 1:
+                if not question.decision.asks(self, question.asked[0]):
+                    return False
+            else:
+                question.asked = question.waiting = tuple([
+                    seat for seat in question.asked if question.decision.asks(self, seat)
+                ])
+        if not question.asked:
+            return False
+        if question.asking.sealed or (question.site is not None and question.site.kind != ASK):
+            question.answers = ((),) * self.layout.players
+        self.question = question
+        self.to_act = question.waiting
+        return True
+
+    def _run(self):
+        self.run()
+
+    def _steps(self):
+        return [self.steps[seat] for seat in range(self.layout.players)]
+
+    def _records(self):
+        return exported(self.log, self.layout.players)
+
+    def _masked(self, int viewer):
+        cdef Zone zone
+        state = self._engine.copier.copy(self.state)
+        for zone in self.layout.zones:
+            if not self._known.sight[zone.number] >> viewer & 1:
+                zone.write(state, Unseen(len(zone.read(self.state))))
+        return state

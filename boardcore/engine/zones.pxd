@@ -1,0 +1,23 @@
+from boardcore.engine.knowledge cimport Knowledge
+from boardcore.engine.layout cimport Layout, Zone
+from boardcore.engine.log cimport Entry
+from boardcore.engine.rng cimport Rng
+
+
+cdef class Zones:
+    cdef readonly object state
+    cdef readonly Rng rng
+    cdef readonly Knowledge _known
+    cdef Layout layout
+    cdef Entry log
+    cdef list lists  # the zones' lists, to know them by identity; made on first use
+    cdef bint unveiled  # whether the move in hand has shown anybody anything new
+
+    cdef Zone identify(self, zone)
+    cdef list items_of(self, Zone found, zone)
+    cdef int transfer(self, Zone source, Zone target, tuple items, bint emptied) except -1
+    cdef int tell(self, event, to) except -1
+    cpdef zone(self, str name, seat=*)
+    cpdef move_all(self, source, target, items=*)
+    cpdef shuffle(self, zone)
+    cpdef list labels(self, zone)

@@ -1,0 +1,199 @@
+# cython: auto_pickle=False
+"""The half of `Table` that moves items, keeping events and knowledge in step with them."""
+
+from libc.stdint cimport uint32_t
+
+from boardcore.engine.layout cimport Zone
+from boardcore.engine.log cimport EVENT, MOVE, logged
+
+from boardcore.engine.events import Revealed, RuledOut, Shuffled
+from boardcore.errors import RulesError
+
+
+cdef class Zones:
+    def __init__(self):
+        raise TypeError("a Table comes from a match")
+
+    cdef Zone identify(self, zone):
+        cdef Py_ssize_t i
+        if type(zone) is Zone:
+            return zone
+        if self.lists is not None:
+            for i in range(len(self.lists)):
+                if self.lists[i] is zone:
+                    return self.layout.zones[i]
+        if type(zone) is list:
+            # Not found may only mean that a rule gave the field a new list.
+            self.lists = [
+                self if (<Zone>each).single else (<Zone>each).value(self.state)
+                for each in self.layout.zones
+            ]
+            for i in range(len(self.lists)):
+                if self.lists[i] is zone:
+                    return self.layout.zones[i]
+        raise RulesError(
+            f"that {type(zone).__name__} is not a zone: pass a list of the state that is marked "
+            "Hidden or Public, or t.zone(name, seat)"
+        )
+
+    cdef list items_of(self, Zone found, zone):
+        return zone if type(zone) is list else found.read(self.state)
+
+    cdef int transfer(self, Zone source, Zone target, tuple items, bint emptied) except -1:
+        cdef uint32_t saw = self._known.sight[source.number]
+        cdef uint32_t sees = self._known.sight[target.number]
+        if source.pool is None or source.pool is not target.pool or source is target:
+            raise RulesError(f"{source.name} and {target.name} are not two zones of one pool")
+        self._known.moved(source, target, items, emptied)
+        self.unveiled |= (sees & ~saw) != 0
+        self.log = logged(self.log, MOVE, saw | sees, len(items), items)
+        self.log.source = source.name
+        self.log.target = target.name
+        return 0
+
+    cdef int tell(self, event, to) except -1:
+        cdef uint32_t seen = self.layout.everyone
+        if to is not None:
+            if not 0 <= to < self.layout.players:
+                raise RulesError(f"there is no seat {to}")
+            seen = <uint32_t>1 << <int>to
+        self.log = logged(self.log, EVENT, seen, 0, event)
+        return 0
+
+    cpdef zone(self, str name, seat=None):
+        cdef Zone found = self.layout.named(name, seat)
+        return found if found.single else found.value(self.state)
+
+    def move(self, item, source, target, *, at=None):
+        cdef Zone start = self.identify(source), end = self.identify(target)
+        cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
+        take(taken, item, start)
+        if at is None:
+            given.append(item)
+        else:
+            given.insert(at, item)
+        start.store(self.state, taken)
+        end.store(self.state, given)
+        self.transfer(start, end, (item,), not taken)
+
+    cpdef move_all(self, source, target, items=None):
+        cdef Zone start = self.identify(source), end = self.identify(target)
+        cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
+        cdef tuple moving = tuple(taken if items is None else items)
+        if not moving:
+            return
+        if items is None:
+            del taken[:]
+        else:
+            for item in moving:
+                take(taken, item, start)
+        given.extend(moving)
+        start.store(self.state, taken)
+        end.store(self.state, given)
+        self.transfer(start, end, moving, not taken)
+
+    def draw(self, source, target, Py_ssize_t count=1, *, reshuffle=None):
+        cdef Zone start = self.identify(source), end = self.identify(target)
+        cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
+        cdef list drawn = []
+        while taken and len(drawn) < count:
+            drawn.append(taken.pop())
+        if drawn:
+            given.extend(drawn)
+            start.store(self.state, taken)
+            end.store(self.state, given)
+            self.transfer(start, end, tuple(drawn), not taken)
+        if len(drawn) < count and reshuffle:
+            self.move_all(reshuffle, source)
+            self.shuffle(source)
+            drawn += self.draw(source, target, count - len(drawn))
+        return drawn
+
+    def pass_around(self, zones):
+        cdef list given = list(zones)
+        cdef list found = [self.identify(zone) for zone in given]
+        cdef Py_ssize_t i, count = len(found)
+        cdef list lists = [self.items_of(found[i], given[i]) for i in range(count)]
+        cdef list contents = [tuple(items) for items in lists]
+        cdef Zone source, target
+        cdef uint32_t saw, sees
+        if count < 2:
+            return
+        for source in found:
+            if source.pool is None or source.pool is not (<Zone>found[0]).pool:
+                raise RulesError("pass_around needs zones of one pool")
+            if found.count(source) > 1:
+                raise RulesError(f"pass_around was given {source.name} twice")
+        self._known.passed_around(found, contents)
+        for i in range(count):
+            source, target = found[i], found[(i + 1) % count]
+            lists[(i + 1) % count][:] = contents[i]
+            target.store(self.state, lists[(i + 1) % count])
+            if contents[i]:
+                saw, sees = self._known.sight[source.number], self._known.sight[target.number]
+                self.unveiled |= (sees & ~saw) != 0
+                self.log = logged(self.log, MOVE, saw | sees, len(contents[i]), contents[i])
+                self.log.source = source.name
+                self.log.target = target.name
+
+    cpdef shuffle(self, zone):
+        cdef Zone found = self.identify(zone)
+        self.rng.shuffle(self.items_of(found, zone))
+        self.tell(Shuffled(found.name), None)
+
+    def reveal(self, zone, *, to=None):
+        cdef Zone found = self.identify(zone)
+        cdef tuple items = tuple(self.items_of(found, zone))
+        cdef uint32_t* sight = self._known.sight + found.number
+        self.tell(Revealed(found.name, items), to)
+        self.unveiled |= bool(items) and (self.log.seen & ~sight[0]) != 0
+        sight[0] |= self.log.seen
+
+    def conceal(self, zone):
+        cdef Zone found = self.identify(zone)
+        self._known.concealed(found, self.items_of(found, zone))
+
+    def rule_out(self, zone, items):
+        cdef Zone found = self.identify(zone)
+        cdef tuple absent = tuple(items)
+        if found.pool is None:
+            raise RulesError(f"{found.name} belongs to no pool")
+        for item in self.items_of(found, zone):
+            if item in absent:
+                raise RulesError(f"{found.name} holds an item that was just ruled out of it")
+        self._known.rule_out(found, absent)
+        self.unveiled = True
+        self.tell(RuledOut(found.name, absent), None)
+
+    cpdef list labels(self, zone):
+        cdef Zone found = self.identify(zone)
+        cdef dict names = labels_of(found)
+        cdef list distinct = []
+        for item in self.items_of(found, zone):
+            label = names[item]
+            if label not in distinct:
+                distinct.append(label)
+        return distinct
+
+    def find(self, zone, label):
+        cdef Zone found = self.identify(zone)
+        cdef dict names = labels_of(found)
+        for item in reversed(self.items_of(found, zone)):
+            if names[item] == label:
+                return item
+        return None
+
+
+cdef dict labels_of(Zone zone):
+    if zone.pool is None:
+        raise RulesError(f"{zone.name} belongs to no pool")
+    return zone.pool.labels
+
+
+cdef int take(list items, item, Zone zone) except -1:
+    cdef Py_ssize_t i
+    for i in range(len(items) - 1, -1, -1):
+        if items[i] == item:
+            del items[i]
+            return 0
+    raise RulesError(f"the item to be moved is not in {zone.name}")
