@@ -1,0 +1,27 @@
+"""The Isle of Cats, by Frank West (The City of Games), as an unofficial boardcore plugin."""
+
+from typing import Any
+
+import boardcore as bc
+
+from .anytime import Effect
+from .boat import Boat
+from .game import IsleOfCats
+from .lessons import ColourLesson, Lesson
+
+__all__ = ["Boat", "ColourLesson", "Effect", "IsleOfCats", "Lesson", "score_position"]
+
+
+@bc.hookimpl
+def boardcore_games() -> list[type[IsleOfCats]]:
+    return [IsleOfCats]
+
+
+def score_position(position: Any, **options: Any) -> dict[str, Any]:
+    """Score a typed table: a row for each of its `players` and, in the solo game, the `sister`.
+
+    Keywords are those of `boardcore.load`, for expansions and replaced tables.
+    """
+    sheet = IsleOfCats.score_position(position, **options)
+    del sheet["winners"]
+    return sheet

@@ -1,0 +1,100 @@
+"""What a player can say. Cards and tiles go by name, so equal ones are a single choice."""
+
+from typing import Annotated
+
+import boardcore as bc
+from boardcore import Among
+
+from .components import Colour, Field
+
+AnyCard = Annotated[str, Among(pool="cards")]
+Cat = Annotated[str, Among(lambda game: game.tile_names("cat"))]
+X = Annotated[int, Among(lambda game: range(max(b.grid.width for b in game.boats.values())))]
+Y = Annotated[int, Among(lambda game: range(max(b.grid.height for b in game.boats.values())))]
+
+
+class Pick(bc.Action):
+    """Take a card from the pack."""
+
+    card: AnyCard
+
+
+class Keep(bc.Action):
+    """Keep a card, paying its cost."""
+
+    card: AnyCard
+
+
+class Commit(bc.Action):
+    """Lay a rescue card face down."""
+
+    card: Annotated[str, Among(lambda game: game.card_names("rescue"))]
+
+
+class Play(bc.Action):
+    """Play an anytime card."""
+
+    card: Annotated[str, Among(lambda game: game.card_names("anytime"))]
+
+
+class Find(bc.Action):
+    """Play an Oshax or treasure card."""
+
+    card: Annotated[str, Among(lambda game: game.card_names("find"))]
+
+
+class DiscardLesson(bc.Action):
+    card: Annotated[str, Among(lambda game: game.card_names("lesson"))]
+
+
+class Rescue(bc.Action):
+    field: Field
+    cat: Cat
+
+
+class MoveCat(bc.Action):
+    """Move a cat from this field to the other."""
+
+    field: Field
+    cat: Cat
+
+
+class Send(bc.Action):
+    """Put the drawn cat in a field."""
+
+    field: Field
+
+
+class Take(bc.Action):
+    treasure: Annotated[str, Among(lambda game: game.tile_names("common", "rare"))]
+
+
+class TakeOshax(bc.Action):
+    text = "take {oshax} as {colour}"
+    oshax: Annotated[str, Among(lambda game: game.tile_names("oshax"))]
+    colour: Colour
+
+
+class PayFish(bc.Action):
+    """Pay a fish to choose among all the common treasures."""
+
+
+class Place(bc.Action):
+    """Place the held tile: (x, y) is the top left of the box round that orientation."""
+
+    text = "place {x},{y} turn {orientation}"
+    x: X
+    y: Y
+    orientation: Annotated[int, Among(range(8))]
+
+
+class DiscardTreasure(bc.Action):
+    """Discard the treasure whose first cell, reading row by row, is (x, y)."""
+
+    text = "discard-treasure {x},{y}"
+    x: X
+    y: Y
+
+
+class Name(bc.Action):
+    colour: Colour

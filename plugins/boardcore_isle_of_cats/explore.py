@@ -1,0 +1,50 @@
+"""Explore: drafting discovery cards, and paying to keep them."""
+
+import boardcore as bc
+
+from .actions import Keep, Pick
+from .state import Table
+
+
+def left_then_right(t: Table) -> int:
+    return bc.LEFT if t.count("day") % 2 else bc.RIGHT
+
+
+class PickTwo(bc.Choose):
+    actions = (Pick,)
+    source, target = "pack", "drafted"
+    most = 2
+
+
+class PickThree(bc.Choose):
+    """The solo game's pick."""
+
+    actions = (Pick,)
+    source, target, rest = "pack", "drafted", "discards"
+    most = 3
+
+
+class KeepCards(bc.Choose):
+    actions = (Keep, bc.Done)
+    source, target, rest = "drafted", "hand", "discards"
+
+    def price(self, t: Table, item: int) -> int:
+        return t.game.cards[item].cost
+
+    def budget(self, t: Table, seat: int) -> int:
+        return t.state.players[seat].fish
+
+    def pay(self, t: Table, seat: int, amount: int) -> None:
+        t.state.players[seat].fish -= amount
+
+
+class KeepDrawnCards(KeepCards):
+    """The same, for the cards that an anytime card draws."""
+
+    source = "pack"
+
+
+class KeepFamilyLessons(bc.Choose):
+    actions = (Keep,)
+    source, target, rest = "pack", "lessons", "discards"
+    most = 2

@@ -1,0 +1,88 @@
+"""The order of play, for each mode."""
+
+from boardcore import (
+    Deal,
+    Draft,
+    EachPlayer,
+    If,
+    Phase,
+    Repeat,
+    Step,
+    Together,
+    UntilAllPass,
+    While,
+    Window,
+)
+
+from . import sister
+from .anytime import PlayAnytimeOrPass
+from .explore import KeepCards, KeepFamilyLessons, PickThree, PickTwo, left_then_right
+from .family import TakeCat, first_player_to_the_back
+from .fields import fields_are_empty, fill_fields, go_fishing, night
+from .rare_finds import PlayRareFind
+from .reading import read_lessons, reveal_lessons
+from .rescue import CommitCards, RescueCat, discard_rescue_cards, sort_by_speed
+from .state import island_order
+
+DAYS = 5
+
+anytime = Window(PlayAnytimeOrPass, order=island_order, name="anytime")
+
+
+def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
+    """The standard game. The solo game is the same, with another draft and the sister's steps."""
+    before_turn = [anytime] if windows_before_turns else []
+
+    def if_solo(*steps: Step) -> tuple[Step, ...]:
+        return steps if solo else ()
+
+    draw_five_pick_three = [Deal(5, "deck", "pack"), Together(PickThree)]
+    draft: list[Step] = (
+        [*draw_five_pick_three, *draw_five_pick_three, Deal(1, "deck", "drafted")]
+        if solo
+        else [Draft(PickTwo, deck="deck", deal=7, direction=left_then_right)]
+    )
+    day = Repeat(
+        DAYS,
+        "day",
+        *if_solo(sister.show_colour),
+        Phase("fill the fields", fill_fields),
+        Phase("fishing", go_fishing),
+        Phase("explore", *draft, anytime, Together(KeepCards)),
+        Phase("read lessons", anytime, EachPlayer(read_lessons, order=island_order)),
+        Phase(
+            "rescue cats",
+            EachPlayer(CommitCards, order=island_order),
+            sort_by_speed,
+            *if_solo(sister.turn_up_basket),
+            anytime,
+            UntilAllPass(
+                *if_solo(If(sister.sister_leads, sister.sister_plays)),
+                *before_turn,
+                RescueCat,
+                *if_solo(If(sister.sister_follows, sister.sister_plays)),
+                order=island_order,
+                until=fields_are_empty,
+            ),
+            *if_solo(While(sister.sister_has_cards, sister.sister_plays)),
+            discard_rescue_cards,
+        ),
+        Phase("rare finds", UntilAllPass(*before_turn, PlayRareFind, order=island_order)),
+        Phase("night", night),
+    )
+    return [day, Phase("scoring", anytime, reveal_lessons, *if_solo(sister.announce_sisters_score))]
+
+
+def family_game() -> list[Step]:
+    day = Repeat(
+        DAYS,
+        "day",
+        Phase("fill the fields", fill_fields),
+        Phase("rescue cats", UntilAllPass(TakeCat, order=island_order, until=fields_are_empty)),
+        Phase("night", night, first_player_to_the_back),
+    )
+    return [
+        Phase("choose lessons", Deal(3, "deck", "pack"), Together(KeepFamilyLessons)),
+        day,
+        Phase("scoring", reveal_lessons),
+    ]

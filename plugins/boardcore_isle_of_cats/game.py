@@ -1,0 +1,203 @@
+"""The game itself: its options, its set-up, and who wins."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+import boardcore as bc
+from boardcore.grid import CellSet
+
+from . import anytime, box, evaluation, explore, flow, placing, rare_finds, reading, rescue, scoring
+from .components import COLOURS, Card
+from .lessons import LESSONS
+from .positions import score_typed_table
+from .sister import SisterScored
+from .state import Player, Sister, State, Table
+from .validation import impossibilities
+
+ADVANCED_LESSONS = {"easy": 0, "medium": 1, "hard": 2, "very_hard": 3, "expert": 4}
+BASIC_LESSONS = 3
+
+
+class Options(bc.Options):
+    mode: Literal["standard", "family", "solo"] = "standard"
+    """One player always plays the solo game."""
+    difficulty: Literal["easy", "medium", "hard", "very_hard", "expert"] = "easy"
+    cats_per_player: Literal[1, 2] = 2
+    anytime_windows: Literal["phases", "turns"] = "phases"
+
+
+class IsleOfCats(bc.Game[State]):
+    """Rescue polyomino cats and pack them on a boat."""
+
+    name = "isle_of_cats"
+    title = "The Isle of Cats"
+    player_counts = (1, 2, 3, 4)
+    options: Options = Options()
+    sheets = box.SHEETS
+    holdings = ("hand", "lessons")
+    events = (SisterScored,)
+
+    @property
+    def follow_ups(self) -> Sequence[type[bc.Decision]]:  # type: ignore[override]
+        placing_tiles = (placing.PlaceTile, placing.MapBonus)
+        if self.mode == "family":
+            return placing_tiles
+        return (
+            *placing_tiles,
+            reading.NameLessonColour,
+            rescue.RescueAnother,
+            rare_finds.ChooseOshax,
+            rare_finds.FirstTreasure,
+            rare_finds.FirstSmallTreasure,
+            rare_finds.SecondTreasure,
+            rare_finds.SecondSmallTreasure,
+            explore.KeepDrawnCards,
+            anytime.ChooseField,
+            anytime.MoveCats,
+            anytime.TradeLessons,
+            anytime.TradeTreasures,
+            anytime.NameColourForFish,
+        )
+
+    def prepare(self) -> None:
+        self.mode = self._mode()
+        self.boats = box.read_boats(self.rows("boats"), self.players)
+        self.tiles = box.read_tiles(self.rows("tiles"), self.players)
+        self.shapes = {tile.name: tile.shape for tile in self.tiles}
+        self.small_treasures = {tile.name for tile in self.tiles if tile.small}
+
+        lessons = self.rules("lessons", LESSONS)
+        plain_lessons = {name: rule for name, rule in lessons.items() if not rule.names_colour}
+        rules: dict[str, Mapping[str, Any]] = {
+            "lesson": plain_lessons,
+            "public lesson": lessons,
+            "anytime": self.rules("anytime", anytime.EFFECTS),
+            "find": rare_finds.FINDS,
+        }
+        self.cards: dict[int, Card] = (
+            box.read_lessons(self.rows("family_lessons"), plain_lessons)
+            if self.mode == "family"
+            else box.read_cards(self.rows("cards"), rules)
+        )
+        self.anytime_cards = {c.name: c for c in self.cards.values() if c.type == "anytime"}
+        self.finds = {c.name: c for c in self.cards.values() if c.type == "find"}
+        if self.mode == "solo":
+            self._prepare_sister(plain_lessons)
+
+    def _mode(self) -> str:
+        mode = self.options.mode
+        if mode == "solo" and self.players > 1:
+            raise bc.LoadError(f"the solo game is for players=1, not {self.players}")
+        if mode == "family" and self.players == 1:
+            raise bc.LoadError("the family game is for 2 to 4 players, not 1")
+        if self.players > 1 and self.options.difficulty != "easy":
+            raise bc.LoadError("difficulty applies only to the solo game, players=1")
+        return "solo" if self.players == 1 else mode
+
+    def _prepare_sister(self, rules: Mapping[str, Any]) -> None:
+        commons = self.tile_names("common")
+        self.sister_baskets = box.read_sister_baskets(self.rows("sister_baskets"), commons)
+        rows = self.rows("sister_lessons")
+        self.sister_lessons = box.read_lessons(rows, rules)
+        wanted = {"basic": BASIC_LESSONS, "advanced": ADVANCED_LESSONS[self.options.difficulty]}
+        self.sister_draws = []
+        for level, count in wanted.items():
+            numbers = [
+                number
+                for number, row in zip(self.sister_lessons, rows, strict=True)
+                if row.choice("level", wanted) == level
+            ]
+            if len(numbers) < count:
+                raise rows.error(f"the sister needs {count} {level} lessons: add more")
+            self.sister_draws.append((numbers, count))
+
+    def tile_names(self, *types: str) -> list[str]:
+        return list(dict.fromkeys(tile.name for tile in self.tiles if tile.type in types))
+
+    def card_names(self, kind: str) -> list[str]:
+        return [card.name for card in self.cards.values() if card.type == kind]
+
+    def label(self, pool: str, item: Any) -> Any:
+        if pool == "tiles":
+            return self.tiles[item].name
+        return self.cards[item].name if pool == "cards" else item
+
+    def describe(self, pool: str, item: Any) -> str:
+        return self.cards[item].text if pool == "cards" else ""
+
+    def setup(self, rng: bc.Rng) -> State:
+        family = self.mode == "family"
+        tiles: dict[str, list[int]] = {"cat": [], "oshax": [], "rare": [], "common": []}
+        for number, tile in enumerate(self.tiles):
+            tiles[tile.type].append(number)
+        state = State(
+            players=[
+                Player(plan.name, plan.grid.empty, baskets=0 if family else 1)
+                for plan in rng.sample(self.boats.values(), self.players)
+            ],
+            order=bc.TurnOrder.clockwise(self.players),
+            bag=rng.shuffled(tiles["cat"] + tiles["rare"]),
+            oshax=[] if family else tiles["oshax"],
+            commons=tiles["common"],
+            deck=rng.shuffled(self.cards),
+        )
+        if self.mode == "solo":
+            rng.shuffle(state.oshax)
+            state.sister = Sister(
+                lessons=tuple(n for draw in self.sister_draws for n in rng.sample(*draw)),
+                colours=rng.shuffled(COLOURS),
+                baskets=rng.shuffled(self.sister_baskets),
+            )
+        return state
+
+    def flow(self) -> list[bc.Step]:
+        if self.mode == "family":
+            return flow.family_game()
+        return flow.standard_game(self.mode == "solo", self.options.anytime_windows == "turns")
+
+    def score(self, state: State, seat: int) -> dict[str, int]:
+        breakdown: dict[str, int] = scoring.score_sheet(self, state, seat)["breakdown"]
+        return breakdown
+
+    def sister_score(self, state: State) -> int:
+        """The score to beat in the solo game."""
+        return int(scoring.sisters_sheet(self, state)["total"])
+
+    def tie_break(self, state: State, seat: int) -> int:
+        if self.mode == "family":
+            return scoring.boat_of(self, state, seat).full_rooms
+        return state.players[seat].fish
+
+    def winners(self, state: State, scores: Sequence[float]) -> Iterable[int]:
+        if self.mode == "solo":
+            return [0] if scores[0] > self.sister_score(state) else []
+        return super().winners(state, scores)
+
+    def evaluate(self, t: Table, seat: int) -> float:
+        return evaluation.evaluate(t, seat)
+
+    def picture(self, view: bc.View[State]) -> Any:
+        from .picture import picture  # late: most programs never draw
+
+        return picture(self, view)
+
+    def planes(self, view: bc.View[State]) -> dict[str, CellSet]:
+        planes: dict[str, CellSet] = {}
+        for seat, player in enumerate(view.state.players):
+            plan = self.boats[player.boat]
+            layers = {"deck": plan.grid.all, "rats": plan.rats}
+            layers |= {f"{colour} map": cells for colour, cells in plan.maps.items()}
+            layers |= dict.fromkeys([*COLOURS, "rare", "common"], plan.grid.empty)
+            for placed in player.placed:
+                layers[placed.colour or self.tiles[placed.tile].type] |= plan.grid.cells(
+                    placed.cells
+                )
+            planes |= {f"players[{seat}].{name}": cells for name, cells in layers.items()}
+        return planes
+
+    def validate(self, state: State) -> Iterator[str]:
+        return impossibilities(self, state)
+
+    @classmethod
+    def score_position(cls, position: Any, **options: Any) -> dict[str, Any]:
+        return score_typed_table(cls, position, options)

@@ -1,0 +1,121 @@
+"""Rare finds: the Oshax and treasure cards. Each must place at least one tile."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+import boardcore as bc
+
+from .actions import Find, PayFish, Take, TakeOshax
+from .anytime import PlayAnytime, play_card
+from .components import COLOURS
+from .placing import OptionalTreasure, take, take_treasure, that_fit
+from .state import Table
+
+
+def small_that_fit(t: Table, seat: int) -> list[str]:
+    return [name for name in that_fit(t, seat, t.state.commons) if name in t.game.small_treasures]
+
+
+def can_pay_for_commons(t: Table, seat: int) -> bool:
+    return t.state.players[seat].fish >= 1 and bool(that_fit(t, seat, t.state.commons))
+
+
+class ChooseOshax(bc.Decision):
+    actions = (TakeOshax,)
+
+    def options(self, t: Table, seat: int) -> bc.Offer:
+        return TakeOshax.each(that_fit(t, seat, t.state.oshax), COLOURS)
+
+    def apply(self, t: Table, seat: int, action: TakeOshax) -> None:
+        take(t, seat, action.oshax, t.state.oshax, action.colour)
+
+
+class FirstTreasure(bc.Decision):
+    """One rare treasure, if `rare` allows, or the first of two common ones."""
+
+    rare: bool
+    actions = (Take,)
+
+    def options(self, t: Table, seat: int) -> bc.Offer:
+        rares = that_fit(t, seat, t.state.rares) if self.rare else []
+        return Take.each(rares + that_fit(t, seat, t.state.commons))
+
+    def apply(self, t: Table, seat: int, action: Take) -> None:
+        if take_treasure(t, seat, action.treasure):
+            t.ask(seat, SecondTreasure)
+
+
+class FirstSmallTreasure(bc.Decision):
+    """The first of two small treasures, or a fish for any two common ones."""
+
+    actions = (Take, PayFish)
+
+    def options(self, t: Table, seat: int) -> bc.Offer:
+        yield Take.each(small_that_fit(t, seat))
+        if can_pay_for_commons(t, seat):
+            yield PayFish()
+
+    def apply(self, t: Table, seat: int, action: Take | PayFish) -> None:
+        if isinstance(action, PayFish):
+            t.state.players[seat].fish -= 1
+            t.ask(seat, FirstTreasure(rare=False))
+        else:
+            take_treasure(t, seat, action.treasure)
+            t.ask(seat, SecondSmallTreasure)
+
+
+class SecondTreasure(OptionalTreasure):
+    pass
+
+
+class SecondSmallTreasure(OptionalTreasure):
+    def treasures(self, t: Table, seat: int) -> list[str]:
+        return small_that_fit(t, seat)
+
+
+class RareFind(Struct, frozen=True):
+    text: str
+    choice: bc.Decision
+    playable: Callable[[Table, int], object]
+
+
+FINDS = {
+    "oshax": RareFind(
+        "take an Oshax and give it a colour",
+        ChooseOshax(),
+        lambda t, seat: that_fit(t, seat, t.state.oshax),
+    ),
+    "rare-or-commons": RareFind(
+        "take 1 rare treasure, or 2 common",
+        FirstTreasure(rare=True),
+        lambda t, seat: that_fit(t, seat, t.state.rares) or that_fit(t, seat, t.state.commons),
+    ),
+    "small-treasures": RareFind(
+        "take 2 small treasures, or any 2 common for 1 fish",
+        FirstSmallTreasure(),
+        lambda t, seat: can_pay_for_commons(t, seat) or small_that_fit(t, seat),
+    ),
+}
+
+
+class PlayRareFind(bc.Decision):
+    actions = (Find, bc.Pass)
+    free = (PlayAnytime,)
+
+    def asks(self, t: Table, seat: int) -> bool:
+        return bool(t.state.players[seat].hand)
+
+    def options(self, t: Table, seat: int) -> bc.Offer:
+        finds = t.game.finds
+        held = [name for name in t.labels(t.state.players[seat].hand) if name in finds]
+        return Find.each([name for name in held if finds[name].rule.playable(t, seat)]), bc.PASS
+
+    def why_not(self, t: Table, seat: int, action: Find) -> str:
+        if t.find(t.state.players[seat].hand, action.card) is None:
+            return "that card is not in hand"
+        return "nothing that it could take fits on the boat"
+
+    def apply(self, t: Table, seat: int, action: Find) -> None:
+        play_card(t, seat, action.card)
+        t.ask(seat, t.game.finds[action.card].rule.choice)
