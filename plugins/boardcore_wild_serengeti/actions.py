@@ -1,0 +1,76 @@
+"""What a player can say. Scenes go by their id in the deck's table."""
+
+from typing import Annotated
+
+import boardcore as bc
+from boardcore import Among
+
+from .components import BASIC_ACTIONS, SPECIES
+
+SceneId = Annotated[str, Among(pool="scenes")]
+X = Annotated[int, Among(lambda game: range(game.map.grid.width))]
+Y = Annotated[int, Among(lambda game: range(game.map.grid.height))]
+
+
+class Use(bc.Action):
+    """Move the marker to a space of a basic action, such as `use move closed-1`."""
+
+    action: Annotated[str, Among(BASIC_ACTIONS)]
+    space: Annotated[str, Among(lambda game: sorted({space.name for space in game.spaces}))]
+
+
+class Discover(bc.Action):
+    text = "discover {species} at {x},{y}"
+    species: Annotated[str, Among(SPECIES)]
+    x: X
+    y: Y
+
+
+class Lift(bc.Action):
+    """Choose the animal to move or swap."""
+
+    text = "lift {x},{y}"
+    x: X
+    y: Y
+
+
+class Feed(bc.Action):
+    """Spend a food token on an animal."""
+
+    text = "feed {x},{y}"
+    x: X
+    y: Y
+
+
+class Put(bc.Action):
+    """Say where the chosen animal goes."""
+
+    text = "put {x},{y}"
+    x: X
+    y: Y
+
+
+class Take(bc.Action):
+    scene: SceneId
+
+
+class Keep(bc.Action):
+    scene: SceneId
+
+
+class Complete(bc.Action):
+    scene: SceneId
+
+
+class Sell(bc.Action):
+    """One of the two scenes of a sale."""
+
+    scene: SceneId
+
+
+class Discard(bc.Action):
+    scene: SceneId
+
+
+class Hire(bc.Action):
+    specialist: Annotated[str, Among(pool="specialists")]

@@ -1,0 +1,182 @@
+"""Reads the tables in data/, or an owner's own, into components."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import boardcore as bc
+from boardcore.grid import CellSet, Grid
+
+from .components import (
+    BASIC_ACTIONS,
+    GROUPS,
+    ICONS,
+    OF_EACH_SPECIES,
+    PERKS,
+    SCENE_TYPES,
+    SPECIES,
+    TERRAINS,
+    Migration,
+    Rate,
+    Savannah,
+    Scene,
+    Slot,
+    Space,
+    Specialist,
+    compile_scene,
+    savannah_of,
+)
+
+_DATA = Path(__file__).parent / "data"
+
+SHEETS = {
+    "scenes": bc.Sheet(
+        _DATA / "scenes.csv", ["id", "type", "animals", "reward", "icons"], key="id"
+    ),
+    "map": bc.Sheet(_DATA / "map.csv", ["terrain"], optional=["side"]),
+    "action_board": bc.Sheet(_DATA / "action_board.csv", ["action", "cost", "type", "players"]),
+    "migrations": bc.Sheet(_DATA / "migrations.csv", ["id", "brown", "blue"], key="id"),
+    "awards": bc.Sheet(_DATA / "awards.csv", ["species"]),
+    "likes": bc.Sheet(_DATA / "likes.csv", ["likes", "points"], key="likes"),
+    "specialist_cards": bc.Sheet(_DATA / "specialist_cards.csv", ["id", "perks", "goal"], key="id"),
+    "targets": bc.Sheet(_DATA / "targets.csv", ["difficulty", "target"], key="difficulty"),
+}
+
+
+def _words(row: bc.Row, column: str) -> list[str]:
+    return re.sub(r" ?([@*]) ?", r"\1", row[column].lower()).split()
+
+
+def _need(rows: bc.Rows, count: int, what: str) -> None:
+    if len(rows) < count:
+        raise rows.error(f"it has {len(rows)} rows, but {what} {count}: add {count - len(rows)}")
+
+
+def read_scenes(rows: bc.Rows, players: int) -> tuple[Scene, ...]:
+    scenes = tuple(map(_scene, rows))
+    _need(rows, 6 + 8 * players, f"with players={players} the deck needs at least")
+    return scenes
+
+
+def read_slots(row: bc.Row) -> tuple[Slot, ...]:
+    slots = []
+    for word in _words(row, "animals"):
+        species, at, terrain = word.partition("@")
+        slots.append(
+            (
+                row.choice("animals", SPECIES, species, what="species"),
+                row.choice("animals", TERRAINS, terrain, what="terrain") if at else None,
+            )
+        )
+    if not 1 <= len(slots) <= 9:
+        raise row.error("animals must list 1 to 9, such as `hyena vulture@rock`")
+    return tuple(slots)
+
+
+def _scene(row: bc.Row) -> Scene:
+    kind, slots = row.choice("type", SCENE_TYPES), read_slots(row)
+    animals = [species for species, _ in slots]
+    for species in animals:
+        if animals.count(species) > OF_EACH_SPECIES:
+            raise row.error(
+                f"it needs {animals.count(species)} of {species}, but the box has only "
+                f"{OF_EACH_SPECIES}: remove one, or change its species"
+            )
+    points, rates, tokens = 0, [], []
+    for word in _words(row, "reward"):
+        if "*" in word:
+            rates.append(_rate(row, "reward", word, ICONS))
+        elif word[0].isalpha():
+            tokens.append(row.choice("reward", ["food", "sfx"], word))
+        else:
+            points += row.number("reward", word)
+    return Scene(
+        id=row["id"],
+        type=kind,
+        slots=slots,
+        pattern=compile_scene(kind, slots),
+        points=points,
+        rates=tuple(rates),
+        food=tokens.count("food"),
+        sfx=tokens.count("sfx"),
+        icons=tuple(row.choice("icons", ICONS, word, what="icon") for word in row.words("icons")),
+    )
+
+
+def _rate(row: bc.Row, column: str, word: str, things: Iterable[str]) -> Rate:
+    points, _, thing = word.partition("*")
+    return row.number(column, points), row.choice(column, things, thing, what="thing to count")
+
+
+def read_map(rows: bc.Rows, side: str | None) -> Savannah:
+    _need(rows, 1, "a map needs at least")
+    sides = list(dict.fromkeys(row["side"].lower() for row in rows))
+    chosen = sides[0] if side is None else side.lower()
+    if chosen not in sides:
+        raise bc.LoadError(f"the map has no side {side!r}: choose from {', '.join(sides)}")
+    lines: list[str] = []
+    for row in rows:
+        if row["side"].lower() == chosen:
+            lines.append("".join(row.words("terrain")).upper())
+            if not re.fullmatch("[GFWR]{1,26}", lines[-1]) or len(lines[-1]) != len(lines[0]):
+                raise row.error("write each row of a side as equally many of G, F, W and R, to 26")
+            if len(lines) > 26:
+                raise row.error("a map has at most 26 rows")
+    return savannah_of(lines)
+
+
+def read_action_board(rows: bc.Rows) -> tuple[Space, ...]:
+    _need(rows, 1, "an action board needs at least")
+    return tuple(
+        Space(
+            row.choice("action", BASIC_ACTIONS),
+            row.number("cost", least=1),  # a free space could be used for ever
+            row.choice("type", ["closed", "open"]) == "closed",
+            row.number("players", least=1, most=4, default=1),
+        )
+        for row in rows
+    )
+
+
+def read_migrations(rows: bc.Rows, grid: Grid) -> tuple[Migration, ...]:
+    _need(rows, 3, "the three migrations need")
+    return tuple(Migration(_cells(row, "brown", grid), _cells(row, "blue", grid)) for row in rows)
+
+
+def _cells(row: bc.Row, column: str, grid: Grid) -> CellSet:
+    """Cells named as in a spreadsheet: a1 is the top left."""
+    names = {f"{chr(ord('a') + x)}{y + 1}": (x, y) for x, y in grid.all}
+    return grid.cells(names[row.choice(column, names, w, what="cell")] for w in row.words(column))
+
+
+def read_awards(rows: bc.Rows) -> tuple[str, ...]:
+    _need(rows, 2, "the two awards need")
+    return tuple(row.choice("species", SPECIES) for row in rows)
+
+
+def read_likes(rows: bc.Rows) -> tuple[int, ...]:
+    """Points by number of likes, from none; the last stands for any more."""
+    points = {row.number("likes", least=1, most=len(rows)): row.number("points") for row in rows}
+    if len(points) < len(rows):
+        raise rows.error("give each number of likes, from 1 up, one row")
+    return (0, *(points[likes] for likes in sorted(points)))
+
+
+def read_specialists(rows: bc.Rows, players: int) -> tuple[Specialist, ...]:
+    _need(rows, 2 * players, f"with players={players} the deal needs")
+    things = (*ICONS, *SCENE_TYPES, *GROUPS, *SPECIES)
+    return tuple(
+        Specialist(
+            row["id"],
+            tuple(row.choice("perks", PERKS, word, what="perk") for word in row.words("perks")),
+            tuple(_rate(row, "goal", word, things) for word in _words(row, "goal")),
+        )
+        for row in rows
+    )
+
+
+def read_target(rows: bc.Rows, difficulty: str) -> int:
+    for row in rows:
+        if row["difficulty"].lower() == difficulty:
+            return row.number("target", most=100_000)
+    raise rows.error(f"add a row for the difficulty {difficulty}")

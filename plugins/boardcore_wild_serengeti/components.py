@@ -1,0 +1,122 @@
+"""The kinds of thing in the box. Their values come from data/, through box.py."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from boardcore.grid import CellSet, Grid, Pattern
+
+GROUPS = {
+    "predators": ("lion", "leopard", "crocodile"),
+    "large-mammals": ("giraffe", "elephant", "rhino"),
+    "scavengers": ("jackal", "hyena", "vulture"),
+    "herbivores": ("gazelle", "zebra", "wildebeest"),
+}
+SPECIES = tuple(species for group in GROUPS.values() for species in group)
+KIND = {species: number for number, species in enumerate(SPECIES)}
+"""Each species' place in `state.animals`."""
+OF_EACH_SPECIES = 3
+
+TERRAINS = ("grass", "forest", "water", "rock")
+ICONS = ("food", "sfx", "animal", "like", "leaf", "flower", "fruit", "rare")
+BASIC_ACTIONS = (*GROUPS, "swap", "move", "take", "refresh")
+"""A group's name is the action of discovering one of its animals."""
+
+SceneType = Literal["terrain", "line", "adjacent"]
+SCENE_TYPES: tuple[SceneType, ...] = get_args(SceneType)
+
+PERKS: dict[str, str] = {
+    "coin": "1 more coin of income",
+    "food": "1 more food of income",
+    "sfx": "1 more SFX of income",
+    "hand": "hold 2 more scenes",
+    "reach": "Move goes 1 step further",
+    "waiver": "1 terrain waived free in each scene",
+    **{group: f"1 food for each discovery of {group}" for group in GROUPS},
+    **{str(kind): f"1 more point for each {kind} scene" for kind in SCENE_TYPES},
+}
+
+Slot = tuple[str, str | None]
+"""A species, and perhaps the terrain that it must stand on."""
+Rate = tuple[int, str]
+"""Points for each of something in the gallery."""
+
+
+class Savannah(Struct, frozen=True):
+    grid: Grid
+    terrain: tuple[CellSet, ...]
+    """The cells of each of `TERRAINS`."""
+
+
+class Scene(Struct, frozen=True):
+    id: str
+    type: SceneType
+    slots: tuple[Slot, ...]
+    pattern: Pattern
+    points: int
+    rates: tuple[Rate, ...]
+    food: int
+    sfx: int
+    icons: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        animals = " ".join("@".join(filter(None, slot)) for slot in self.slots)
+        reward = [f"{self.points} points"] * bool(self.points) + _worded(self.rates)
+        reward += ["food"] * self.food + ["sfx"] * self.sfx
+        icons = f"; icons: {' '.join(self.icons)}" if self.icons else ""
+        return f"{self.type}: {animals}; pays {', '.join(reward) or 'nothing'}{icons}"
+
+    def count(self, what: str) -> int:
+        """How often this card shows an icon, a species or a group, or 1 if it is of that type."""
+        wanted = GROUPS.get(what, (what,))
+        animals = sum([species in wanted for species, _ in self.slots])
+        return animals + self.icons.count(what) + (self.type == what)
+
+
+class Space(Struct, frozen=True):
+    """A space of the action board, locked with fewer than `players` players."""
+
+    action: str
+    cost: int
+    closed: bool
+    players: int
+
+    @property
+    def name(self) -> str:
+        """Spaces of one action that are alike share a name, such as `closed-1`."""
+        return f"{'closed' if self.closed else 'open'}-{self.cost}"
+
+
+class Migration(Struct, frozen=True):
+    brown: CellSet
+    blue: CellSet
+
+
+class Specialist(Struct, frozen=True):
+    id: str
+    perks: tuple[str, ...]
+    goal: tuple[Rate, ...]
+
+    @property
+    def text(self) -> str:
+        return "; ".join([*(PERKS[perk] for perk in self.perks), *_worded(self.goal)])
+
+
+def _worded(rates: tuple[Rate, ...]) -> list[str]:
+    return [f"{points} per {what} in the gallery" for points, what in rates]
+
+
+def compile_scene(kind: SceneType, slots: tuple[Slot, ...]) -> Pattern:
+    numbered = [
+        (KIND[s], None if ground is None else TERRAINS.index(ground)) for s, ground in slots
+    ]
+    if kind == "terrain":
+        return Pattern.anywhere(numbered)
+    return Pattern.line(numbered) if kind == "line" else Pattern.around(numbered)
+
+
+def savannah_of(rows: list[str]) -> Savannah:
+    """Rows of G, F, W and R."""
+    grid = Grid.parse(rows)
+    return Savannah(grid, tuple(grid.where(rows, name[0].upper()) for name in TERRAINS))

@@ -1,0 +1,57 @@
+"""Everything that changes during a game. Cards are their places in the game's tables."""
+
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+from msgspec import Meta, Struct
+
+import boardcore as bc
+from boardcore import OWNER, Hidden, Public
+from boardcore.grid import CellSet
+
+if TYPE_CHECKING:
+    from .game import WildSerengeti
+
+ROUNDS = 6
+
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+FaceUpScenes = Annotated[list[int], Public("scenes")]
+
+
+class Player(Struct):
+    coins: Count
+    food: Count = 0
+    sfx: Count = 0
+    space: Count | None = None
+    """Where the marker stands, as an index into `game.spaces`."""
+    scene_points: Count = 0
+    award_points: Count = 0
+    drawn: Annotated[list[int], Hidden("scenes", seen_by=OWNER)] = []
+    scenes: FaceUpScenes = []
+    """Unfinished scenes."""
+    gallery: FaceUpScenes = []
+    candidates: Annotated[list[int], Hidden("specialists", seen_by=OWNER)] = []
+    specialist: Annotated[list[int], Public("specialists")] = []
+
+
+class State(Struct):
+    players: list[Player]
+    order: bc.TurnOrder
+    animals: list[CellSet]
+    """The cells of each species, in the order of `SPECIES`. The others are in the supply."""
+    occupied: CellSet
+    awards: tuple[str, str]
+    """The species of the awards before rounds 4 and 6."""
+    deck: Annotated[list[int], Hidden("scenes")]
+    migrations: Annotated[list[int], Hidden("migrations")]
+    specialists: Annotated[list[int], Hidden("specialists")]
+    round: Annotated[int, Meta(ge=1, le=ROUNDS)] = 1
+    market: FaceUpScenes = []
+    discards: Annotated[list[int], Hidden("scenes")] = []
+    past_migrations: Annotated[list[int], Public("migrations")] = []
+
+
+Table: TypeAlias = bc.Table[State, "WildSerengeti"]
+
+
+def from_start_player(t: Table) -> tuple[int, ...]:
+    return t.state.order.seats
