@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+COMPILED := $(shell find boardcore -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
+
+.PHONY: demo test lint bench extras build clean
+
+demo: build
+	$(BIN)/python docs/examples/demo.py
+
+test: $(VENV)/group-test build
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+lint: $(VENV)/group-lint extras
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter-out %.h,$(COMPILED))
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/group-test $(VENV)/group-bench build
+	$(BIN)/python -m pytest benches $(ARGS)
+
+# The tests of Dask, PettingZoo and OpenSpiel are skipped until this has run.
+extras: $(VENV)/group-extras
+
+build: $(VENV)/built
+
+$(VENV)/installed: pyproject.toml setup.py
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(PIP) --upgrade 'pip>=25.1' 'setuptools>=77' 'Cython>=3.1'
+	$(PIP) --no-build-isolation --editable .
+	touch $@ $(VENV)/built
+
+$(VENV)/built: $(VENV)/installed $(COMPILED)
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+$(VENV)/group-%: $(VENV)/installed
+	$(PIP) --group $*
+	touch $@
+
+clean:
+	rm -rf build $(VENV) *.egg-info
+	find boardcore -name '*.so' -delete

@@ -1,0 +1,11 @@
+"""Registers the built-in bots, through the same hook as anybody else's."""
+
+from typing import Any
+
+from boardcore.bots.base import RandomBot
+from boardcore.engine.hooks import hookimpl
+
+
+@hookimpl
+def boardcore_bots() -> dict[str, type[Any]]:
+    return {"random": RandomBot}

@@ -1,0 +1,41 @@
+"""The `boardcore` command. Each module of `commands` is one subcommand, named as its file."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from boardcore.cli import commands
+from boardcore.cli.common import printable
+from boardcore.errors import BoardcoreError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="An engine for modern tabletop games.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(lambda: None)  # keeps the subcommand in the syntax, however few there are
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = import_module(f"{commands.__name__}.{module.name}").command
+        app.command(module.name.rstrip("_"))(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command. Misuse exits with 2 and one message."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        build_app()(arguments, prog_name="boardcore")
+    except BoardcoreError as error:
+        if os.environ.get("BOARDCORE_TRACEBACK"):
+            raise
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

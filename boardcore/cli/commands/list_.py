@@ -1,0 +1,55 @@
+"""`boardcore list`."""
+
+import sys
+from typing import Any, Literal, get_args, get_origin
+
+import boardcore as bc
+from boardcore.bots import bot_names
+from boardcore.cli.common import AsJson, print_json, printable
+from boardcore.engine.action import word
+from boardcore.engine.registry import registry
+from boardcore.engine.shapes import field_types
+
+
+def command(as_json: AsJson = False) -> None:
+    """List the installed games, with their options, and any plugin that failed to load."""
+    known = registry()
+    games = [_described(known.games[name]) for name in bc.games()]
+    if as_json:
+        print_json({"games": games, "bots": bot_names(), "problems": known.problems})
+        return
+    for game in games:
+        players = ", ".join(map(str, game["players"]))
+        lines = [f"{game['name']}  {game['title']} ({players} players)"]
+        for name, option in game["options"].items():
+            choices = f"  ({', '.join(map(word, option['choices']))})" if option["choices"] else ""
+            lines.append(f"  option     {name}={word(option['default'])}{choices}")
+        if game["tables"]:
+            lines.append(f"  tables     {', '.join(game['tables'])}")
+        lines += [f"  expansion  {name}  {text}" for name, text in game["expansions"].items()]
+        print(printable("\n".join(lines)), end="\n\n")
+    print(printable(f"bots: {', '.join(bot_names())}"))
+    for problem in known.problems:
+        print(f"Warning: {printable(problem)}", file=sys.stderr)
+
+
+def _described(cls: type[bc.Game[Any]]) -> dict[str, Any]:
+    hints = field_types(cls.options.__class__)
+    return {
+        "name": cls.name,
+        "title": cls.title or cls.name,
+        "players": list(cls.player_counts),
+        "options": {
+            name: {
+                "default": getattr(cls.options, name),
+                "choices": get_args(hint) if get_origin(hint) is Literal else (),
+            }
+            for name, hint in hints.items()
+        },
+        "tables": list(cls.sheets),
+        "expansions": {
+            name: expansion.summary
+            for (game, name), expansion in sorted(registry().expansions.items())
+            if game == cls.name
+        },
+    }
