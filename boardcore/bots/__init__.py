@@ -1,7 +1,8 @@
 """Bots, for any game. A bot is a class with `choose(turn)`."""
 
 from boardcore.bots.base import Bot, RandomBot
+from boardcore.bots.greedy import GreedyBot
 from boardcore.bots.specs import BotSpec, bot_names
 from boardcore.engine.turn import Turn
 
-__all__ = ["Bot", "BotSpec", "RandomBot", "Turn", "bot_names"]
+__all__ = ["Bot", "BotSpec", "GreedyBot", "RandomBot", "Turn", "bot_names"]

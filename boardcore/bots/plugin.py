@@ -3,9 +3,10 @@
 from typing import Any
 
 from boardcore.bots.base import RandomBot
+from boardcore.bots.greedy import GreedyBot
 from boardcore.engine.hooks import hookimpl
 
 
 @hookimpl
 def boardcore_bots() -> dict[str, type[Any]]:
-    return {"random": RandomBot}
+    return {"greedy": GreedyBot, "random": RandomBot}

@@ -1,11 +1,20 @@
 """Bots by name: `greedy`, `mcts:ms=100`, `module:Class` or `file.py:Class`."""
 
-from typing import Any
+import inspect
+import re
+from functools import reduce
+from importlib import import_module
+from typing import Any, get_type_hints
+
+import msgspec
 
 from boardcore.bots.base import Bot
 from boardcore.engine.naming import one_of, quoted
 from boardcore.engine.registry import registry
-from boardcore.errors import LoadError
+from boardcore.engine.scripts import Script, script_of
+from boardcore.errors import BoardcoreError, LoadError
+
+_PARAMETER = r"\s*\w+\s*="
 
 
 def bot_names() -> list[str]:
@@ -14,19 +23,144 @@ def bot_names() -> list[str]:
 
 
 class BotSpec:
-    """A checked, picklable recipe for a bot. Calling it makes a fresh one, for one match."""
+    """A checked, picklable recipe for a bot. Calling it makes a fresh one, for one match.
 
-    def __init__(self, spec: str | type[Any]) -> None:
-        if isinstance(spec, str) and spec not in registry().bots:
-            raise LoadError(f"no bot {quoted(spec)}: {one_of(spec, bot_names())}")
-        self.name = spec if isinstance(spec, str) else f"{spec.__module__}:{spec.__name__}"
-        self._cls = registry().bots[spec] if isinstance(spec, str) else spec
+    Give a class, or text: an installed bot's name, `module:Class` or `file.py:Class`, and then any
+    keywords of its constructor, as in `mcts:ms=100,iterations=5000`.
+    """
+
+    name: str
+
+    def __init__(self, spec: "str | type[Any] | BotSpec") -> None:
+        self._class: type[Any]
+        self._keywords: dict[str, Any] = {}
+        if isinstance(spec, BotSpec):
+            self.name, self._class, self._keywords = spec.name, spec._class, spec._keywords
+            return
+        if isinstance(spec, str):
+            self.name = spec.strip()
+            source, *rest = re.split(f":(?={_PARAMETER})", self.name, maxsplit=1)
+            self._class = _checked(_find(source), source)
+            if rest:
+                self._keywords = _keywords(self._class, source, rest[0])
+        elif isinstance(spec, type):
+            self.name = _name_of(spec)
+            self._class = _checked(spec, self.name)
+        else:
+            raise LoadError(f"a bot is given by its name or its class, not {quoted(spec)}")
+        self()
 
     @classmethod
     def parse_list(cls, text: str) -> list["BotSpec"]:
-        """Read a comma-separated list, as the command line gives it."""
-        return [cls(part.strip()) for part in text.split(",")]
+        """Read a comma-separated list; a `key=value` belongs to the bot before it."""
+        return [cls(part) for part in re.split(f",(?!{_PARAMETER})", text)]
 
     def __call__(self) -> Bot:
-        bot: Bot = self._cls()
+        try:
+            bot: Bot = self._class(**self._keywords)
+        except Exception as error:
+            kind = "" if isinstance(error, BoardcoreError) else f"{type(error).__name__}: "
+            raise LoadError(f"cannot make the bot {self.name}: {kind}{error}") from error
         return bot
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        script = script_of(self._class)
+        source = self._class if script is None else (script, self._class.__qualname__)
+        return _unpickled, (self.name, source, self._keywords)
+
+    def __repr__(self) -> str:
+        return f"BotSpec({self.name!r})"
+
+
+def _unpickled(name: str, source: Any, keywords: dict[str, Any]) -> BotSpec:
+    spec = BotSpec.__new__(BotSpec)
+    spec.name, spec._keywords = name, keywords
+    spec._class = source if isinstance(source, type) else _member(source[0].run(), source[1], name)
+    return spec
+
+
+def _name_of(cls: type[Any]) -> str:
+    """The text that would find this class again."""
+    for name, installed in registry().bots.items():
+        if installed is cls:
+            return name
+    script = script_of(cls)
+    return f"{cls.__module__ if script is None else script.path}:{cls.__qualname__}"
+
+
+def _find(source: str) -> object:
+    known = registry()
+    if source in known.bots:
+        return known.bots[source]
+    place, _, member = source.rpartition(":")
+    if place in known.bots:
+        raise LoadError(f"bot {quoted(source)}: write its parameters as {place}:key=value")
+    if place.endswith(".py"):
+        return _member(Script.read(place).run(), member, place)
+    if source.endswith(".py"):
+        raise LoadError(f"bot {quoted(source)}: name the class too, as in file.py:MyBot")
+    if not place:
+        broken = "".join(f"\n  {problem}" for problem in known.problems)
+        raise LoadError(
+            f"no bot {quoted(source)}: {one_of(source, bot_names())}, "
+            f"or give module:Class or file.py:Class{broken}"
+        )
+    try:
+        module = import_module(place)
+    except (Exception, SystemExit) as error:
+        raise LoadError(
+            f"bot {quoted(source)}: cannot import {quoted(place)}: {type(error).__name__}: {error}"
+        ) from error
+    return _member(module, member, place)
+
+
+def _member(module: Any, name: str, place: str) -> Any:
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError:
+        bots = [key for key, value in vars(module).items() if _is_bot(value)]
+        raise LoadError(f"{place} has no bot {quoted(name)}: {one_of(name, bots)}") from None
+
+
+def _is_bot(value: object) -> bool:
+    return isinstance(value, type) and callable(getattr(value, "choose", None))
+
+
+def _checked(value: Any, name: str) -> type[Any]:
+    if not _is_bot(value):
+        raise LoadError(f"{name} is not a bot: that is a class with a method choose(self, turn)")
+    cls: type[Any] = value
+    return cls
+
+
+def _keywords(cls: type[Any], bot: str, text: str) -> dict[str, Any]:
+    """Read `key=value,key=value` as the types that the constructor declares."""
+    parameters = inspect.signature(cls).parameters.values()
+    named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
+    try:
+        hints = get_type_hints(cls.__init__, include_extras=True)
+    except NameError:  # an annotation that only a type checker can resolve
+        hints = {}
+    keywords = {}
+    for pair in re.split(f"[,:](?={_PARAMETER})", text):
+        key, _, value = (part.strip() for part in pair.partition("="))
+        if key not in named and not takes_any:
+            raise LoadError(f"bot {bot} has no parameter {quoted(key)}: {one_of(key, named)}")
+        if key in keywords:
+            raise LoadError(f"bot {bot}: the parameter {key} is given twice")
+        try:
+            keywords[key] = _converted(value, hints.get(key))
+        except (msgspec.ValidationError, TypeError, UnicodeError) as error:
+            raise LoadError(f"bot {bot}: {key} cannot be {quoted(value)}: {error}") from None
+    return keywords
+
+
+def _converted(text: str, hint: Any) -> Any:
+    """Text as its declared type; with none, as JSON if it is that, so that 3 is a number."""
+    if hint is not None:
+        return msgspec.convert(text, hint, strict=False)
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        return text
