@@ -17,6 +17,7 @@ from boardcore.engine.flow import Step
 from boardcore.engine.layout import Layout
 from boardcore.engine.match import Match, from_seed
 from boardcore.engine.naming import blame, one_of, quoted
+from boardcore.engine.options import Actions
 from boardcore.engine.program import Program
 from boardcore.engine.rng import Rng
 from boardcore.engine.settings import Options, checked_options
@@ -97,6 +98,13 @@ class Game(Generic[S]):
     def evaluate(self, t: Table[S, Any], seat: int) -> float:
         """How good the table looks for a seat, in points, for bots: by default its score."""
         return sum(self.score(t.state, seat).values())
+
+    def shortlist(self, t: Table[S, Any], seat: int, actions: Actions) -> Iterable[Action] | None:
+        """Those of `actions` that bots should consider, best first; None means all.
+
+        Put `DONE` or `PASS` first where the others are optional extras to a move.
+        """
+        return None
 
     def picture(self, view: View[S]) -> Any:
         """Describe a view as a `boardcore.render.Picture`; None gives a plain default."""

@@ -10,6 +10,7 @@ from . import anytime, box, evaluation, explore, flow, placing, rare_finds, read
 from .components import COLOURS, Card
 from .lessons import LESSONS
 from .positions import score_typed_table
+from .shortlist import shortlist
 from .sister import SisterScored
 from .state import Player, Sister, State, Table
 from .validation import impossibilities
@@ -175,6 +176,9 @@ class IsleOfCats(bc.Game[State]):
 
     def evaluate(self, t: Table, seat: int) -> float:
         return evaluation.evaluate(t, seat)
+
+    def shortlist(self, t: Table, seat: int, actions: bc.Actions) -> Iterable[bc.Action] | None:
+        return shortlist(t, seat, actions)
 
     def picture(self, view: bc.View[State]) -> Any:
         from .picture import picture  # late: most programs never draw

@@ -12,6 +12,7 @@ from . import animals, box, evaluation, scenes, turn
 from .components import OF_EACH_SPECIES, SPECIES, TERRAINS
 from .flow import six_rounds
 from .scenes import in_gallery
+from .shortlist import shortlist
 from .state import ROUNDS, Player, State, Table
 
 Coins = Annotated[int, Meta(ge=0, le=100)]
@@ -123,6 +124,9 @@ class WildSerengeti(bc.Game[State]):
 
     def evaluate(self, t: Table, seat: int) -> float:
         return evaluation.evaluate(t, seat)
+
+    def shortlist(self, t: Table, seat: int, actions: bc.Actions) -> Iterable[bc.Action] | None:
+        return shortlist(t, seat, actions)
 
     def picture(self, view: bc.View[State]) -> Any:
         from .picture import picture  # late: most programs never draw
