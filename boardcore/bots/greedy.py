@@ -1,22 +1,18 @@
-"""The bot that takes whatever looks best now."""
+"""The bot that makes whichever move looks best now."""
 
+from typing import Any
+
+from boardcore.bots.moves import Planner
+from boardcore.bots.planning import PlanningBot
 from boardcore.engine.action import Action
+from boardcore.engine.match import Match
 from boardcore.engine.turn import Turn
 
 
-class GreedyBot:
-    """Plays the action after which a sample of the match evaluates best."""
+class GreedyBot(PlanningBot):
+    """Looks through its own follow-ups on one sample, and maximises the game's evaluation."""
 
-    def choose(self, turn: Turn) -> Action:
-        actions = list(turn.actions)
-        if len(actions) == 1:
-            return actions[0]
-        turn.rng.shuffle(actions)
-        sample = turn.sample()
-
-        def worth(action: Action) -> float:
-            match = sample.clone()
-            match.play(turn.seat, action)
-            return turn.game.evaluate(match._table, turn.seat)
-
-        return max(actions, key=worth)
+    def plan(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
+        planner = Planner(sample.clone(), turn.seat, turn.rng)
+        best = planner.moves[0].actions
+        return best if planner.thorough else best[:1]

@@ -4,9 +4,10 @@ from typing import Any
 
 from boardcore.bots.base import RandomBot
 from boardcore.bots.greedy import GreedyBot
+from boardcore.bots.mcts import MctsBot
 from boardcore.engine.hooks import hookimpl
 
 
 @hookimpl
 def boardcore_bots() -> dict[str, type[Any]]:
-    return {"greedy": GreedyBot, "random": RandomBot}
+    return {"greedy": GreedyBot, "mcts": MctsBot, "random": RandomBot}

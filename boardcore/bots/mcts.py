@@ -1,0 +1,121 @@
+"""Information-set Monte Carlo tree search, with sequential halving at the root."""
+
+from collections import Counter
+from math import isfinite
+from time import perf_counter
+from typing import Any
+
+from boardcore.bots.moves import Move, Planner, single_steps
+from boardcore.bots.planning import PlanningBot
+from boardcore.bots.tree import Tree, margins
+from boardcore.engine.action import Action
+from boardcore.engine.match import Match
+from boardcore.engine.naming import quoted
+from boardcore.engine.turn import Turn
+from boardcore.errors import LoadError
+
+DEFAULT_ITERATIONS = 100
+STAGES = (0.35, 0.6, 0.8, 1.0)
+"""The share of the budget spent by the end of each stage, after which half of the moves go."""
+MOST_MOVES = 32
+"""How many moves may enter the first stage, in a game whose evaluation can rank them."""
+VARIETY = 2
+"""The places that a move drops for each better one that begins with the same action."""
+PRIOR = 1.0
+"""How many iterations a move's own evaluation counts as."""
+
+
+class MctsBot(PlanningBot):
+    """Searches each move for a number of `iterations`, or `ms` of time, or the sooner of the two.
+
+    With no time limit, its choices depend only on what its seat knows and on `turn.rng`.
+    """
+
+    def __init__(self, iterations: int | None = None, ms: float | None = None) -> None:
+        super().__init__()
+        if iterations is not None and (type(iterations) is not int or iterations < 1):
+            raise LoadError(f"iterations must be a whole number from 1, not {quoted(iterations)}")
+        if ms is not None and not (type(ms) in (int, float) and isfinite(ms) and ms > 0):
+            raise LoadError(f"ms must be a number above 0, not {quoted(ms)}")
+        self._iterations = DEFAULT_ITERATIONS if iterations is None and ms is None else iterations
+        self._ms = ms
+        self.searches = 0
+        """How many moves it has searched."""
+        self.iterations = 0
+        """How many iterations those searches finished, in all."""
+
+    def plan(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
+        budget = _Budget(self._iterations, self._ms)
+        tree = Tree(turn.game, turn.seat, turn.rng, budget.late)
+        if tree.evaluated:
+            planner = Planner(sample.clone(), turn.seat, turn.rng)
+            totals, thorough = _entrants(planner.moves, turn.seat), planner.thorough
+        else:
+            steps = single_steps(sample.clone(), turn.seat, turn.rng)
+            totals, thorough = {move.actions: 0.0 for move in steps}, True
+        if len(totals) > 1:
+            totals = _halve(totals, tree, turn, budget)
+            self.searches += 1
+            self.iterations += budget.done
+        best = max(totals, key=totals.__getitem__)
+        return best if thorough else best[:1]
+
+
+class _Budget:
+    def __init__(self, iterations: int | None, ms: float | None) -> None:
+        self.done = 0
+        self._iterations, self._ms, self._began = iterations, ms, perf_counter()
+
+    def spent(self) -> float:
+        """The share used, from 0 to 1."""
+        counted = self.done / self._iterations if self._iterations else 0.0
+        timed = 1000 * (perf_counter() - self._began) / self._ms if self._ms else 0.0
+        return max(counted, timed)
+
+    def late(self) -> bool:
+        return self.spent() >= 1
+
+
+_Totals = dict[tuple[Action, ...], float]
+
+
+def _entrants(moves: list[Move], seat: int) -> _Totals:
+    """The moves worth searching, in the order to try them, each with its head start."""
+    leads = {move.actions: margins(move.after)[seat] for move in _varied(moves)[:MOST_MOVES]}
+    ranked = sorted((m for m in moves if m.actions in leads), key=lambda m: -leads[m.actions])
+    return {move.actions: PRIOR * leads[move.actions] for move in _varied(ranked)}
+
+
+def _varied(moves: list[Move]) -> list[Move]:
+    """Keep near twins, such as one tile in many places, from crowding out other ideas."""
+    alike: Counter[Action] = Counter()
+    places = []
+    for place, move in enumerate(moves):
+        places.append((place + VARIETY * alike[move.actions[0]], place))
+        alike[move.actions[0]] += 1
+    return [moves[place] for _, place in sorted(places)]
+
+
+def _halve(totals: _Totals, tree: Tree, turn: Turn, budget: _Budget) -> _Totals:
+    """Try the moves in rounds, one sample a round, and return the totals of those that last."""
+    for until in STAGES:
+        tree.deepen()
+        while True:
+            tree.use(turn.sample())
+            opening = budget.done == 0
+            values: _Totals = {}
+            for move in totals:
+                # The first round admits as many moves as its stage has room for.
+                if opening and len(values) >= 2 and budget.spent() >= until:
+                    break
+                value = None if budget.late() else tree.walk(move)
+                if value is None:
+                    return totals  # half a round would compare unlike samples
+                values[move] = totals[move] + value
+                budget.done += 1
+            totals = values
+            if budget.spent() >= until:
+                break
+        ranked = sorted(totals, key=lambda move: -totals[move])
+        totals = {move: totals[move] for move in ranked[: max(2, (len(ranked) + 1) // 2)]}
+    return totals

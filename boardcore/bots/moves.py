@@ -1,0 +1,206 @@
+"""Whole moves: an answer to one question of the flow, with its free actions and follow-ups."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from math import inf
+from typing import Any, NamedTuple
+
+from boardcore.engine.action import DONE, PASS, Action, Done, Pass
+from boardcore.engine.drafting import Choose
+from boardcore.engine.frames import Question
+from boardcore.engine.match import Match
+from boardcore.engine.rng import Rng
+from boardcore.errors import IllegalAction, RulesError
+
+ALLOWANCE = 2000
+"""About the most positions that one fan of compulsory follow-ups may reach."""
+LONGEST = 40
+"""The most actions in a move; what is left is planned when it comes."""
+BEAM = 2
+"""How many lines go on to try optional extras."""
+WIN = 1.0
+"""What winning adds to an evaluation, so that the game's own tie-break counts."""
+
+
+class Move(NamedTuple):
+    worth: float
+    actions: tuple[Action, ...]
+    after: Match[Any]
+
+
+class _Pause(NamedTuple):
+    """A point in a move at which the seat may do more, but need not."""
+
+    worth: float
+    actions: tuple[Action, ...]
+    match: Match[Any]
+    options: Iterator[Action]
+    unanswered: bool
+    at_question: bool
+    """Whether a free action has led back to the flow's question."""
+
+
+def worth(match: Match[Any], seat: int) -> float:
+    """The game's evaluation for a seat."""
+    value = match.game.evaluate(match._table, seat)
+    result = match.result
+    return value + WIN if result is not None and seat in result.winners else value
+
+
+def is_follow_up(match: Match[Any]) -> bool:
+    question = match._table._stack[-1]
+    return isinstance(question, Question) and question.site is None
+
+
+def is_free(match: Match[Any], action: Action) -> bool:
+    question = match.question
+    return question is not None and type(action) not in question.actions
+
+
+def candidates(match: Match[Any], seat: int, breadth: int | None = None) -> Iterator[Action]:
+    """The game's shortlist, up to `breadth`; without one, every action, any way to stop first."""
+    legal = match.actions(seat)
+    if len(legal) == 1:
+        return iter(legal)
+    listed = match.game.shortlist(match._table, seat, legal)
+    if listed is not None:
+        rest = islice(listed, breadth)
+        if (first := next(rest, None)) is not None:
+            return chain([first], rest)
+    for stop in DONE, PASS:
+        if stop in legal:
+            return chain([stop], (action for action in legal if type(action) is not type(stop)))
+    return iter(legal)
+
+
+def play_candidate(match: Match[Any], seat: int, action: Action) -> None:
+    try:
+        match.play(seat, action)
+    except IllegalAction as error:
+        raise RulesError(f"{match.game.name}: shortlist() gave an illegal action: {error}") from None
+
+
+def fill_in_others(match: Match[Any], seat: int, rng: Rng) -> None:
+    """Give the other seats of a simultaneous step random answers, so that this seat's ends it."""
+    while len(match.to_act) > 1:
+        other = next(each for each in match.to_act if each != seat)
+        match.play(other, rng.choice(match.actions(other)))
+
+
+def single_steps(sample: Match[Any], seat: int, rng: Rng) -> list[Move]:
+    """Each candidate action as a move of its own, best first. It uses the sample up."""
+    fill_in_others(sample, seat, rng)
+    moves = []
+    for action in rng.shuffled(candidates(sample, seat))[:ALLOWANCE]:
+        after = sample.clone()
+        play_candidate(after, seat, action)
+        moves.append(Move(worth(after, seat), (action,), after))
+    return sorted(moves, key=lambda move: -move.worth)
+
+
+class Planner:
+    """Finds a seat's moves on one sample, which it uses up.
+
+    Compulsory follow-ups are tried in every combination. Optional extras are added one at a time
+    to the best lines, while they gain, so a free action that does nothing is never repeated.
+    """
+
+    def __init__(self, sample: Match[Any], seat: int, rng: Rng, breadth: int | None = None) -> None:
+        self.moves: list[Move] = []
+        """Best first; of equals, the shortest."""
+        self.thorough = True
+        """False if there were too many follow-ups to try them all."""
+        self._seat, self._rng, self._breadth = seat, rng, breadth
+        self._pauses: list[_Pause] = []
+        self._subsets: set[tuple[Action, ...]] = set()
+        fill_in_others(sample, seat, rng)
+        self._explore(sample)
+        rng.shuffle(self.moves)
+        self.moves.sort(key=lambda move: (-move.worth, len(move.actions)))
+
+    def _explore(self, sample: Match[Any]) -> None:
+        options = list(candidates(sample, self._seat, self._breadth))
+        has_free = any(is_free(sample, action) for action in options)
+        before_free = worth(sample, self._seat) if has_free else -inf
+        self._fan(sample, (), options, ALLOWANCE, False)
+        record, slack = -inf, True
+        while self._pauses:
+            pauses = sorted(self._pauses, key=lambda pause: -pause.worth)
+            self._pauses = []
+            chosen = [pause for pause in pauses if not pause.at_question][:BEAM]
+            if chosen and chosen[0].worth > record:
+                record, slack = chosen[0].worth, True
+            elif slack:
+                slack = False  # some extras pay only in pairs
+            else:
+                chosen = []
+            freed = next((pause for pause in pauses if pause.at_question), None)
+            if freed is not None and (freed.worth > before_free or not self.moves):
+                before_free = freed.worth
+                chosen.append(freed)
+            for _, actions, match, rest, unanswered, _ in chosen:
+                self._fan(match, actions, list(rest), ALLOWANCE // BEAM, unanswered)
+
+    def _fan(
+        self,
+        match: Match[Any],
+        line: tuple[Action, ...],
+        options: list[Action],
+        allowance: int,
+        unanswered: bool,
+        keep: bool = False,
+    ) -> float:
+        """Try each option, and return the best worth reached. Only `keep` spares the match.
+
+        `unanswered` says that the line has so far played only free actions at the flow's question.
+        """
+        if len(options) > allowance:
+            self.thorough = False
+            options = self._rng.sample(options, allowance)
+        follow_up = is_follow_up(match)
+        if len(options) > 1 and isinstance(match.question, Choose):
+            options = self._new_subsets(match, line, options)
+        best = -inf
+        for number, action in enumerate(options, 1):
+            still = unanswered if follow_up else is_free(match, action)
+            after = match.clone() if keep or number < len(options) else match
+            play_candidate(after, self._seat, action)
+            best = max(best, self._reach(after, (*line, action), allowance // len(options), still))
+        return best
+
+    def _new_subsets(
+        self, match: Match[Any], line: tuple[Action, ...], options: list[Action]
+    ) -> list[Action]:
+        """Leave out the choices that only repeat another line's in a different order."""
+        begun = max(0, len(line) - len(match._table.answer(self._seat)))
+        fresh = []
+        for action in options:
+            subset = (*line[:begun], *sorted([*line[begun:], action], key=repr))
+            if subset not in self._subsets:
+                self._subsets.add(subset)
+                fresh.append(action)
+        return fresh
+
+    def _reach(
+        self, match: Match[Any], line: tuple[Action, ...], allowance: int, unanswered: bool
+    ) -> float:
+        seat = self._seat
+        if seat in match.to_act and len(match.to_act) == 1 and len(line) < LONGEST:
+            if is_follow_up(match) or match._table.answer(seat):
+                options = candidates(match, seat, self._breadth)
+                first = next(options)
+                if not isinstance(first, Done | Pass):
+                    return self._fan(match, line, [first, *options], allowance, unanswered)
+                more = len(match.actions(seat)) > 1
+                value = self._fan(match, line, [first], allowance, unanswered, keep=more)
+                if more:
+                    self._pauses.append(_Pause(value, line, match, options, unanswered, False))
+                return value
+            if unanswered:
+                value = worth(match, seat)
+                options = candidates(match, seat, self._breadth)
+                self._pauses.append(_Pause(value, line, match, options, True, True))
+                return value
+        value = worth(match, seat)
+        self.moves.append(Move(value, line, match))
+        return value

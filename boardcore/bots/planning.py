@@ -1,0 +1,54 @@
+"""What `greedy` and `mcts` share: deciding on a whole move, then playing it action by action."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import msgspec
+
+from boardcore.bots.moves import is_follow_up, is_free
+from boardcore.engine.action import Action, Done, Pass
+from boardcore.engine.match import Match
+from boardcore.engine.turn import Turn
+
+PATIENCE = 200
+"""The most actions that a bot spends on one question before it takes the quickest way out."""
+
+
+class PlanningBot(ABC):
+    """Follows its plan for as long as it sees what it expected to, and plans again otherwise."""
+
+    def __init__(self) -> None:
+        self._plan: dict[bytes, Action] = {}
+        self._spent = 0
+
+    @abstractmethod
+    def plan(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
+        """The actions of a move that can be played on the sample, which must be left as it is."""
+
+    def choose(self, turn: Turn) -> Action:
+        sample = turn.sample()
+        action = self._next(turn, sample)
+        opens = is_follow_up(sample) or is_free(sample, action) or sample._table.answer(turn.seat)
+        self._spent = self._spent + 1 if opens else 0
+        return action
+
+    def _next(self, turn: Turn, sample: Match[Any]) -> Action:
+        if len(turn.actions) == 1:
+            return turn.actions[0]
+        if self._spent >= PATIENCE:
+            stops = [action for action in turn.actions if isinstance(action, Done | Pass)]
+            answers = [action for action in turn.actions if not is_free(sample, action)]
+            return turn.rng.choice(stops or answers or turn.actions)
+        if self._plan:
+            planned = self._plan.pop(msgspec.json.encode(turn.view), None)
+            if planned is not None and planned in turn.actions:
+                return planned
+        first, *rest = self.plan(turn, sample)
+        self._plan = {}
+        ahead, last = sample.clone(), first
+        for action in rest:
+            ahead.play(turn.seat, last)
+            if action not in ahead.actions(turn.seat):
+                break  # it rested on how others answered a simultaneous step
+            self._plan[msgspec.json.encode(ahead.view(turn.seat))] = last = action
+        return first
