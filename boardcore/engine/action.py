@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from boardcore.engine import options
 from boardcore.engine.frozen import Frozen
 from boardcore.engine.naming import kebab
 from boardcore.engine.options import Each
@@ -63,7 +64,7 @@ class Action(Frozen, tag=kebab, tag_field="type"):
             """
 
     else:
-        each = classmethod(Each)
+        each = classmethod(options.each)
 
     def __str__(self) -> str:
         values = {name: word(getattr(self, name)) for name in self.__struct_fields__}

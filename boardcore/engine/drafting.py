@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from boardcore.engine.action import DONE, Done
+from boardcore.engine import choosing
+from boardcore.engine.action import Done
 from boardcore.engine.decision import Offer, Sealed
 from boardcore.engine.flow import Node, Together, While
 from boardcore.errors import RulesError
@@ -50,36 +51,15 @@ class Choose(Sealed):
     def pay(self, t: Any, seat: int, amount: int) -> None:
         """Take the total price from the seat."""
 
-    def asks(self, t: Any, seat: int) -> bool:
-        return bool(t.zone(self.source, seat))
-
     def chosen(self, t: Any, seat: int) -> tuple[list[Any], list[Any]]:
         """The items that the seat has chosen so far, and those left."""
-        labels = t._engine.layout.named(self.source, seat).pool.labels
-        left = list(t.zone(self.source, seat))
-        taken = []
-        picking = self.actions[0]
-        for action in t.answer(seat):
-            if type(action) is picking:
-                label = getattr(action, picking.__struct_fields__[0])
-                taken.append(left.pop([labels[item] for item in left].index(label)))
-        return taken, left
+        return choosing.chosen(self, t, seat)
 
-    def cost(self, t: Any, items: list[Any]) -> int:
-        """The price of some chosen items together."""
-        return sum([self.price(t, item) for item in items[self.gratis :]])
+    def asks(self, t: Any, seat: int) -> bool:
+        return choosing.has_items(self, t, seat)
 
     def options(self, t: Any, seat: int) -> Offer:
-        labels = t._engine.layout.named(self.source, seat).pool.labels
-        taken, left = self.chosen(t, seat)
-        left = [item for item in left if self.allows(t, item)]
-        if len(taken) >= self.gratis:
-            spare = self.budget(t, seat) - self.cost(t, taken)
-            left = [item for item in left if self.price(t, item) <= spare]
-        offer = self.actions[0].each(dict.fromkeys([labels[item] for item in left]))
-        if Done in self.actions and (len(taken) >= self.least or not left):
-            return [offer, DONE]
-        return [offer]
+        return choosing.options(self, t, seat)
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
         if isinstance(action, Done):
@@ -94,17 +74,10 @@ class Choose(Sealed):
         return f"there is no {label} to choose"
 
     def complete(self, t: Any, seat: int, answer: tuple[Any, ...]) -> bool:
-        picks = [type(action) for action in answer].count(self.actions[0])
-        return type(answer[-1]) is Done or picks in (self.most, len(t.zone(self.source, seat)))
+        return choosing.complete(self, t, seat, answer)
 
     def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> None:
-        source = t.zone(self.source, seat)
-        taken, _ = self.chosen(t, seat)
-        self.pay(t, seat, self.cost(t, taken))
-        # In the zone's order, so that the order of choosing stays private.
-        t.move_all(source, t.zone(self.target, seat), sorted(taken, key=source.index))
-        if self.rest is not None:
-            t.move_all(source, t.zone(self.rest, seat))
+        choosing.resolve(self, t, seat)
 
 
 class Deal(Node):
@@ -145,7 +118,7 @@ class Draft(Node):
         forced = pick.least if Done in pick.actions else pick.most
 
         def choice_left(t: Any) -> bool:
-            return any(len(t.zone(pick.source, seat)) > forced for seat in t.seats)
+            return max([len(t.zone(pick.source, seat)) for seat in t.seats]) > forced
 
         def pass_packs(t: Any) -> None:
             way = direction(t) if callable(direction) else direction

@@ -97,15 +97,16 @@ class _ByTurns(Node):
         self.until = until
 
     def again(self, t: Any, frame: Frame) -> bool:
-        if frame.count:
-            waiting = self._after_turn(t, frame)
-        else:
-            waiting = t.seats if self.order is None else tuple(self.order(t))
+        waiting = self._after_turn(t, frame) if frame.count else self._seats(t)
         if not waiting or (self.until is not None and self.until(t)):
             return False
         frame.waiting = waiting
         frame.seat = waiting[0]
         return True
+
+    def _seats(self, t: Any) -> tuple[int, ...]:
+        seats: tuple[int, ...] = t.seats if self.order is None else tuple(self.order(t))
+        return seats
 
     def _after_turn(self, t: Any, frame: Frame) -> tuple[int, ...]:
         raise NotImplementedError
@@ -140,7 +141,7 @@ class Window(_ByTurns):
     def _after_turn(self, t: Any, frame: Frame) -> tuple[int, ...]:
         if frame.passed:
             return frame.waiting[1:]
-        seats = t.seats if self.order is None else tuple(self.order(t))
+        seats = self._seats(t)
         cut = seats.index(frame.seat) + 1 if frame.seat in seats else 0
         return seats[cut:] + seats[:cut]
 

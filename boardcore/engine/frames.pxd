@@ -33,6 +33,7 @@ cdef class Site:
 
 
 @cython.final
+@cython.no_gc
 cdef class Frame:
     cdef readonly Site _site
     cdef readonly Py_ssize_t _child
@@ -45,6 +46,7 @@ cdef class Frame:
 
 
 @cython.final
+@cython.no_gc
 cdef class Question:
     cdef readonly Site site  # None for a follow-up
     cdef readonly object decision

@@ -36,6 +36,7 @@ cdef class Site:
 
 
 @cython.final
+@cython.no_gc
 cdef class Frame:
     cdef Frame copy(self):
         cdef Frame twin = new_frame(self._site, self.seat)
@@ -47,6 +48,7 @@ cdef class Frame:
 
 
 @cython.final
+@cython.no_gc
 cdef class Question:
     cdef Question copy(self):
         cdef Question twin = new_question(self.site, self.decision, self.asking, self.asked)

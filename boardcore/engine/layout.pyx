@@ -20,7 +20,11 @@ cdef class Pool:
         self.name = name
         self.items = tuple(sorted(set(contents), key=lambda item: (isinstance(item, str), item)))
         self.bits = {item: i for i, item in enumerate(self.items)}
-        self.labels = {item: label(name, item) for item in self.items}
+        self.labels = {}
+        shared = {}  # one object for equal labels, so that they can be told apart by identity
+        for item in self.items:
+            text = label(name, item)
+            self.labels[item] = shared.setdefault(text, text)
         self.zones = []
         self.hidden = []
         self.words = len(self.items) // 64 + 1

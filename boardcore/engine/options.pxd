@@ -2,6 +2,7 @@ cimport cython
 
 
 @cython.final
+@cython.no_gc
 cdef class Each:
     cdef readonly object action
     cdef readonly tuple factors
@@ -12,6 +13,7 @@ cdef class Each:
 
 
 @cython.final
+@cython.no_gc
 cdef class Actions:
     cdef list parts
     cdef Py_ssize_t size

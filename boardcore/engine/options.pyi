@@ -3,11 +3,11 @@ from typing import Any, final, overload
 
 from boardcore.engine.action import Action
 
+def each(action: type[Action], *factors: Iterable[Any]) -> Each: ...
 @final
 class Each:
     """One action for every combination of some values: what `Action.each` returns."""
 
-    def __init__(self, action: type[Action], *factors: Iterable[Any]) -> None: ...
     @property
     def action(self) -> type[Action]: ...
     @property

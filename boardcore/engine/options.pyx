@@ -12,31 +12,41 @@ from boardcore.errors import RulesError
 from boardcore.grid import CellSet, Placements
 
 
+cdef object CELLS = CellSet, SPOTS = Placements
+
+
 cdef inline Py_ssize_t fields_filled(factor) noexcept:
-    return 1 if type(factor) is tuple else 2 if type(factor) is CellSet else 3
+    return 1 if type(factor) is tuple else 2 if type(factor) is CELLS else 3
+
+
+cdef inline object owned(factor):
+    return factor if type(factor) is CELLS or type(factor) is SPOTS else tuple(factor)
+
+
+def each(action, first, second=None, *more):
+    cdef Each group = Each.__new__(Each)
+    cdef Py_ssize_t filled = 0
+    group.action = action
+    if second is None:
+        group.factors = (owned(first),)
+    else:
+        group.factors = tuple([owned(factor) for factor in (first, second) + more])
+    group.size = 1
+    for factor in group.factors:
+        filled += fields_filled(factor)
+        with cython.overflowcheck(True):
+            group.size = group.size * len(factor)
+    if filled != len(action.__struct_fields__):
+        raise RulesError(
+            f"{action.__name__}.each() was given values for {filled} fields, "
+            f"but the action has {len(action.__struct_fields__)}"
+        )
+    return group
 
 
 @cython.final
+@cython.no_gc
 cdef class Each:
-    def __cinit__(self, action, *factors):
-        cdef Py_ssize_t filled = 0
-        cdef list owned = []
-        self.action = action
-        self.size = 1
-        for factor in factors:
-            if type(factor) is not CellSet and type(factor) is not Placements:
-                factor = tuple(factor)
-            owned.append(factor)
-            filled += fields_filled(factor)
-            with cython.overflowcheck(True):
-                self.size = self.size * len(factor)
-        self.factors = tuple(owned)
-        if filled != len(action.__struct_fields__):
-            raise RulesError(
-                f"{action.__name__}.each() was given values for {filled} fields, "
-                f"but the action has {len(action.__struct_fields__)}"
-            )
-
     def __len__(self):
         return self.size
 
@@ -48,13 +58,15 @@ cdef class Each:
     cdef object build(self, Py_ssize_t position):
         cdef Py_ssize_t block = self.size
         cdef list values = []
+        if len(self.factors) == 1 and type(self.factors[0]) is tuple:
+            return self.action((<tuple>self.factors[0])[position])
         for factor in self.factors:
             block //= len(factor)
             value = factor[position // block]
             position %= block
             if type(factor) is tuple:
                 values.append(value)
-            elif type(factor) is CellSet:
+            elif type(factor) is CELLS:
                 values.extend(value)
             else:
                 values += (value.x, value.y, value.orientation)
@@ -78,6 +90,7 @@ cdef Actions no_actions():
 
 
 @cython.final
+@cython.no_gc
 cdef class Actions:
     def __cinit__(self):
         self.parts = []
@@ -85,8 +98,9 @@ cdef class Actions:
     cdef int add(self, offered) except -1:
         if type(offered) is Each:
             offered = (offered,)
-        elif offered is None or isinstance(offered, Struct):
-            raise RulesError("options() must return a list of actions, or yield them")
+        elif type(offered) is not list and type(offered) is not tuple:
+            if offered is None or isinstance(offered, Struct):
+                raise RulesError("options() must return a list of actions, or yield them")
         for part in offered:
             if type(part) is Each:
                 if (<Each>part).size:

@@ -44,6 +44,7 @@ cdef class Engine:
         self.events = events
         self.root = program.root
         self.askings = program.askings
+        self.plans = {}
         self.seats = tuple(range(layout.players))
         self.alone = tuple([(seat,) for seat in self.seats])
 
@@ -213,7 +214,7 @@ cdef class Table(Zones):
             self.log = logged(self.log, ACTION, <uint32_t>1 << seat, seat, action)
             if not self.seal(question, seat, action):
                 return 0
-            question.waiting = tuple([other for other in question.waiting if other != seat])
+            question.waiting = tuple([other for other in question.waiting if <int>other != seat])
             self.to_act = question.waiting
             if question.waiting:
                 return 0

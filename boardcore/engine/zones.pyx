@@ -169,9 +169,13 @@ cdef class Zones:
         cdef Zone found = self.identify(zone)
         cdef dict names = labels_of(found)
         cdef list distinct = []
+        cdef Py_ssize_t i
         for item in self.items_of(found, zone):
             label = names[item]
-            if label not in distinct:
+            for i in range(len(distinct) - 1, -1, -1):
+                if distinct[i] is label:
+                    break
+            else:
                 distinct.append(label)
         return distinct
 

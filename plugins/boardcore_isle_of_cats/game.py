@@ -1,13 +1,13 @@
 """The game itself: its options, its set-up, and who wins."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import boardcore as bc
 from boardcore.grid import CellSet
 
 from . import anytime, box, evaluation, explore, flow, placing, rare_finds, reading, rescue, scoring
-from .components import COLOURS, Card
+from .components import COLOURS, Card, TileType
 from .lessons import LESSONS
 from .positions import score_typed_table
 from .sister import SisterScored
@@ -63,6 +63,10 @@ class IsleOfCats(bc.Game[State]):
         self.mode = self._mode()
         self.boats = box.read_boats(self.rows("boats"), self.players)
         self.tiles = box.read_tiles(self.rows("tiles"), self.players)
+        self._tiles_by_type = {
+            kind: [number for number, tile in enumerate(self.tiles) if tile.type == kind]
+            for kind in get_args(TileType)
+        }
         self.shapes = {tile.name: tile.shape for tile in self.tiles}
         self.small_treasures = {tile.name for tile in self.tiles if tile.small}
 
@@ -127,9 +131,7 @@ class IsleOfCats(bc.Game[State]):
 
     def setup(self, rng: bc.Rng) -> State:
         family = self.mode == "family"
-        tiles: dict[str, list[int]] = {"cat": [], "oshax": [], "rare": [], "common": []}
-        for number, tile in enumerate(self.tiles):
-            tiles[tile.type].append(number)
+        tiles = self._tiles_by_type
         state = State(
             players=[
                 Player(plan.name, plan.grid.empty, baskets=0 if family else 1)
@@ -137,8 +139,8 @@ class IsleOfCats(bc.Game[State]):
             ],
             order=bc.TurnOrder.clockwise(self.players),
             bag=rng.shuffled(tiles["cat"] + tiles["rare"]),
-            oshax=[] if family else tiles["oshax"],
-            commons=tiles["common"],
+            oshax=[] if family else list(tiles["oshax"]),
+            commons=list(tiles["common"]),
             deck=rng.shuffled(self.cards),
         )
         if self.mode == "solo":

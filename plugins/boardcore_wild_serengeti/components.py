@@ -15,6 +15,7 @@ GROUPS = {
 SPECIES = tuple(species for group in GROUPS.values() for species in group)
 KIND = {species: number for number, species in enumerate(SPECIES)}
 """Each species' place in `state.animals`."""
+GROUP_KINDS = {group: tuple(map(KIND.__getitem__, names)) for group, names in GROUPS.items()}
 OF_EACH_SPECIES = 3
 
 TERRAINS = ("grass", "forest", "water", "rock")
@@ -69,9 +70,10 @@ class Scene(Struct, frozen=True):
 
     def count(self, what: str) -> int:
         """How often this card shows an icon, a species or a group, or 1 if it is of that type."""
+        if what in ICONS:
+            return self.icons.count(what)
         wanted = GROUPS.get(what, (what,))
-        animals = sum([species in wanted for species, _ in self.slots])
-        return animals + self.icons.count(what) + (self.type == what)
+        return sum([species in wanted for species, _ in self.slots]) + (self.type == what)
 
 
 class Space(Struct, frozen=True):

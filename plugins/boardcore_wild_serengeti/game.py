@@ -60,6 +60,7 @@ class WildSerengeti(bc.Game[State]):
         self.scenes = box.read_scenes(self.rows("scenes"), self.players)
         self.patterns = Patterns(scene.pattern for scene in self.scenes)
         self.spaces = box.read_action_board(self.rows("action_board"))
+        self.closed_spaces = {n for n, space in enumerate(self.spaces) if space.closed}
         self.spots = turn.unlocked_spots(self.spaces, self.players)
         self.migrations = box.read_migrations(self.rows("migrations"), self.map.grid)
         self.awards = box.read_awards(self.rows("awards"))

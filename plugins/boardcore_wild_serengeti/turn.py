@@ -1,26 +1,26 @@
 """A turn: one basic action from the action board, with free actions round it, or a pass."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 import boardcore as bc
 
 from .actions import Use
-from .animals import ChooseAnimalToMove, ChooseAnimalToSwap, DiscoverAnimal, SpendFood, in_supply
-from .components import GROUPS, Space
-from .scenes import CompleteScene, DiscardDown, SellScenes, TakeScenes, refresh_market
+from .animals import ChooseAnimalToMove, ChooseAnimalToSwap, DiscoverAnimal, SpendFood
+from .components import GROUP_KINDS, GROUPS, OF_EACH_SPECIES, Space
+from .scenes import CompleteScene, DiscardDown, SellScenes, TakeScenes, over_the_limit, refresh_market
 from .state import State, Table
 
 MOST_COINS_TO_PASS = 3
 FREE_ACTIONS = (CompleteScene, SpendFood, SellScenes)
 
 
-class Spot(NamedTuple):
+class Spot(Struct, frozen=True):
     """The unlocked spaces of one action that are alike, and so a single choice."""
 
     use: Use
+    action: str
     cost: int
-    closed: bool
-    spaces: tuple[int, ...]
+    spaces: frozenset[int]
 
 
 def unlocked_spots(spaces: tuple[Space, ...], players: int) -> dict[Use, Spot]:
@@ -28,32 +28,34 @@ def unlocked_spots(spaces: tuple[Space, ...], players: int) -> dict[Use, Spot]:
     for number, space in enumerate(spaces):
         if space.players <= players:
             use = Use(space.action, space.name)
-            others = spots[use].spaces if use in spots else ()
-            spots[use] = Spot(use, space.cost, space.closed, (*others, number))
+            others = spots[use].spaces if use in spots else frozenset()
+            spots[use] = Spot(use, space.action, space.cost, others | {number})
     return spots
 
 
-def free_space(state: State, seat: int, spot: Spot) -> int | None:
+def barred_spaces(t: Table, seat: int) -> set[int | None]:
     """A marker must move, and a closed space holds only one."""
-    markers = state.players if spot.closed else [state.players[seat]]
-    barred = [player.space for player in markers]
-    for space in spot.spaces:
-        if space not in barred:
-            return space
-    return None
+    players = t.state.players
+    return {player.space for player in players} & t.game.closed_spaces | {players[seat].space}
 
 
-def useful_actions(state: State) -> list[str]:
+def useful_actions(state: State) -> set[str]:
     """The basic actions that would do something; no other is legal."""
-    actions = [group for group in GROUPS if in_supply(state, group)] if ~state.occupied else []
-    if state.round > 1 and sum(map(bool, state.animals)) >= 2:
-        actions.append("swap")
+    actions = set()
+    if ~state.occupied:
+        for group, kinds in GROUP_KINDS.items():
+            for kind in kinds:
+                if len(state.animals[kind]) < OF_EACH_SPECIES:
+                    actions.add(group)
+                    break
+    if state.round > 1 and state.occupied and state.occupied not in state.animals:  # two species
+        actions.add("swap")
     if state.occupied.neighbours():
-        actions.append("move")
+        actions.add("move")
     if state.market:
-        actions.append("take")
+        actions.add("take")
     if state.market or state.deck or state.discards:
-        actions.append("refresh")
+        actions.add("refresh")
     return actions
 
 
@@ -62,15 +64,14 @@ class TakeTurn(bc.Decision):
     free = FREE_ACTIONS
 
     def options(self, t: Table, seat: int) -> bc.Offer:
-        state = t.state
-        coins = state.players[seat].coins
-        useful = useful_actions(state) if coins else []
+        coins = t.state.players[seat].coins
+        if not coins:
+            return (bc.PASS,)
+        useful, barred = useful_actions(t.state), barred_spaces(t, seat)
         uses: list[bc.Action] = [
             spot.use
             for spot in t.game.spots.values()
-            if spot.cost <= coins
-            and spot.use.action in useful
-            and free_space(state, seat, spot) is not None
+            if spot.cost <= coins and spot.action in useful and not spot.spaces <= barred
         ]
         if coins <= MOST_COINS_TO_PASS or not uses:
             uses.append(bc.PASS)
@@ -86,13 +87,13 @@ class TakeTurn(bc.Decision):
             return "there is no swap in round 1"
         if spot.cost > t.state.players[seat].coins:
             return "there are too few coins to pay for it"
-        if free_space(t.state, seat, spot) is None:
+        if spot.spaces <= barred_spaces(t, seat):
             return "the space is taken, or the marker is on it already"
         return "it would do nothing"
 
     def apply(self, t: Table, seat: int, action: Use) -> None:
         player, spot = t.state.players[seat], t.game.spots[action]
-        player.space = free_space(t.state, seat, spot)
+        player.space = min(spot.spaces - barred_spaces(t, seat))
         player.coins -= spot.cost
         if action.action in GROUPS:
             t.ask(seat, DiscoverAnimal(action.action))
@@ -117,4 +118,5 @@ class EndTurn(bc.Decision):
         return (bc.DONE,)
 
     def apply(self, t: Table, seat: int, action: bc.Done) -> None:
-        t.ask(seat, DiscardDown)
+        if over_the_limit(t, seat):
+            t.ask(seat, DiscardDown)

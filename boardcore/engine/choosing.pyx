@@ -1,0 +1,143 @@
+# cython: auto_pickle=False
+"""The work behind `Choose`, compiled because drafts are about half of all decisions."""
+
+cimport cython
+
+from boardcore.engine.layout cimport Zone
+from boardcore.engine.table cimport Table
+
+from boardcore.engine.action import DONE, Done
+from boardcore.errors import RulesError
+
+
+@cython.final
+cdef class Plan:
+    """One `Choose` class, read once for one loaded game."""
+
+    cdef list sources  # a zone for each seat, as are the next two
+    cdef list targets
+    cdef list rests
+    cdef object picking
+    cdef str field
+    cdef dict labels
+    cdef dict picks  # item -> its action; items that share a label share the object
+    cdef Py_ssize_t least, most, gratis
+    cdef bint may_stop, choosy, priced
+
+    def __cinit__(self, decision, Table t not None):
+        from boardcore.engine.drafting import Choose
+
+        cls = type(decision)
+        self.picking = cls.actions[0]
+        if len(self.picking.__struct_fields__) != 1:
+            raise RulesError(f"{cls.__name__}: the first of `actions` must have one field, a label")
+        if not hasattr(cls, "source") or not hasattr(cls, "target"):
+            raise RulesError(f"{cls.__name__} must name its `source` and `target` zones")
+        self.field = self.picking.__struct_fields__[0]
+        self.sources = [t.layout.named(cls.source, seat) for seat in t.seats]
+        self.targets = [t.layout.named(cls.target, seat) for seat in t.seats]
+        if cls.rest is not None:
+            self.rests = [t.layout.named(cls.rest, seat) for seat in t.seats]
+        if self.sources[0].pool is None:
+            raise RulesError(f"{cls.__name__}: its source belongs to no pool")
+        self.labels = self.sources[0].pool.labels
+        by_label = {label: self.picking(label) for label in self.labels.values()}
+        self.picks = {item: by_label[label] for item, label in self.labels.items()}
+        self.least, self.gratis = cls.least, cls.gratis
+        self.most = -1 if cls.most is None else cls.most
+        self.may_stop = Done in cls.actions
+        self.choosy = cls.allows is not Choose.allows
+        self.priced = cls.price is not Choose.price
+
+    cdef list source(self, Table t, Py_ssize_t seat):
+        return (<Zone>self.sources[seat]).read(t.state)
+
+    cdef list take(self, Table t, Py_ssize_t seat, list left):
+        """Take out of `left` the items that the seat's answer names, and return them."""
+        cdef list taken = []
+        cdef Py_ssize_t i
+        if t.question is None or t.question.answers is None:
+            return taken
+        for action in <tuple>t.question.answers[seat]:
+            if type(action) is self.picking:
+                label = getattr(action, self.field)
+                for i in range(len(left)):
+                    if self.labels[left[i]] == label:
+                        taken.append(left.pop(i))
+                        break
+        return taken
+
+    cdef object cost(self, decision, Table t, list taken):
+        cdef Py_ssize_t i
+        total = 0
+        if self.priced:
+            for i in range(self.gratis, len(taken)):
+                total += decision.price(t, taken[i])
+        return total
+
+
+cdef inline Plan plan_for(decision, Table t):
+    plan = t._engine.plans.get(type(decision))
+    if plan is None:
+        plan = t._engine.plans[type(decision)] = Plan(decision, t)
+    return <Plan>plan
+
+
+def has_items(decision, Table t not None, Py_ssize_t seat):
+    return len(plan_for(decision, t).source(t, seat)) > 0
+
+
+def chosen(decision, Table t not None, Py_ssize_t seat):
+    cdef Plan plan = plan_for(decision, t)
+    cdef list left = plan.source(t, seat)[:]
+    return plan.take(t, seat, left), left
+
+
+def options(decision, Table t not None, Py_ssize_t seat):
+    cdef Plan plan = plan_for(decision, t)
+    cdef list left = plan.source(t, seat)[:]
+    cdef list taken = plan.take(t, seat, left)
+    cdef list offer = []
+    cdef bint paying = plan.priced and len(taken) >= plan.gratis
+    spare = decision.budget(t, seat) - plan.cost(decision, t, taken) if paying else 0
+    for item in left:
+        action = plan.picks[item]
+        for other in offer:
+            if other is action:
+                break
+        else:
+            if plan.choosy and not decision.allows(t, item):
+                continue
+            if not paying or decision.price(t, item) <= spare:
+                offer.append(action)
+    if plan.may_stop and (len(taken) >= plan.least or not offer):
+        offer.append(DONE)
+    return offer
+
+
+def complete(decision, Table t not None, Py_ssize_t seat, tuple answer not None):
+    cdef Plan plan = plan_for(decision, t)
+    cdef Py_ssize_t picks = 0
+    if type(answer[-1]) is Done:
+        return True
+    for action in answer:
+        picks += type(action) is plan.picking
+    return picks == plan.most or picks == len(plan.source(t, seat))
+
+
+def resolve(decision, Table t not None, Py_ssize_t seat):
+    cdef Plan plan = plan_for(decision, t)
+    cdef list source = plan.source(t, seat)
+    cdef list left = source[:]
+    decision.pay(t, seat, plan.cost(decision, t, plan.take(t, seat, left)))
+    # They move in the zone's order, so that the order of choosing stays private.
+    cdef list moving = []
+    cdef Py_ssize_t kept = 0
+    for item in source:
+        if kept < len(left) and left[kept] == item:
+            kept += 1
+        else:
+            moving.append(item)
+    t.move_all(plan.sources[seat], plan.targets[seat], moving)
+    if plan.rests is not None:
+        t.move_all(plan.sources[seat], plan.rests[seat])
