@@ -2,6 +2,7 @@
 """The work behind `Choose`, compiled because drafts are about half of all decisions."""
 
 cimport cython
+from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 
 from boardcore.engine.layout cimport Zone
 from boardcore.engine.table cimport Table
@@ -22,7 +23,7 @@ cdef class Plan:
     cdef dict labels
     cdef dict picks  # item -> its action; items that share a label share the object
     cdef Py_ssize_t least, most, gratis
-    cdef bint may_stop, choosy, priced
+    cdef bint may_stop, choosy, priced, pays
 
     def __cinit__(self, decision, Table t not None):
         from boardcore.engine.drafting import Choose
@@ -48,6 +49,7 @@ cdef class Plan:
         self.may_stop = Done in cls.actions
         self.choosy = cls.allows is not Choose.allows
         self.priced = cls.price is not Choose.price
+        self.pays = cls.pay is not Choose.pay
 
     cdef list source(self, Table t, Py_ssize_t seat):
         return (<Zone>self.sources[seat]).read(t.state)
@@ -62,7 +64,7 @@ cdef class Plan:
             if type(action) is self.picking:
                 label = getattr(action, self.field)
                 for i in range(len(left)):
-                    if self.labels[left[i]] == label:
+                    if PyObject_RichCompareBool(self.labels[left[i]], label, Py_EQ):
                         taken.append(left.pop(i))
                         break
         return taken
@@ -83,7 +85,7 @@ cdef inline Plan plan_for(decision, Table t):
     return <Plan>plan
 
 
-def has_items(decision, Table t not None, Py_ssize_t seat):
+def asks(decision, Table t not None, Py_ssize_t seat):
     return len(plan_for(decision, t).source(t, seat)) > 0
 
 
@@ -125,11 +127,13 @@ def complete(decision, Table t not None, Py_ssize_t seat, tuple answer not None)
     return picks == plan.most or picks == len(plan.source(t, seat))
 
 
-def resolve(decision, Table t not None, Py_ssize_t seat):
+def resolve(decision, Table t not None, Py_ssize_t seat, answer):
     cdef Plan plan = plan_for(decision, t)
     cdef list source = plan.source(t, seat)
     cdef list left = source[:]
-    decision.pay(t, seat, plan.cost(decision, t, plan.take(t, seat, left)))
+    cdef list taken = plan.take(t, seat, left)
+    if plan.pays:
+        decision.pay(t, seat, plan.cost(decision, t, taken))
     # They move in the zone's order, so that the order of choosing stays private.
     cdef list moving = []
     cdef Py_ssize_t kept = 0

@@ -4,13 +4,13 @@ Zones are given by their field's name, so each piece is declared once and serves
 """
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
 from boardcore.engine import choosing
 from boardcore.engine.action import Done
-from boardcore.engine.decision import Offer, Sealed
+from boardcore.engine.decision import Sealed
 from boardcore.engine.flow import Node, Together, While
 from boardcore.errors import RulesError
 
@@ -55,12 +55,6 @@ class Choose(Sealed):
         """The items that the seat has chosen so far, and those left."""
         return choosing.chosen(self, t, seat)
 
-    def asks(self, t: Any, seat: int) -> bool:
-        return choosing.has_items(self, t, seat)
-
-    def options(self, t: Any, seat: int) -> Offer:
-        return choosing.options(self, t, seat)
-
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
         if isinstance(action, Done):
             return f"choose at least {self.least} first"
@@ -73,11 +67,9 @@ class Choose(Sealed):
                 return "it costs too much" if self.allows(t, item) else "it cannot be chosen here"
         return f"there is no {label} to choose"
 
-    def complete(self, t: Any, seat: int, answer: tuple[Any, ...]) -> bool:
-        return choosing.complete(self, t, seat, answer)
-
-    def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> None:
-        choosing.resolve(self, t, seat)
+    if not TYPE_CHECKING:  # compiled, with the signatures of `Sealed`
+        asks, options = choosing.asks, choosing.options
+        complete, resolve = choosing.complete, choosing.resolve
 
 
 class Deal(Node):
@@ -118,13 +110,13 @@ class Draft(Node):
         forced = pick.least if Done in pick.actions else pick.most
 
         def choice_left(t: Any) -> bool:
-            return max([len(t.zone(pick.source, seat)) for seat in t.seats]) > forced
+            return max(map(len, t.zones(pick.source))) > forced
 
         def pass_packs(t: Any) -> None:
             way = direction(t) if callable(direction) else direction
             if way not in (LEFT, RIGHT):
                 raise RulesError("a draft's direction is LEFT or RIGHT")
-            t.pass_around([t.zone(pick.source, seat) for seat in t.seats[::way]])
+            t.pass_around(t.zones(pick.source)[::way])
 
         def take_the_rest(t: Any) -> None:
             for seat in t.seats:

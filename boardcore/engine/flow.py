@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Union
 
 from boardcore.engine.decision import Decision
-from boardcore.engine.frames import Frame
+from boardcore.engine.frames import Frame, next_turn
 from boardcore.engine.naming import kebab
 from boardcore.errors import RulesError
 
@@ -80,10 +80,11 @@ class If(While):
         return frame.count == 0 and bool(self.condition(t))
 
 
-class _ByTurns(Node):
+class ByTurns(Node):
     """Keeps the seats still to act in `frame.waiting`, the one in turn first."""
 
     sets_seat = True
+    _rotation: ClassVar[str]
 
     def __init__(
         self,
@@ -97,53 +98,31 @@ class _ByTurns(Node):
         self.until = until
 
     def again(self, t: Any, frame: Frame) -> bool:
-        waiting = self._after_turn(t, frame) if frame.count else self._seats(t)
-        if not waiting or (self.until is not None and self.until(t)):
-            return False
-        frame.waiting = waiting
-        frame.seat = waiting[0]
-        return True
-
-    def _seats(self, t: Any) -> tuple[int, ...]:
-        seats: tuple[int, ...] = t.seats if self.order is None else tuple(self.order(t))
-        return seats
-
-    def _after_turn(self, t: Any, frame: Frame) -> tuple[int, ...]:
-        raise NotImplementedError
+        return next_turn(self._rotation, self.order, self.until, t, frame)
 
 
-class EachPlayer(_ByTurns):
+class EachPlayer(ByTurns):
     """Give each seat of `order(t)` one turn; by default all, clockwise from seat 0."""
 
-    def _after_turn(self, t: Any, frame: Frame) -> tuple[int, ...]:
-        return frame.waiting[1:]
+    _rotation = "once each"
 
 
-class Turns(_ByTurns):
+class Turns(ByTurns):
     """Go round and round until `until(t)` holds before a turn, or a rule calls `t.end()`."""
 
-    def _after_turn(self, t: Any, frame: Frame) -> tuple[int, ...]:
-        waiting = frame.waiting
-        return waiting[1:] + waiting[:1]
+    _rotation = "for ever"
 
 
-class UntilAllPass(_ByTurns):
+class UntilAllPass(ByTurns):
     """Go round and round; a seat that passes, or is not asked, is out for the rest of it."""
 
-    def _after_turn(self, t: Any, frame: Frame) -> tuple[int, ...]:
-        waiting = frame.waiting
-        return waiting[1:] if frame.passed else waiting[1:] + waiting[:1]
+    _rotation = "until all are out"
 
 
-class Window(_ByTurns):
+class Window(ByTurns):
     """Go round until every seat has passed in a row: a seat may come back in after passing."""
 
-    def _after_turn(self, t: Any, frame: Frame) -> tuple[int, ...]:
-        if frame.passed:
-            return frame.waiting[1:]
-        seats = self._seats(t)
-        cut = seats.index(frame.seat) + 1 if frame.seat in seats else 0
-        return seats[cut:] + seats[:cut]
+    _rotation = "until a quiet lap"
 
 
 class Together(Node):

@@ -7,6 +7,14 @@ cdef enum SiteKind:
     ASK
     ASK_ALL
 
+cdef enum Rotation:
+    BY_NODE  # ask the node's own again()
+    ONCE
+    ONCE_EACH
+    FOR_EVER
+    UNTIL_ALL_OUT
+    UNTIL_QUIET_LAP
+
 
 @cython.final
 cdef class Asking:
@@ -28,7 +36,8 @@ cdef class Site:
     cdef readonly bint counted
     cdef readonly str kind_name
     cdef SiteKind kind
-    cdef bint once
+    cdef Rotation rotation
+    cdef object until
     cdef Asking asking
 
 
@@ -58,5 +67,6 @@ cdef class Question:
     cdef Question copy(self)
 
 
+cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1
 cdef Frame new_frame(Site site, seat)
 cdef Question new_question(Site site, decision, Asking asking, tuple asked)

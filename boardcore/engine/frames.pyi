@@ -40,8 +40,9 @@ class Site:
         children: tuple[Site, ...] = (),
         asking: Asking | None = None,
         order: Any = None,
+        until: Any = None,
         sets_seat: bool = False,
-        once: bool = False,
+        rotation: str | None = None,
         title: str | None = None,
         counted: bool = False,
     ) -> None: ...
@@ -71,6 +72,7 @@ class Question:
     waiting: tuple[int, ...]
     answers: tuple[tuple[Action, ...], ...] | None
 
+def next_turn(rotation: str, order: Any, until: Any, t: Any, frame: Frame) -> bool: ...
 def make_frame(
     site: Site, child: int, count: int, seat: int | None, waiting: tuple[int, ...], passed: bool
 ) -> Frame: ...

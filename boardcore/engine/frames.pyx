@@ -4,6 +4,14 @@
 cimport cython
 
 KINDS = {"group": GROUP, "call": CALL, "call with seat": CALL_WITH_SEAT, "ask": ASK, "all": ASK_ALL}
+ROTATIONS = {
+    None: BY_NODE,
+    "once": ONCE,
+    "once each": ONCE_EACH,
+    "for ever": FOR_EVER,
+    "until all are out": UNTIL_ALL_OUT,
+    "until a quiet lap": UNTIL_QUIET_LAP,
+}
 
 
 @cython.final
@@ -19,7 +27,7 @@ cdef class Asking:
 cdef class Site:
     def __cinit__(
         self, kind, path, name, step, *, tuple children not None=(), Asking asking=None,
-        order=None, sets_seat=False, once=False, title=None, counted=False,
+        order=None, until=None, sets_seat=False, rotation=None, title=None, counted=False,
     ):
         self.kind = KINDS[kind]
         self.kind_name = kind
@@ -30,7 +38,8 @@ cdef class Site:
         self.asking = asking
         self.order = order
         self.sets_seat = sets_seat
-        self.once = once
+        self.until = until
+        self.rotation = ROTATIONS[rotation]
         self.title = title
         self.counted = counted
 
@@ -55,6 +64,31 @@ cdef class Question:
         twin.waiting = self.waiting
         twin.answers = self.answers
         return twin
+
+
+cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1:
+    """The `again` of the turn-order nodes: `frame.waiting` is the seats to come, in order."""
+    cdef tuple waiting = frame.waiting
+    cdef Py_ssize_t cut
+    if frame.count == 0:
+        waiting = t.seats if order is None else tuple(order(t))
+    elif rotation == ONCE_EACH or (frame.passed and rotation != FOR_EVER):
+        waiting = waiting[1:]
+    elif rotation == UNTIL_QUIET_LAP:  # a play earns everybody another chance
+        waiting = t.seats if order is None else tuple(order(t))
+        cut = waiting.index(frame.seat) + 1 if frame.seat in waiting else 0
+        waiting = waiting[cut:] + waiting[:cut]
+    else:
+        waiting = waiting[1:] + waiting[:1]
+    if not waiting or (until is not None and until(t)):
+        return False
+    frame.waiting = waiting
+    frame.seat = waiting[0]
+    return True
+
+
+def next_turn(rotation, order, until, t, Frame frame not None):
+    return take_turn(ROTATIONS[rotation], order, until, t, frame)
 
 
 cdef Frame new_frame(Site site, seat):

@@ -15,7 +15,7 @@ cdef class Knowledge:
     cdef Py_ssize_t size(self) noexcept
     cdef uint64_t* row(self, int viewer, Zone zone) noexcept
     cdef Knowledge copy(self)
-    cdef int pin(self, int viewer, Zone zone, items) except -1
+    cdef int pin(self, int viewer, Zone zone, tuple items) except -1
     cdef int moved(self, Zone source, Zone target, tuple items, bint emptied) except -1
     cdef int passed_around(self, list zones, list contents) except -1
     cdef int concealed(self, Zone zone, list items) except -1

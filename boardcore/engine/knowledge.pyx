@@ -61,17 +61,19 @@ cdef class Knowledge:
         memcpy(twin.sight, self.sight, self.size())
         return twin
 
-    cdef int pin(self, int viewer, Zone zone, items) except -1:
+    cdef int pin(self, int viewer, Zone zone, tuple items) except -1:
         """The viewer knows that these items lie in a zone that it does not see."""
         cdef Pool pool = zone.pool
         cdef int bit
+        cdef Py_ssize_t z
         cdef uint64_t flag
+        cdef uint64_t* own = self.rows + viewer * self.layout.viewer_words
         for item in items:
             bit = pool.bit(item)
             flag = <uint64_t>1 << (bit & 63)
             if pool.copies[bit] == 1:  # an equal copy could still be elsewhere
-                for other in pool.hidden:
-                    self.row(viewer, <Zone>other)[bit >> 6] &= ~flag
+                for z in range(len(pool.hidden)):
+                    own[pool.rows[z] + (bit >> 6)] &= ~flag
             self.row(viewer, zone)[bit >> 6] |= flag
         return 0
 
@@ -125,7 +127,7 @@ cdef class Knowledge:
             for viewer in range(self.layout.players + 1):
                 if losing >> viewer & 1:
                     memset(self.row(viewer, zone), 0, 8 * zone.pool.words)
-                    self.pin(viewer, zone, items)
+                    self.pin(viewer, zone, tuple(items))
         return 0
 
     cdef int rule_out(self, Zone zone, tuple items) except -1:

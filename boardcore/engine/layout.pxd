@@ -12,6 +12,7 @@ cdef class Pool:
     cdef list zones
     cdef int words
     cdef int* copies
+    cdef int rows[64]  # of the hidden zones
 
     cdef int bit(self, item) except -1
 

@@ -161,7 +161,7 @@ cdef class Layout:
         pool.hidden.append(zone)
         if len(pool.hidden) > MAX_HIDDEN_ZONES:
             raise RulesError(f"pool {pool.name!r} has over {MAX_HIDDEN_ZONES} hidden zones")
-        zone.row = self.viewer_words
+        zone.row = pool.rows[len(pool.hidden) - 1] = self.viewer_words
         self.viewer_words += pool.words
         zone.choosy = mark.only is not None
         zone.allowed = <uint64_t*>PyMem_Realloc(zone.allowed, 8 * pool.words)

@@ -1,4 +1,4 @@
-# cython: auto_pickle=False
+# cython: auto_pickle=False, binding=False
 """The match: the referee's object, which checks each action and can always go back."""
 
 cimport cython

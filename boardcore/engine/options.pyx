@@ -1,4 +1,4 @@
-# cython: auto_pickle=False
+# cython: auto_pickle=False, binding=False
 """Legal actions as a lazy sequence: an action object is made only when it is looked at."""
 
 cimport cython

@@ -7,7 +7,7 @@ from typing import Any
 
 from boardcore.engine.action import Action
 from boardcore.engine.decision import Decision, Sealed
-from boardcore.engine.flow import Node, Phase, Repeat, Step, Together
+from boardcore.engine.flow import ByTurns, Node, Phase, Repeat, Step, Together
 from boardcore.engine.frames import Asking, Site
 from boardcore.engine.naming import kebab, quoted
 from boardcore.engine.shapes import copier_for
@@ -116,10 +116,17 @@ class Program:
             node,
             children=tuple(children),
             sets_seat=node.sets_seat,
-            once=type(node).again is Node.again,
+            **_shortcut(node),
             title=node.name if isinstance(node, Phase | Repeat) else None,
             counted=isinstance(node, Repeat),
         )
+
+
+def _shortcut(node: Node) -> dict[str, Any]:
+    """What lets the runner do a built-in `again` itself, without calling it."""
+    if isinstance(node, ByTurns) and type(node).again is ByTurns.again:
+        return {"rotation": node._rotation, "order": node.order, "until": node.until}
+    return {"rotation": "once"} if type(node).again is Node.again else {}
 
 
 def _name_of(step: Any) -> str:

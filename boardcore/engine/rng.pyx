@@ -1,3 +1,4 @@
+# cython: binding=False
 """The project's own generator, xoshiro256**, so that a seed means one game everywhere.
 
 Every saved seed depends on this file: no method may change the numbers that it draws.

@@ -1,4 +1,4 @@
-# cython: auto_pickle=False
+# cython: auto_pickle=False, binding=False
 """The table that rules work on, and the runner that walks the flow from question to question."""
 
 cimport cython
@@ -6,7 +6,8 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from boardcore.engine.copier cimport Copier
 from boardcore.engine.frames cimport (
-    ASK, CALL, CALL_WITH_SEAT, GROUP, Asking, Frame, Question, Site, new_frame, new_question,
+    ASK, BY_NODE, CALL, CALL_WITH_SEAT, GROUP, ONCE, Asking, Frame, Question, Site, new_frame,
+    new_question, take_turn,
 )
 from boardcore.engine.knowledge cimport first_knowledge
 from boardcore.engine.layout cimport Layout, Zone
@@ -23,6 +24,8 @@ from boardcore.engine.naming import one_of
 from boardcore.engine.result import final_result
 from boardcore.engine.secrets import Unseen
 from boardcore.errors import RulesError
+
+include "slots.pxi"
 
 cdef enum:
     MAX_SILENT_STEPS = 200_000
@@ -299,9 +302,16 @@ cdef class Table(Zones):
     cdef int advance(self, Frame frame) except -1:
         """Take the next step of a node, or leave the node."""
         cdef Site site = frame._site
+        cdef bint again
         frame._child += 1
         if frame.count == 0 or frame._child == len(site.children):
-            if not (frame.count == 0 if site.once else site.step.again(self, frame)):
+            if site.rotation == ONCE:
+                again = frame.count == 0
+            elif site.rotation == BY_NODE:
+                again = site.step.again(self, frame)
+            else:
+                again = take_turn(site.rotation, site.order, site.until, self, frame)
+            if not again:
                 self._stack.pop()
                 return 0
             if self.pending:
@@ -364,3 +374,11 @@ cdef class Table(Zones):
             if not self._known.sight[zone.number] >> viewer & 1:
                 zone.write(state, Unseen(len(zone.read(self.state))))
         return state
+
+
+# Nearly every line of a rule reads one of these two.
+cdef PyMemberDef SLOTS[2]
+cdef Table sample = Table.__new__(Table)
+sample.state, sample.game = object(), object()
+expose_as_slot(&SLOTS[0], b"state", sample, sample.state)
+expose_as_slot(&SLOTS[1], b"game", sample, sample.game)

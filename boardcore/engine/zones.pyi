@@ -18,6 +18,8 @@ class Zones(Generic[_S]):
         """The match's generator: the only chance that rules may use."""
     def zone(self, name: str, seat: int | None = None) -> Any:
         """A zone by its field's name: its list or, for a single value, a handle to move it by."""
+    def zones(self, name: str) -> list[Any]:
+        """That zone of every seat."""
     def move(
         self, item: _I, source: list[_I] | Zone, target: list[_I] | Zone, *, at: int | None = None
     ) -> None:

@@ -1,6 +1,8 @@
-# cython: auto_pickle=False
+# cython: auto_pickle=False, binding=False
 """The half of `Table` that moves items, keeping events and knowledge in step with them."""
 
+from cpython.list cimport PyList_GET_ITEM
+from cpython.object cimport Py_EQ, PyObject, PyObject_RichCompareBool
 from libc.stdint cimport uint32_t
 
 from boardcore.engine.layout cimport Zone
@@ -18,19 +20,16 @@ cdef class Zones:
         cdef Py_ssize_t i
         if type(zone) is Zone:
             return zone
-        if self.lists is not None:
-            for i in range(len(self.lists)):
-                if self.lists[i] is zone:
-                    return self.layout.zones[i]
-        if type(zone) is list:
+        i = -1 if self.lists is None else place_of(zone, self.lists)
+        if i < 0 and type(zone) is list:
             # Not found may only mean that a rule gave the field a new list.
             self.lists = [
                 self if (<Zone>each).single else (<Zone>each).value(self.state)
                 for each in self.layout.zones
             ]
-            for i in range(len(self.lists)):
-                if self.lists[i] is zone:
-                    return self.layout.zones[i]
+            i = place_of(zone, self.lists)
+        if i >= 0:
+            return <Zone>self.layout.zones[i]
         raise RulesError(
             f"that {type(zone).__name__} is not a zone: pass a list of the state that is marked "
             "Hidden or Public, or t.zone(name, seat)"
@@ -63,6 +62,9 @@ cdef class Zones:
     cpdef zone(self, str name, seat=None):
         cdef Zone found = self.layout.named(name, seat)
         return found if found.single else found.value(self.state)
+
+    def zones(self, str name):
+        return [self.zone(name, seat) for seat in range(self.layout.players)]
 
     def move(self, item, source, target, *, at=None):
         cdef Zone start = self.identify(source), end = self.identify(target)
@@ -119,10 +121,10 @@ cdef class Zones:
         cdef uint32_t saw, sees
         if count < 2:
             return
-        for source in found:
+        for i, source in enumerate(found):
             if source.pool is None or source.pool is not (<Zone>found[0]).pool:
                 raise RulesError("pass_around needs zones of one pool")
-            if found.count(source) > 1:
+            if place_of(source, found) != i:
                 raise RulesError(f"pass_around was given {source.name} twice")
         self._known.passed_around(found, contents)
         for i in range(count):
@@ -169,13 +171,9 @@ cdef class Zones:
         cdef Zone found = self.identify(zone)
         cdef dict names = labels_of(found)
         cdef list distinct = []
-        cdef Py_ssize_t i
         for item in self.items_of(found, zone):
             label = names[item]
-            for i in range(len(distinct) - 1, -1, -1):
-                if distinct[i] is label:
-                    break
-            else:
+            if place_of(label, distinct) < 0:
                 distinct.append(label)
         return distinct
 
@@ -188,6 +186,14 @@ cdef class Zones:
         return None
 
 
+cdef inline Py_ssize_t place_of(thing, list things) noexcept:
+    """Search by identity, from the end."""
+    cdef Py_ssize_t i = len(things) - 1
+    while i >= 0 and PyList_GET_ITEM(things, i) != <PyObject*>thing:
+        i -= 1
+    return i
+
+
 cdef dict labels_of(Zone zone):
     if zone.pool is None:
         raise RulesError(f"{zone.name} belongs to no pool")
@@ -197,7 +203,7 @@ cdef dict labels_of(Zone zone):
 cdef int take(list items, item, Zone zone) except -1:
     cdef Py_ssize_t i
     for i in range(len(items) - 1, -1, -1):
-        if items[i] == item:
+        if PyObject_RichCompareBool(items[i], item, Py_EQ):
             del items[i]
             return 0
     raise RulesError(f"the item to be moved is not in {zone.name}")

@@ -28,22 +28,24 @@ def play_card(t: Table, seat: int, name: str) -> None:
     t.move(t.find(hand, name), hand, t.state.played)
 
 
+def anytime_plays(t: Table, seat: int) -> list[Play]:
+    cards = t.game.anytime_cards
+    plays = []
+    for name in t.labels(t.state.players[seat].hand):
+        if name in cards:
+            card = cards[name]
+            if card.rule.playable is None or card.rule.playable(t, seat, card.value):
+                plays.append(Play(name))
+    return plays
+
+
 class PlayAnytime(bc.Decision):
     """A free action on a player's own turn."""
 
     actions: ClassVar[tuple[type[bc.Action], ...]] = (Play,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
-        return self.playable(t, seat)
-
-    def playable(self, t: Table, seat: int) -> bc.Each:
-        cards = t.game.anytime_cards
-        names = []
-        for name in t.labels(t.state.players[seat].hand):
-            card = cards.get(name)
-            if card and (card.rule.playable is None or card.rule.playable(t, seat, card.value)):
-                names.append(name)
-        return Play.each(names)
+        return anytime_plays(t, seat)
 
     def why_not(self, t: Table, seat: int, action: Play) -> str:
         if t.find(t.state.players[seat].hand, action.card) is None:
@@ -65,7 +67,7 @@ class PlayAnytimeOrPass(PlayAnytime):
         return bool(t.state.players[seat].hand)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
-        return self.playable(t, seat), bc.PASS
+        return *anytime_plays(t, seat), bc.PASS
 
 
 def tiles_aboard(t: Table, player: Player, kind: TileType) -> int:

@@ -108,8 +108,10 @@ class PlayRareFind(bc.Decision):
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         finds = t.game.finds
-        held = [name for name in t.labels(t.state.players[seat].hand) if name in finds]
-        return Find.each([name for name in held if finds[name].rule.playable(t, seat)]), bc.PASS
+        for name in t.labels(t.state.players[seat].hand):
+            if name in finds and finds[name].rule.playable(t, seat):
+                yield Find(name)
+        yield bc.PASS
 
     def why_not(self, t: Table, seat: int, action: Find) -> str:
         if t.find(t.state.players[seat].hand, action.card) is None:

@@ -4,7 +4,6 @@ import boardcore as bc
 
 from .actions import Commit, Rescue
 from .anytime import PlayAnytime
-from .components import FIELDS
 from .fields import fields_are_empty
 from .placing import take, that_fit
 from .state import Player, Table
@@ -38,13 +37,12 @@ def has_basket(player: Player) -> bool:
 def rescues(t: Table, seat: int) -> list[bc.Each]:
     """Each cat that the seat has a basket, the fish and the room for."""
     player = t.state.players[seat]
-    if not has_basket(player):
-        return []
-    return [
-        Rescue.each([side], cats)
-        for side in FIELDS
-        if player.fish >= FISH_TO_LURE[side] and (cats := that_fit(t, seat, t.state.field(side)))
-    ]
+    offers = []
+    if has_basket(player):
+        for side, field in ("left", t.state.left), ("right", t.state.right):
+            if player.fish >= FISH_TO_LURE[side] and (cats := that_fit(t, seat, field)):
+                offers.append(Rescue.each([side], cats))
+    return offers
 
 
 def why_no_rescue(t: Table, seat: int, action: Rescue) -> str:
@@ -76,7 +74,8 @@ class RescueCat(bc.Decision):
     free = (PlayAnytime,)
 
     def asks(self, t: Table, seat: int) -> bool:
-        return not fields_are_empty(t) and bool(t.state.players[seat].hand or rescues(t, seat))
+        player = t.state.players[seat]
+        return not fields_are_empty(t) and bool(player.hand or has_basket(player))
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         return *rescues(t, seat), bc.PASS
