@@ -10,6 +10,8 @@ from boardcore.engine.table cimport Table
 from boardcore.engine.action import DONE, Done
 from boardcore.errors import RulesError
 
+cdef object STOP = DONE, STOPPING = Done
+
 
 @cython.final
 cdef class Plan:
@@ -18,7 +20,7 @@ cdef class Plan:
     cdef list sources  # a zone for each seat, as are the next two
     cdef list targets
     cdef list rests
-    cdef object picking
+    cdef object picking, price, allows
     cdef str field
     cdef dict labels
     cdef dict picks  # item -> its action; items that share a label share the object
@@ -46,6 +48,7 @@ cdef class Plan:
         self.picks = {item: by_label[label] for item, label in self.labels.items()}
         self.least, self.gratis = cls.least, cls.gratis
         self.most = -1 if cls.most is None else cls.most
+        self.price, self.allows = cls.price, cls.allows
         self.may_stop = Done in cls.actions
         self.choosy = cls.allows is not Choose.allows
         self.priced = cls.price is not Choose.price
@@ -74,7 +77,7 @@ cdef class Plan:
         total = 0
         if self.priced:
             for i in range(self.gratis, len(taken)):
-                total += decision.price(t, taken[i])
+                total += self.price(decision, t, taken[i])
         return total
 
 
@@ -108,19 +111,19 @@ def options(decision, Table t not None, Py_ssize_t seat):
             if other is action:
                 break
         else:
-            if plan.choosy and not decision.allows(t, item):
+            if plan.choosy and not plan.allows(decision, t, item):
                 continue
-            if not paying or decision.price(t, item) <= spare:
+            if not paying or plan.price(decision, t, item) <= spare:
                 offer.append(action)
     if plan.may_stop and (len(taken) >= plan.least or not offer):
-        offer.append(DONE)
+        offer.append(STOP)
     return offer
 
 
 def complete(decision, Table t not None, Py_ssize_t seat, tuple answer not None):
     cdef Plan plan = plan_for(decision, t)
     cdef Py_ssize_t picks = 0
-    if type(answer[-1]) is Done:
+    if type(answer[-1]) is STOPPING:
         return True
     for action in answer:
         picks += type(action) is plan.picking

@@ -21,7 +21,9 @@ cdef class Asking:
     cdef readonly bint sealed
     cdef readonly dict handlers
     cdef readonly tuple free
-    cdef bint selective
+    # The decision's methods, looked up once. `asks` is None if it asks everybody.
+    cdef object asks, options, apply, complete, resolve
+    cdef tuple free_options
 
 
 @cython.final
@@ -38,6 +40,7 @@ cdef class Site:
     cdef SiteKind kind
     cdef Rotation rotation
     cdef object until
+    cdef object began
     cdef Asking asking
 
 

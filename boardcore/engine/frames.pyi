@@ -12,6 +12,7 @@ class Asking:
     free: tuple[Decision, ...]
     def __init__(
         self,
+        cls: type[Decision],
         sealed: bool,
         selective: bool,
         handlers: dict[type[Action], Decision | None],

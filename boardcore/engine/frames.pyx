@@ -3,6 +3,8 @@
 
 cimport cython
 
+from boardcore.engine.events import Began
+
 KINDS = {"group": GROUP, "call": CALL, "call with seat": CALL_WITH_SEAT, "ask": ASK, "all": ASK_ALL}
 ROTATIONS = {
     None: BY_NODE,
@@ -16,9 +18,13 @@ ROTATIONS = {
 
 @cython.final
 cdef class Asking:
-    def __cinit__(self, bint sealed, bint selective, dict handlers not None, tuple free not None):
+    def __cinit__(self, cls, bint sealed, bint selective, dict handlers, tuple free not None):
         self.sealed = sealed
-        self.selective = selective
+        self.asks = cls.asks if selective else None
+        self.options, self.apply = cls.options, cls.apply
+        if sealed:
+            self.complete, self.resolve = cls.complete, cls.resolve
+        self.free_options = tuple([extra.options for extra in free])
         self.handlers = handlers
         self.free = free
 
@@ -41,6 +47,7 @@ cdef class Site:
         self.until = until
         self.rotation = ROTATIONS[rotation]
         self.title = title
+        self.began = Began(title)
         self.counted = counted
 
 

@@ -125,7 +125,7 @@ cdef class Match:
 
     def actions(self, seat):
         cdef int number = self.seat_number(seat, BoardcoreError)
-        return self.legal(number) if number in self.table.to_act else no_actions()
+        return self.legal(number) if self.table.waits_for(number) else no_actions()
 
     def play(self, seat, action, *, step=None):
         cdef Table table = self.table
@@ -135,7 +135,7 @@ cdef class Match:
                 f"this answer is stale or repeated: it is for step {quoted(step)}, "
                 f"but seat {number} is at step {table.steps[number]}"
             )
-        if number not in table.to_act:
+        if not table.waits_for(number):
             if table._result is not None:
                 raise IllegalAction("the match is over")
             waiting = " and ".join([str(other) for other in table.to_act])

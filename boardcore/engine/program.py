@@ -74,7 +74,7 @@ class Program:
                 if action in handlers:
                     raise RulesError(f"{name} and its free decisions offer {action.__name__} twice")
                 handlers[action] = extra
-        self.askings[cls] = Asking(sealed, cls.asks is not Decision.asks, handlers, free)
+        self.askings[cls] = Asking(cls, sealed, cls.asks is not Decision.asks, handlers, free)
         return self.askings[cls]
 
     def _site(self, step: Any, path: str, name: str, seated: bool) -> Site:

@@ -37,6 +37,7 @@ cdef class Table(Zones):
     cdef bint ending
     cdef unsigned int steps[30]
 
+    cdef bint waits_for(self, int seat) except -1
     cdef Table copy(self)
     cdef Table sample(self, int viewer, Rng rng)
     cdef Actions offered(self, int seat)

@@ -27,6 +27,8 @@ from boardcore.errors import RulesError
 
 include "slots.pxi"
 
+cdef object PASSING = Pass
+
 cdef enum:
     MAX_SILENT_STEPS = 200_000
     MAX_ANSWER = 10_000
@@ -149,6 +151,12 @@ cdef class Table(Zones):
             raise RulesError(f"there is no seat {seat!r}")
         return 0
 
+    cdef bint waits_for(self, int seat) except -1:
+        for other in self.to_act:
+            if <int>other == seat:
+                return True
+        return False
+
     cdef Table copy(self):
         cdef Engine engine = self._engine
         cdef Table twin = bare_table(engine, engine.copier.copy(self.state), self.rng.copy())
@@ -189,9 +197,9 @@ cdef class Table(Zones):
     cdef Actions offered(self, int seat):
         cdef Actions actions = no_actions()
         decision = self.question.decision
-        actions.add(decision.options(self, seat))
-        for extra in self.question.asking.free:
-            actions.add(extra.options(self, seat))
+        actions.add(self.question.asking.options(decision, self, seat))
+        for options in self.question.asking.free_options:
+            actions.add(options(self, seat))
         if actions.size == 0:
             code = getattr(decision.options, "__code__", None)
             where = f" ({code.co_filename}:{code.co_firstlineno})" if code else ""
@@ -229,8 +237,8 @@ cdef class Table(Zones):
                 handler.apply(self, seat, action)
             else:
                 self._stack.pop()
-                if type(action) is not Pass:
-                    question.decision.apply(self, seat, action)
+                if type(action) is not PASSING:
+                    question.asking.apply(question.decision, self, seat, action)
                 elif question.site is not None:
                     self.mark_passed()
         self.run()
@@ -245,24 +253,26 @@ cdef class Table(Zones):
             raise RulesError(f"an answer to {type(question.decision).__name__} never completes")
         answers[seat] = answer
         question.answers = tuple(answers)
-        return not question.asking.sealed or question.decision.complete(self, seat, answer)
+        if not question.asking.sealed:
+            return True
+        return question.asking.complete(question.decision, self, seat, answer)
 
     cdef int resolve(self, Question question) except -1:
         cdef int seat
         self.unveiled |= len(question.asked) > 1
         if question.asking.sealed:
             for seat in question.asked:
-                question.decision.resolve(self, seat, question.answers[seat])
+                question.asking.resolve(question.decision, self, seat, question.answers[seat])
             if question.site is not None and question.site.kind == ASK:
-                if type(question.answers[question.asked[0]][-1]) is Pass:
+                if type(question.answers[question.asked[0]][-1]) is PASSING:
                     self.mark_passed()
             return 0
         for seat in question.asked:
             others = self.layout.everyone & ~(<uint32_t>1 << seat)
             self.log = logged(self.log, EVENT, others, 0, Played(seat, question.answers[seat][0]))
         for seat in question.asked:
-            if type(question.answers[seat][0]) is not Pass:
-                question.decision.apply(self, seat, question.answers[seat][0])
+            if type(question.answers[seat][0]) is not PASSING:
+                question.asking.apply(question.decision, self, seat, question.answers[seat][0])
         return 0
 
     cdef int mark_passed(self) except -1:
@@ -322,7 +332,7 @@ cdef class Table(Zones):
             if site.sets_seat:
                 self.check_seat(frame.seat)
             if site.title is not None:
-                self.tell(Began(site.title, frame.count if site.counted else None), None)
+                self.tell(Began(site.title, frame.count) if site.counted else site.began, None)
         site = site.children[frame._child]
         if site.kind == GROUP:
             self._stack.append(new_frame(site, frame.seat))
@@ -342,13 +352,14 @@ cdef class Table(Zones):
 
     cdef bint open(self, Question question) except -1:
         """Put a question to those of its seats that it asks, and say whether there are any."""
-        if question.asking.selective:
+        asks = question.asking.asks
+        if asks is not None:
             if len(question.asked) == 1:
-                if not question.decision.asks(self, question.asked[0]):
+                if not asks(question.decision, self, question.asked[0]):
                     return False
             else:
                 question.asked = question.waiting = tuple([
-                    seat for seat in question.asked if question.decision.asks(self, seat)
+                    seat for seat in question.asked if asks(question.decision, self, seat)
                 ])
         if not question.asked:
             return False

@@ -57,6 +57,8 @@ class CompleteScene(bc.Decision):
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         game, player = t.game, t.state.players[seat]
+        if not player.scenes:
+            return ()
         waivers = player.sfx + game.perk(player, "waiver")
         shown = game.patterns.matching(t.state.animals, game.map.terrain, waivers, player.scenes)
         return [Complete(game.scenes[scene].id) for scene in shown] if shown else ()
@@ -116,7 +118,8 @@ class SellSecondScene(SellScenes):
 
 def over_the_limit(t: Table, seat: int) -> bool:
     player = t.state.players[seat]
-    return len(player.scenes) > HAND_LIMIT + 2 * t.game.perk(player, "hand")
+    excess = len(player.scenes) - HAND_LIMIT
+    return excess > 0 and excess > 2 * t.game.perk(player, "hand")
 
 
 class DiscardDown(bc.Decision):

@@ -36,7 +36,11 @@ def unlocked_spots(spaces: tuple[Space, ...], players: int) -> dict[Use, Spot]:
 def barred_spaces(t: Table, seat: int) -> set[int | None]:
     """A marker must move, and a closed space holds only one."""
     players = t.state.players
-    return {player.space for player in players} & t.game.closed_spaces | {players[seat].space}
+    barred = {players[seat].space}
+    for player in players:
+        if player.space in t.game.closed_spaces:
+            barred.add(player.space)
+    return barred
 
 
 def useful_actions(state: State) -> set[str]:
