@@ -1,5 +1,7 @@
 """Events: what happened, as one seat saw it."""
 
+from typing import ClassVar
+
 from boardcore.engine.action import Action
 from boardcore.engine.frozen import Frozen
 from boardcore.engine.naming import kebab
@@ -9,6 +11,9 @@ Item = int | str
 
 class Event(Frozen, tag=kebab, tag_field="type"):
     """The base of all events. A game lists its own in `Game.events` and sends them with `emit`."""
+
+    reveals: ClassVar[bool] = False
+    """Set it on an event that tells something hidden by the rules, such as a hit or a miss."""
 
 
 class Began(Event):

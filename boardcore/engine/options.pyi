@@ -4,6 +4,7 @@ from typing import Any, final, overload
 from boardcore.engine.action import Action
 
 def each(action: type[Action], *factors: Iterable[Any]) -> Each: ...
+
 @final
 class Each:
     """One action for every combination of some values: what `Action.each` returns."""

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
@@ -20,6 +20,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udff
 _WHOLE = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")
 
 _T = TypeVar("_T", bound=str)
+_V = TypeVar("_V")
 
 
 def _tidy(cell: str) -> str:
@@ -51,6 +52,13 @@ class Row:
     def words(self, column: str) -> list[str]:
         """The cell's words, in lower case."""
         return self.cells[column].lower().split()
+
+    def read(self, column: str, parse: Callable[[str], _V]) -> _V:
+        """The cell as `parse` reads it, such as `Polyomino.parse`; it may raise ValueError."""
+        try:
+            return parse(self.cells[column])
+        except ValueError as error:
+            raise self.error(f"column {column}: {error}") from None
 
     def number(
         self,

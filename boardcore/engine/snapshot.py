@@ -106,12 +106,7 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
 
 def problems(game: Game[Any], state: Any) -> Iterator[str]:
     """Whatever is impossible about a well-typed state."""
-    layout = game._engine.layout
-    zones = [zone.name for zone in find_zones(type(state), state, game.players)]
-    if zones != [zone.name for zone in layout.zones]:
-        yield f"its zones are not those of a {game.players}-player game"
-        return
-    for pool in layout.pools.values():
+    for pool in game._engine.layout.pools.values():
         if wrong := pool.miscounted(state):
             item, found, wanted = wrong
             yield f"pool {pool.name!r} has {found} of item {quoted(item)}, and should have {wanted}"
@@ -123,6 +118,11 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
     """Open a snapshot, or raise `SaveError` saying which check it fails."""
     try:
         snapshot = game._wire.read(data, Snapshot)
+        zones = [
+            zone.name for zone in find_zones(type(snapshot.state), snapshot.state, game.players)
+        ]
+        if zones != [zone.name for zone in game._engine.layout.zones]:
+            raise SaveError(f"its zones are not those of a {game.players}-player game")
         for problem in problems(game, snapshot.state):
             raise SaveError(problem)
         table = _Reader(game, snapshot).table()

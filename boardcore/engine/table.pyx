@@ -119,6 +119,7 @@ cdef class Table(Zones):
                 f"list its class in {type(self.game).__name__}.events"
             )
         self.tell(event, to)
+        self.unveiled |= bool(event.reveals)
 
     def count(self, name, default=None):
         cdef list names = []

@@ -48,12 +48,9 @@ def read_boats(rows: bc.Rows, players: int) -> dict[str, BoatPlan]:
             raise row.error(
                 f"marks are ~, ., r for a rat, and B G R P O for maps, not {min(odd)!r}"
             )
-        try:
-            grid = Grid.parse(rooms)
-            if Grid.parse(marks) != grid or not grid.all:
-                raise row.error("rooms and marks must show the same boat, with ~ for water")
-        except bc.GridError as error:
-            raise row.error(str(error)) from None
+        grid = row.read("rooms", Grid.parse)
+        if row.read("marks", Grid.parse) != grid or not grid.all:
+            raise row.error("rooms and marks must show the same boat, with ~ for water")
         name = row["name"].lower()
         boats[name] = BoatPlan(
             name,
@@ -71,10 +68,7 @@ def read_tiles(rows: bc.Rows, players: int) -> tuple[Tile, ...]:
     named: dict[str, bc.Row] = {}
     for row in rows:
         kind: Any = row.choice("type", ["cat", "oshax", "rare", "common", "small"])
-        try:
-            shape = Polyomino.parse(row["shape"])
-        except bc.GridError as error:
-            raise row.error(str(error)) from None
+        shape = row.read("shape", Polyomino.parse)
         counts = [row.number("copies", word, most=100) for word in row.words("copies")]
         if len(counts) not in (1, 4):
             raise row.error("copies is one number, or one for each player count from 1 to 4")

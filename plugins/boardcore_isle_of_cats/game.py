@@ -63,7 +63,7 @@ class IsleOfCats(bc.Game[State]):
         self.mode = self._mode()
         self.boats = box.read_boats(self.rows("boats"), self.players)
         self.tiles = box.read_tiles(self.rows("tiles"), self.players)
-        self._tiles_by_type = {
+        self.tiles_by_type = {
             kind: [number for number, tile in enumerate(self.tiles) if tile.type == kind]
             for kind in get_args(TileType)
         }
@@ -131,7 +131,7 @@ class IsleOfCats(bc.Game[State]):
 
     def setup(self, rng: bc.Rng) -> State:
         family = self.mode == "family"
-        tiles = self._tiles_by_type
+        tiles = self.tiles_by_type
         state = State(
             players=[
                 Player(plan.name, plan.grid.empty, baskets=0 if family else 1)

@@ -1,14 +1,24 @@
 """What can never be true of a state. Saves and the conformance kit check it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from boardcore.grid import Polyomino
+from boardcore.grid import CellSet
 
-from .state import Player, State
+from .state import Placed, Player, State
 
 if TYPE_CHECKING:
     from .game import IsleOfCats
+
+_TYPES_IN = {
+    "bag": ("cat", "rare"),
+    "left": ("cat",),
+    "right": ("cat",),
+    "oshax": ("oshax",),
+    "rares": ("rare",),
+    "commons": ("common",),
+}
 
 
 def impossibilities(game: "IsleOfCats", state: State) -> Iterator[str]:
@@ -17,15 +27,8 @@ def impossibilities(game: "IsleOfCats", state: State) -> Iterator[str]:
     if len({player.boat for player in state.players} & game.boats.keys()) != game.players:
         yield "each player needs a different boat from the box"
         return
-    for zone, types in (
-        ("bag", {"cat", "rare"}),
-        ("left", {"cat"}),
-        ("right", {"cat"}),
-        ("oshax", {"oshax"}),
-        ("rares", {"rare"}),
-        ("commons", {"common"}),
-    ):
-        if not {game.tiles[tile].type for tile in getattr(state, zone)} <= types:
+    for zone, types in _TYPES_IN.items():
+        if set(getattr(state, zone)).difference(*[game.tiles_by_type[kind] for kind in types]):
             yield f"{zone} holds the wrong type of tile"
     if len(state.held) > 1:
         yield "only one tile is held at a time"
@@ -45,14 +48,24 @@ def _aboard(game: "IsleOfCats", player: Player) -> Iterator[str]:
     if [placed.tile for placed in player.placed] != player.tiles:
         yield "the placed tiles are not the boat's tiles"
         return
-    grid = game.boats[player.boat].grid
+    yield from _misplaced(game, player.boat, player.placed, player.covered)
+
+
+@lru_cache(maxsize=64)  # a boat is checked after every move, and most leave it as it was
+def _misplaced(
+    game: "IsleOfCats", boat: str, tiles: tuple[Placed, ...], all_covered: CellSet
+) -> list[str]:
+    problems = []
+    grid = game.boats[boat].grid
     covered = grid.empty
-    for placed in player.placed:
+    for placed in tiles:
         tile, cells = game.tiles[placed.tile], grid.cells(placed.cells)
-        if tuple(cells) != placed.cells or Polyomino(cells) != tile.shape or cells & covered:
-            yield f"{tile.name} is out of shape, or overlaps another tile"
+        in_shape = len(cells) == len(tile.shape) and tile.shape.fits(cells)
+        if tuple(cells) != placed.cells or not in_shape or cells & covered:
+            problems.append(f"{tile.name} is out of shape, or overlaps another tile")
         if (placed.colour is None) if tile.type == "oshax" else (placed.colour != tile.colour):
-            yield f"{tile.name} has the wrong colour"
+            problems.append(f"{tile.name} has the wrong colour")
         covered |= cells
-    if covered != player.covered:
-        yield "the covered cells are not those of the tiles"
+    if covered != all_covered:
+        problems.append("the covered cells are not those of the tiles")
+    return problems

@@ -7,7 +7,14 @@ import boardcore as bc
 from .actions import Use
 from .animals import ChooseAnimalToMove, ChooseAnimalToSwap, DiscoverAnimal, SpendFood
 from .components import GROUP_KINDS, GROUPS, OF_EACH_SPECIES, Space
-from .scenes import CompleteScene, DiscardDown, SellScenes, TakeScenes, over_the_limit, refresh_market
+from .scenes import (
+    CompleteScene,
+    DiscardDown,
+    SellScenes,
+    TakeScenes,
+    over_the_limit,
+    refresh_market,
+)
 from .state import State, Table
 
 MOST_COINS_TO_PASS = 3

@@ -1,0 +1,34 @@
+"""`boardcore check`."""
+
+from typing import Annotated
+
+import typer
+
+from boardcore.cli.common import Expansions, GameName, Players, Settings, keywords, printable
+
+
+def command(
+    game: GameName,
+    players: Players = None,
+    games: Annotated[int, typer.Option(min=1, help="Games for each player count and mode.")] = 3,
+    seed: Annotated[int, typer.Option(min=0, help="The first game's seed.")] = 0,
+    option: Settings = None,
+    expansion: Expansions = None,
+) -> None:
+    """Run the conformance kit on a game. Exits with 1 if it finds a fault."""
+    from boardcore.testing import CheckFailed
+    from boardcore.testing.kit import check_settings, settings_of
+
+    loaded = settings_of(game, players, keywords(option, expansion))
+    try:
+        checked = check_settings(
+            loaded,
+            range(seed, seed + games),
+            lambda done: print(f"ok  {printable(done)}", flush=True),
+        )
+    except CheckFailed as failure:
+        print(printable(f"FAILED: {failure}"))
+        raise typer.Exit(1) from None
+    for skipped in checked.skipped:
+        print(f"Not checked: {skipped}")
+    print(f"{loaded[0].name} passed: {checked.games} games, {checked.actions:,} actions")

@@ -1,0 +1,49 @@
+"""Typed positions: JSON or TOML, as people save them."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from boardcore.engine.files import decode_text, read_bytes
+from boardcore.engine.naming import quoted
+from boardcore.errors import DataError
+
+MAX_BYTES = 2**20
+MAX_DOTS = 20
+_DOTTED_KEY = re.compile(rf"^[\s\[]{{0,20}}(?:[\w\"' -]{{1,100}}\.){{{MAX_DOTS}}}", re.MULTILINE)
+
+
+def read_document(path: Path) -> Any:
+    """Parse a file as JSON if it opens with a brace, and otherwise as TOML."""
+    text = decode_text(read_bytes(path, MAX_BYTES, DataError))
+    if text is None or not text.strip():
+        raise DataError(
+            f"{path} is {'not text' if text is None else 'empty'}: it must be JSON or TOML"
+        )
+    text = re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
+    is_json = text.lstrip().startswith("{") or path.suffix.lower() == ".json"
+    try:
+        if is_json:
+            return json.loads(text, object_pairs_hook=_without_repeats)
+        if _DOTTED_KEY.search(text):  # the parser's work grows with the square of their length
+            raise RecursionError
+        return tomllib.loads(text)
+    except RecursionError:
+        raise DataError(f"{path} is nested too deeply") from None
+    except ValueError as error:
+        hint = "; use straight quotes" if re.search("[\u201c\u201d\u2018\u2019]", text) else ""
+        raise DataError(
+            f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}{hint}"
+        ) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON would silently keep the last of two equal keys."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {quoted(key)} is given twice")
+        found[key] = value
+    return found

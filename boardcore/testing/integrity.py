@@ -1,0 +1,146 @@
+"""Checks that a match is sound: its components, its actions, its clones and its saves."""
+
+import pickle
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from boardcore import BoardcoreError, IllegalAction, Match, from_json
+from boardcore.engine.snapshot import problems
+from boardcore.testing.failure import Broken, require
+from boardcore.testing.walk import Moment, fingerprint, finish_answer, is_sealed
+
+_LISTED = 200
+_TRIED = 3
+
+
+def components_are_conserved(moment: Moment) -> None:
+    match = moment.match
+    for problem in problems(match.game, match.state):
+        raise Broken("components are conserved", problem)
+    if zone := match._table._known.contradicted(match.state):
+        raise Broken(
+            "components are conserved",
+            f"{zone} holds something that did not get there through t.move or t.draw, "
+            "or that its declaration rules out",
+        )
+
+
+def actions_round_trip(moment: Moment) -> None:
+    match, seat, game, rule = moment.match, moment.seat, moment.match.game, "actions round-trip"
+    if seat is None:
+        return
+    legal = match.actions(seat)
+    require(len(set(legal)) == len(legal), "actions are distinct", "an action is listed twice")
+    for action in legal if len(legal) <= 12 else moment.rng.sample(legal[:_LISTED], 12):
+        try:
+            by_id = game.action_from_id(game.action_id(action))
+            by_text = game.parse_action(str(action))
+            by_json = game.decode_action(msgspec.json.encode(action))
+        except IllegalAction as error:
+            raise Broken(rule, f"{action!r} is offered, but {error}") from None
+        require(by_id == by_json == action, rule, f"the id or JSON of {action!r} gives another")
+        require(by_text == action, rule, f"the text '{action}' is read as {by_text!r}")
+
+
+def listed_actions_are_accepted(moment: Moment) -> None:
+    match, seat, rng = moment.match, moment.seat, moment.rng
+    if seat is None:
+        return
+    before = fingerprint(match)
+    twin = match.clone()
+    legal = twin.actions(seat)
+    require(
+        fingerprint(twin) == before and legal == match.actions(seat),
+        "listing changes nothing",
+        f"{type(match.question).__name__}.options changes the state or draws from t.rng",
+    )
+    for _ in range(min(_TRIED, len(legal))):
+        action = rng.choice(legal)
+        try:
+            match.clone().play(seat, action)
+        except BoardcoreError as error:
+            cause = f": {error.__cause__}" if error.__cause__ else ""
+            raise Broken("listed actions are accepted", f"'{action}': {error}{cause}") from error
+    require(
+        fingerprint(match) == before,
+        "clones are independent",
+        "playing on a clone changed the original: does a field hold a list, against its type?",
+    )
+
+
+def others_are_refused(moment: Moment) -> None:
+    match, rng, rule = moment.match, moment.rng, "other actions are refused"
+    game = match.game
+    before, history = fingerprint(match), len(match.events(None))
+    for _ in range(_TRIED):
+        seat = rng.randrange(game.players)
+        near = game.action_id(moment.action) + rng.randint(-3, 3) if moment.action else 0
+        number = near % game.num_actions if rng.randrange(2) else rng.randrange(game.num_actions)
+        action = game.action_from_id(number)
+        if action not in match.actions(seat):
+            try:
+                match.play(seat, action)
+            except IllegalAction:
+                continue
+            raise Broken(rule, f"seat {seat} could play '{action}', which is not listed")
+    unchanged = fingerprint(match) == before and len(match.events(None)) == history
+    require(unchanged, rule, "a refusal left a trace: does why_not change the state?")
+
+
+def order_of_answers_is_irrelevant(moment: Moment) -> None:
+    match, rule = moment.match, "the order of simultaneous answers changes nothing"
+    if len(match.to_act) < 2 or not is_sealed(match):
+        return
+    forward, backward = match.clone(), match.clone()
+    answers = {}
+    for seat in match.to_act:
+        require(
+            forward.actions(seat) == match.actions(seat) and forward.view(seat) == match.view(seat),
+            rule,
+            f"seat {seat}'s options or view depend on another seat's sealed answer",
+        )
+        answers[seat] = finish_answer(forward, seat, moment.rng)
+    for seat in reversed(match.to_act):
+        for action in answers[seat]:
+            require(
+                action in backward.actions(seat), rule, f"'{action}' is legal in one order only"
+            )
+            backward.play(seat, action)
+    same = fingerprint(forward) == fingerprint(backward) and forward.result == backward.result
+    viewer = moment.rng.randrange(match.game.players)
+    require(same and forward.events(viewer) == backward.events(viewer), rule, "the outcome differs")
+
+
+def saves_round_trip(moment: Moment) -> None:
+    match, rule = moment.match, "saves round-trip"
+    sample = match.resample(moment.rng.randrange(match.game.players), moment.number)
+    try:
+        for original in (match, sample):
+            data = original.to_json()
+            for number in _integers(msgspec.json.decode(data)):
+                require(
+                    abs(number) <= 2**53, rule, "an integer is too wide for JSON: use a CellSet"
+                )
+            opened = from_json(data, game=match.game)
+            require(opened.state == original.state, rule, "the state is not as its types say")
+            require(opened.to_json() == data, rule, "a save opens as another match")
+    except (BoardcoreError, TypeError) as error:
+        raise Broken(rule, str(error)) from error
+
+
+def pickles_round_trip(moment: Moment) -> None:
+    twin: Match[Any] = pickle.loads(pickle.dumps(moment.match))
+    same = fingerprint(twin) == fingerprint(moment.match)
+    require(same, "saves round-trip", "a pickle opens as another match")
+
+
+def _integers(data: Any) -> Iterator[int]:
+    pending = [data]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict | list):
+            pending += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, int):
+            yield value

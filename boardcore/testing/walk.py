@@ -1,0 +1,84 @@
+"""Seeded random games, with checks made at every step."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import msgspec
+
+from boardcore import Action, BoardcoreError, Game, Match, Rng
+from boardcore.testing.failure import Broken, CheckFailed, require
+
+MAX_ACTIONS = 20_000
+
+
+class Moment(NamedTuple):
+    """A match just before `seat` plays `action`; both are None once it is over."""
+
+    match: Match[Any]
+    seat: int | None
+    action: Action | None
+    number: int
+    rng: Rng
+
+
+Check = Callable[[Moment], None]
+
+
+def walk(
+    game: Game[Any], seed: int, checks: Iterable[Check] = (), limit: int = MAX_ACTIONS
+) -> Match[Any]:
+    """Play one random game. The checks draw their own numbers, so they do not alter it."""
+    moves, chance = Rng(seed, "walk"), Rng(seed, "checks")
+    replay: list[tuple[int, Action]] = []
+    rule = "rules run"
+    try:
+        match = game.start(seed)
+        while not match.over:
+            require(
+                len(replay) < limit, "games end", f"it is not over after {limit:,} random actions"
+            )
+            rule = "someone can act"
+            seat = moves.choice(match.to_act)
+            action = moves.choice(match.actions(seat))
+            rule = "rules run"
+            for check in checks:
+                check(Moment(match, seat, action, len(replay), chance))
+            replay.append((seat, action))
+            match.play(seat, action)
+        for check in checks:
+            check(Moment(match, None, None, len(replay), chance))
+    except (Broken, BoardcoreError) as error:
+        rule, problem = error.args if isinstance(error, Broken) else (rule, _explained(error))
+        texts = [(seat, str(action)) for seat, action in replay]
+        raise CheckFailed(rule, problem, game, seed, texts) from error.__cause__
+    return match
+
+
+def _explained(error: Exception) -> str:
+    """An author may see the text of their own exception, which players may not."""
+    cause = error.__cause__
+    plain = cause is None or str(cause) in str(error)
+    return str(error) if plain else f"{error}: {cause}"
+
+
+def fingerprint(match: Match[Any]) -> bytes:
+    """Everything about the present position, quickly; of the log, only the step counts."""
+    table = match._table
+    view = match.view(None)
+    answers = [table.answer(seat) for seat in table.seats]
+    flow = [view.phase, view.counts, view.question, view.passed, match.to_act, answers]
+    return msgspec.json.encode([match.state, table.rng.getstate(), table._steps(), flow])
+
+
+def is_sealed(match: Match[Any]) -> bool:
+    return not match.over and getattr(match._table._stack[-1], "answers", None) is not None
+
+
+def finish_answer(match: Match[Any], seat: int, rng: Rng) -> list[Action]:
+    """Play random actions until the seat's sealed answer is whole, and return them."""
+    actions = []
+    while True:
+        actions.append(rng.choice(match.actions(seat)))
+        match.play(seat, actions[-1])
+        if seat not in match.to_act or not match._table.answer(seat):
+            return actions
