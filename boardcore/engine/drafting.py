@@ -4,12 +4,13 @@ Zones are given by their field's name, so each piece is declared once and serves
 """
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
-from boardcore.engine.action import DONE, Done
-from boardcore.engine.decision import Offer, Sealed
+from boardcore.engine import choosing
+from boardcore.engine.action import Done
+from boardcore.engine.decision import Sealed
 from boardcore.engine.flow import Node, Together, While
 from boardcore.errors import RulesError
 
@@ -50,36 +51,9 @@ class Choose(Sealed):
     def pay(self, t: Any, seat: int, amount: int) -> None:
         """Take the total price from the seat."""
 
-    def asks(self, t: Any, seat: int) -> bool:
-        return bool(t.zone(self.source, seat))
-
     def chosen(self, t: Any, seat: int) -> tuple[list[Any], list[Any]]:
         """The items that the seat has chosen so far, and those left."""
-        labels = t._engine.layout.named(self.source, seat).pool.labels
-        left = list(t.zone(self.source, seat))
-        taken = []
-        picking = self.actions[0]
-        for action in t.answer(seat):
-            if type(action) is picking:
-                label = getattr(action, picking.__struct_fields__[0])
-                taken.append(left.pop([labels[item] for item in left].index(label)))
-        return taken, left
-
-    def cost(self, t: Any, items: list[Any]) -> int:
-        """The price of some chosen items together."""
-        return sum([self.price(t, item) for item in items[self.gratis :]])
-
-    def options(self, t: Any, seat: int) -> Offer:
-        labels = t._engine.layout.named(self.source, seat).pool.labels
-        taken, left = self.chosen(t, seat)
-        left = [item for item in left if self.allows(t, item)]
-        if len(taken) >= self.gratis:
-            spare = self.budget(t, seat) - self.cost(t, taken)
-            left = [item for item in left if self.price(t, item) <= spare]
-        offer = self.actions[0].each(dict.fromkeys([labels[item] for item in left]))
-        if Done in self.actions and (len(taken) >= self.least or not left):
-            return [offer, DONE]
-        return [offer]
+        return choosing.chosen(self, t, seat)
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
         if isinstance(action, Done):
@@ -93,18 +67,9 @@ class Choose(Sealed):
                 return "it costs too much" if self.allows(t, item) else "it cannot be chosen here"
         return f"there is no {label} to choose"
 
-    def complete(self, t: Any, seat: int, answer: tuple[Any, ...]) -> bool:
-        picks = [type(action) for action in answer].count(self.actions[0])
-        return type(answer[-1]) is Done or picks in (self.most, len(t.zone(self.source, seat)))
-
-    def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> None:
-        source = t.zone(self.source, seat)
-        taken, _ = self.chosen(t, seat)
-        self.pay(t, seat, self.cost(t, taken))
-        # In the zone's order, so that the order of choosing stays private.
-        t.move_all(source, t.zone(self.target, seat), sorted(taken, key=source.index))
-        if self.rest is not None:
-            t.move_all(source, t.zone(self.rest, seat))
+    if not TYPE_CHECKING:  # compiled, with the signatures of `Sealed`
+        asks, options = choosing.asks, choosing.options
+        complete, resolve = choosing.complete, choosing.resolve
 
 
 class Deal(Node):
@@ -145,13 +110,13 @@ class Draft(Node):
         forced = pick.least if Done in pick.actions else pick.most
 
         def choice_left(t: Any) -> bool:
-            return any(len(t.zone(pick.source, seat)) > forced for seat in t.seats)
+            return max(map(len, t.zones(pick.source))) > forced
 
         def pass_packs(t: Any) -> None:
             way = direction(t) if callable(direction) else direction
             if way not in (LEFT, RIGHT):
                 raise RulesError("a draft's direction is LEFT or RIGHT")
-            t.pass_around([t.zone(pick.source, seat) for seat in t.seats[::way]])
+            t.pass_around(t.zones(pick.source)[::way])
 
         def take_the_rest(t: Any) -> None:
             for seat in t.seats:

@@ -19,6 +19,7 @@ cdef class Engine:
     cdef readonly object state_type
     cdef Site root
     cdef dict askings
+    cdef dict plans  # what choosing.pyx has worked out, by decision class
     cdef tuple seats
     cdef tuple alone  # (seat,) for each seat, made once
 
@@ -36,6 +37,7 @@ cdef class Table(Zones):
     cdef bint ending
     cdef unsigned int steps[30]
 
+    cdef bint waits_for(self, int seat) except -1
     cdef Table copy(self)
     cdef Table sample(self, int viewer, Rng rng)
     cdef Actions offered(self, int seat)
