@@ -25,17 +25,21 @@ from .state import Player, Table
 if TYPE_CHECKING:
     from .game import IsleOfCats
 
-FISH = 0.7
-HALF_BASKET = 1.0
+FISH = 0.35
+SPARE_FISH = 7
+"""How many more than its own twenty a later day can use."""
+HALF_BASKET = 1.1
 """For each one kept for another day."""
+BASKET = 3.5
+"""For a permanent one, each day."""
 CAT = 5.5
 """About what one more cat adds to an outlook."""
-CATS_A_DAY = 3.2
+CATS_A_DAY = 2.9
 TREASURES_A_DAY = 1.3
 LESSONS_A_DAY = 1.0
-A_DAY = 9.0
+A_DAY = 5.0
 """What a day's fish and cards bring, beyond the cats and treasures expected of it."""
-A_PICK = 0.7
+A_PICK = 2.4
 SPEED = 0.6
 """For each cat of the day, at a speed that is sure to lead."""
 RAGGED = 0.1
@@ -72,10 +76,11 @@ class _Means:
         self._halves, self._speed = 0, 0
         self._hold(t, player)
         if self.stage <= RESCUE:
-            self._rescue(t, player)
-        self.points += A_DAY * days + (2 * HALF_BASKET + 0.5) * self.baskets * days
+            self._rescue(t, seat)
+        self.points += A_DAY * days + BASKET * self.baskets * days
         self.points += HALF_BASKET * min(self._halves, 5 * days)
-        self.points += self.fish * (FISH if days else 0.01)
+        self.points += FISH * min(self.fish, SPARE_FISH * days) + 0.1 * bool(days) * self.fish
+        self.points += 0.01 * self.fish  # the tie-break
 
     def _hold(self, t: Table, player: Player) -> None:
         cards, days = t.game.cards, self.days
@@ -113,7 +118,7 @@ class _Means:
         """A card's rough worth, before it has had any effect on the outlook."""
         days = self.days
         if card.type == "rescue":
-            return (HALF_BASKET + 0.5) * card.half_baskets + 0.2 * card.speed
+            return (HALF_BASKET + 0.7) * card.half_baskets + 0.2 * card.speed
         if card.type == "find":
             return {"oshax": CAT, "rare-or-commons": 4.0}.get(card.name, 2.0)
         if not days and self.stage > FINDS:
@@ -130,7 +135,7 @@ class _Means:
         }
         if card.name in fish:
             return FISH * card.value * fish[card.name] * (days > 0 or self.stage < RESCUE)
-        basket = (2 * HALF_BASKET + 0.5) * (days + (self.stage <= RESCUE))
+        basket = BASKET * (days + (self.stage <= RESCUE))
         return {
             "basket": basket,
             "basket-for-treasures": max(0, basket - 6) / 2,
@@ -139,17 +144,16 @@ class _Means:
             "draw-3": 1.8,
         }.get(card.name, 0.0)
 
-    def _rescue(self, t: Table, player: Player) -> None:
+    def _rescue(self, t: Table, seat: int) -> None:
         """Plan today's rescues: the cheap field first, as far as fish and baskets go."""
-        game, state = t.game, t.state
-        free = self.baskets - player.baskets_used + player.half_baskets // 2
-        speed = sum([game.cards[number].speed for number in player.committed])
-        committing = self.stage < RESCUE or not _speed_is_settled(t)
-        if committing and not player.committed:
-            speed = self._speed
-        elif committing:
-            free += sum([game.cards[n].half_baskets for n in player.committed]) // 2
-        spare = self._halves // 2 if committing and not player.committed else 0
+        game, state, player = t.game, t.state, t.state.players[seat]
+        committed = [game.cards[number] for number in player.committed]
+        halves, speed, spare = player.half_baskets, sum([card.speed for card in committed]), 0
+        if isinstance(t.decision, CommitCards):
+            halves = sum([card.half_baskets for card in committed])
+        if self.stage < RESCUE or _yet_to_commit(t, seat):
+            speed, spare = self._speed, self._halves // 2
+        free = self.baskets - player.baskets_used + halves // 2
         if player.drafted:
             spare += 2  # the keep is still to come
         rivals = max(game.players, 1.8)
@@ -175,8 +179,9 @@ class _Means:
             self.points += 0.1 * min(self._speed, 6)
 
 
-def _speed_is_settled(t: Table) -> bool:
-    return not isinstance(t.decision, CommitCards)
+def _yet_to_commit(t: Table, seat: int) -> bool:
+    asked = isinstance(t.decision, CommitCards)
+    return asked and seat in t.state.order.seats[t.count("each-player") - 1 :]
 
 
 @lru_cache(maxsize=2048)
@@ -226,7 +231,7 @@ def _off_the_boat(t: Table, seat: int, means: _Means, o: Outlook, name: str) -> 
     if name == "three-baskets":
         return exactly(3 - means.baskets, 0.15 * days)
     if name == "first":
-        if days or means.stage < RESCUE or not _speed_is_settled(t):
+        if days or means.stage < RESCUE or isinstance(t.decision, CommitCards):
             player = state.players[seat]
             speed = 0 if days else sum(game.cards[n].speed for n in player.committed or player.hand)
             return 0.55 if days else speed / (speed + 4)
@@ -269,12 +274,23 @@ def evaluate(t: Table, seat: int) -> float:
         value = _lesson(t, seat, means, outlook, card, state.named_colours.get(number))
         return value / 2 if state.sister and card.type == "public lesson" else value
 
+    def edge(number: int) -> float:
+        """A public lesson scores for rivals too, so it is worth only what it gains on them."""
+        if cards[number].type == "lesson" or state.sister:
+            return points(number)
+        rival = state.players[seat - 1]
+        theirs = outlook_of(cargo_of(game, rival.boat, rival.placed), round(outlook.cats), 3)
+        ours = outlook_of(cargo, round(outlook.cats), 3)
+        return max(
+            _lesson(t, seat, means, ours, cards[number], colour)
+            - _lesson(t, seat, means, theirs, cards[number], colour)
+            for colour in (COLOURS if cards[number].rule.names_colour else [None])
+        )
+
     for number in state.public_lessons:
         total += points(number)
-    # A public lesson scores for rivals too, so only a part of it is a reason to buy it.
-    share = {"lesson": 1.0, "public lesson": 1.0 if state.sister else 0.15}
     for number in means.lessons:
-        total += share[cards[number].type] * points(number)
+        total += edge(number)
     for number in means.wishes:
-        total += max(0, share[cards[number].type] * points(number) - FISH * cards[number].cost)
+        total += max(0, edge(number) - FISH * cards[number].cost)
     return total - _sister(t, means, outlook) if state.sister else total

@@ -17,8 +17,11 @@ CELLS_A_CAT = 5.2
 CELLS_A_TREASURE = 2.5
 SMALLEST_CAT = 5
 """All but one shape; a smaller pocket waits for a treasure."""
-AIM = 0.3
+AIM = 0.25
 """The share of the cells still to come that can be steered to one goal."""
+FAVOUR = (0.27, 0.25, 0.21, 0.16, 0.11)
+"""How the cats to come divide among the colours, from the most promising group down."""
+WALLING = 0.08
 POCKET = 0.45
 SPLIT = 0.12
 """What a pocket, or any further separate gap, takes off the log of the chance to fill an area."""
@@ -65,6 +68,12 @@ class Cargo:
                 self.pockets |= part
         self.roomy = self.free - self.pockets
         self.rats = len(self.plan.rats & self.free)
+        self.rooms = [self.gap(room) for room in self.plan.rooms.values()]
+        self.borders = [
+            (colour, size, len(cells.neighbours() & self.roomy))
+            for colour, size, cells in self.groups
+        ]
+        """Each group, with the number of cells at which it can still grow."""
         return self
 
     def gap(self, area: CellSet) -> tuple[int, float]:
@@ -123,27 +132,30 @@ class Outlook:
         self.cover = min(0.85, self.cells / (len(cargo.free) + 1))
         """The chance that any one empty cell will be covered."""
         self.rats = cargo.rats - self.cover * (cargo.rats - len(cargo.plan.rats & cargo.pockets) / 2)
-        self.full_rooms = sum(map(self.fills, cargo.plan.rooms.values()))
+        self.full_rooms = sum([self._closes(*gap, AIM) for gap in cargo.rooms])
 
-        fresh = growth(0, self.of_a_colour)
-        gains = dict.fromkeys(COLOURS, fresh)
-        self.sizes = dict.fromkeys(COLOURS, self.of_a_colour)
-        """How large each colour's largest group is likely to end."""
         self.family_points = 0.0
-        for colour, size, cells in cargo.groups:
-            border = len(cells.neighbours() & cargo.roomy)
+        leaders = dict.fromkeys(COLOURS, (0.0, 0, 1.0))
+        self.sizes = dict.fromkeys(COLOURS, 0.0)
+        """How large each colour's largest group is likely to end."""
+        for colour, size, border in cargo.borders:
             # A short border is soon walled in by other colours, the more so early on.
-            room = border / (border + 0.3 + 0.12 * cats)
-            gain = fresh + room * (growth(size, self.of_a_colour) - fresh)
-            if gain > gains[colour]:
-                gains[colour] = gain
-            self.sizes[colour] = max(self.sizes[colour], size + room * self.of_a_colour)
+            room = border / (border + 0.3 + WALLING * cats)
+            leaders[colour] = max(leaders[colour], (room * min(size, 3 + size / 100), size, room))
+            self.sizes[colour] = max(self.sizes[colour], size)
             self.family_points += family_points(size)
-        self.family_points += sum(gains.values())
+        ranked = sorted(COLOURS, key=leaders.__getitem__, reverse=True)
+        for colour, share in zip(ranked, FAVOUR, strict=True):
+            _, size, room = leaders[colour]
+            more = share * cats
+            self.family_points += room * growth(size, more) + (1 - room) * growth(0, more)
+            self.sizes[colour] = max(self.sizes[colour], room * size + more)
 
     def fills(self, area: CellSet, aim: float = AIM) -> float:
         """The chance that an area ends full."""
-        empty, awkward = self.cargo.gap(area)
+        return self._closes(*self.cargo.gap(area), aim)
+
+    def _closes(self, empty: int, awkward: float, aim: float) -> float:
         if not empty:
             return 1.0
         if empty > self.cells:

@@ -49,7 +49,7 @@ def _terrain(cargo: Cargo, aims: Aims) -> tuple[float, CellSet, CellSet, list[Ce
             avoid |= cells
     gaps = [gap for room in plan.rooms.values() if (gap := room & cargo.free)]
     for gap in gaps:
-        if len(gap) <= 14:
+        if len(gap) <= 20:
             prefer |= gap
     rat = -0.8 if "rats" in aims else 0.9 if "no-rats" in aims else 0.55
     return rat, avoid, prefer, [gap for gap in gaps if len(gap) <= 6]
@@ -110,7 +110,7 @@ def _spots(t: Table, seat: int, name: str, colour: Colour | None) -> list[tuple[
 def _cats(t: Table, seat: int, actions: bc.Actions) -> list[bc.Action]:
     """Every rescue, by its best placement and its price, and then all else."""
     game, state = t.game, t.state
-    fish = 0.7 if game.mode != "family" and t.count("day") < DAYS else 0.3
+    fish = 0.4 if game.mode != "family" and t.count("day") < DAYS else 0.2
     rescues, others = [], []
     for action in actions:
         if isinstance(action, Rescue):

@@ -15,7 +15,7 @@ from .state import ROUNDS, Player, State, Table
 if TYPE_CHECKING:
     from .game import WildSerengeti
 
-COIN = 1.8
+COIN = 2.4
 FOOD = 1.0
 SFX = 1.4
 AWARD_ANIMAL = 1.5
