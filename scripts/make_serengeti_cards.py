@@ -36,7 +36,8 @@ PUBLISHED: list[tuple[SceneType, str]] = [
 
 # Worth by type and number of animals, before one more for each terrain that a line or an adjacent
 # scene names. The published card with 10 points is adjacent, with four animals and two terrains.
-WORTH = {"terrain": {2: 3, 3: 6, 4: 9}, "line": {2: 2, 3: 5, 4: 8}, "adjacent": {2: 2, 3: 5, 4: 8}}
+# Lines pay more because they are finished least often; docs/bots.md has each type's share.
+WORTH = {"terrain": {2: 3, 3: 6, 4: 9}, "line": {2: 3, 3: 6, 4: 9}, "adjacent": {2: 2, 3: 5, 4: 8}}
 
 # What a card gives in place of points: its reward words, its icons, and the points that they cost.
 EXTRAS = [

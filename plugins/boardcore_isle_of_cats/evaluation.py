@@ -4,13 +4,12 @@ The weights are in points, and were set by self-play. Alone, the sister's score 
 """
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from .components import COLOURS, Card, Colour
 from .flow import DAYS
 from .forecasts import ON_THE_BOAT, largest_family
 from .lessons import BEST_AGAIN, LESSONS
-from .outlook import Outlook, at_least, cargo_of, exactly, outlook_of
+from .outlook import SMALL_ROOM, Outlook, at_least, cargo_of, exactly, outlook_of
 from .rescue import FISH_TO_LURE, CommitCards
 from .scoring import (
     PER_RARE_TREASURE,
@@ -22,10 +21,8 @@ from .scoring import (
 )
 from .state import Player, Table
 
-if TYPE_CHECKING:
-    from .game import IsleOfCats
-
 FISH = 0.35
+"""Low, because baskets run out first."""
 SPARE_FISH = 7
 """How many more than its own twenty a later day can use."""
 HALF_BASKET = 1.1
@@ -40,18 +37,23 @@ LESSONS_A_DAY = 1.0
 A_DAY = 5.0
 """What a day's fish and cards bring, beyond the cats and treasures expected of it."""
 A_PICK = 2.4
+"""For each card still to be drafted today."""
 SPEED = 0.6
 """For each cat of the day, at a speed that is sure to lead."""
-RAGGED = 0.1
+RAGGED = 0.06
 """For each empty cell along the tiles, while there is still packing to do."""
-WASTED = 0.25
+UNFILLED = 0.08
+"""For each empty cell of a room that is small enough to fill, likewise."""
+WASTED = 0.1
 """For each cell in a pocket, likewise."""
-MAP = 0.8
+MAP = 0.35
 """For each treasure map that its cat may yet cover."""
+SAVED = 3.0
+"""For a treasure card kept until the gaps that it should fill are known."""
 UNPLAYED = 0.85
 """A card in hand counts for less than its effect, so that it does get played."""
 PHASES = ("fill the fields", "fishing", "explore", "read lessons", "rescue cats", "rare finds")
-RESCUE, FINDS = 4, 5
+LESSONS_READ, RESCUE, FINDS = 3, 4, 5
 
 
 class _Means:
@@ -69,7 +71,6 @@ class _Means:
         """Drafted lessons, which the seat need not pay for."""
         self.baskets = player.baskets
         if game.mode == "family":
-            days += phase == "choose lessons"
             self.cats = round(4 * days + (len(state.left) + len(state.right)) / game.players, 1)
             self.treasures = 0.6 * days + 0.3
             return
@@ -84,7 +85,7 @@ class _Means:
 
     def _hold(self, t: Table, player: Player) -> None:
         cards, days = t.game.cards, self.days
-        drafting = bool(player.drafted or player.pack) and self.stage < 3
+        drafting = bool(player.drafted or player.pack) and self.stage < LESSONS_READ
         if drafting:
             self.points += A_PICK * (7 - len(player.drafted))
         for held, paid in (player.hand, True), (player.drafted, False):
@@ -93,7 +94,7 @@ class _Means:
                 if "lesson" in card.type:
                     if not paid:
                         self.wishes.append(number)
-                    elif days or self.stage <= 3:
+                    elif days or self.stage <= LESSONS_READ:
                         self.lessons.append(number)
                 elif not paid:
                     self.points += max(0, self._worth(t, player, card) - FISH * card.cost)
@@ -108,7 +109,9 @@ class _Means:
     def _find(self, t: Table, card: Card) -> None:
         if card.name == "oshax":
             self.cats += 0.9 * bool(t.state.oshax)
-        elif card.name == "rare-or-commons" and t.state.rares:
+            return
+        self.points += SAVED * bool(self.days)
+        if card.name == "rare-or-commons" and t.state.rares:
             self.treasures += 1.3
             self.points += 0.7 * PER_RARE_TREASURE
         else:
@@ -138,10 +141,11 @@ class _Means:
         basket = BASKET * (days + (self.stage <= RESCUE))
         return {
             "basket": basket,
-            "basket-for-treasures": max(0, basket - 6) / 2,
-            "tile-from-bag": 3.5,
-            "draw-2": 1.2,
-            "draw-3": 1.8,
+            "basket-for-lessons": 0.6 * max(0, basket - 8),
+            "basket-for-treasures": 0.7 * max(0, basket - 5),
+            "tile-from-bag": 4.0,
+            "draw-2": 2.5,
+            "draw-3": 3.8,
         }.get(card.name, 0.0)
 
     def _rescue(self, t: Table, seat: int) -> None:
@@ -195,6 +199,7 @@ def _boat_points(outlook: Outlook, family: bool) -> float:
         + outlook.family_points
         + (0 if family else PER_RARE_TREASURE * cargo.kinds["rare"])
         + MAP * maps * at_least(1, outlook.of_a_colour / 3)
+        - packing * UNFILLED * sum([min(empty, SMALL_ROOM) for empty, _ in cargo.rooms])
         - packing * RAGGED * len(cargo.covered.neighbours())
         - packing * WASTED * len(cargo.pockets)
     )
@@ -202,8 +207,11 @@ def _boat_points(outlook: Outlook, family: bool) -> float:
 
 _OFF_THE_BOAT = {
     LESSONS[name]: name
-    for name in ("lessons", "six-lessons", "three-baskets", "first", "five-fish", "fish")
-} | {LESSONS["largest-family"]: "largest-family"}
+    for name in (
+        *("lessons", "six-lessons", "three-baskets", "five-fish", "fish"),
+        *("first", "largest-family"),
+    )
+}
 
 
 def _lesson(t: Table, seat: int, means: _Means, o: Outlook, card: Card, colour: Colour | None) -> float:
@@ -259,7 +267,7 @@ def _sister(t: Table, means: _Means, o: Outlook) -> float:
 
 
 def evaluate(t: Table, seat: int) -> float:
-    game: IsleOfCats = t.game
+    game = t.game
     state, player, cards = t.state, t.state.players[seat], t.game.cards
     if t.decision is None:
         against = game.sister_score(state) if state.sister else 0

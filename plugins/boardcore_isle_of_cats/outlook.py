@@ -17,13 +17,18 @@ CELLS_A_CAT = 5.2
 CELLS_A_TREASURE = 2.5
 SMALLEST_CAT = 5
 """All but one shape; a smaller pocket waits for a treasure."""
-AIM = 0.25
+SMALL_ROOM = 20
+"""A larger one is seldom filled."""
+AIM = 0.3
 """The share of the cells still to come that can be steered to one goal."""
 FAVOUR = (0.27, 0.25, 0.21, 0.16, 0.11)
 """How the cats to come divide among the colours, from the most promising group down."""
-WALLING = 0.08
-POCKET = 0.45
-SPLIT = 0.12
+COVER = 0.78
+"""The most that any one empty cell is trusted to be covered."""
+WALLING = 0.12
+"""How many cells of border a group needs, for each cat to come, to have an even chance to grow."""
+POCKET = 0.15
+SPLIT = 0.22
 """What a pocket, or any further separate gap, takes off the log of the chance to fill an area."""
 
 
@@ -129,7 +134,7 @@ class Outlook:
         self.of_a_colour = cats / len(COLOURS)
         self.treasures = treasures
         self.cells = CELLS_A_CAT * cats + CELLS_A_TREASURE * treasures
-        self.cover = min(0.85, self.cells / (len(cargo.free) + 1))
+        self.cover = min(COVER, self.cells / (len(cargo.free) + 1))
         """The chance that any one empty cell will be covered."""
         self.rats = cargo.rats - self.cover * (cargo.rats - len(cargo.plan.rats & cargo.pockets) / 2)
         self.full_rooms = sum([self._closes(*gap, AIM) for gap in cargo.rooms])

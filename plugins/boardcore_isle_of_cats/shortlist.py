@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from heapq import nlargest
-from typing import TYPE_CHECKING
 
 import boardcore as bc
 from boardcore.grid import CellSet, Polyomino
@@ -13,14 +12,11 @@ from .components import Colour
 from .family import TakeCat
 from .flow import DAYS
 from .lessons import BEDROOMS, DINING_ROOM, LESSONS
-from .outlook import Cargo, cargo_of
+from .outlook import SMALL_ROOM, SMALLEST_CAT, Cargo, cargo_of
 from .placing import MapBonus, PlaceTile
 from .rare_finds import ChooseOshax
 from .rescue import FISH_TO_LURE, RescueAnother, RescueCat
 from .state import Table
-
-if TYPE_CHECKING:
-    from .components import Card
 
 FOR_A_CAT = 10
 FOR_A_TREASURE = 4
@@ -49,7 +45,7 @@ def _terrain(cargo: Cargo, aims: Aims) -> tuple[float, CellSet, CellSet, list[Ce
             avoid |= cells
     gaps = [gap for room in plan.rooms.values() if (gap := room & cargo.free)]
     for gap in gaps:
-        if len(gap) <= 20:
+        if len(gap) <= SMALL_ROOM:
             prefer |= gap
     rat = -0.8 if "rats" in aims else 0.9 if "no-rats" in aims else 0.55
     return rat, avoid, prefer, [gap for gap in gaps if len(gap) <= 6]
@@ -95,13 +91,13 @@ def _best_spots(
     for index in nlargest(2 * count, range(len(scores)), key=scores.__getitem__):
         spot = spots[index]
         parts = (cargo.roomy - spot.cells).components()
-        leaders.append((scores[index] - 0.8 * sum([len(part) < 5 for part in parts]), index))
+        leaders.append((scores[index] - 0.8 * sum([len(part) < SMALLEST_CAT for part in parts]), index))
     return [(score, Place(*spots[index])) for score, index in nlargest(count, leaders)]
 
 
 def _spots(t: Table, seat: int, name: str, colour: Colour | None) -> list[tuple[float, Place]]:
     game, player = t.game, t.state.players[seat]
-    cards: list[Card] = [game.cards[n] for n in player.lessons + t.state.public_lessons]
+    cards = [game.cards[n] for n in player.lessons + t.state.public_lessons]
     aims = frozenset([_AIMS[card.rule] for card in cards if card.rule in _AIMS])
     cargo, shape = cargo_of(game, player.boat, player.placed), game.shapes[name]
     return _best_spots(cargo, shape, name, colour, player.may_place_apart, aims)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .between_rounds import AWARD_ROUNDS
 from .components import Scene
-from .distances import Gauge
+from .distances import Cast, Gauge
 from .scenes import HAND_LIMIT
 from .state import ROUNDS, Player, State, Table
 
@@ -35,19 +35,23 @@ class Gallery:
     """What a player's finished scenes promise in one round, and what another would add."""
 
     def __init__(
-        self, game: "WildSerengeti", scenes: tuple[int, ...], goals: tuple[int, ...], state: "_When"
+        self,
+        game: "WildSerengeti",
+        scenes: tuple[int, ...],
+        specialist: tuple[int, ...],
+        round_: int,
+        awards: tuple[str, str],
     ) -> None:
         self._game = game
-        self._round, awards = state
-        self._rounds_left = left = ROUNDS - self._round
+        self._rounds_left = left = ROUNDS - round_
         self._held = [game.scenes[number] for number in scenes]
         self._likes = sum(scene.icons.count("like") for scene in self._held)
-        self._rates = [rate for number in goals for rate in game.specialists[number].goal]
+        self._rates = [rate for number in specialist for rate in game.specialists[number].goal]
         self._icons = dict.fromkeys(("leaf", "flower", "fruit", "rare"), COLLECTIBLE_A_ROUND * left)
         self._icons |= {"food": FOOD * left, "sfx": SFX * left}
-        self._awards = [s for s, due in zip(awards, AWARD_ROUNDS, strict=True) if due > self._round]
+        self._awards = [s for s, due in zip(awards, AWARD_ROUNDS, strict=True) if due > round_]
         self._icons["animal"] = AWARD_ANIMAL * len(self._awards)
-        perks = sum(len(game.specialists[number].perks) for number in goals)
+        perks = sum(len(game.specialists[number].perks) for number in specialist)
         self.promise = (
             sum(map(self._lasting, self._held))
             + self._for_likes(self._likes)
@@ -91,13 +95,11 @@ class Gallery:
         return below + part * (above - below)
 
 
-_When = tuple[int, tuple[str, str]]
 _gallery = lru_cache(maxsize=512)(Gallery)
 
 
 def gallery_of(game: "WildSerengeti", state: State, player: Player) -> Gallery:
-    when = state.round, state.awards
-    return _gallery(game, tuple(player.gallery), tuple(player.specialist), when)
+    return _gallery(game, tuple(player.gallery), tuple(player.specialist), state.round, state.awards)
 
 
 @lru_cache(maxsize=8)
@@ -105,7 +107,7 @@ def gauges_of(game: "WildSerengeti") -> list[Gauge]:
     return [Gauge(scene, game.map) for scene in game.scenes]
 
 
-def prospect(gauge: Gauge, cast: tuple, worth: float, sfx: int) -> tuple[float, int, int]:
+def prospect(gauge: Gauge, cast: Cast, worth: float, sfx: int) -> tuple[float, int, int]:
     """What an unfinished scene is worth now, the animals it lacks, and the SFX it would use."""
     missing = gauge.missing(cast, 0)
     best = worth * SHARE[missing], missing, 0

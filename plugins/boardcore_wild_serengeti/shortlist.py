@@ -5,9 +5,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import boardcore as bc
-from boardcore.grid import CellSet
+from boardcore.grid import Cell, GaugeSet
 
-from . import evaluation
 from .actions import Complete, Discard, Discover, Feed, Keep, Lift, Put, Sell, Take, Use
 from .animals import (
     MOVE_STEPS,
@@ -18,8 +17,8 @@ from .animals import (
     SwapWith,
 )
 from .components import GROUPS, KIND, OF_EACH_SPECIES
-from .distances import Cell
-from .evaluation import SHARE, Gallery, gallery_of, gauges_of, prospect
+from .distances import Cell, Gauge
+from .evaluation import COIN, CROWDING, FOOD, SHARE, Gallery, gallery_of, gauges_of, prospect
 from .keeping import KeepFour, KeepScenes, sold
 from .scenes import HAND_LIMIT, DiscardDown, SellSecondScene, TakeScenes
 from .state import ROUNDS, Table
@@ -53,12 +52,11 @@ class Ideas:
         sfx: int,
     ) -> None:
         self._animals, self._occupied, self._sfx = animals, occupied, sfx
-        self._needing: dict[int, list[tuple[evaluation.Gauge, float]]] = {}
+        self._needing: dict[int, list[tuple[Gauge, float]]] = {}
         for number in scenes:
             gauge = gauges_of(game)[number]
             for kind in dict.fromkeys(gauge.kinds):
                 self._needing.setdefault(kind, []).append((gauge, gallery.worth(number)))
-        self._now: dict[int, float] = {}
         self._discoveries: dict[str, list[tuple[float, Discover]]] = {}
         self._shifts: dict[Cell, tuple[float, dict[Cell, float]]] | None = None
 
@@ -98,7 +96,7 @@ class Ideas:
     def _lifted(self) -> dict[Cell, tuple[float, dict[Cell, float]]]:
         """For each animal that matters, what lifting it loses and what each cell gives back."""
         if self._shifts is None:
-            self._shifts = {}
+            shifts = {}  # published whole, as threads share these
             for kind, needing in self._needing.items():
                 cells = self._animals[kind]
                 now = sum(
@@ -109,7 +107,8 @@ class Ideas:
                     without = list(self._animals)
                     without[kind] = cells - cells.grid.cell(*cell)
                     left, gains = self._gains(kind, without)
-                    self._shifts[cell] = now - left, gains
+                    shifts[cell] = now - left, gains
+            self._shifts = shifts
         return self._shifts
 
     def moves(self, steps: int) -> list[Shift]:
@@ -131,12 +130,12 @@ class Ideas:
 
     def feeds(self, food: int) -> list[Shift]:
         """Single steps, and the first of two."""
-        found = [(gain - evaluation.FOOD / 2, source, to) for gain, source, to in self.moves(1)]
+        found = [(gain - FOOD / 2, source, to) for gain, source, to in self.moves(1)]
         cell = self._occupied.grid.cell
         for gain, source, target in self.moves(2) if food > 1 else ():
             between = cell(*source).neighbours() & cell(*target).neighbours() - self._occupied
             if between:
-                found.append((gain - evaluation.FOOD, source, between[0]))
+                found.append((gain - FOOD, source, between[0]))
         return _gainful(found)
 
 
@@ -200,7 +199,7 @@ def _extras(t: Table, seat: int, actions: bc.Actions) -> Iterator[bc.Action]:
     if len(player.scenes) >= 2:
         (least, scene), (next_least, _) = _ranked(t, seat, player.scenes)[:2]
         closing = t.state.round == ROUNDS and player.coins < 3
-        if closing or least + next_least < 1.5 * evaluation.COIN:
+        if closing or least + next_least < 1.5 * COIN:
             yield Sell(scene)
 
 
@@ -210,7 +209,7 @@ def _turn(t: Table, seat: int, actions: bc.Actions) -> Iterator[bc.Action]:
     uses.sort(key=lambda use: -t.game.spots[use].cost)
     worths: dict[bc.Action, float] = {}
     for name, use in {use.action: use for use in uses}.items():  # the cheapest space of each
-        room = evaluation.CROWDING ** len(player.scenes) * (len(player.scenes) < HAND_LIMIT)
+        room = CROWDING ** len(player.scenes) * (len(player.scenes) < HAND_LIMIT)
         if name == "take":
             gains = [room * _ranked(t, seat, state.market)[-1][0]]
         elif name == "refresh":
@@ -221,7 +220,7 @@ def _turn(t: Table, seat: int, actions: bc.Actions) -> Iterator[bc.Action]:
             steps = MOVE_STEPS + t.game.perk(player, "reach")
             gains = [gain for gain, _, _ in (ideas.swaps() if name == "swap" else ideas.moves(steps))]
         if gains:
-            worths[use] = gains[0] - evaluation.COIN * t.game.spots[use].cost
+            worths[use] = gains[0] - COIN * t.game.spots[use].cost
     # Coins carry over, but not past the last round.
     if bc.PASS in actions and (state.round < ROUNDS or not worths):
         worths[bc.PASS] = 0
