@@ -14,6 +14,8 @@ from boardcore.testing.failure import Broken, CheckFailed, require, setting
 from boardcore.testing.walk import MAX_ACTIONS, Check, Moment, fingerprint, walk
 
 SEEDS_REPEAT = "a seed always gives the same game"
+_ACTIONS_A_SETTING = 300
+_MOST_GAMES = 50
 
 
 class Checked(NamedTuple):
@@ -29,7 +31,7 @@ class Checked(NamedTuple):
 def check_game(
     game: GameSource | Game[Any],
     *,
-    games: int = 3,
+    games: int | None = None,
     seed: int = 0,
     players: int | None = None,
     max_actions: int = MAX_ACTIONS,
@@ -39,33 +41,40 @@ def check_game(
 
     A loaded game is checked as it is. A name, path or class is checked at each player count, and
     again with each other value of each `Literal` or `bool` option; keywords fix some of these.
+    Each setting gets `games` games: by default, as many as make a few hundred actions.
     """
-    if games < 1:
+    if games is not None and games < 1:
         raise BoardcoreError("check at least one game")
     if isinstance(game, Game) and (options or players):
         raise LoadError("a loaded game already has its players and options")
     loaded = [game] if isinstance(game, Game) else settings_of(game, players, options)
-    return check_settings(loaded, range(seed, seed + games), limit=max_actions)
+    return check_settings(loaded, games, seed, limit=max_actions)
 
 
 def check_settings(
     loaded: list[Game[Any]],
-    seeds: range,
+    games: int | None,
+    seed: int,
     progress: Callable[[str], object] = str,
     limit: int = MAX_ACTIONS,
 ) -> Checked:
-    actions = 0
+    played = actions = 0
     for game in loaded:
-        try:
-            actions += sum(_check_one(game, seed, limit) for seed in seeds)
-        except CheckFailed as failure:
-            shortest = _shortest(failure, seeds.stop, limit)
-            raise shortest from shortest.__cause__
+        enough = actions + _ACTIONS_A_SETTING
+        for one in range(seed, seed + (games or _MOST_GAMES)):
+            try:
+                actions += _check_one(game, one, limit)
+            except CheckFailed as failure:
+                shortest = _shortest(failure, one + 1, limit)
+                raise shortest from shortest.__cause__
+            played += 1
+            if games is None and actions >= enough:
+                break
         progress(setting(game))
     skipped: tuple[str, ...] = ()
-    if not _check_elsewhere([(game, seeds.start) for game in loaded]):
+    if not _check_elsewhere([(game, seed) for game in loaded]):
         skipped += ("seeds in other processes, which cannot import the game's class",)
-    return Checked(tuple(map(setting, loaded)), len(loaded) * len(seeds), actions, skipped)
+    return Checked(tuple(map(setting, loaded)), played, actions, skipped)
 
 
 def check_play(game: Game[Any], seed: int) -> Match[Any]:

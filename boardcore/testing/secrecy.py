@@ -4,9 +4,10 @@ They compare a match with twins that differ from it only in what one viewer has 
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
-import msgspec
+from msgspec import Struct
 
 from boardcore import Event, Game, Match, Moved, Revealed, RuledOut
 from boardcore.testing.failure import Broken, require
@@ -66,8 +67,7 @@ def moves_leak_nothing(moment: Moment) -> None:
         twins = [_twin_after(moment, viewer) for _ in range(_TWINS)]
         _refuse_naming([real, twin, *filter(None, twins)], viewer, since)
         if not acts_on_secrets and _shown(twin, viewer, since) == _shown(real, viewer, since):
-            ours, theirs = (_leaves(_seen(each, viewer, since)) for each in (real, twin))
-            place = next(p for p in (*ours, *theirs) if ours.get(p, ...) != theirs.get(p, ...))
+            place, _ = next(_differences([_seen(each, viewer, since) for each in (real, twin)]))
             raise Broken(
                 RULE,
                 f"after '{moment.action}', {_who(viewer)} sees {place} depend on hidden items, "
@@ -99,28 +99,37 @@ def _twin_after(moment: Moment, viewer: int | None) -> Match[Any] | None:
 def _seen(match: Match[Any], viewer: int | None, since: int) -> dict[str, Any]:
     events: dict[str, list[Event]] = {}
     for event in match.events(viewer, since):
-        events.setdefault(f"the event {type(event).__name__}", []).append(event)
+        if not _shows(event):
+            events.setdefault(f"the event {type(event).__name__}", []).append(event)
     return {**events, "view": match.view(viewer)}
 
 
 def _shown(match: Match[Any], viewer: int | None, since: int) -> list[Event]:
-    """The events by which a viewer rightly learns about hidden things."""
-    events = match.events(viewer, since)
-    return [e for e in events if e.reveals or isinstance(e, Moved | Revealed | RuledOut)]
+    return list(filter(_shows, match.events(viewer, since)))
 
 
-def _leaves(data: Any) -> dict[str, Any]:
-    def walk(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-        if isinstance(value, dict):
-            for key, inner in value.items():
-                yield from walk(inner, f"{path}.{key}")
-        elif isinstance(value, list | tuple):
-            for i, inner in enumerate(value):
-                yield from walk(inner, f"{path}[{i}]")
-        else:
-            yield path[1:], value
+def _shows(event: Event) -> bool:
+    """Whether a viewer may rightly learn about hidden things from this event."""
+    return event.reveals or isinstance(event, Moved | Revealed | RuledOut)
 
-    return dict(walk(msgspec.to_builtins(data, str_keys=True), ""))
+
+def _differences(values: Sequence[Any], path: str = "") -> Iterator[tuple[str, Sequence[Any]]]:
+    """Each place where some values of one shape differ, with what each has there."""
+    first = values[0]
+    if all(value == first for value in values):
+        return
+    alike = all(type(value) is type(first) for value in values)
+    if alike and isinstance(first, Struct):
+        for name in first.__struct_fields__:
+            yield from _differences([getattr(value, name) for value in values], f"{path}.{name}")
+    elif alike and isinstance(first, dict):
+        for key in dict.fromkeys(key for value in values for key in value):
+            yield from _differences([value.get(key) for value in values], f"{path}.{key}")
+    elif alike and isinstance(first, list | tuple):
+        for i, column in enumerate(zip_longest(*values)):
+            yield from _differences(column, f"{path}[{i}]")
+    else:
+        yield path.lstrip("."), values
 
 
 def _hidden(match: Match[Any], viewer: int | None, any_place: bool) -> dict[str, set[Any]]:
@@ -150,20 +159,12 @@ def _refuse_naming(
     """Fail if one value that the viewer sees follows one hidden place through all the matches."""
     if len(matches) < _TWINS:
         return
-    seen = []
-    for match in matches:
-        told = {
-            name: value
-            for name, value in _seen(match, viewer, since).items()
-            if name == "view"
-            or not (value[0].reveals or type(value[0]).__module__ == Moved.__module__)
-        }
-        seen.append(_leaves(told))
-    hidden = [_hidden(match, viewer, any_place) for match in matches]
-    for path in seen[0]:
-        values = [leaves.get(path) for leaves in seen]
-        if None in values or len(set(values)) < 3:
+    seen = [_seen(match, viewer, since) for match in matches]
+    hidden: list[dict[str, set[Any]]] = []
+    for path, values in _differences(seen):
+        if not all(isinstance(value, int | str) for value in values) or len(set(values)) < 3:
             continue
+        hidden = hidden or [_hidden(match, viewer, any_place) for match in matches]
         for place in hidden[0]:
             if all(_names(v, h.get(place, set())) for v, h in zip(values, hidden, strict=True)):
                 raise Broken(RULE, f"{_who(viewer)} sees {path}, which gives away {place}")

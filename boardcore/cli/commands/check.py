@@ -10,7 +10,12 @@ from boardcore.cli.common import Expansions, GameName, Players, Settings, keywor
 def command(
     game: GameName,
     players: Players = None,
-    games: Annotated[int, typer.Option(min=1, help="Games for each player count and mode.")] = 3,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="Games for each setting; by default, a few hundred actions' worth."
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The first game's seed.")] = 0,
     option: Settings = None,
     expansion: Expansions = None,
@@ -23,7 +28,8 @@ def command(
     try:
         checked = check_settings(
             loaded,
-            range(seed, seed + games),
+            games,
+            seed,
             lambda done: print(f"ok  {printable(done)}", flush=True),
         )
     except CheckFailed as failure:
