@@ -1,6 +1,7 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -18,7 +19,7 @@ from boardcore.engine.result import Result
 from boardcore.engine.rng import Rng
 from boardcore.engine.shapes import find_zones
 from boardcore.engine.table import Table, assemble
-from boardcore.errors import BoardcoreError, SaveError
+from boardcore.errors import BoardcoreError, RulesError, SaveError
 
 S = TypeVar("S")
 Count = Annotated[int, Meta(ge=0, le=10**9)]
@@ -118,11 +119,7 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
     """Open a snapshot, or raise `SaveError` saying which check it fails."""
     try:
         snapshot = game._wire.read(data, Snapshot)
-        zones = [
-            zone.name for zone in find_zones(type(snapshot.state), snapshot.state, game.players)
-        ]
-        if zones != [zone.name for zone in game._engine.layout.zones]:
-            raise SaveError(f"its zones are not those of a {game.players}-player game")
+        _check_zones(game, snapshot.state)
         for problem in problems(game, snapshot.state):
             raise SaveError(problem)
         table = _Reader(game, snapshot).table()
@@ -132,6 +129,14 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
     except Exception as error:  # the game's own validator or rules tripped over it
         raise SaveError(f"the snapshot is damaged: it raised {type(error).__name__}") from error
     return table
+
+
+def _check_zones(game: Game[Any], state: Any) -> None:
+    with suppress(RulesError):
+        found = [zone.name for zone in find_zones(type(state), state, game.players)]
+        if found == [zone.name for zone in game._engine.layout.zones]:
+            return
+    raise SaveError(f"its zones are not those of a {game.players}-player game")
 
 
 def _require(condition: object, problem: str) -> None:

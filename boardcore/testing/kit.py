@@ -152,7 +152,6 @@ def _check_one(game: Game[Any], seed: int, limit: int) -> int:
         return sometimes
 
     checks = [
-        integrity.components_are_conserved,
         integrity.actions_round_trip,
         integrity.listed_actions_are_accepted,
         now_and_then(integrity.others_are_refused, 100),
@@ -188,7 +187,7 @@ def _check_repeats(game: Game[Any], seed: int, limit: int) -> int:
                 "the rules use the global `random`: use t.rng, or the rng given to setup()",
             )
 
-    walk(game, seed, [own_chance_only, record], limit)
+    walk(game, seed, [own_chance_only, integrity.components_are_conserved, record], limit)
     walk(game, seed, [compare], limit)
     return len(trail) - 1
 

@@ -101,7 +101,7 @@ def _seen(match: Match[Any], viewer: int | None, since: int) -> dict[str, Any]:
     for event in match.events(viewer, since):
         if not _shows(event):
             events.setdefault(f"the event {type(event).__name__}", []).append(event)
-    return {**events, "view": match.view(viewer)}
+    return {"view": match.view(viewer), **events}
 
 
 def _shown(match: Match[Any], viewer: int | None, since: int) -> list[Event]:

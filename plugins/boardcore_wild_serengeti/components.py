@@ -63,7 +63,9 @@ class Scene(Struct, frozen=True):
     @property
     def text(self) -> str:
         animals = " ".join("@".join(filter(None, slot)) for slot in self.slots)
-        reward = [f"{self.points} points"] * bool(self.points) + _worded(self.rates)
+        reward = [f"{self.points} point{'s' * (self.points > 1)}"] * bool(self.points) + _worded(
+            self.rates
+        )
         reward += ["food"] * self.food + ["sfx"] * self.sfx
         icons = f"; icons: {' '.join(self.icons)}" if self.icons else ""
         return f"{self.type}: {animals}; pays {', '.join(reward) or 'nothing'}{icons}"
