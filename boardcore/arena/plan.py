@@ -1,0 +1,171 @@
+"""Which bots sit where on which seed, and the playing of one game."""
+
+import math
+import traceback
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from operator import index
+from typing import Any
+
+import msgspec
+
+from boardcore.arena.rows import GameRow
+from boardcore.bots import BotSpec, Turn
+from boardcore.engine.game import Game
+from boardcore.engine.match import Match
+from boardcore.engine.naming import quoted
+from boardcore.engine.rng import Rng
+from boardcore.engine.scripts import script_of
+from boardcore.errors import BoardcoreError, IllegalAction, RulesError
+
+Bots = str | type[Any] | BotSpec | Iterable[str | type[Any] | BotSpec]
+
+# Eleven digits are the most that a spreadsheet shows, and saves again, in full.
+SEEDS = 10**11
+MAX_ACTIONS = 100_000
+
+
+def whole(value: Any, name: str, least: int) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value < 2**64:
+        raise BoardcoreError(
+            f"{name} must be a whole number from {least} to 2**64 - 1, not {quoted(value)}"
+        )
+    return index(value)
+
+
+def play(game: Game[Any], bots: Bots, seed: int) -> Match[Any]:
+    """Play one game as the arena does, with `bots` by seat, and let any error through.
+
+    Given a row's `bots` and `seed`, the bots meet the same positions with the same generators.
+    """
+    match = game.start(whole(seed, "seed", 0))
+    _Referee(seated(game, bots), seed).finish(match)
+    return match
+
+
+def seated(game: Game[Any], bots: Bots) -> tuple[BotSpec, ...]:
+    if not isinstance(game, Game):
+        raise BoardcoreError(f"{quoted(game)} is not a loaded game: call boardcore.load first")
+    if isinstance(bots, str):
+        bots = BotSpec.parse_list(bots)
+    listed = list(bots) if isinstance(bots, Iterable) else [bots]
+    specs = tuple(bot if isinstance(bot, BotSpec) else BotSpec(bot) for bot in listed)
+    if len(specs) not in (1, game.players):
+        raise BoardcoreError(
+            f"{len(specs)} bots cannot fill {game.players} seat{'s' * (game.players > 1)}: "
+            "name one bot for each seat, or one for all"
+        )
+    return specs * (game.players // len(specs))
+
+
+class Plan:
+    """All that decides a run's games. Game `n` is the same wherever and whenever it is played."""
+
+    def __init__(self, game: Game[Any], bots: Bots, seed: int) -> None:
+        self.game = game
+        self.bots = seated(game, bots)
+        self.seed = whole(seed, "seed", 0)
+        self.names = names = [bot.name for bot in self.bots]
+        # A rotation that seats the same bots again would only repeat a game.
+        self.rotations = next(n for n in range(1, len(names) + 1) if names[n:] + names[:n] == names)
+        self.options = msgspec.json.decode(msgspec.json.encode(game.options))
+        self.expansions = tuple(expansion.name for expansion in game.expansions)
+        # Hashed, so that runs with neighbouring seeds share no deals.
+        self.first_seed = _digest("deals", self.seed)
+        tables = {name: [row.cells for row in game.rows(name)] for name in sorted(game._base_rows)}
+        scripts = [script_of(cls) for cls in (type(game), *(bot._class for bot in self.bots))]
+        sources = [script and script.source for script in scripts]
+        rules = (game.name, game.version, self.options, self.expansions, tables)
+        self.run = f"r{_digest(rules, names, sources, self.seed):016x}"
+
+    def play(self, number: int) -> GameRow:
+        seed, bots = self._deal(number)
+        referee = _Referee(bots, seed)
+        try:
+            match = self.game.start(seed)
+            referee.finish(match)
+        except (Exception, SystemExit) as error:
+            return self.row(number, referee.moves, error=referee.explain(error))
+        result = match.result
+        assert result is not None
+        if not all(map(math.isfinite, result.scores)):
+            return self.row(number, referee.moves, error="a score is not a finite number")
+        return self.row(
+            number,
+            referee.moves,
+            winners=tuple(map(index, result.winners)),
+            scores=tuple(map(_plain, result.scores)),
+            breakdown=tuple({k: _plain(v) for k, v in lines.items()} for lines in result.breakdown),
+        )
+
+    def row(self, number: int, moves: Sequence[int], **outcome: Any) -> GameRow:
+        seed, bots = self._deal(number)
+        return GameRow(
+            run=self.run,
+            number=number,
+            game=self.game.name,
+            options=self.options,
+            expansions=self.expansions,
+            seed=seed,
+            bots=tuple(bot.name for bot in bots),
+            length=len(moves),
+            moves=" ".join(map(str, moves)),
+            **outcome,
+        )
+
+    def _deal(self, number: int) -> tuple[int, tuple[BotSpec, ...]]:
+        deal, turn = divmod(number, self.rotations)
+        return (self.first_seed + deal) % SEEDS, self.bots[turn:] + self.bots[:turn]
+
+
+class _Referee:
+    """Asks the bots in turn, and knows whose fault an error is."""
+
+    def __init__(self, bots: Sequence[BotSpec], seed: int) -> None:
+        self.specs = bots
+        self.rngs = [Rng(_digest("bot", index(seed), seat)) for seat in range(len(bots))]
+        self.moves: list[int] = []
+        self.seat = 0
+        self.thinking = False
+
+    def finish(self, match: Match[Any]) -> None:
+        bots = []
+        self.thinking = True
+        for seat, spec in enumerate(self.specs):
+            self.seat = seat
+            bots.append(spec())
+        self.thinking = False
+        action_id = match.game.action_id
+        while not match.over:
+            if len(self.moves) >= MAX_ACTIONS:
+                raise RulesError(f"the game has not ended after {MAX_ACTIONS:,} actions")
+            self.seat = seat = match.to_act[0]
+            turn = Turn(match, seat, self.rngs[seat])
+            self.thinking = True
+            action = bots[seat].choose(turn)
+            self.thinking = False
+            match.play(seat, action)
+            self.moves.append(action_id(action))
+
+    def explain(self, error: BaseException) -> str:
+        who = f"{self.specs[self.seat].name} in seat {self.seat}"
+        if self.thinking:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            text = (
+                f"{who} raised {type(error).__name__} at {frame.filename}:{frame.lineno}: {error}"
+            )
+        elif isinstance(error, IllegalAction):
+            text = f"{who} played illegally: {error}"
+        else:
+            cause = f": {error.__cause__}" if error.__cause__ else ""
+            text = f"the rules failed: {error}{cause}"
+        return " ".join(text.split())[:1000].encode(errors="backslashreplace").decode()
+
+
+def _plain(points: float) -> int | float:
+    """Rules may score in NumPy's numbers, which JSON does not take."""
+    return index(points) if hasattr(points, "__index__") else float(points)
+
+
+def _digest(*parts: object) -> int:
+    return int.from_bytes(sha256(msgspec.json.encode(parts)).digest()[:8])

@@ -1,0 +1,66 @@
+"""A run, from its plan to its summary."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from contextlib import ExitStack
+from typing import Any
+
+from boardcore.arena.dispatch import Dispatcher
+from boardcore.arena.output import Output, read_rows
+from boardcore.arena.plan import Bots, Plan, whole
+from boardcore.arena.rows import GameRow, Sorter
+from boardcore.arena.summary import Summary, Tally
+from boardcore.arena.workers import check_workers, hired
+from boardcore.engine.files import FilePath
+from boardcore.engine.game import Game
+
+
+def simulate(
+    game: Game[Any],
+    bots: Bots = "random",
+    games: int = 100,
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    output: FilePath | None = None,
+    on_row: Callable[[GameRow], object] | None = None,
+) -> Summary:
+    """Play many games, with the bots rotated through the seats on each deal.
+
+    bots: one for each seat, or one for all: names, classes or `BotSpec`s.
+    workers: how many processes; by default one for each core. With 1, none is started.
+    executor: plays the games in their place. `workers` then says how many to keep busy.
+    output: a .jsonl or .csv file for the rows. If it holds part of this run, the run resumes.
+    on_row: called with every row in order, resumed ones included.
+    """
+    plan = Plan(game, bots, seed)
+    games = whole(games, "games", 1)
+    check_workers(workers, executor)
+    sorter, tally = Sorter(), Tally(plan)
+
+    def take(rows: Iterable[GameRow]) -> None:
+        for row in sorter.sorted(rows):
+            tally.add(row)
+            if on_row is not None:
+                on_row(row)
+
+    with ExitStack() as stack:
+        file = None
+        if output is not None:
+            file = Output(output, plan)
+            stack.callback(file.close)
+            take(row for row in read_rows(output) if row.number < games)
+        with hired(plan, games - sorter.next - len(sorter.early), workers, executor) as crew:
+            dispatcher = Dispatcher(plan, games, sorter, crew)
+            try:
+                for rows in dispatcher.batches():
+                    if file:
+                        file.add(rows)
+                    take(rows)
+            finally:
+                if executor is not None:  # our own processes are simply stopped
+                    dispatcher.cancel()
+        if file:
+            file.sort()
+    return tally.summary()

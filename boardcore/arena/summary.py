@@ -1,0 +1,126 @@
+"""How each bot and each seat fared, worked out as the rows go by."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+from msgspec import Struct
+
+from boardcore.arena.estimates import Estimate, Mean
+from boardcore.arena.plan import Plan
+from boardcore.arena.rows import GameRow
+
+Key = tuple[Hashable, ...]
+
+_FAILURES_KEPT = 20
+
+
+class Standing(Struct, frozen=True):
+    """How a bot or a seat fared."""
+
+    win_rate: Estimate
+    """Joint winners split the win."""
+    score: Estimate
+    lead: Estimate | None
+    """Its score less the mean of its opponents'; None if it had none."""
+
+
+class Failure(Struct, frozen=True):
+    number: int
+    seed: int
+    bots: tuple[str, ...]
+    error: str
+
+
+class Summary(Struct, frozen=True):
+    """A run's figures. Failed games count towards none of them."""
+
+    finished: int
+    failed: int
+    deals: int
+    """How many seeds the finished games had between them."""
+    bots: dict[str, Standing]
+    seats: tuple[Standing, ...]
+    failures: tuple[Failure, ...]
+    """The first 20. The rows have them all."""
+
+
+class Deal(dict[Key, list[float]]):
+    """The total and the count of everything measured in the games of one seed."""
+
+    def note(self, key: Key, total: float, count: float = 1) -> None:
+        if (sums := self.get(key)) is None:
+            self[key] = [total, count]
+        else:
+            sums[0] += total
+            sums[1] += count
+
+
+class Tally:
+    """Takes a run's rows in order. Games on one seed are not independent, so they count as one."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.means: defaultdict[Key, Mean] = defaultdict(Mean)
+        self.deal = Deal()
+        self.finished = self.failed = self.deals = 0
+        self.failures: list[Failure] = []
+
+    def add(self, row: GameRow) -> None:
+        if row.number % self.plan.rotations == 0:
+            self.close_deal()
+        if row.error is None:
+            self.finished += 1
+            self.measure(row)
+        else:
+            self.failed += 1
+            if len(self.failures) < _FAILURES_KEPT:
+                self.failures.append(Failure(row.number, row.seed, row.bots, row.error))
+
+    def measure(self, row: GameRow) -> None:
+        note = self.deal.note
+        for seat, bot in enumerate(row.bots):
+            for who in (seat, bot):
+                note(("win_rate", who), win_share(row, seat))
+                note(("score", who), row.scores[seat])
+            if len(row.bots) > 1:
+                note(("lead", seat), lead(row, seat))
+            if rivals := [s for s, other in zip(row.scores, row.bots, strict=True) if other != bot]:
+                note(("lead", bot), row.scores[seat] - sum(rivals) / len(rivals))
+
+    def close_deal(self) -> Deal:
+        deal, self.deal = self.deal, Deal()
+        self.deals += bool(deal)
+        for key, (total, count) in deal.items():
+            self.means[key].add(total, count)
+        return deal
+
+    def mean(self, *key: Hashable) -> Estimate | None:
+        return self.means[key].mean() if key in self.means else None
+
+    def rate(self, *key: Hashable) -> Estimate | None:
+        return self.means[key].rate() if key in self.means else None
+
+    def summary(self) -> Summary:
+        self.close_deal()
+        names = self.plan.names if self.finished else []
+        return Summary(
+            self.finished,
+            self.failed,
+            self.deals,
+            {name: self._standing(name) for name in names},
+            tuple(self._standing(seat) for seat in range(len(names))),
+            tuple(self.failures),
+        )
+
+    def _standing(self, who: int | str) -> Standing:
+        wins, score = self.means["win_rate", who], self.means["score", who]
+        return Standing(wins.rate(), score.mean(), self.mean("lead", who))
+
+
+def win_share(row: GameRow, seat: int) -> float:
+    return 1 / len(row.winners) if seat in row.winners else 0
+
+
+def lead(row: GameRow, seat: int) -> float:
+    score = row.scores[seat]
+    return score - (sum(row.scores) - score) / (len(row.scores) - 1)
