@@ -3,6 +3,7 @@
 from boardcore.arena.estimates import Estimate
 from boardcore.arena.output import read_rows
 from boardcore.arena.plan import play
+from boardcore.arena.report import Report, balance
 from boardcore.arena.rows import GameRow, replay
 from boardcore.arena.running import simulate
 from boardcore.arena.summary import Standing, Summary
@@ -12,8 +13,10 @@ __all__ = [
     "Cluster",
     "Estimate",
     "GameRow",
+    "Report",
     "Standing",
     "Summary",
+    "balance",
     "play",
     "read_rows",
     "replay",

@@ -1,0 +1,201 @@
+"""The balance report: how it is run, and how it is saved."""
+
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from boardcore.arena.estimates import Estimate
+from boardcore.arena.figures import Comparison, Variant
+from boardcore.arena.formats import csv_line
+from boardcore.arena.output import read_rows
+from boardcore.arena.plan import Bots, Plan, seated, whole
+from boardcore.arena.rows import GameRow
+from boardcore.arena.running import simulate
+from boardcore.arena.study import Contrast, Study
+from boardcore.engine.files import FilePath, _path, write_atomically
+from boardcore.engine.game import Game
+from boardcore.engine.naming import quoted
+from boardcore.errors import BoardcoreError
+
+WARNING = (
+    "The figures for holders are association, not cause. Players choose what they take, and one "
+    "who is ahead can afford more, so an item may go with winning without bringing it about. "
+    "To measure its effect, change it and compare the two versions on the same seeds."
+)
+
+
+class Report(Struct, frozen=True):
+    """What `balance` found. Each comparison sets a later variant against the first."""
+
+    game: str
+    title: str
+    players: int
+    bots: tuple[str, ...]
+    seed: int
+    games: int
+    """For each variant."""
+    warning: str
+    variants: tuple[Variant, ...]
+    comparisons: tuple[Comparison, ...]
+
+    def to_html(self) -> str:
+        """One page, which loads nothing else."""
+        from boardcore.arena.page import page  # late: Jinja is slow to import
+
+        return page(self)
+
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    def save(self, path: FilePath) -> None:
+        """Write the page (.html), all its figures (.json), or a row for each item (.csv)."""
+        suffix = checked_target(path).suffix.lower()
+        if suffix == ".html":
+            data = self.to_html().encode()
+        elif suffix == ".json":
+            data = self.to_json() + b"\n"
+        else:  # without the mark, Excel misreads accents
+            data = b"\xef\xbb\xbf" + b"".join(map(csv_line, _item_rows(self)))
+        write_atomically(path, data, BoardcoreError)
+
+
+def checked_target(path: FilePath) -> Path:
+    path = _path(path, BoardcoreError)
+    if path.suffix.lower() not in (".html", ".json", ".csv"):
+        raise BoardcoreError(f"a report's file must end in .html, .json or .csv, unlike {path}")
+    try:
+        if path.is_dir():
+            raise BoardcoreError(f"cannot write {path}: it is a folder")
+        if not path.parent.is_dir():
+            raise BoardcoreError(f"cannot write {path}: there is no folder {path.parent}")
+    except OSError as error:
+        raise BoardcoreError(f"cannot write {path}: {error.strerror}") from None
+    return path
+
+
+def balance(
+    game: Game[Any] | Mapping[str, Game[Any]],
+    bots: Bots = "greedy",
+    games: int = 200,
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    rows: FilePath | None = None,
+    on_row: Callable[[GameRow], object] | None = None,
+) -> Report:
+    """Playtest a game, or compare several named variants of it with the first, on the same seeds.
+
+    rows: a folder in which to keep each variant's rows, and from which to resume.
+    The other arguments are those of `simulate`.
+    """
+    plans = _plans(game, bots, seed)
+    games = whole(games, "games", 1)
+    with ExitStack() as stack:
+        folder = _folder(stack.enter_context(TemporaryDirectory()) if rows is None else rows)
+        studies, streams = [], []
+        for name, plan in plans.items():
+            lines: dict[str, None] = {}
+
+            def note(row: GameRow, lines: dict[str, None] = lines) -> None:
+                lines.update((line, None) for each in row.breakdown for line in each)
+                if on_row is not None:
+                    on_row(row)
+
+            path = folder / f"{plan.game.name}-{plan.run}.jsonl"
+            simulate(
+                plan.game,
+                plan.bots,
+                games,
+                seed=seed,
+                workers=workers,
+                executor=executor,
+                output=path,
+                on_row=note,
+            )
+            studies.append(Study(name, plan, list(lines)))
+            streams.append(islice(read_rows(path), games))
+        contrasts = _study_in_step(studies, streams, games)
+    first = studies[0].plan
+    return Report(
+        game=first.game.name,
+        title=first.game.title or first.game.name,
+        players=first.game.players,
+        bots=tuple(first.names),
+        seed=first.seed,
+        games=games,
+        warning=WARNING,
+        variants=tuple(study.variant() for study in studies),
+        comparisons=tuple(contrast.comparison() for contrast in contrasts),
+    )
+
+
+def _plans(game: Game[Any] | Mapping[str, Game[Any]], bots: Bots, seed: int) -> dict[str, Plan]:
+    variants = dict(game) if isinstance(game, Mapping) else {"baseline": game}
+    if not variants:
+        raise BoardcoreError("there is no variant to playtest: give a dict from name to game")
+    first = next(iter(variants.values()))
+    specs = seated(first, bots)
+    for name, each in variants.items():
+        if isinstance(each, Game) and each.players != first.players:
+            raise BoardcoreError(
+                f"variant {quoted(name)} is for {each.players} players and the first for "
+                f"{first.players}, so their games cannot be paired: make a report of each"
+            )
+    return {str(name): Plan(each, specs, seed) for name, each in variants.items()}
+
+
+def _folder(path: FilePath) -> Path:
+    folder = _path(path, BoardcoreError)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BoardcoreError(f"cannot make the folder {folder}: {error.strerror}") from None
+    return folder
+
+
+def _study_in_step(
+    studies: list[Study], streams: list["islice[GameRow]"], games: int
+) -> list[Contrast]:
+    """Read all variants a deal at a time, so that pairing them needs no memory."""
+    plan = studies[0].plan
+    contrasts = [Contrast(study.name, plan) for study in studies[1:]]
+    for _ in range(0, games, plan.rotations):
+        for study, stream in zip(studies, streams, strict=True):
+            for row in islice(stream, plan.rotations):
+                study.add(row)
+        first, *others = [study.close_deal() for study in studies]
+        for contrast, deal in zip(contrasts, others, strict=True):
+            contrast.add(first, deal)
+    return contrasts
+
+
+def _item_rows(report: Report) -> Iterator[list[object]]:
+    listed = [
+        (variant.name, name, item)
+        for variant in report.variants
+        for name, pool in variant.pools.items()
+        for item in pool.items
+    ]
+    places = list(dict.fromkeys(place for *_, item in listed for place in item.ends))
+    names = ["taken", "taken_when_seen", "holders_win_rate", "holders_score", "holders_lead"]
+    yield [
+        *("variant", "pool", "label", "description", "copies", "stands_out"),
+        *(name + end for name in names for end in ("", "_low", "_high")),
+        *(f"ends_in_{place}" for place in places),
+    ]
+    for variant_name, pool_name, item in listed:
+        held = msgspec.structs.astuple(item.holders) if item.holders else (None,) * 3
+        estimates: list[Estimate | None] = [item.taken, item.taken_when_seen, *held]
+        yield [
+            *(variant_name, pool_name, item.label, item.description, item.copies, item.stands_out),
+            *(getattr(e, part, None) for e in estimates for part in ("value", "low", "high")),
+            *(item.ends[place].value if place in item.ends else None for place in places),
+        ]
