@@ -2,23 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
-from contextlib import ExitStack
-from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from boardcore.arena.contrast import Contrast
 from boardcore.arena.estimates import Estimate
 from boardcore.arena.figures import Comparison, Variant
 from boardcore.arena.formats import csv_line
-from boardcore.arena.output import read_rows
 from boardcore.arena.plan import Bots, Plan, seated, whole
 from boardcore.arena.rows import GameRow
-from boardcore.arena.running import simulate
-from boardcore.arena.study import Contrast, Study
+from boardcore.arena.running import run
+from boardcore.arena.study import Study
+from boardcore.arena.workers import check_workers
 from boardcore.engine.files import FilePath, _path, write_atomically
 from boardcore.engine.game import Game
 from boardcore.engine.naming import quoted
@@ -98,32 +97,22 @@ def balance(
     """
     plans = _plans(game, bots, seed)
     games = whole(games, "games", 1)
-    with ExitStack() as stack:
-        folder = _folder(stack.enter_context(TemporaryDirectory()) if rows is None else rows)
-        studies, streams = [], []
+    check_workers(workers, executor)
+    folder = None if rows is None else _folder(rows)
+    first = next(iter(plans.values()))
+    variants, comparisons = [], []
+    # The first variant's deals wait on disk for their twins, so that pairing needs no memory.
+    with SpooledTemporaryFile(2**20) as twins:
         for name, plan in plans.items():
-            lines: dict[str, None] = {}
-
-            def note(row: GameRow, lines: dict[str, None] = lines) -> None:
-                lines.update((line, None) for each in row.breakdown for line in each)
-                if on_row is not None:
-                    on_row(row)
-
-            path = folder / f"{plan.game.name}-{plan.run}.jsonl"
-            simulate(
-                plan.game,
-                plan.bots,
-                games,
-                seed=seed,
-                workers=workers,
-                executor=executor,
-                output=path,
-                on_row=note,
-            )
-            studies.append(Study(name, plan, list(lines)))
-            streams.append(islice(read_rows(path), games))
-        contrasts = _study_in_step(studies, streams, games)
-    first = studies[0].plan
+            contrast = Contrast(name, plan, twins)
+            pair = contrast.keep if plan is first else contrast.compare
+            study = Study(name, plan, pair if len(plans) > 1 else None)
+            output = folder and folder / f"{plan.game.name}-{plan.run}.jsonl"
+            run(study, games, workers, executor, output, on_row)
+            variants.append(study.variant())
+            if plan is not first:
+                comparisons.append(contrast.comparison())
+            twins.seek(0)
     return Report(
         game=first.game.name,
         title=first.game.title or first.game.name,
@@ -132,8 +121,8 @@ def balance(
         seed=first.seed,
         games=games,
         warning=WARNING,
-        variants=tuple(study.variant() for study in studies),
-        comparisons=tuple(contrast.comparison() for contrast in contrasts),
+        variants=tuple(variants),
+        comparisons=tuple(comparisons),
     )
 
 
@@ -159,22 +148,6 @@ def _folder(path: FilePath) -> Path:
     except OSError as error:
         raise BoardcoreError(f"cannot make the folder {folder}: {error.strerror}") from None
     return folder
-
-
-def _study_in_step(
-    studies: list[Study], streams: list["islice[GameRow]"], games: int
-) -> list[Contrast]:
-    """Read all variants a deal at a time, so that pairing them needs no memory."""
-    plan = studies[0].plan
-    contrasts = [Contrast(study.name, plan) for study in studies[1:]]
-    for _ in range(0, games, plan.rotations):
-        for study, stream in zip(studies, streams, strict=True):
-            for row in islice(stream, plan.rotations):
-                study.add(row)
-        first, *others = [study.close_deal() for study in studies]
-        for contrast, deal in zip(contrasts, others, strict=True):
-            contrast.add(first, deal)
-    return contrasts
 
 
 def _item_rows(report: Report) -> Iterator[list[object]]:

@@ -34,10 +34,22 @@ def simulate(
     output: a .jsonl or .csv file for the rows. If it holds part of this run, the run resumes.
     on_row: called with every row in order, resumed ones included.
     """
-    plan = Plan(game, bots, seed)
-    games = whole(games, "games", 1)
+    tally = Tally(Plan(game, bots, seed))
     check_workers(workers, executor)
-    sorter, tally = Sorter(), Tally(plan)
+    run(tally, whole(games, "games", 1), workers, executor, output, on_row)
+    return tally.summary()
+
+
+def run(
+    tally: Tally,
+    games: int,
+    workers: int | None,
+    executor: Executor | None,
+    output: FilePath | None,
+    on_row: Callable[[GameRow], object] | None,
+) -> None:
+    """Give a tally the first `games` rows of its plan, playing those that `output` lacks."""
+    plan, sorter = tally.plan, Sorter()
 
     def take(rows: Iterable[GameRow]) -> None:
         for row in sorter.sorted(rows):
@@ -63,4 +75,3 @@ def simulate(
                     dispatcher.cancel()
         if file:
             file.sort()
-    return tally.summary()

@@ -1,31 +1,33 @@
-"""Turns the rows of a run into a report's figures, and compares two runs deal by deal."""
+"""Turns the rows of a run into a report's figures."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
+from copy import copy
 from itertools import accumulate
-from typing import Any
 
-from boardcore.arena.estimates import Mean, discoveries
-from boardcore.arena.figures import Change, Comparison, Histogram, Line, Spread, Variant
+from boardcore.arena.estimates import discoveries
+from boardcore.arena.figures import Histogram, Line, Spread, Variant
 from boardcore.arena.items import LEAST_DEALS, PoolWatcher
 from boardcore.arena.plan import Plan
 from boardcore.arena.rows import GameRow, replay
-from boardcore.arena.summary import Deal, Key, Tally, win_share
+from boardcore.arena.summary import Deal, Tally, win_share
 from boardcore.engine.events import Began
 
 _MOST_BINS = 30
 _PERCENTILES = (0, 5, 25, 50, 75, 95, 100)
-_COMPARED = ("score", "win_rate", "winning_margin", "length", "points", "taken")
+BLANK = None
+"""Names a line of the score that is always 0, and stands in for any that a game lacks."""
 
 
 class Study(Tally):
     """A tally that also replays each game, to see what became of its items."""
 
-    def __init__(self, name: str, plan: Plan, lines: Sequence[str]) -> None:
+    def __init__(self, name: str, plan: Plan, on_deal: Callable[[Deal], None] | None) -> None:
         super().__init__(plan)
         self.name = name
-        self.lines = lines
+        self.on_deal = on_deal
+        self.lines: list[str] = []
         pools = plan.game._engine.layout.pools.values()
         self.watchers = [PoolWatcher(plan.game, pool) for pool in pools if pool.items]
         self.values: defaultdict[str, Counter[float]] = defaultdict(Counter)
@@ -43,8 +45,12 @@ class Study(Tally):
         note(("shared_wins",), len(row.winners) > 1)
         note(("no_winner",), not row.winners)
 
-        for line in self.lines:
-            points = [lines.get(line, 0) for lines in row.breakdown]
+        for lines in row.breakdown:
+            for name in lines:
+                if name not in self.lines:
+                    self._start_line(name)
+        for line in (BLANK, *self.lines):
+            points = [0 if line is None else lines.get(line, 0) for lines in row.breakdown]
             note(("points", line), sum(points), len(points))
             won = [points[seat] for seat in row.winners]
             lost = [points[seat] for seat in seats if seat not in row.winners]
@@ -58,6 +64,11 @@ class Study(Tally):
             note(("rounds", name), count)
         for watcher in self.watchers:
             watcher.measure(self.deal, row, opening, end)
+
+    def close_deal(self) -> None:
+        if self.on_deal is not None:
+            self.on_deal(self.deal)
+        super().close_deal()
 
     def variant(self) -> Variant:
         summary, plan = self.summary(), self.plan
@@ -88,6 +99,15 @@ class Study(Tally):
             pools={each.name: each.figures(self) for each in self.watchers if summary.finished},
         )
 
+    def _start_line(self, name: str) -> None:
+        """A line that appears late gave nothing in the games before."""
+        self.lines.append(name)
+        for figure in ("points", "winners_lead"):
+            if (figure, BLANK) in self.means:
+                self.means[figure, name] = copy(self.means[figure, BLANK])
+            if (figure, BLANK) in self.deal:
+                self.deal[figure, name] = copy(self.deal[figure, BLANK])
+
     def _sample(self, name: str, value: float) -> None:
         self.deal.note((name,), value)
         # Rounded, so that fractional scores cannot fill the memory with distinct values.
@@ -106,52 +126,6 @@ class Study(Tally):
             for percent in _PERCENTILES
         }
         return Spread(mean, percentiles, _histogram(counts))
-
-
-class Contrast:
-    """The differences between two variants, each deal against its twin."""
-
-    def __init__(self, variant: str, plan: Plan) -> None:
-        self.variant = variant
-        self.plan = plan
-        self.means: defaultdict[Key, tuple[Mean, Mean]] = defaultdict(lambda: (Mean(), Mean()))
-
-    def add(self, before: Deal, after: Deal) -> None:
-        for key, (total, count) in before.items():
-            # Where a failure has left the twins with different games, they are no longer a pair.
-            if key[0] in _COMPARED and key in after and after[key][1] == count:
-                first, difference = self.means[key]
-                first.add(total, count)
-                difference.add(after[key][0] - total, count)
-
-    def comparison(self) -> Comparison:
-        keys = sorted(filter(self._telling, self.means), key=lambda key: _COMPARED.index(key[0]))
-        # Items are tested apart, or their number would drown the few figures of the whole game.
-        found = self._found(key for key in keys if key[0] == "taken")
-        found |= self._found(key for key in keys if key[0] != "taken")
-        return Comparison(self.variant, tuple(self._change(key, key in found) for key in keys))
-
-    def _telling(self, key: Key) -> bool:
-        if key[0] not in ("score", "win_rate") or len(key) == 1:
-            return True
-        if isinstance(key[1], str):
-            return len(set(self.plan.names)) > 1
-        return key[0] == "win_rate"
-
-    def _found(self, keys: Iterable[Key]) -> set[Key]:
-        differences = {key: self.means[key][1] for key in keys}
-        return discoveries(
-            {key: mean.p_value(0) for key, mean in differences.items() if mean.deals >= LEAST_DEALS}
-        )
-
-    def _change(self, key: Key, stands_out: bool) -> Change:
-        first, difference = self.means[key]
-        figure: Any = key[0]
-        of = tuple(map(str, key[1:]))
-        if len(of) == 1:
-            of = ("line" if figure == "points" else "bot" if key[1] == of[0] else "seat", *of)
-        change = difference.rate_change() if figure in ("win_rate", "taken") else difference.mean()
-        return Change(figure, of, first.value, first.value + change.value, change, stands_out)
 
 
 def round_step(least: float) -> float:

@@ -87,12 +87,11 @@ class Tally:
             if rivals := [s for s, other in zip(row.scores, row.bots, strict=True) if other != bot]:
                 note(("lead", bot), row.scores[seat] - sum(rivals) / len(rivals))
 
-    def close_deal(self) -> Deal:
+    def close_deal(self) -> None:
         deal, self.deal = self.deal, Deal()
         self.deals += bool(deal)
         for key, (total, count) in deal.items():
             self.means[key].add(total, count)
-        return deal
 
     def mean(self, *key: Hashable) -> Estimate | None:
         return self.means[key].mean() if key in self.means else None

@@ -1,0 +1,31 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import boardcore as bc
+from boardcore.arena import simulate
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch):
+    """The test game, in a fresh current folder where no worker could import it."""
+    monkeypatch.chdir(tmp_path)
+    return Path(shutil.copy(Path(__file__).with_name("bazaar.py"), tmp_path))
+
+
+@pytest.fixture
+def game(script):
+    return bc.load(script, 2)
+
+
+@pytest.fixture
+def run():
+    """`simulate`, by default in this process, giving the rows too."""
+
+    def run(game, bots, games, **keywords):
+        rows = []
+        summary = simulate(game, bots, games, on_row=rows.append, **{"workers": 1, **keywords})
+        return summary, rows
+
+    return run

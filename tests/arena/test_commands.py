@@ -1,0 +1,88 @@
+import json
+import socket
+from pathlib import Path
+
+import pytest
+
+import boardcore as bc
+from boardcore.arena import Cluster
+from boardcore.cli import main
+
+
+@pytest.fixture
+def command(script, capfd):
+    def command(line):
+        with pytest.raises(SystemExit) as stop:
+            main(line.split())
+        return stop.value.code or 0, *capfd.readouterr()
+
+    return command
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_stdout_holds_only_the_json(command, workers):
+    code, out, err = command(
+        "simulate bazaar.py --players 2 --games 5 --bots bazaar.py:Noisy,random --seed 3 "
+        f"--workers {workers} --json"
+    )
+    games = json.loads(out)["games"]
+    assert (code, len(games)) == (0, 5)
+    assert "thinking" in err
+    assert games[0]["seed"] == games[1]["seed"] != games[2]["seed"]
+    assert games[0]["bots"] == games[1]["bots"][::-1] == ["bazaar.py:Noisy", "random"]
+    for game in games:
+        assert [sum(lines.values()) for lines in game["breakdown"]] == game["scores"]
+        assert game["scores"][game["winners"][0]] == max(game["scores"])
+
+
+def test_the_bots_give_the_player_count_and_failures_their_seeds(command):
+    line = "simulate bazaar.py -n 12 -w 1 -b bazaar.py:Brittle,random,random"
+    code, out, err = command(line)
+    assert code == 1
+    assert "seat 2" in out
+    failure = json.loads(command(f"{line} --json")[1])["summary"]["failures"][0]
+    assert f"seed {failure['seed']}" in err
+
+
+def test_balance_compares_options_and_tables(command):
+    Path("new.csv").write_text("name,worth\n" + "".join(f"w{n},{n}\n" for n in range(12)))
+    start = "balance bazaar.py -n 12 -w 1 -b random"
+    _, out, _ = command(f"{start} -c head_start=3 --json")
+    assert [v["name"] for v in json.loads(out)["variants"]] == ["head_start=0", "head_start=3"]
+    assert not list(Path().glob("*.html"))
+    assert command(f"{start} -c wares=new.csv")[0] == 0
+    assert "wares=new.csv against baseline" in Path("bazaar-balance.html").read_text("utf-8")
+    code, _, err = command(f"{start} -c wares=new.csv --output new.csv")
+    assert (code, "overwrite" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("simulate bazaar.py -p 3 -b random,random", "2 bots cannot fill 3 seats"),
+        ("simulate bazaar.py -b nobody", "no bot 'nobody'"),
+        ("simulate bazaar.py -n 0", "--games"),
+        ("simulate bazaar.py -s -1", "seed must"),
+        ("simulate bazaar.py --output bazaar.py", ".jsonl or .csv"),
+        ("balance bazaar.py -c rounds", "--compare takes"),
+        ("balance bazaar.py -c rounds=2", "repeats"),
+        ("balance bazaar.py -c speed=2", "no option 'speed'"),
+        ("balance bazaar.py -c expansion=none", "no expansion"),
+        ("balance bazaar.py --output report.pdf", ".html, .json or .csv"),
+        ("balance bazaar.py --output no/report.html", "no folder"),
+        ("balance bazaar.py --rows bazaar.py", "cannot make the folder"),
+    ],
+)
+def test_misuse_exits_with_2_and_one_message(command, line, said):
+    code, out, err = command(f"{line} --json")
+    assert (code, out) == (2, "")
+    assert said in err
+
+
+def test_a_missing_scheduler_is_named():
+    pytest.importorskip("distributed")
+    with socket.socket() as held:  # ours, and not listening
+        held.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
+        with pytest.raises(bc.BoardcoreError, match=f"scheduler at {address}"):
+            Cluster(address, timeout=0.2)
