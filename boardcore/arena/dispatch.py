@@ -86,7 +86,10 @@ class Dispatcher:
             self.broken = True
             return self._retry(numbers, 1)
         except CancelledError:
-            raise BoardcoreError("the executor cancelled the games: did it shut down?") from None
+            raise BoardcoreError(
+                "the executor cancelled the games, as a cluster does when its scheduler is lost: "
+                "with an output file, a new run resumes this one"
+            ) from None
         except Exception as error:
             if type(error).__name__ == "KilledWorker":  # Dask has tried several workers already
                 return self._retry(numbers, _SUSPECT)

@@ -139,9 +139,10 @@ def hired(
         size = workers or max(_ASSUMED_WORKERS, getattr(executor, "workers", 0))
         # What cannot be pickled may still suit threads.
         crew = _Borrowed(executor, size, _packed(plan, needed=False))
-    elif (size := min(workers or _cores(), games, _MOST_PROCESSES)) > 1:
+    elif games and (size := workers or _cores()) > 1:
+        # Even for one last game, which may be the one that kills its process.
         parcel = _packed(plan, needed=workers is not None)
-        crew = _Processes(size, parcel) if parcel else crew
+        crew = _Processes(min(size, games, _MOST_PROCESSES), parcel) if parcel else crew
     try:
         yield crew
     finally:

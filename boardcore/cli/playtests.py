@@ -43,6 +43,8 @@ def session(
     total: int, scheduler: str | None, kept_in: Path | None
 ) -> Iterator[tuple["Executor | None", Callable[["GameRow"], None]]]:
     """Give the executor, and a function that shows each row's arrival. Stdout stays clean."""
+    import logging
+
     from rich import progress
 
     from boardcore.arena import Cluster
@@ -77,6 +79,9 @@ def session(
         with ExitStack() as stack:
             stack.enter_context(redirect_stdout(sys.stderr))
             cluster = None if scheduler is None else stack.enter_context(Cluster(scheduler))
+            # Dask logs tracebacks for what the arena recovers from, or reports in one line.
+            for handler in logging.getLogger("distributed").handlers:
+                handler.setLevel(logging.CRITICAL)
             if cluster and not cluster.workers:
                 screen.print("The cluster has no workers yet: waiting for one.")
             if screen.is_terminal:
