@@ -5,7 +5,7 @@ import pytest
 import boardcore as bc
 from boardcore.arena import simulate
 
-GAMES = 60
+GAMES = 40
 summaries = []  # whichever benchmark runs second shows that it played the same games
 
 pytestmark = pytest.mark.benchmark(group="arena: greedy games on two workers, against one")
