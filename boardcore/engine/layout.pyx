@@ -20,7 +20,11 @@ cdef class Pool:
         self.name = name
         self.items = tuple(sorted(set(contents), key=lambda item: (isinstance(item, str), item)))
         self.bits = {item: i for i, item in enumerate(self.items)}
-        self.labels = {item: label(name, item) for item in self.items}
+        self.labels = {}
+        shared = {}  # one object for equal labels, so that they can be told apart by identity
+        for item in self.items:
+            text = label(name, item)
+            self.labels[item] = shared.setdefault(text, text)
         self.zones = []
         self.hidden = []
         self.words = len(self.items) // 64 + 1
@@ -157,7 +161,7 @@ cdef class Layout:
         pool.hidden.append(zone)
         if len(pool.hidden) > MAX_HIDDEN_ZONES:
             raise RulesError(f"pool {pool.name!r} has over {MAX_HIDDEN_ZONES} hidden zones")
-        zone.row = self.viewer_words
+        zone.row = pool.rows[len(pool.hidden) - 1] = self.viewer_words
         self.viewer_words += pool.words
         zone.choosy = mark.only is not None
         zone.allowed = <uint64_t*>PyMem_Realloc(zone.allowed, 8 * pool.words)
