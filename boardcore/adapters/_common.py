@@ -1,0 +1,76 @@
+"""What both adapters share: loading, legal action ids, and rewards."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from operator import index
+from typing import Any, Literal
+
+from boardcore.engine.action import Action
+from boardcore.engine.game import Game
+from boardcore.engine.match import Match
+from boardcore.engine.naming import one_of, quoted
+from boardcore.engine.registry import GameSource, load
+from boardcore.engine.result import Result
+from boardcore.errors import LoadError
+
+Reward = Literal["outcome", "win", "score"]
+
+
+def loaded(
+    game: GameSource | Game[Any], players: int | None, options: Mapping[str, Any]
+) -> Game[Any]:
+    if not isinstance(game, Game):
+        return load(game, players, **options)
+    if options or players not in (None, game.players):
+        given = next(iter(options), "players")
+        raise LoadError(f"{game!r} is loaded already: give {given} to boardcore.load instead")
+    return game
+
+
+def checked_reward(reward: Reward) -> Reward:
+    if not isinstance(reward, str) or reward not in REWARDS:
+        raise LoadError(f"reward cannot be {quoted(reward)}: {one_of(reward, REWARDS)}")
+    return reward
+
+
+def checked_max_steps(steps: int) -> int:
+    if isinstance(steps, bool) or not hasattr(steps, "__index__") or not 0 < steps <= 10**9:
+        raise LoadError(f"max_steps is a whole number from 1 to 10**9, not {quoted(steps)}")
+    return index(steps)
+
+
+def _outcome(result: Result) -> list[float]:
+    players, winners = len(result.scores), len(result.winners)
+    if players == 1:
+        return [1.0 if winners else -1.0]
+    if not winners:
+        return [0.0] * players
+    # Everyone stakes the same and the winners share the pot, scaled so that a sole win is 1.
+    won, lost = (players / winners - 1) / (players - 1), -1 / (players - 1)
+    return [won if seat in result.winners else lost for seat in range(players)]
+
+
+def _win(result: Result) -> list[float]:
+    return [float(seat in result.winners) for seat in range(len(result.scores))]
+
+
+def _score(result: Result) -> list[float]:
+    return [float(score) for score in result.scores]
+
+
+REWARDS: dict[str, Callable[[Result], list[float]]] = {
+    "outcome": _outcome,
+    "win": _win,
+    "score": _score,
+}
+
+
+@lru_cache(maxsize=16)
+def _id_finder(game: Game[Any]) -> Callable[[Action], int]:
+    # Looking an id up is several times faster than working it out.
+    return lru_cache(maxsize=2**16)(game.action_id)
+
+
+def legal_ids(match: Match[Any], seat: int) -> list[int]:
+    """The ids of a seat's legal actions, ascending."""
+    return sorted(set(map(_id_finder(match.game), match.actions(seat))))
