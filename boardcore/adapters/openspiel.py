@@ -108,15 +108,17 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(
         self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
     ) -> "_Observer | None":
-        """An observer of a seat's or of the public's knowledge; None for any other kind."""
+        """An observer of what a seat, the public, or the seat alone knows; None for other kinds."""
         if isinstance(iig_obs_type, Mapping):  # OpenSpiel passes only params if it has no type
             iig_obs_type, params = None, iig_obs_type
         if params:
             raise BoardcoreError(f"observers take no parameters, not {quoted(dict(params))}")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
+        if kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
             return None
         public = kind.private_info == pyspiel.PrivateInfoType.NONE
+        if not kind.public_info:
+            return None if public or kind.perfect_recall else _PrivateObserver(self.encoder)
         return _Observer(None if kind.perfect_recall else self.encoder, public)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -248,6 +250,27 @@ class _Observer:
         if self._encoder is None:
             return _json({"view": match.view(seat), "events": match.events(seat)})
         return _json(match.view(seat))
+
+
+class _PrivateObserver(_Observer):
+    """What a seat's observation adds to the public one."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__(encoder, public=False)
+        self._encode, self._split = encoder.encode, encoder.split
+        self._names = encoder.feature_names
+
+    def _difference(self, state: SpielState, player: int) -> Any:
+        if state._match is None:
+            return np.zeros_like(self.tensor)
+        return self._encode(state._match.view(player)) - self._encode(state._match.view(None))
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        self.tensor[:] = self._difference(state, player)
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        _, features = self._split(self._difference(state, player))
+        return ", ".join(f"{self._names[at]}: {features[at]:g}" for at in np.flatnonzero(features))
 
 
 def _json(value: object) -> str:

@@ -1,0 +1,77 @@
+"""Environment steps a second, each with its observation and mask.
+
+Every benchmark checks its answer: an episode must end as the engine does with the same actions.
+"""
+
+import random
+
+import pytest
+
+import boardcore as bc
+
+GAMES = ["isle_of_cats", "wild_serengeti"]
+SEEDS = range(3)
+
+
+def pettingzoo_episodes(environment):
+    """Play at random; give each episode's action ids and final rewards."""
+    rng, episodes = random.Random(0), []
+    for seed in SEEDS:
+        environment.reset(seed=seed)
+        actions, rewards = [], {}
+        for agent in environment.agent_iter():
+            seen, rewards[agent], terminated, _, _ = environment.last()
+            if terminated:
+                environment.step(None)
+            else:
+                actions.append(rng.choice(seen["action_mask"].nonzero()[0].tolist()))
+                environment.step(actions[-1])
+        episodes.append((actions, [rewards[agent] for agent in environment.possible_agents]))
+    return episodes
+
+
+def openspiel_episodes(spiel):
+    from open_spiel.python.observation import make_observation
+
+    rng, observer, episodes = random.Random(0), make_observation(spiel), []
+    for seed in SEEDS:
+        state, actions = spiel.new_initial_state(), []
+        for byte in seed.to_bytes(4, "big"):
+            state.apply_action(byte)
+        while not state.is_terminal():
+            observer.set_from(state, state.current_player())
+            actions.append(rng.choice(state.legal_actions()))
+            state.apply_action(actions[-1])
+        episodes.append((actions, state.returns()))
+    return episodes
+
+
+def check(benchmark, game, episodes):
+    for seed, (actions, scores) in zip(SEEDS, episodes, strict=True):
+        match = game.start(seed)
+        for number in actions:
+            match.play(match.to_act[0], game.action_from_id(number))
+        assert list(match.result.scores) == scores
+    benchmark.extra_info["decisions"] = sum(len(actions) for actions, _ in episodes)
+
+
+@pytest.mark.benchmark(group="environment steps")
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("name", GAMES)
+def test_pettingzoo(benchmark, name, players):
+    pytest.importorskip("pettingzoo")
+    from boardcore.adapters.pettingzoo import env
+
+    game = bc.load(name, players)
+    check(benchmark, game, benchmark(pettingzoo_episodes, env(game, reward="score")))
+
+
+@pytest.mark.benchmark(group="environment steps")
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("name", GAMES)
+def test_openspiel(benchmark, name, players):
+    pytest.importorskip("pyspiel")
+    from boardcore.adapters.openspiel import load
+
+    game = bc.load(name, players)
+    check(benchmark, game, benchmark(openspiel_episodes, load(game, reward="score")))
