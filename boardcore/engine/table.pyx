@@ -1,4 +1,4 @@
-# cython: auto_pickle=False
+# cython: auto_pickle=False, binding=False
 """The table that rules work on, and the runner that walks the flow from question to question."""
 
 cimport cython
@@ -6,7 +6,8 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from boardcore.engine.copier cimport Copier
 from boardcore.engine.frames cimport (
-    ASK, CALL, CALL_WITH_SEAT, GROUP, Asking, Frame, Question, Site, new_frame, new_question,
+    ASK, BY_NODE, CALL, CALL_WITH_SEAT, GROUP, ONCE, Asking, Frame, Question, Site, new_frame,
+    new_question, take_turn,
 )
 from boardcore.engine.knowledge cimport first_knowledge
 from boardcore.engine.layout cimport Layout, Zone
@@ -23,6 +24,10 @@ from boardcore.engine.naming import one_of
 from boardcore.engine.result import final_result
 from boardcore.engine.secrets import Unseen
 from boardcore.errors import RulesError
+
+include "slots.pxi"
+
+cdef object PASSING = Pass
 
 cdef enum:
     MAX_SILENT_STEPS = 200_000
@@ -44,6 +49,7 @@ cdef class Engine:
         self.events = events
         self.root = program.root
         self.askings = program.askings
+        self.plans = {}
         self.seats = tuple(range(layout.players))
         self.alone = tuple([(seat,) for seat in self.seats])
 
@@ -113,6 +119,7 @@ cdef class Table(Zones):
                 f"list its class in {type(self.game).__name__}.events"
             )
         self.tell(event, to)
+        self.unveiled |= bool(event.reveals)
 
     def count(self, name, default=None):
         cdef list names = []
@@ -144,6 +151,12 @@ cdef class Table(Zones):
         if type(seat) is not int or not 0 <= seat < self.layout.players:
             raise RulesError(f"there is no seat {seat!r}")
         return 0
+
+    cdef bint waits_for(self, int seat) except -1:
+        for other in self.to_act:
+            if <int>other == seat:
+                return True
+        return False
 
     cdef Table copy(self):
         cdef Engine engine = self._engine
@@ -185,9 +198,9 @@ cdef class Table(Zones):
     cdef Actions offered(self, int seat):
         cdef Actions actions = no_actions()
         decision = self.question.decision
-        actions.add(decision.options(self, seat))
-        for extra in self.question.asking.free:
-            actions.add(extra.options(self, seat))
+        actions.add(self.question.asking.options(decision, self, seat))
+        for options in self.question.asking.free_options:
+            actions.add(options(self, seat))
         if actions.size == 0:
             code = getattr(decision.options, "__code__", None)
             where = f" ({code.co_filename}:{code.co_firstlineno})" if code else ""
@@ -213,7 +226,7 @@ cdef class Table(Zones):
             self.log = logged(self.log, ACTION, <uint32_t>1 << seat, seat, action)
             if not self.seal(question, seat, action):
                 return 0
-            question.waiting = tuple([other for other in question.waiting if other != seat])
+            question.waiting = tuple([other for other in question.waiting if <int>other != seat])
             self.to_act = question.waiting
             if question.waiting:
                 return 0
@@ -225,8 +238,8 @@ cdef class Table(Zones):
                 handler.apply(self, seat, action)
             else:
                 self._stack.pop()
-                if type(action) is not Pass:
-                    question.decision.apply(self, seat, action)
+                if type(action) is not PASSING:
+                    question.asking.apply(question.decision, self, seat, action)
                 elif question.site is not None:
                     self.mark_passed()
         self.run()
@@ -241,24 +254,26 @@ cdef class Table(Zones):
             raise RulesError(f"an answer to {type(question.decision).__name__} never completes")
         answers[seat] = answer
         question.answers = tuple(answers)
-        return not question.asking.sealed or question.decision.complete(self, seat, answer)
+        if not question.asking.sealed:
+            return True
+        return question.asking.complete(question.decision, self, seat, answer)
 
     cdef int resolve(self, Question question) except -1:
         cdef int seat
         self.unveiled |= len(question.asked) > 1
         if question.asking.sealed:
             for seat in question.asked:
-                question.decision.resolve(self, seat, question.answers[seat])
+                question.asking.resolve(question.decision, self, seat, question.answers[seat])
             if question.site is not None and question.site.kind == ASK:
-                if type(question.answers[question.asked[0]][-1]) is Pass:
+                if type(question.answers[question.asked[0]][-1]) is PASSING:
                     self.mark_passed()
             return 0
         for seat in question.asked:
             others = self.layout.everyone & ~(<uint32_t>1 << seat)
             self.log = logged(self.log, EVENT, others, 0, Played(seat, question.answers[seat][0]))
         for seat in question.asked:
-            if type(question.answers[seat][0]) is not Pass:
-                question.decision.apply(self, seat, question.answers[seat][0])
+            if type(question.answers[seat][0]) is not PASSING:
+                question.asking.apply(question.decision, self, seat, question.answers[seat][0])
         return 0
 
     cdef int mark_passed(self) except -1:
@@ -298,9 +313,16 @@ cdef class Table(Zones):
     cdef int advance(self, Frame frame) except -1:
         """Take the next step of a node, or leave the node."""
         cdef Site site = frame._site
+        cdef bint again
         frame._child += 1
         if frame.count == 0 or frame._child == len(site.children):
-            if not (frame.count == 0 if site.once else site.step.again(self, frame)):
+            if site.rotation == ONCE:
+                again = frame.count == 0
+            elif site.rotation == BY_NODE:
+                again = site.step.again(self, frame)
+            else:
+                again = take_turn(site.rotation, site.order, site.until, self, frame)
+            if not again:
                 self._stack.pop()
                 return 0
             if self.pending:
@@ -311,7 +333,7 @@ cdef class Table(Zones):
             if site.sets_seat:
                 self.check_seat(frame.seat)
             if site.title is not None:
-                self.tell(Began(site.title, frame.count if site.counted else None), None)
+                self.tell(Began(site.title, frame.count) if site.counted else site.began, None)
         site = site.children[frame._child]
         if site.kind == GROUP:
             self._stack.append(new_frame(site, frame.seat))
@@ -331,13 +353,14 @@ cdef class Table(Zones):
 
     cdef bint open(self, Question question) except -1:
         """Put a question to those of its seats that it asks, and say whether there are any."""
-        if question.asking.selective:
+        asks = question.asking.asks
+        if asks is not None:
             if len(question.asked) == 1:
-                if not question.decision.asks(self, question.asked[0]):
+                if not asks(question.decision, self, question.asked[0]):
                     return False
             else:
                 question.asked = question.waiting = tuple([
-                    seat for seat in question.asked if question.decision.asks(self, seat)
+                    seat for seat in question.asked if asks(question.decision, self, seat)
                 ])
         if not question.asked:
             return False
@@ -363,3 +386,11 @@ cdef class Table(Zones):
             if not self._known.sight[zone.number] >> viewer & 1:
                 zone.write(state, Unseen(len(zone.read(self.state))))
         return state
+
+
+# Nearly every line of a rule reads one of these two.
+cdef PyMemberDef SLOTS[2]
+cdef Table sample = Table.__new__(Table)
+sample.state, sample.game = object(), object()
+expose_as_slot(&SLOTS[0], b"state", sample, sample.state)
+expose_as_slot(&SLOTS[1], b"game", sample, sample.game)
