@@ -1,0 +1,69 @@
+"""Pictures. A game describes a view in a few shapes, which are drawn as SVG or as terminal text.
+
+>>> import boardcore as bc
+>>> game = bc.load(bc.games()[0], players=2)
+>>> svg(game, game.start(seed=7).view(0))[:4]
+'<svg'
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from boardcore.engine.game import Game
+from boardcore.engine.naming import quoted
+from boardcore.engine.view import View
+from boardcore.errors import BoardcoreError
+from boardcore.render import vector
+from boardcore.render.compose import framed
+from boardcore.render.model import (
+    Board,
+    Card,
+    Chart,
+    Counter,
+    Ground,
+    Layer,
+    Mark,
+    Note,
+    Panel,
+    Part,
+    Picture,
+    Piece,
+    Region,
+    Tile,
+)
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+def svg(game: Game[Any], view: View[Any]) -> str:
+    """A view as one self-contained SVG image."""
+    return vector.document(framed(game, view))
+
+
+def text(game: Game[Any], view: View[Any], width: int | None = None) -> "RenderableType":
+    """A view as coloured text for `rich` to print, `width` columns wide or as wide as it has."""
+    from boardcore.render.glyphs import Printed  # late: SVG needs no rich
+
+    if width is not None and (type(width) is not int or width < 1):
+        raise BoardcoreError(f"width is a number of columns, not {quoted(width)}")
+    return Printed(framed(game, view), width)
+
+
+__all__ = [
+    "Board",
+    "Card",
+    "Chart",
+    "Counter",
+    "Ground",
+    "Layer",
+    "Mark",
+    "Note",
+    "Panel",
+    "Part",
+    "Picture",
+    "Piece",
+    "Region",
+    "Tile",
+    "svg",
+    "text",
+]

@@ -1,0 +1,58 @@
+"""The palette, and the shades that both drawings derive from it."""
+
+import re
+
+from boardcore.engine.naming import one_of, quoted
+from boardcore.errors import RulesError
+
+PALETTE = {
+    "blue": "#3d85d8",
+    "green": "#3c9d55",
+    "red": "#d6453d",
+    "purple": "#8e5bc4",
+    "orange": "#f0922b",
+    "yellow": "#edc932",
+    "teal": "#259c9c",
+    "pink": "#e27bb0",
+    "brown": "#96683c",
+    "grey": "#858b93",
+    "black": "#2b2b30",
+    "white": "#f7f7f4",
+}
+INK = "#22252a"
+WHITE = "#ffffff"
+BARE = "#ece7dc"
+"""A cell with no ground."""
+
+
+def rgb(colour: str) -> str:
+    """A colour's name, or its `#rrggbb`, as `#rrggbb`."""
+    if isinstance(colour, str):
+        if colour in PALETTE:
+            return PALETTE[colour]
+        if re.fullmatch("#[0-9a-fA-F]{6}", colour):
+            return colour
+    raise RulesError(f"no colour {quoted(colour)}: write #rrggbb, or {one_of(colour, PALETTE)}")
+
+
+def _channels(colour: str) -> bytes:
+    return bytes.fromhex(rgb(colour)[1:])
+
+
+def mix(colour: str, other: str, share: float) -> str:
+    pairs = zip(_channels(colour), _channels(other), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def pale(colour: str) -> str:
+    return mix(colour, WHITE, 0.58)
+
+
+def dark(colour: str) -> str:
+    return mix(colour, "#000000", 0.45)
+
+
+def ink_on(colour: str) -> str:
+    """Dark or white, whichever can be read on this colour."""
+    red, green, blue = _channels(colour)
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 150 else WHITE

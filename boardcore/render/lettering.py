@@ -1,0 +1,50 @@
+"""Text as both drawings need it: harmless, measured and wrapped."""
+
+import re
+from collections.abc import Callable
+from unicodedata import category, east_asian_width
+
+# Controls drive a terminal, XML forbids most of them, and the rest reorder or break a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def clean(value: object) -> str:
+    """One line of text, with anything that is not a visible character spelt out."""
+    text = re.sub(r"[\t\r\n]+", " ", str(value))
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def columns(text: str) -> int:
+    """How many columns of a terminal some text takes."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if category(char) in ("Mn", "Me", "Cf") else 1 + (east_asian_width(char) in "WF")
+        for char in text
+    )
+
+
+def wrap(text: str, width: float, measure: Callable[[str], float] = columns) -> list[str]:
+    """Break text into lines, between words where it can."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and measure(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        elif measure(word) <= width:
+            lines.append(word)
+        else:
+            lines.append(word[0])
+            for char in word[1:]:
+                if measure(lines[-1] + char) > width:
+                    lines.append("")
+                lines[-1] += char
+    return lines
+
+
+def shorten(text: str, width: float, measure: Callable[[str], float] = columns) -> str:
+    if measure(text) <= width:
+        return text
+    text = text[: max(0, int(width))]
+    while text and measure(text + "…") > width:
+        text = text[:-1]
+    return text + "…"
