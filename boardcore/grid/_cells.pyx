@@ -77,6 +77,10 @@ cdef class CellSet:
     def __str__(self):
         return "\n".join(self.rows)
 
+    def _repr_svg_(self):
+        from ._svg import drawing
+        return drawing(self.rows)
+
     def __repr__(self):
         return f"CellSet.parse({'/'.join(self.rows)!r})"
 

@@ -56,6 +56,7 @@ class Polyomino:
 
         Raises GridError if any of them is outside the grid.
         """
+    def _repr_svg_(self) -> str: ...
     def __len__(self) -> int:
         """The number of cells."""
     def __eq__(self, other: object, /) -> bool: ...

@@ -187,6 +187,10 @@ cdef class Polyomino:
     def __str__(self):
         return drawn(self.cells).replace("/", "\n")
 
+    def _repr_svg_(self):
+        from ._svg import drawing
+        return drawing(drawn(self.cells).replace(".", "~").split("/"))
+
     def __repr__(self):
         options = ("" if self.rotate else ", rotate=False") + ("" if self.flip else ", flip=False")
         return f"Polyomino.parse({self.text!r}{options})"

@@ -146,7 +146,7 @@ def _chart(chart: Chart) -> Block:
     lines = []
     for number, row in enumerate(rows):
         cells = [cell + " " * (w - columns(cell)) for cell, w in zip(row, widths, strict=True)]
-        lines.append([Segment("  ".join(cells).rstrip(), None if number else FAINT)])
+        lines.append([Segment("  ".join(cells).rstrip(), FAINT if chart.headed and not number else None)])
     return _block(lines)
 
 

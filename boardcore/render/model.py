@@ -144,9 +144,11 @@ class Note(_Shape, frozen=True):
 
 
 class Chart(_Shape, frozen=True):
-    """Words and numbers in columns. The first row holds the headings."""
+    """Words and numbers in columns."""
 
     rows: Sequence[Sequence[object]]
+    headed: bool = True
+    """Whether the first row holds headings."""
 
     def __post_init__(self) -> None:
         self._freeze("rows", list | tuple, "rows")

@@ -126,7 +126,7 @@ def _counter(counter: Counter, room: int) -> Figure:
 
 def _chart(chart: Chart) -> Figure:
     rows = [[shorten(str(cell), 300, length) for cell in row] for row in chart.rows]
-    widths = [max(map(length, column)) + 18 for column in zip(*rows, strict=True)]
+    widths = [max(map(length, column)) + 20 for column in zip(*rows, strict=True)]
     markup = []
     for number, row in enumerate(rows):
         y = 22 * number
@@ -134,7 +134,7 @@ def _chart(chart: Chart) -> Figure:
             markup.append(box(0, y, sum(widths), 22, "#efebe0"))
         for column, cell in enumerate(row):
             x = sum(widths[:column]) + 5
-            markup.append(label(x, y + 11, cell, 13 if number else 12, bold=not number))
+            markup.append(label(x, y + 11, cell, bold=chart.headed and not number))
     return Figure(sum(widths), 22 * len(rows), "".join(markup))
 
 

@@ -1,11 +1,147 @@
-"""A seat's view, described in the core's shapes."""
+"""A seat's view, described in the core's shapes: the map, its own scenes, the market, the rest."""
 
-from typing import Any
+from collections import Counter as Tally
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 import boardcore as bc
+from boardcore.grid import Grid
+from boardcore.render import (
+    Board,
+    Card,
+    Chart,
+    Counter,
+    Ground,
+    Layer,
+    Note,
+    Panel,
+    Part,
+    Picture,
+    Piece,
+)
 
+from .between_rounds import AWARD_ROUNDS
+from .components import BASIC_ACTIONS, GROUPS, KIND, OF_EACH_SPECIES, SPECIES, TERRAINS, Scene
 from .state import State
 
+if TYPE_CHECKING:
+    from .game import WildSerengeti
 
-def picture(game: Any, view: bc.View[State]) -> Any:
-    return None
+Cells = Collection[tuple[int, int]]
+
+TERRAIN_LOOKS = {
+    "grass": ("yellow", '"'),
+    "forest": ("green", "♣"),
+    "water": ("blue", "~"),
+    "rock": ("grey", "^"),
+}
+GROUP_COLOURS = dict(zip(GROUPS, ("red", "purple", "black", "orange"), strict=True))
+SCENE_COLOURS = {"terrain": "green", "line": "blue", "adjacent": "orange"}
+ROUND_THE_CENTRE = ((1, 1), (1, 0), (0, 1), (2, 1), (0, 0), (2, 0), (1, 2), (0, 2), (2, 2))
+
+
+def picture(game: "WildSerengeti", view: bc.View[State]) -> Picture:
+    state = view.state
+    own = [area(game, view, seat) for seat in range(game.players) if seat == view.seat]
+    others = [area(game, view, seat) for seat in range(game.players) if seat != view.seat]
+    market = Panel(
+        f"Market ({len(state.deck)} scenes in the deck)",
+        [scene_card(game.scenes[number]) for number in state.market],
+    )
+    return Picture([savannah(game, state), *own, market, *others])
+
+
+def terrain(name: str, cells: Cells = ()) -> Ground:
+    return Ground(name, cells, *TERRAIN_LOOKS[name])
+
+
+def animal(species: str, cells: Cells = (), count: int | None = None) -> Piece:
+    group = next(group for group, members in GROUPS.items() if species in members)
+    return Piece(species, cells, GROUP_COLOURS[group], species[:2].capitalize(), count)
+
+
+def savannah(game: "WildSerengeti", state: State) -> Panel:
+    layers: list[Layer] = list(map(terrain, TERRAINS, game.map.terrain))
+    layers += map(animal, SPECIES, state.animals)
+    supply: list[Part] = [
+        Panel("", [animal(s, (), OF_EACH_SPECIES - len(state.animals[KIND[s]])) for s in members])
+        for members in GROUPS.values()
+    ]
+    awards = zip(AWARD_ROUNDS, state.awards, strict=True)
+    notes: list[Part] = [Counter(f"round {number} award", species) for number, species in awards]
+    if game.players == 1:
+        notes.append(Counter("score to beat", game.target))
+    beside = [
+        Panel("Action costs: [closed], (open)", [action_board(game, state)], share=0.41),
+        Panel("Supply", [*supply, *map(terrain, TERRAINS), *notes], share=0.59),
+    ]
+    return Panel("", [Board(game.map.grid, layers), *beside])
+
+
+def action_board(game: "WildSerengeti", state: State) -> Chart:
+    """A row for each action, with the cost of each space and the seats whose markers are on it."""
+    rows = {action: [action] for action in BASIC_ACTIONS}
+    for number, space in enumerate(game.spaces):
+        if space.players <= game.players:
+            seats = [f"S{s}" for s, player in enumerate(state.players) if player.space == number]
+            inside = " ".join([str(space.cost), *seats])
+            rows[space.action].append(f"[{inside}]" if space.closed else f"({inside})")
+    return Chart([[action, " ".join(spaces)] for action, *spaces in rows.values()], headed=False)
+
+
+def diagram(scene: Scene) -> Board:
+    """A line is drawn as a row, neighbours round their centre, and the rest apart."""
+    count = len(scene.slots)
+    if scene.type == "line":
+        cells = [(x, 0) for x in range(count)]
+    elif scene.type == "adjacent":
+        cells = list(ROUND_THE_CENTRE[:count])
+    else:
+        cells = [(slot % 2 * 2, slot // 2) for slot in range(count)]
+    width, height = (max(axis) + 1 for axis in zip(*cells, strict=True))
+    grid = Grid(3, height) if scene.type == "adjacent" else Grid(width, height, cells)
+    slots = list(zip(cells, scene.slots, strict=True))
+    grounds = [terrain(ground, [cell]) for cell, (_, ground) in slots if ground]
+    return Board(grid, [*grounds, *(animal(species, [cell]) for cell, (species, _) in slots)])
+
+
+def scene_card(scene: Scene) -> Card:
+    reward = [f"{scene.points} pt"] * bool(scene.points)
+    reward += [f"{points}/{what}" for points, what in scene.rates]
+    reward += ["food"] * scene.food + ["sfx"] * scene.sfx
+    text = " ".join(["+".join(reward), *(f"[{icon}]" for icon in scene.icons)])
+    return Card(scene.id, text, SCENE_COLOURS[scene.type], scene.type, diagram(scene))
+
+
+def gallery(game: "WildSerengeti", state: State, numbers: list[int]) -> Note:
+    """Finished scenes matter for their icons, and for the animals of the awards."""
+    scenes = [game.scenes[number] for number in numbers]
+    shown = Tally(icon for scene in scenes for icon in scene.icons)
+    shown.update(s for scene in scenes for s, _ in scene.slots if s in state.awards)
+    tallies = ", ".join(f"{count} {what}" for what, count in sorted(shown.items()))
+    return Note(f"Gallery: {' '.join(scene.id for scene in scenes)}" + f" ({tallies})" * bool(shown))
+
+
+def area(game: "WildSerengeti", view: bc.View[State], seat: int) -> Panel:
+    state, own = view.state, seat == view.seat
+    player = state.players[seat]
+    parts: list[Part] = [
+        Counter("points", sum(game.score(state, seat).values())),
+        Counter("coins", player.coins),
+        Counter("food", player.food),
+        Counter("sfx", player.sfx),
+    ]
+    if player.drawn and not own:
+        parts.append(Counter("drawn", len(player.drawn)))
+    if player.gallery:
+        parts.append(gallery(game, state, player.gallery))
+    for number in [*player.specialist, *(player.candidates if own else ())]:
+        card = game.specialists[number]
+        role = "specialist" if number in player.specialist else "candidate"
+        parts.append(Card(card.id, card.text, "teal", role))
+    if player.scenes:
+        parts.append(Panel("", [scene_card(game.scenes[number]) for number in player.scenes]))
+    if player.drawn and own:
+        parts.append(Panel("Drawn", [scene_card(game.scenes[number]) for number in player.drawn]))
+    title = f"Seat {seat}" + " (you)" * own + ", starts" * (seat == state.order.first)
+    return Panel(title + ", passed" * (seat in view.passed), parts, seat)
