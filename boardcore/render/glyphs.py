@@ -34,11 +34,20 @@ DIAGRAM_CARD = 15
 """Six of them fit 100 columns."""
 
 
+class BoardAt(NamedTuple):
+    """Where a board's first cell was drawn, so that a screen can put a cursor on it."""
+
+    board: Board
+    seat: int | None
+    column: int
+    row: int
+    cell_size: int
+
+
 class Block(NamedTuple):
     width: int
     lines: list[Line]
-    boards: tuple[tuple[Board, int], ...] = ()
-    """The line at which each board begins, so that a screen can scroll to it."""
+    boards: tuple[BoardAt, ...] = ()
 
     @property
     def height(self) -> int:
@@ -68,7 +77,11 @@ def together(parts: Iterable[Part], width: int, *, plain: bool = False, depth: i
         for row, line in enumerate(block.lines, y):
             lines[row] += [Segment(" " * (x - ends[row])), *line]
             ends[row] = x + Segment.get_line_length(line)
-    boards = tuple((board, y + top) for _, y, block in placed for board, top in block.boards)
+    boards = tuple(
+        at._replace(column=at.column + x, row=at.row + y)
+        for x, y, block in placed
+        for at in block.boards
+    )
     return Block(across, lines, boards)
 
 
@@ -87,7 +100,8 @@ def _draw(part: Part, room: int, plain: bool, depth: int) -> Block:
             return _panel(part, room, plain, depth)
         case Board():
             block = _block(glyph_board.with_rulers(part, room, plain))
-            return block._replace(boards=((part, 0),))
+            margin, size = len(str(part.grid.height - 1)) + 1, glyph_board.cell_size(part, room)
+            return block._replace(boards=(BoardAt(part, None, margin, 1, size),))
         case Card():
             return _card(part, room, plain)
         case Counter():
@@ -101,12 +115,15 @@ def _draw(part: Part, room: int, plain: bool, depth: int) -> Block:
 
 def _panel(panel: Panel, room: int, plain: bool, depth: int) -> Block:
     body = together(panel.parts, room, plain=plain, depth=depth + 1)
+    boards = tuple(
+        at._replace(row=at.row + bool(panel.title), seat=panel.seat if at.seat is None else at.seat)
+        for at in body.boards
+    )
     if not panel.title:
-        return body
+        return Block(max(room, body.width), body.lines, boards)
     title = shorten(panel.title, room)
     rule = " " + ("┄" if depth else "─") * (room - columns(title) - 1)
     head = [Segment(title, None if depth else BOLD), Segment(rule[: room - columns(title)], FAINT)]
-    boards = tuple((board, top + 1) for board, top in body.boards)
     return Block(max(room, body.width), [head, *body.lines], boards)
 
 
@@ -146,7 +163,9 @@ def _chart(chart: Chart) -> Block:
     lines = []
     for number, row in enumerate(rows):
         cells = [cell + " " * (w - columns(cell)) for cell, w in zip(row, widths, strict=True)]
-        lines.append([Segment("  ".join(cells).rstrip(), FAINT if chart.headed and not number else None)])
+        lines.append(
+            [Segment("  ".join(cells).rstrip(), FAINT if chart.headed and not number else None)]
+        )
     return _block(lines)
 
 

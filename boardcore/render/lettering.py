@@ -33,11 +33,12 @@ def wrap(text: str, width: float, measure: Callable[[str], float] = columns) -> 
         elif measure(word) <= width:
             lines.append(word)
         else:
-            lines.append(word[0])
-            for char in word[1:]:
-                if measure(lines[-1] + char) > width:
-                    lines.append("")
-                lines[-1] += char
+            lines.append("")
+            for syllable in re.findall("[^-]*-|[^-]+", word):
+                for bit in [syllable] if measure(syllable) <= width else syllable:
+                    if lines[-1] and measure(lines[-1] + bit) > width:
+                        lines.append("")
+                    lines[-1] += bit
     return lines
 
 

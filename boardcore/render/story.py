@@ -11,6 +11,8 @@ from boardcore.engine.match import Match
 from boardcore.engine.view import View
 from boardcore.render.lettering import clean
 
+INDENTS = {"round": "", "phase": "  ", "move": "    ", "detail": "        "}
+
 
 class Entry(NamedTuple):
     """One line of the log."""

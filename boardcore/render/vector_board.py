@@ -67,7 +67,7 @@ def layer(shown: Layer, size: int) -> Figure:
 
 
 def _ground(shown: Ground, cells: tuple[Cell, ...], size: int) -> str:
-    font, ink = max(10, size * 0.27), dark(shown.colour)
+    font, ink = max(11, size * 0.3), dark(shown.colour)
     signs = [
         label(x * size + 1.5, y * size + font * 0.6, shown.symbol, font, ink, bold=True)
         for x, y in cells
@@ -102,7 +102,10 @@ def _token(shown: Layer, x: float, y: float, size: int) -> str:
         half, ink = size * 0.32, dark(colour)
         body = box(x - half, y - half, 2 * half, 2 * half, pale(colour), colour, 3)
     else:
-        half, ink = size * 0.37, ink_on(colour)
+        half, ink = size * 0.35, ink_on(colour)
         body = f'<circle cx="{x:g}" cy="{y:g}" r="{half:g}" fill="{colour}" stroke="#222"/>'
-    font = min(size * 0.52, half * 160 / max(1, length(shown.symbol, 100, bold=True)))
+    font = min(
+        size * (0.52 if shown.symbol[1:] == "" else 0.38),
+        half * 180 / max(1, length(shown.symbol, 100, bold=True)),
+    )
     return body + label(x, y, shown.symbol, font, ink, bold=True, anchor="middle")

@@ -35,7 +35,7 @@ CARD_COLOURS = {
     "lesson": "blue",
     "public lesson": "teal",
 }
-UNCOLOURED = {"oshax": ("white", "*"), "rare": ("yellow", "$"), "common": ("brown", "¢")}
+UNCOLOURED = {"oshax": ("pink", "*"), "rare": ("yellow", "$"), "common": ("brown", "¢")}
 ROOMS = {"A": "captain's room", "B": "bedroom", "C": "bedroom", "D": "dining room"}
 ROOMS["F"] = ROOMS["A"]
 FLOORS = {"captain's room": "#c98a4b", "bedroom": "#86a6b8", "dining room": "#a9b061"}
@@ -46,12 +46,17 @@ def picture(game: "IsleOfCats", view: bc.View[State]) -> Picture:
     state = view.state
     own = [area(game, view, seat) for seat in range(game.players) if seat == view.seat]
     others = [area(game, view, seat) for seat in range(game.players) if seat != view.seat]
-    parts: list[Part] = [*own, *(field(game, state, side) for side in FIELDS)]
+    if not own:
+        own, others = others, []  # a spectator watches the boats
+    parts: list[Part] = [*own]
+    if not view.result:
+        parts += [field(game, state, side) for side in FIELDS]
+        parts.append(supply(game, state))
     if state.sister:
         parts.append(sisters_area(game, state, state.sister))
     if state.public_lessons:
         parts.append(Panel("Public lessons", public_lessons(game, state)))
-    return Picture([*parts, supply(game, state), *others, key(game)])
+    return Picture([*parts, *others, key(game)])
 
 
 def look(tile: components.Tile, colour: Colour | None) -> tuple[str, str]:
@@ -168,7 +173,8 @@ def area(game: "IsleOfCats", view: bc.View[State], seat: int) -> Panel:
         parts.append(Panel("To place", loose_tiles(game, view.state.held)))
     parts += [Panel(name.capitalize(), cards(game, zone)) for name, zone in face_up.items() if zone]
     title = f"Seat {seat}" + " (you)" * own + ", passed" * (seat in view.passed)
-    return Panel(title, parts, seat, share=1 if own or game.players == 1 else 0.5)
+    alone = own or game.players - (view.seat is not None) == 1
+    return Panel(title, parts, seat, share=1 if alone else 0.5)
 
 
 def sisters_area(game: "IsleOfCats", state: State, sister: Sister) -> Panel:

@@ -18,6 +18,7 @@ from boardcore.render import (
     Part,
     Picture,
     Piece,
+    Region,
 )
 
 from .between_rounds import AWARD_ROUNDS
@@ -48,7 +49,11 @@ def picture(game: "WildSerengeti", view: bc.View[State]) -> Picture:
         f"Market ({len(state.deck)} scenes in the deck)",
         [scene_card(game.scenes[number]) for number in state.market],
     )
-    return Picture([savannah(game, state), *own, market, *others])
+    key = Note(
+        "Scenes: terrain, anywhere on that ground; line, in this order in one row or column, gaps "
+        "allowed; adjacent, round the framed animal. 2/leaf pays 2 for each [leaf] in the gallery."
+    )
+    return Picture([savannah(game, state), *own, market, *others, key])
 
 
 def terrain(name: str, cells: Cells = ()) -> Ground:
@@ -97,16 +102,18 @@ def diagram(scene: Scene) -> Board:
     elif scene.type == "adjacent":
         cells = list(ROUND_THE_CENTRE[:count])
     else:
-        cells = [(slot % 2 * 2, slot // 2) for slot in range(count)]
+        cells = [(slot % 2 * 2 + slot // 2 % 2, slot // 2) for slot in range(count)]
     width, height = (max(axis) + 1 for axis in zip(*cells, strict=True))
     grid = Grid(3, height) if scene.type == "adjacent" else Grid(width, height, cells)
     slots = list(zip(cells, scene.slots, strict=True))
-    grounds = [terrain(ground, [cell]) for cell, (_, ground) in slots if ground]
-    return Board(grid, [*grounds, *(animal(species, [cell]) for cell, (species, _) in slots)])
+    layers: list[Layer] = [terrain(ground, [cell]) for cell, (_, ground) in slots if ground]
+    if scene.type == "adjacent":
+        layers.append(Region("centre", cells[:1], "black"))
+    return Board(grid, [*layers, *(animal(species, [cell]) for cell, (species, _) in slots)])
 
 
 def scene_card(scene: Scene) -> Card:
-    reward = [f"{scene.points} pt"] * bool(scene.points)
+    reward = [f"{scene.points}pt"] * bool(scene.points)
     reward += [f"{points}/{what}" for points, what in scene.rates]
     reward += ["food"] * scene.food + ["sfx"] * scene.sfx
     text = " ".join(["+".join(reward), *(f"[{icon}]" for icon in scene.icons)])
@@ -119,7 +126,9 @@ def gallery(game: "WildSerengeti", state: State, numbers: list[int]) -> Note:
     shown = Tally(icon for scene in scenes for icon in scene.icons)
     shown.update(s for scene in scenes for s, _ in scene.slots if s in state.awards)
     tallies = ", ".join(f"{count} {what}" for what, count in sorted(shown.items()))
-    return Note(f"Gallery: {' '.join(scene.id for scene in scenes)}" + f" ({tallies})" * bool(shown))
+    return Note(
+        f"Gallery: {' '.join(scene.id for scene in scenes)}" + f" ({tallies})" * bool(shown)
+    )
 
 
 def area(game: "WildSerengeti", view: bc.View[State], seat: int) -> Panel:
@@ -144,4 +153,5 @@ def area(game: "WildSerengeti", view: bc.View[State], seat: int) -> Panel:
     if player.drawn and own:
         parts.append(Panel("Drawn", [scene_card(game.scenes[number]) for number in player.drawn]))
     title = f"Seat {seat}" + " (you)" * own + ", starts" * (seat == state.order.first)
-    return Panel(title + ", passed" * (seat in view.passed), parts, seat)
+    alone = own or game.players - (view.seat is not None) == 1
+    return Panel(title + ", passed" * (seat in view.passed), parts, seat, share=1 if alone else 0.5)

@@ -9,7 +9,6 @@ import boardcore as bc
 from boardcore.cli.common import console, printable
 from boardcore.engine.files import write_atomically
 
-INDENTS = {"round": "\n", "phase": "  ", "move": "    ", "detail": "        "}
 PAGE_MARK = b'<meta name="generator" content="boardcore replay">'
 
 
@@ -54,7 +53,7 @@ def command(
     print(f"{compose.title_of(match.game)}, {viewer}")
     for step in steps:
         for kind, text in step.entries:
-            print(INDENTS[kind] + text)
+            print("\n" * (kind == "round") + story.INDENTS[kind] + text)
     print()
     if match.result is None:
         print("The match is not over.")

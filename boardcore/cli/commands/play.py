@@ -1,0 +1,135 @@
+"""`boardcore play`."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import boardcore as bc
+from boardcore.cli.common import Expansions, Players, Settings, console, load_game, printable
+
+if TYPE_CHECKING:
+    from boardcore.bots import BotSpec
+    from boardcore.cli.terminal.session import Session
+
+DEFAULT_BOT = "greedy"
+
+
+def command(
+    game: Annotated[
+        str | None,
+        typer.Argument(metavar="GAME", help="An installed game's name, or a .py file."),
+    ] = None,
+    players: Players = None,
+    seats: Annotated[
+        list[int] | None,
+        typer.Option("--seat", help="A seat for a person; by default 0. May be repeated."),
+    ] = None,
+    hot_seat: Annotated[bool, typer.Option("--hot-seat", help="People play every seat.")] = False,
+    bots: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A,B",
+            help=f"A bot for each other seat, or one for them all; by default {DEFAULT_BOT}.",
+        ),
+    ] = None,
+    hint_bot: Annotated[str, typer.Option(metavar="BOT", help="Who gives hints.")] = DEFAULT_BOT,
+    seed: Annotated[int | None, typer.Option(help="The deal; by default a new one.")] = None,
+    settings: Settings = None,
+    expansions: Expansions = None,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A new file to save to; by default GAME-1.json, ..."),
+    ] = None,
+    no_save: Annotated[bool, typer.Option("--no-save", help="Write no file.")] = False,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Carry on with a saved match.")
+    ] = None,
+    lines: Annotated[
+        bool, typer.Option("--lines", help="Read actions as lines of text, even in a terminal.")
+    ] = False,
+) -> None:
+    """Play in the terminal, against bots or hot-seat."""
+    from boardcore.bots import BotSpec
+    from boardcore.cli.terminal.savefile import SaveFile
+    from boardcore.cli.terminal.session import Session
+
+    if save is not None and no_save:
+        raise bc.BoardcoreError("give --save or --no-save, not both")
+    if resume is not None:
+        if players is not None or seed is not None or settings or expansions:
+            raise bc.BoardcoreError("a resumed match keeps its players, seed and options")
+        file = SaveFile(resume)
+        match = bc.restore(resume, game=game)
+    elif game is None:
+        raise bc.BoardcoreError(f"name a game ({', '.join(bc.games())}), or give --resume FILE")
+    else:
+        match = load_game(game, players, settings, expansions).start(seed)
+    seated, adviser = _seated(match.game, seats, hot_seat, bots), BotSpec(hint_bot)
+    session = Session(match, seated, adviser, None)
+    if not no_save:
+        in_place = resume is not None and (save is None or save.resolve() == resume.resolve())
+        session.file = file if in_place else SaveFile.create(save, match)
+
+    again = [game] if game and game not in bc.games() else []
+    flags = ["--hot-seat"] * hot_seat + [w for seat in seats or () for w in ("--seat", str(seat))]
+    flags += ["--bots", bots] if bots else []
+    flags += ["--hint-bot", hint_bot] * (hint_bot != DEFAULT_BOT) + ["--lines"] * lines
+    try:
+        _run(session, lines)
+    finally:
+        _farewell(session, again, flags)
+    if session.unsaved:
+        raise bc.SaveError(f"the last moves were not saved: {session.unsaved}")
+
+
+def _seated(
+    game: bc.Game[Any], seats: list[int] | None, hot_seat: bool, bots: str | None
+) -> dict[int, "BotSpec"]:
+    from boardcore.bots import BotSpec
+
+    if hot_seat and seats:
+        raise bc.BoardcoreError("give --seat or --hot-seat, not both")
+    people = range(game.players) if hot_seat else seats or [0]
+    for seat in people:
+        if seat not in range(game.players):
+            raise bc.BoardcoreError(
+                f"there is no seat {seat}: seats run from 0 to {game.players - 1}"
+            )
+    others = [seat for seat in range(game.players) if seat not in people]
+    specs = BotSpec.parse_list(DEFAULT_BOT if bots is None else bots)
+    if len(specs) not in (1, len(others)):
+        raise bc.BoardcoreError(
+            f"--bots names {len(specs)} bots for {len(others)} free seat(s): "
+            "give one, or one for each seat that no person plays"
+        )
+    return {seat: specs[number % len(specs)] for number, seat in enumerate(others)}
+
+
+def _run(session: "Session", by_lines: bool) -> None:
+    terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    if by_lines or not terminal or os.environ.get("TERM") in ("dumb", "unknown"):
+        from boardcore.cli.terminal.lines import run
+    else:
+        from boardcore.cli.terminal.fullscreen import run
+    run(session)
+
+
+def _farewell(session: "Session", game: list[str], flags: list[str]) -> None:
+    from boardcore.render.compose import score_sheet
+    from boardcore.render.glyphs import Printed
+
+    if result := session.match.result:
+        console().print(Printed(score_sheet(result), None), crop=False)
+    if session.file is None or session.unsaved:
+        return
+    path = str(session.file.path)
+    if result:
+        words = ["replay", path, *(["--game", *game] if game else []), "--html", "replay.html"]
+    else:
+        words = ["play", *game, "--resume", path, *flags]
+    invitation = "Watch it again" if result else "Carry on"
+    print(printable(f"Saved. {invitation} with: boardcore {shlex.join(words)}"))

@@ -1,0 +1,110 @@
+"""The ways of choosing with the keys: what they share, and the plain menu."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from rich.segment import Segment
+from rich.style import Style
+
+import boardcore as bc
+from boardcore.cli.terminal.choices import Catalogue, Choice, Target
+from boardcore.render.glyph_board import FAINT, Line
+from boardcore.render.glyphs import together
+from boardcore.render.lettering import columns, shorten
+
+Outcome: TypeAlias = "list[bc.Action] | list[Choice] | Target | str | None"
+"""What a key led to: actions to play, a further choice to open, something to say, or nothing."""
+
+CHOSEN = Style(reverse=True, bold=True)
+PREVIEW = 24
+"""Columns for the card or tile under the cursor."""
+
+
+class Picker:
+    keys = ""
+    """A reminder of its keys."""
+
+    def press(self, key: str) -> Outcome:
+        raise NotImplementedError
+
+    def follow(self, advice: Sequence[bc.Action]) -> Outcome:
+        """Move to a hint. It returns a further choice if the hint lies inside one."""
+        raise NotImplementedError
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+
+class Listing(Picker):
+    """Rows under a cursor: one column with what each does, or several and a preview."""
+
+    def __init__(self, options: Sequence[object], catalogue: Catalogue) -> None:
+        self.options, self.catalogue = options, catalogue
+        self.notes = [catalogue.words(option) for option in options]
+        self.previews = [catalogue.parts(option) for option in options]
+        self.row = 0
+        self._column_height = 1
+
+    def labels(self) -> list[Segment]:
+        raise NotImplementedError
+
+    def move(self, key: str) -> None:
+        count = len(self.options)
+        if key in ("up", "down", "tab", "s-tab"):
+            self.row = (self.row + (1 if key in ("down", "tab") else -1)) % count
+        elif key == "left" and self.row >= self._column_height:
+            self.row -= self._column_height
+        elif key == "right" and self._column_height < count:
+            self.row = min(count - 1, self.row + self._column_height)
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        labels = self.labels()
+        previewed = any(p and not note for p, note in zip(self.previews, self.notes, strict=True))
+        room = width - PREVIEW * (previewed and width >= 3 * PREVIEW)
+        size = min(room, max(columns(label.text) for label in labels) + 4)
+        across = 1 if any(self.notes) else room // size
+        across = min(across, -(-len(labels) // height))
+        down = min(height, -(-len(labels) // across))
+        self._column_height = down
+        page = self.row // (down * across) * down * across
+        lines: list[Line] = [[] for _ in range(down)]
+        for n in range(page, min(len(labels), page + down * across)):
+            text = shorten(("> " if n == self.row else "  ") + labels[n].text, size - 1)
+            style = CHOSEN if n == self.row else labels[n].style
+            lines[n % down] += [Segment(text, style), Segment(" " * (size - columns(text)))]
+            if self.notes[n]:
+                lines[n % down].append(Segment(shorten(self.notes[n], room - size)))
+        if len(labels) > down * across:
+            lines.append([Segment(f"  {self.row + 1} of {len(labels)}: the list goes on", FAINT)])
+        if room < width:
+            # The tallest preview sets the height, so that the screen holds still.
+            blocks = [together(parts, PREVIEW) for parts in self.previews[page:][: down * across]]
+            tallest = min(height, max(block.height for block in blocks))
+            lines += [[] for _ in range(tallest - len(lines))]
+            left = room if any(self.notes) else min(room, size * across + 4)
+            for row, line in enumerate(blocks[self.row - page].lines[:height]):
+                lines[row] = [*Segment.adjust_line_length(lines[row], left), *line]
+        return lines
+
+
+class Menu(Listing):
+    keys = "arrows choose · Enter play"
+
+    def __init__(self, choices: list[Choice], catalogue: Catalogue) -> None:
+        super().__init__([choice.leads_to for choice in choices], catalogue)
+        self.choices = choices
+
+    def labels(self) -> list[Segment]:
+        return [Segment(choice.label) for choice in self.choices]
+
+    def press(self, key: str) -> Outcome:
+        if key not in ("enter", " "):
+            self.move(key)
+            return None
+        chosen = self.choices[self.row].leads_to
+        return [chosen] if isinstance(chosen, bc.Action) else chosen
+
+    def follow(self, advice: Sequence[bc.Action]) -> Outcome:
+        self.row = next(n for n, choice in enumerate(self.choices) if choice.holds(advice[0]))
+        chosen = self.choices[self.row].leads_to
+        return None if isinstance(chosen, bc.Action) else chosen

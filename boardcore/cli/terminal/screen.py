@@ -1,0 +1,133 @@
+"""The whole screen: a heading, the picture, the question with its picker, news and keys."""
+
+from itertools import groupby
+
+from rich.segment import Segment
+from rich.style import Style
+
+from boardcore.cli.terminal.controls import Controls
+from boardcore.cli.terminal.cursor import Cursor
+from boardcore.render import compose
+from boardcore.render.glyph_board import FAINT, Line
+from boardcore.render.glyphs import BOLD, together
+from boardcore.render.lettering import clean, columns, shorten, wrap
+from boardcore.render.model import Board, Panel, Part
+from boardcore.render.story import INDENTS
+
+BAR = Style(reverse=True)
+NOTICE = Style(color="#000000", bgcolor="#ffd75f")
+MENU_HEIGHT = 7
+HELP = [
+    ("arrows", "choose from a menu, or move the cursor or the ghost tile"),
+    ("Enter", "play what is chosen"),
+    ("Space", "tick or untick"),
+    ("r, R, f", "rotate right, rotate left, flip"),
+    ("Tab, Shift-Tab", "jump to the next or the last legal spot"),
+    ("Esc", "back out of a half-made move"),
+    ("u", "undo your last decision"),
+    ("h", "go to a bot's hint"),
+    (":", "type an action"),
+    ("PgUp, PgDn, [, ]", "scroll; Home and End too"),
+    ("l", "the log"),
+    ("q", "quit"),
+]
+
+
+def draw(controls: Controls, width: int, height: int) -> list[Line]:
+    """Exactly `height` lines, none wider than `width`. It also brings `scroll` into range."""
+    question = _question(controls, width, max(2, min(MENU_HEIGHT, height // 4)))
+    foot = [*question, *_notices(controls, width), [Segment(_keys(controls, width), FAINT)]]
+    room = max(1, height - 1 - len(foot))
+    body = _body(controls, width, room)
+    controls.scroll = top = max(0, min(controls.scroll, len(body) - room))
+    more = ["▲ PgUp"] * (top > 0) + ["▼ PgDn"] * (top + room < len(body))
+    right = "  ".join(more) + " "
+    left = shorten(" " + compose.heading(controls.session.game, controls.view), width - len(right))
+    head = [Segment(left + " " * (width - columns(left) - len(right)) + right, BAR)]
+    shown = body[top : top + room]
+    lines = [head, *shown, *[[] for _ in range(room - len(shown))], *foot][-height:]
+    return [Segment.adjust_line_length(line, width, pad=False) for line in lines]
+
+
+def _body(controls: Controls, width: int, room: int) -> list[Line]:
+    session, view = controls.session, controls.view
+    if controls.page == "help":
+        return [[Segment(f" {keys:<18}", BOLD), Segment(what)] for keys, what in HELP]
+    if controls.page == "log":
+        return [
+            [Segment(INDENTS[kind] + line, {"detail": FAINT, "move": None}.get(kind, BOLD))]
+            for kind, text in session.narrator.tell(session.match.events(view.seat))
+            for line in wrap(text, width - len(INDENTS[kind]))
+        ]
+    parts: list[Part] = [compose.score_sheet(view.result)] if view.result else []
+    parts += controls.picture.parts
+    block = together(parts, width)
+    if not (controls.pickers and isinstance(cursor := controls.pickers[-1], Cursor)):
+        return block.lines
+    if not any(at.board.grid == cursor.grid for at in block.boards):
+        block = together([Panel("Where?", [Board(cursor.grid)]), *parts], width)
+    boards = [at for at in block.boards if at.board.grid == cursor.grid]
+    at = min(boards, key=lambda at: (at.seat != view.seat, at.seat is not None))
+    lines = list(block.lines)
+    cursor.paint(lines, at)
+    if controls.pinned:
+        rows = [at.row + y for _, y in cursor.cells]
+        for first, last in (at.row - 2, at.row + cursor.grid.height - 1), (rows[0], rows[-1]):
+            controls.scroll = min(max(controls.scroll, last + 1 - room), first)
+    # A board wider than the screen slides under the cursor.
+    shift = at.column + (max(x for x, _ in cursor.cells) + 1) * at.cell_size - width
+    if shift > 0:
+        for row in range(at.row - 1, at.row + cursor.grid.height):
+            pieces = list(Segment.divide(lines[row], [shift, shift + width]))
+            lines[row] = pieces[1] if len(pieces) > 1 else []
+    return lines
+
+
+def _question(controls: Controls, width: int, height: int) -> list[Line]:
+    session, view = controls.session, controls.view
+    if view.result:
+        title = compose.verdict(view.result)
+    elif controls.awaited is not None:
+        title = f"Pass the keyboard to seat {controls.awaited}, then press Enter"
+    elif (bot := session.bot_to_act) is not None:
+        title = f"Seat {bot} ({clean(session.specs[bot].name)}) is thinking"
+    else:
+        title = f"Seat {controls.seat}: {compose.prompt(session.game, view)}"
+    lines = [
+        [Segment(f"━━ {line} ".ljust(width + len(line) - columns(line), "━"), BOLD)]
+        for line in wrap(title, width - 4)
+    ]
+    if controls.typed is not None:
+        return [*lines, [Segment(f": {clean(controls.typed)}"), Segment(" ", BAR)]]
+    if controls.pickers and controls.page == "table":
+        lines += controls.pickers[-1].lines(width, height)
+    return lines
+
+
+def _notices(controls: Controls, width: int) -> list[Line]:
+    """A message if there is one, or else the latest moves of the others."""
+    unsaved = controls.session.unsaved
+    if text := controls.message or (unsaved and f"Not saved: {unsaved}"):
+        return [[Segment(line, NOTICE)] for line in wrap(clean(text), width)[:2]]
+    moves = [entry.text.partition(": ") for entry in controls.news[-30:]]
+    runs = [
+        ": ".join(filter(None, [who, "; ".join(what for _, _, what in run)]))
+        for who, run in groupby(moves, lambda move: move[0])
+    ]
+    lines = wrap(" · ".join(runs), width - 2) or [""]
+    if len(lines) > 2:
+        lines = ["… " + lines[-2], lines[-1]]
+    return [[Segment(line)] for line in lines]
+
+
+def _keys(controls: Controls, width: int) -> str:
+    if controls.typed is not None:
+        return "Enter play · Esc back"
+    if controls.page != "table":
+        return "arrows scroll · Esc back · q quit"
+    if not controls.pickers:
+        return "arrows scroll · u undo · l log · q quit"
+    keys = [*controls.pickers[-1].keys.split(" · "), "Esc back", "u undo", "h hint", "q quit"]
+    while keys and len(" · ".join([*keys, "? keys"])) > width:
+        keys.pop()
+    return " · ".join([*keys, "? keys"])
