@@ -12,7 +12,7 @@ from boardcore.render.glyph_board import FAINT, Line
 from boardcore.render.glyphs import together
 from boardcore.render.lettering import columns, shorten
 
-Outcome: TypeAlias = "list[bc.Action] | list[Choice] | Target | str | None"
+Outcome: TypeAlias = list[bc.Action] | list[Choice] | Target | str | None
 """What a key led to: actions to play, a further choice to open, something to say, or nothing."""
 
 CHOSEN = Style(reverse=True, bold=True)
