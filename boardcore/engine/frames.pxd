@@ -7,13 +7,23 @@ cdef enum SiteKind:
     ASK
     ASK_ALL
 
+cdef enum Rotation:
+    BY_NODE  # ask the node's own again()
+    ONCE
+    ONCE_EACH
+    FOR_EVER
+    UNTIL_ALL_OUT
+    UNTIL_QUIET_LAP
+
 
 @cython.final
 cdef class Asking:
     cdef readonly bint sealed
     cdef readonly dict handlers
     cdef readonly tuple free
-    cdef bint selective
+    # The decision's methods, looked up once. `asks` is None if it asks everybody.
+    cdef object asks, options, apply, complete, resolve
+    cdef tuple free_options
 
 
 @cython.final
@@ -28,11 +38,14 @@ cdef class Site:
     cdef readonly bint counted
     cdef readonly str kind_name
     cdef SiteKind kind
-    cdef bint once
+    cdef Rotation rotation
+    cdef object until
+    cdef object began
     cdef Asking asking
 
 
 @cython.final
+@cython.no_gc
 cdef class Frame:
     cdef readonly Site _site
     cdef readonly Py_ssize_t _child
@@ -45,6 +58,7 @@ cdef class Frame:
 
 
 @cython.final
+@cython.no_gc
 cdef class Question:
     cdef readonly Site site  # None for a follow-up
     cdef readonly object decision
@@ -56,5 +70,6 @@ cdef class Question:
     cdef Question copy(self)
 
 
+cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1
 cdef Frame new_frame(Site site, seat)
 cdef Question new_question(Site site, decision, Asking asking, tuple asked)

@@ -3,14 +3,28 @@
 
 cimport cython
 
+from boardcore.engine.events import Began
+
 KINDS = {"group": GROUP, "call": CALL, "call with seat": CALL_WITH_SEAT, "ask": ASK, "all": ASK_ALL}
+ROTATIONS = {
+    None: BY_NODE,
+    "once": ONCE,
+    "once each": ONCE_EACH,
+    "for ever": FOR_EVER,
+    "until all are out": UNTIL_ALL_OUT,
+    "until a quiet lap": UNTIL_QUIET_LAP,
+}
 
 
 @cython.final
 cdef class Asking:
-    def __cinit__(self, bint sealed, bint selective, dict handlers not None, tuple free not None):
+    def __cinit__(self, cls, bint sealed, bint selective, dict handlers, tuple free not None):
         self.sealed = sealed
-        self.selective = selective
+        self.asks = cls.asks if selective else None
+        self.options, self.apply = cls.options, cls.apply
+        if sealed:
+            self.complete, self.resolve = cls.complete, cls.resolve
+        self.free_options = tuple([extra.options for extra in free])
         self.handlers = handlers
         self.free = free
 
@@ -19,7 +33,7 @@ cdef class Asking:
 cdef class Site:
     def __cinit__(
         self, kind, path, name, step, *, tuple children not None=(), Asking asking=None,
-        order=None, sets_seat=False, once=False, title=None, counted=False,
+        order=None, until=None, sets_seat=False, rotation=None, title=None, counted=False,
     ):
         self.kind = KINDS[kind]
         self.kind_name = kind
@@ -30,12 +44,15 @@ cdef class Site:
         self.asking = asking
         self.order = order
         self.sets_seat = sets_seat
-        self.once = once
+        self.until = until
+        self.rotation = ROTATIONS[rotation]
         self.title = title
+        self.began = Began(title)
         self.counted = counted
 
 
 @cython.final
+@cython.no_gc
 cdef class Frame:
     cdef Frame copy(self):
         cdef Frame twin = new_frame(self._site, self.seat)
@@ -47,12 +64,38 @@ cdef class Frame:
 
 
 @cython.final
+@cython.no_gc
 cdef class Question:
     cdef Question copy(self):
         cdef Question twin = new_question(self.site, self.decision, self.asking, self.asked)
         twin.waiting = self.waiting
         twin.answers = self.answers
         return twin
+
+
+cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1:
+    """The `again` of the turn-order nodes: `frame.waiting` is the seats to come, in order."""
+    cdef tuple waiting = frame.waiting
+    cdef Py_ssize_t cut
+    if frame.count == 0:
+        waiting = t.seats if order is None else tuple(order(t))
+    elif rotation == ONCE_EACH or (frame.passed and rotation != FOR_EVER):
+        waiting = waiting[1:]
+    elif rotation == UNTIL_QUIET_LAP:  # a play earns everybody another chance
+        waiting = t.seats if order is None else tuple(order(t))
+        cut = waiting.index(frame.seat) + 1 if frame.seat in waiting else 0
+        waiting = waiting[cut:] + waiting[:cut]
+    else:
+        waiting = waiting[1:] + waiting[:1]
+    if not waiting or (until is not None and until(t)):
+        return False
+    frame.waiting = waiting
+    frame.seat = waiting[0]
+    return True
+
+
+def next_turn(rotation, order, until, t, Frame frame not None):
+    return take_turn(ROTATIONS[rotation], order, until, t, frame)
 
 
 cdef Frame new_frame(Site site, seat):
