@@ -62,6 +62,23 @@ def _is_matrix(value: Any) -> bool:
     )
 
 
+def _is_track(value: Any) -> bool:
+    """A row of short values, in which a player needs to see the positions."""
+    return (
+        isinstance(value, list)
+        and len(value) > 4
+        and all(isinstance(each, int | str | None) and len(word(each)) < 7 for each in value)
+    )
+
+
+def _numbered(values: list[Any]) -> Chart:
+    cells = ["·" if value is None else word(value) for value in values]
+    if len(cells) <= 12:
+        return Chart([list(range(len(cells))), cells])
+    rows = [[start, *cells[start : start + 10]] for start in range(0, len(cells), 10)]
+    return Chart([["", *(f"+{n}" for n in range(10))], *rows])
+
+
 class _Reader:
     def __init__(self, game: Game[Any], viewer: int | None) -> None:
         self.game, self.viewer = game, viewer
@@ -88,6 +105,8 @@ class _Reader:
             if _is_matrix(value):
                 rows = [[y, *map(_words, row)] for y, row in enumerate(value)]
                 return [Panel(name, [Chart([["", *range(len(value[0]))], *rows])], share=0.5)]
+            if _is_track(value) and len(value) != self.game.players:
+                return [Panel(name, [_numbered(value)])]
             if _is_plain(value):
                 return [Counter(name, _words(value))]
         if isinstance(value, Struct):

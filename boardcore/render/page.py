@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from boardcore.engine.game import Game
 from boardcore.render import compose, vector
+from boardcore.render.changes import highlighted
 from boardcore.render.figures import Figure
 from boardcore.render.story import Step
 
@@ -24,7 +25,7 @@ class _Figures:
         if id(figure) not in self._met:
             inner = [n for x, y, child in figure.children for n in (x, y, self.add(child))]
             # Text has its quotes escaped, so only the attributes change; JSON would escape these.
-            row = (figure.markup.replace('"', "'"), *inner)
+            row: tuple[str | int, ...] = (figure.markup.replace('"', "'"), *inner)
             self._met[id(figure)] = figure, self.numbers.setdefault(row, len(self.numbers))
         return self._met[id(figure)][1]
 
@@ -32,9 +33,11 @@ class _Figures:
 def page(game: Game[Any], steps: Iterable[Step], viewer: str) -> str:
     figures = _Figures()
     frames, log = [], []
-    result = None
+    result = before = None
     for entries, view in steps:
-        sheet = vector.sheet(compose.framed(game, view, scores=False))
+        whole = compose.framed(game, view, scores=False)
+        sheet = vector.sheet(highlighted(whole, before or whole))
+        before = whole
         frames.append((figures.add(sheet), sheet.width, sheet.height))
         log.append(entries)
         result = view.result

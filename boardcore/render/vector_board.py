@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from boardcore.grid import Grid
+from boardcore.render.changes import Highlight
 from boardcore.render.colours import BARE, dark, ink_on, mix, pale, rgb
 from boardcore.render.figures import FAINT, Figure, box, label, length, outline, titled
 from boardcore.render.model import Board, Cell, Ground, Layer, Mark, Region, Tile
@@ -57,6 +58,9 @@ def layer(shown: Layer, size: int) -> Figure:
     cells = tuple(shown.cells)
     if isinstance(shown, Ground):
         markup = _ground(shown, cells, size)
+    elif isinstance(shown, Highlight):
+        frame = f'<path d="{outline(cells, size)}" fill="none" stroke-linejoin="round"'
+        markup = f'{frame} stroke="#111" stroke-width="5"/>{frame} stroke="#0ff" stroke-width="3"/>'
     elif isinstance(shown, Region):
         markup = _region(shown, cells, size)
     elif isinstance(shown, Tile):

@@ -91,7 +91,7 @@ def supply(game: "IsleOfCats", state: State) -> Panel:
     zones = state.commons, state.rares, state.oshax
     tiles = [tile for zone in zones for tile in loose_tiles(game, zone)]
     what = "Treasures and Oshax" if state.oshax else "Treasures"
-    return Panel(f"{what} ({len(state.bag)} tiles still in the bag)", tiles)
+    return Panel(f"{what} (tiles in the bag: {len(state.bag)})", tiles)
 
 
 def boat(game: "IsleOfCats", player: Player) -> Board:
@@ -115,15 +115,18 @@ def boat(game: "IsleOfCats", player: Player) -> Board:
     return Board(plan.grid, layers)
 
 
-def cards(game: "IsleOfCats", zone: list[int]) -> list[Part]:
+def cards(game: "IsleOfCats", where: str, zone: list[int]) -> list[Part]:
+    """Costs show only until a card is paid for, and types only where types are mixed."""
     copies = Tally(game.cards[number].name for number in zone)
     faces = {game.cards[number].name: game.cards[number] for number in zone}
+    for_sale = where in ("pack", "drafted") and game.mode != "family"
+    typed = ("anytime", "lesson", "public lesson") if where != "lessons" else ()
     return [
         Card(
             name,
-            card.text if card.type in ("rescue", "find") else f"{card.type}: {card.text}",
+            f"{card.type}: {card.text}" if card.type in typed else card.text,
             CARD_COLOURS[card.type],
-            corner="" if game.mode == "family" else f"{card.cost} fish",
+            corner=f"{card.cost} fish" if for_sale else "",
             count=copies[name],
         )
         for name, card in faces.items()
@@ -161,17 +164,19 @@ def area(game: "IsleOfCats", view: bc.View[State], seat: int) -> Panel:
     player, own = view.state.players[seat], seat == view.seat
     parts = [boat(game, player), *belongings(game, view, seat)]
     zones = {
+        "pack": player.pack,
+        "drafted": player.drafted,
         "hand": player.hand,
         "committed": player.committed,
         "lessons": player.lessons,
-        "drafted": player.drafted,
-        "pack": player.pack,
     }
     face_up = {name: zone for name, zone in zones.items() if not isinstance(zone, bc.Unseen)}
     parts += [Counter(name, len(z)) for name, z in zones.items() if z and name not in face_up]
     if view.state.held and seat in view.asked:
         parts.append(Panel("To place", loose_tiles(game, view.state.held)))
-    parts += [Panel(name.capitalize(), cards(game, zone)) for name, zone in face_up.items() if zone]
+    parts += [
+        Panel(name.capitalize(), cards(game, name, zone)) for name, zone in face_up.items() if zone
+    ]
     title = f"Seat {seat}" + " (you)" * own + ", passed" * (seat in view.passed)
     alone = own or game.players - (view.seat is not None) == 1
     return Panel(title, parts, seat, share=1 if alone else 0.5)

@@ -46,14 +46,16 @@ def picture(game: "WildSerengeti", view: bc.View[State]) -> Picture:
     own = [area(game, view, seat) for seat in range(game.players) if seat == view.seat]
     others = [area(game, view, seat) for seat in range(game.players) if seat != view.seat]
     market = Panel(
-        f"Market ({len(state.deck)} scenes in the deck)",
+        f"Market ({len(state.deck)} more in the deck)",
         [scene_card(game.scenes[number]) for number in state.market],
     )
     key = Note(
         "Scenes: terrain, anywhere on that ground; line, in this order in one row or column, gaps "
         "allowed; adjacent, round the framed animal. 2/leaf pays 2 for each [leaf] in the gallery."
     )
-    return Picture([savannah(game, state), *own, market, *others, key])
+    return Picture(
+        [savannah(game, state), *own, market, *others, Panel("Key", [*map(terrain, TERRAINS), key])]
+    )
 
 
 def terrain(name: str, cells: Cells = ()) -> Ground:
@@ -76,22 +78,24 @@ def savannah(game: "WildSerengeti", state: State) -> Panel:
     notes: list[Part] = [Counter(f"round {number} award", species) for number, species in awards]
     if game.players == 1:
         notes.append(Counter("score to beat", game.target))
-    beside = [
-        Panel("Action costs: [closed], (open)", [action_board(game, state)], share=0.41),
-        Panel("Supply", [*supply, *map(terrain, TERRAINS), *notes], share=0.59),
+    beside: list[Part] = [
+        Panel("Action costs: [closed], (open); S0 is seat 0's marker", [action_board(game, state)]),
+        Panel("Supply", [*supply, *notes]),
     ]
     return Panel("", [Board(game.map.grid, layers), *beside])
 
 
 def action_board(game: "WildSerengeti", state: State) -> Chart:
-    """A row for each action, with the cost of each space and the seats whose markers are on it."""
+    """Each action, with the cost of each space and the seats whose markers are on it."""
     rows = {action: [action] for action in BASIC_ACTIONS}
     for number, space in enumerate(game.spaces):
         if space.players <= game.players:
             seats = [f"S{s}" for s, player in enumerate(state.players) if player.space == number]
             inside = " ".join([str(space.cost), *seats])
             rows[space.action].append(f"[{inside}]" if space.closed else f"({inside})")
-    return Chart([[action, " ".join(spaces)] for action, *spaces in rows.values()], headed=False)
+    cells = [[action, " ".join(spaces)] for action, *spaces in rows.values()]
+    discoveries, others = cells[: len(GROUPS)], cells[len(GROUPS) :]
+    return Chart([a + b for a, b in zip(discoveries, others, strict=True)], headed=False)
 
 
 def diagram(scene: Scene) -> Board:

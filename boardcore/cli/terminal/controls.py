@@ -24,7 +24,8 @@ class Controls:
         self.typed: str | None = None
         self.finished = False
         self._holder: int | None = None
-        """Who has the keyboard, in a hot-seat game."""
+        """Who has the screen to themselves, in a hot-seat game."""
+        self._shown: int | None = None
         self._undo_warned = False
         self._last_cell: Cell | None = None
         self.refresh()
@@ -32,13 +33,12 @@ class Controls:
     def refresh(self) -> None:
         """Catch up with the match."""
         session, seat = self.session, self.session.person_to_act
-        if seat is not None and seat != self._holder:
-            self.page, self.scroll, self.typed = "table", 0, None
-            if len(session.people) == 1 or not session.has_secrets(seat):
-                self._holder = seat
-            else:
-                self._holder = None
-        self.awaited = seat if seat != self._holder else None
+        if seat not in (None, self._shown):
+            self.page, self.scroll, self.typed, self._shown = "table", 0, None, seat
+        private = seat is not None and len(session.people) > 1 and session.has_secrets(seat)
+        if seat is not None and not (private and seat == self._holder):
+            self._holder = None  # others may be looking on again
+        self.awaited = seat if private and seat != self._holder else None
         """The seat that must take the keyboard before its secrets are shown."""
         self.seat = seat if self.awaited is None else None
         self.view = session.match.view(session.onlooker if self.seat is None else self.seat)

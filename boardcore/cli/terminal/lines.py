@@ -34,14 +34,16 @@ def run(session: Session) -> None:
                 session.play(bot, [session.think(bot)])
                 continue
             seat = session.match.to_act[0]
-            if seat != holder and len(session.people) > 1:
-                _hand_over(session, seat)
-            holder = seat
+            private = len(session.people) > 1 and session.has_secrets(seat)
+            if holder != (holder := seat if private else None):
+                _hand_over(holder)
             _show(session, seat, table=not session.match.view(seat).answer)
             while not _obey(session, seat, _read(f"seat {seat}> ")):
                 pass
             if session.unsaved:
                 _complain(f"Not saved: {session.unsaved}")
+        if holder is not None:
+            _hand_over(None)
         for entry in session.news(session.onlooker):
             print(entry.text)
 
@@ -61,11 +63,11 @@ def _complain(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def _hand_over(session: Session, seat: int) -> None:
+def _hand_over(seat: int | None) -> None:
     """Only a terminal can be wiped: a pipe's reader sees every seat's text."""
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         print(CLEAR, end="")
-        if session.has_secrets(seat):
+        if seat is not None:
             _read(f"Pass the keyboard to seat {seat}, then press Enter")
 
 

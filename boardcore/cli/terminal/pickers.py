@@ -41,7 +41,10 @@ class Listing(Picker):
     def __init__(self, options: Sequence[object], catalogue: Catalogue) -> None:
         self.options, self.catalogue = options, catalogue
         self.notes = [catalogue.words(option) for option in options]
-        self.previews = [catalogue.parts(option) for option in options]
+        self.previews = [
+            [] if note else catalogue.parts(option)
+            for option, note in zip(options, self.notes, strict=True)
+        ]
         self.row = 0
         self._column_height = 1
 
@@ -59,9 +62,11 @@ class Listing(Picker):
 
     def lines(self, width: int, height: int) -> list[Line]:
         labels = self.labels()
-        previewed = any(p and not note for p, note in zip(self.previews, self.notes, strict=True))
-        room = width - PREVIEW * (previewed and width >= 3 * PREVIEW)
-        size = min(room, max(columns(label.text) for label in labels) + 4)
+        # The largest preview sets the room for them all, so that the screen holds still.
+        blocks = [together(parts, PREVIEW) for parts in self.previews]
+        aside = min(width // 3, max(block.width for block in blocks))
+        room = width - aside
+        size = min(room, max(columns(label.text) for label in labels) + 3)
         across = 1 if any(self.notes) else room // size
         across = min(across, -(-len(labels) // height))
         down = min(height, -(-len(labels) // across))
@@ -73,16 +78,14 @@ class Listing(Picker):
             style = CHOSEN if n == self.row else labels[n].style
             lines[n % down] += [Segment(text, style), Segment(" " * (size - columns(text)))]
             if self.notes[n]:
-                lines[n % down].append(Segment(shorten(self.notes[n], room - size)))
+                lines[n % down].append(Segment(shorten(self.notes[n], max(1, room - size))))
         if len(labels) > down * across:
             lines.append([Segment(f"  {self.row + 1} of {len(labels)}: the list goes on", FAINT)])
-        if room < width:
-            # The tallest preview sets the height, so that the screen holds still.
-            blocks = [together(parts, PREVIEW) for parts in self.previews[page:][: down * across]]
+        if aside:
             tallest = min(height, max(block.height for block in blocks))
             lines += [[] for _ in range(tallest - len(lines))]
             left = room if any(self.notes) else min(room, size * across + 4)
-            for row, line in enumerate(blocks[self.row - page].lines[:height]):
+            for row, line in enumerate(blocks[self.row].lines[:height]):
                 lines[row] = [*Segment.adjust_line_length(lines[row], left), *line]
         return lines
 

@@ -77,8 +77,8 @@ class Ticks(Listing):
             taken += [item for item in left if pool and pool.labels[item] == label][:1]
         status = f"  {len(taken)} chosen" + f" of {question.most}" * bool(question.most)
         if any(question.price(table, item) for item in (*taken, *left)):
-            cost, budget = question.cost(table, taken), question.budget(table, self.seat)
-            status += f", costing {cost} of your {budget}"
+            cost = sum(question.price(table, item) for item in taken[question.gratis :])
+            status += f", costing {cost} of your {question.budget(table, self.seat)}"
         return [*super().lines(width, height), [Segment(status, FAINT)]]
 
     def press(self, key: str) -> Outcome:

@@ -1,0 +1,32 @@
+"""Draw the README's pictures: `python scripts/make_pictures.py [FOLDER]`."""
+
+import sys
+from pathlib import Path
+
+import boardcore as bc
+from boardcore.bots import BotSpec, Turn
+from boardcore.render import svg
+
+SEED = 7
+MOMENTS = {"isle_of_cats": (4, "rescue-cat"), "wild_serengeti": (4, "take-turn")}
+"""The round, and the question to seat 0, at which each game is stopped."""
+
+
+def picture(name: str, round_number: int, question: str) -> str:
+    game = bc.load(name, players=2)
+    match, bot, rng = game.start(SEED), BotSpec("greedy")(), bc.Rng(SEED, "bots")
+    while match.question is not None:
+        seat = match.to_act[0]
+        late_enough = max(match.view(None).counts.values(), default=0) >= round_number
+        if late_enough and seat == 0 and match.question.__struct_config__.tag == question:
+            break
+        match.play(seat, bot.choose(Turn(match, seat, rng)))
+    return svg(game, match.view(0))
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "docs" / "images"
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, moment in MOMENTS.items():
+        path = folder / f"{name.replace('_', '-')}.svg"
+        path.write_text(picture(name, *moment) + "\n", encoding="utf-8")
