@@ -21,6 +21,7 @@ from boardcore.render import (
     Region,
 )
 
+from .animals import MoveAnimal, SwapWith
 from .between_rounds import AWARD_ROUNDS
 from .components import BASIC_ACTIONS, GROUPS, KIND, OF_EACH_SPECIES, SPECIES, TERRAINS, Scene
 from .state import State
@@ -54,7 +55,7 @@ def picture(game: "WildSerengeti", view: bc.View[State]) -> Picture:
         "allowed; adjacent, round the framed animal. 2/leaf pays 2 for each [leaf] in the gallery."
     )
     return Picture(
-        [savannah(game, state), *own, market, *others, Panel("Key", [*map(terrain, TERRAINS), key])]
+        [savannah(game, view), *own, market, *others, Panel("Key", [*map(terrain, TERRAINS), key])]
     )
 
 
@@ -67,9 +68,12 @@ def animal(species: str, cells: Cells = (), count: int | None = None) -> Piece:
     return Piece(species, cells, GROUP_COLOURS[group], species[:2].capitalize(), count)
 
 
-def savannah(game: "WildSerengeti", state: State) -> Panel:
+def savannah(game: "WildSerengeti", view: bc.View[State]) -> Panel:
+    state = view.state
     layers: list[Layer] = list(map(terrain, TERRAINS, game.map.terrain))
     layers += map(animal, SPECIES, state.animals)
+    if isinstance(lifted := view.question, MoveAnimal | SwapWith):
+        layers.append(Region("lifted", [(lifted.x, lifted.y)], "black"))
     supply: list[Part] = [
         Panel("", [animal(s, (), OF_EACH_SPECIES - len(state.animals[KIND[s]])) for s in members])
         for members in GROUPS.values()

@@ -1,4 +1,4 @@
-"""The replay page in headless Chromium, driven with real clicks and keys over its debugging pipe."""
+"""The replay page in headless Chromium, driven by clicks and keys over its debugging pipe."""
 
 import json
 import os

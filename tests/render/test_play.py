@@ -143,7 +143,8 @@ def terminal(tmp_path):
 def test_from_start_to_score_sheet_in_a_terminal(terminal, tmp_path, name):
     screen = terminal(name, "--seed", "3", "--bots", "random", "--hint-bot", "random")
     screen.until("Space tick")
-    screen.until("wins.", repeating="h\r" * 4)
+    # Only changed cells are redrawn, so wait for words that replace unlike ones.
+    screen.until("game over", repeating="h\r" * 4)
     screen.send("q")
     sheet = screen.until("Watch it again").partition("\x1b[?1049l")[2]
     assert screen.process.wait(30) == 0

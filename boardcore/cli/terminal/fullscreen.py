@@ -62,6 +62,7 @@ class _Terminal:
         for name in NAMED_KEYS:
             keys.add(name, eager=True)(partial(self.press, name))
         keys.add("<any>")(lambda event: self.press(event.data, event))
+        keys.add("<bracketed-paste>")(self.paste)
         keys.add("c-c")(lambda event: self.stop())
         keys.add("c-d")(lambda event: self.stop())
         rich_colours = os.environ.get("COLORTERM") in ("truecolor", "24bit")
@@ -103,6 +104,10 @@ class _Terminal:
             self.stop()
         else:
             self.wake_bots()
+
+    def paste(self, event: KeyPressEvent) -> None:
+        if self.controls.typed is not None:
+            self.controls.typed += " ".join(event.data.split())
 
     def wake_bots(self) -> None:
         if not self.bots_busy and self.session.bot_to_act is not None:

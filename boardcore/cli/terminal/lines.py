@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from io import TextIOWrapper
 from typing import Any
 
 import boardcore as bc
@@ -25,7 +26,9 @@ class _Quit(Exception):
 
 
 def run(session: Session) -> None:
-    if session.people and not session.match.over:
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    if not session.match.over:
         print(HELP)
     holder = None
     with suppress(_Quit, KeyboardInterrupt):
