@@ -77,7 +77,9 @@ def play_candidate(match: Match[Any], seat: int, action: Action) -> None:
     try:
         match.play(seat, action)
     except IllegalAction as error:
-        raise RulesError(f"{match.game.name}: shortlist() gave an illegal action: {error}") from None
+        raise RulesError(
+            f"{match.game.name}: shortlist() gave an illegal action: {error}"
+        ) from None
 
 
 def fill_in_others(match: Match[Any], seat: int, rng: Rng) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
+from msgspec.structs import asdict
+
 from boardcore.engine.action import Action, Done, Pass
 from boardcore.engine.frozen import Frozen
 from boardcore.engine.naming import kebab
@@ -26,8 +28,13 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
     free: ClassVar[tuple[Any, ...]] = ()
     """Decisions whose options are offered too. Playing one leaves this question waiting."""
 
+    text: ClassVar[str | None] = None
+    """The question in words, with `{field}` for the data; by default, the class's name."""
+
     def prompt(self, game: Any) -> str:
-        """The question, in words for a player."""
+        """The question, for a player."""
+        if self.text is not None:
+            return self.text.format_map(asdict(self))
         return str(self.__struct_config__.tag).replace("-", " ").capitalize()
 
     def asks(self, t: Any, seat: int) -> bool:

@@ -123,7 +123,7 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
         for problem in problems(game, snapshot.state):
             raise SaveError(problem)
         table = _Reader(game, snapshot).table()
-        _try_out(table)
+        try_out(table)
     except (BoardcoreError, msgspec.ValidationError) as error:
         raise SaveError(f"the snapshot is damaged: {error}") from error
     except Exception as error:  # the game's own validator or rules tripped over it
@@ -272,7 +272,7 @@ def _at(frame: Frame) -> Site:
     return frame._site.children[frame._child]
 
 
-def _try_out(table: Table[Any, Any]) -> None:
+def try_out(table: Table[Any, Any]) -> None:
     """Play on in a copy: no list of checks foresees every way that flow and state can clash."""
     match, rng = from_table(table), Rng(0, "trial")
     for _ in range(_TRIAL_ACTIONS):

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from boardcore import BoardcoreError, IllegalAction, Match, from_json
-from boardcore.engine.snapshot import problems
+from boardcore.engine.snapshot import problems, try_out
 from boardcore.testing.failure import Broken, require
 from boardcore.testing.walk import Moment, fingerprint, finish_answer, is_sealed
 
@@ -116,6 +116,10 @@ def order_of_answers_is_irrelevant(moment: Moment) -> None:
 def saves_round_trip(moment: Moment) -> None:
     match, rule = moment.match, "saves round-trip"
     sample = match.resample(moment.rng.randrange(match.game.players), moment.number)
+    try:
+        try_out(sample._table)
+    except BoardcoreError as error:
+        raise Broken("samples play to the end", str(error)) from error
     try:
         for original in (match, sample):
             data = original.to_json()

@@ -16,6 +16,7 @@ from boardcore.testing.walk import MAX_ACTIONS, Check, Moment, fingerprint, walk
 SEEDS_REPEAT = "a seed always gives the same game"
 _ACTIONS_A_SETTING = 300
 _MOST_GAMES = 50
+_PLAIN_GAMES = 25
 
 
 class Checked(NamedTuple):
@@ -60,6 +61,8 @@ def check_settings(
 ) -> Checked:
     played = actions = 0
     for game in loaded:
+        for one in range(seed, seed + _PLAIN_GAMES):  # many cheap games find the rarer stalls
+            walk(game, one, limit=limit)
         enough = actions + _ACTIONS_A_SETTING
         for one in range(seed, seed + (games or _MOST_GAMES)):
             try:

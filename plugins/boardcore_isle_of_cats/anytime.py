@@ -1,7 +1,7 @@
 """The anytime cards: what each does, and the choices that some of them lead to."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from msgspec import Struct
 
@@ -61,6 +61,7 @@ class PlayAnytime(bc.Decision):
 class PlayAnytimeOrPass(PlayAnytime):
     """The question in a window. Whoever holds any card is asked: a skip would show the hand."""
 
+    text = "Play an anytime card?"
     actions = (Play, bc.Pass)
 
     def asks(self, t: Table, seat: int) -> bool:
@@ -131,6 +132,7 @@ def gain_basket(t: Table, seat: int, _: int = 0) -> None:
 
 class ChooseField(bc.Decision):
     to_draw: int
+    text = "Send the drawn cat to a field"
     actions = (Send,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -145,7 +147,8 @@ class MoveCats(bc.Decision):
     """Move different cats, each to the end of the other field. The first move is a must."""
 
     most: int
-    moved: tuple[int, ...] = ()
+    moved: tuple[Annotated[int, bc.Among(lambda game: game.tiles_by_type["cat"])], ...] = ()
+    text = "Move a cat to the other field ({most} at most)"
     actions = (MoveCat, bc.Done)
 
     def unmoved(self, t: Table, field: list[int]) -> dict[str, int]:
@@ -171,6 +174,7 @@ class MoveCats(bc.Decision):
 class TradeLessons(bc.Choose):
     """Discard two played lessons, face down, for a basket."""
 
+    text = "Discard 2 played lessons for a basket"
     actions = (DiscardLesson,)
     source, target = "lessons", "discards"
     most = 2
@@ -183,6 +187,7 @@ class TradeTreasures(bc.Decision):
     """Discard treasures from the boat, one at a time, for a basket."""
 
     to_discard: int
+    text = "Discard a treasure from your boat ({to_discard} to go)"
     actions = (DiscardTreasure,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -200,6 +205,7 @@ class TradeTreasures(bc.Decision):
 
 class NameColourForFish(bc.Decision):
     fish: int
+    text = "Name a colour: {fish} fish per cat of it aboard"
     actions = (Name,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:

@@ -201,10 +201,14 @@ _OFF_THE_BOAT = {
 } | {LESSONS["largest-family"]: "largest-family"}
 
 
-def _lesson(t: Table, seat: int, means: _Means, o: Outlook, card: Card, colour: Colour | None) -> float:
+def _lesson(
+    t: Table, seat: int, means: _Means, o: Outlook, card: Card, colour: Colour | None
+) -> float:
     """The points that a lesson is likely to score on a seat's boat."""
     rule = card.rule
-    colours = [(colour,)] if colour else [(each,) for each in COLOURS] if rule.names_colour else [()]
+    colours = (
+        [(colour,)] if colour else [(each,) for each in COLOURS] if rule.names_colour else [()]
+    )
     forecast = ON_THE_BOAT.get(rule)
     if forecast is not None:
         return card.value * max([forecast(o, *each) for each in colours])
@@ -246,7 +250,9 @@ def _sister(t: Table, means: _Means, o: Outlook) -> float:
     unknown = SISTER_PER_CAT[len(shown) :]
     points = 0.0
     for colour, cats in o.cargo.cats.items():
-        each = SISTER_PER_CAT[shown.index(colour)] if colour in shown else sum(unknown) / len(unknown)
+        each = (
+            SISTER_PER_CAT[shown.index(colour)] if colour in shown else sum(unknown) / len(unknown)
+        )
         points += each * (cats + 0.75 * o.of_a_colour)
     cards = [t.game.sister_lessons[number] for number in t.state.sister.lessons]
     own = [_lesson(t, 0, means, o, card, None) for card in cards]

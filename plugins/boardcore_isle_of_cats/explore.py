@@ -11,6 +11,7 @@ def left_then_right(t: Table) -> int:
 
 
 class PickTwo(bc.Choose):
+    text = "Pick 2 cards, and pass on the rest"
     actions = (Pick,)
     source, target = "pack", "drafted"
     most = 2
@@ -19,12 +20,14 @@ class PickTwo(bc.Choose):
 class PickThree(bc.Choose):
     """The solo game's pick."""
 
+    text = "Pick 3 cards, and discard the rest"
     actions = (Pick,)
     source, target, rest = "pack", "drafted", "discards"
     most = 3
 
 
 class KeepCards(bc.Choose):
+    text = "Pay for the cards that you keep"
     actions = (Keep, bc.Done)
     source, target, rest = "drafted", "hand", "discards"
 
@@ -45,6 +48,7 @@ class KeepDrawnCards(KeepCards):
 
 
 class KeepFamilyLessons(bc.Choose):
+    text = "Keep 2 lessons"
     actions = (Keep,)
     source, target, rest = "pack", "lessons", "discards"
     most = 2

@@ -12,6 +12,7 @@ from .state import Table
 class TakeCat(bc.Decision):
     """Take any one cat, for free."""
 
+    text = "Take a cat, or pass for the day"
     actions = (Rescue, bc.Pass)
 
     def options(self, t: Table, seat: int) -> bc.Offer:

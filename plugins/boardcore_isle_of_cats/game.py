@@ -119,8 +119,11 @@ class IsleOfCats(bc.Game[State]):
     def tile_names(self, *types: str) -> list[str]:
         return list(dict.fromkeys(tile.name for tile in self.tiles if tile.type in types))
 
+    def card_numbers(self, kind: str) -> list[int]:
+        return [number for number, card in self.cards.items() if card.type == kind]
+
     def card_names(self, kind: str) -> list[str]:
-        return [card.name for card in self.cards.values() if card.type == kind]
+        return [self.cards[number].name for number in self.card_numbers(kind)]
 
     def label(self, pool: str, item: Any) -> Any:
         if pool == "tiles":
@@ -189,9 +192,11 @@ class IsleOfCats(bc.Game[State]):
 
     def planes(self, view: bc.View[State]) -> dict[str, CellSet]:
         planes: dict[str, CellSet] = {}
+        rooms = sorted({letter for plan in self.boats.values() for letter in plan.rooms})
         for seat, player in enumerate(view.state.players):
             plan = self.boats[player.boat]
             layers = {"deck": plan.grid.all, "rats": plan.rats}
+            layers |= {f"room {letter}": plan.room(letter) for letter in rooms}
             layers |= {f"{colour} map": cells for colour, cells in plan.maps.items()}
             layers |= dict.fromkeys([*COLOURS, "rare", "common"], plan.grid.empty)
             for placed in player.placed:

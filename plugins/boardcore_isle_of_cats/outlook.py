@@ -37,7 +37,11 @@ class Cargo:
         self.pieces: tuple[tuple[Colour | None, CellSet], ...] = ()
 
     def with_tile(self, placed: Placed, kind: str) -> "Cargo":
-        cargo, cells, colour = Cargo.__new__(Cargo), self.plan.grid.cells(placed.cells), placed.colour
+        cargo, cells, colour = (
+            Cargo.__new__(Cargo),
+            self.plan.grid.cells(placed.cells),
+            placed.colour,
+        )
         vars(cargo).update(vars(self))
         cargo.covered |= cells
         cargo.kinds = {**self.kinds, kind: self.kinds[kind] + 1}
@@ -122,7 +126,9 @@ class Outlook:
         self.cells = CELLS_A_CAT * cats + CELLS_A_TREASURE * treasures
         self.cover = min(0.85, self.cells / (len(cargo.free) + 1))
         """The chance that any one empty cell will be covered."""
-        self.rats = cargo.rats - self.cover * (cargo.rats - len(cargo.plan.rats & cargo.pockets) / 2)
+        self.rats = cargo.rats - self.cover * (
+            cargo.rats - len(cargo.plan.rats & cargo.pockets) / 2
+        )
         self.full_rooms = sum(map(self.fills, cargo.plan.rooms.values()))
 
         fresh = growth(0, self.of_a_colour)

@@ -49,6 +49,7 @@ class PlaceTile(bc.Decision):
     """Place the held tile."""
 
     colour: Colour | None
+    text = "Place the tile on your boat"
     actions = (Place,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -100,6 +101,8 @@ class OptionalTreasure(bc.Decision):
 
 class MapBonus(OptionalTreasure):
     """A cat has covered the map of its colour. The family game allows a rare treasure too."""
+
+    text = "Your cat found a treasure map: take a treasure?"
 
     def treasures(self, t: Table, seat: int) -> Iterable[str]:
         rares = that_fit(t, seat, t.state.rares) if t.game.mode == "family" else []

@@ -22,6 +22,7 @@ def can_pay_for_commons(t: Table, seat: int) -> bool:
 
 
 class ChooseOshax(bc.Decision):
+    text = "Take an Oshax and give it a colour"
     actions = (TakeOshax,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -35,6 +36,7 @@ class FirstTreasure(bc.Decision):
     """One rare treasure, if `rare` allows, or the first of two common ones."""
 
     rare: bool
+    text = "Take a treasure"
     actions = (Take,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -49,6 +51,7 @@ class FirstTreasure(bc.Decision):
 class FirstSmallTreasure(bc.Decision):
     """The first of two small treasures, or a fish for any two common ones."""
 
+    text = "Take a small treasure, or pay a fish for any common ones"
     actions = (Take, PayFish)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -66,10 +69,12 @@ class FirstSmallTreasure(bc.Decision):
 
 
 class SecondTreasure(OptionalTreasure):
-    pass
+    text = "Take a second common treasure?"
 
 
 class SecondSmallTreasure(OptionalTreasure):
+    text = "Take a second small treasure?"
+
     def treasures(self, t: Table, seat: int) -> list[str]:
         return small_that_fit(t, seat)
 
@@ -100,6 +105,7 @@ FINDS = {
 
 
 class PlayRareFind(bc.Decision):
+    text = "Play an Oshax or treasure card, or pass for the phase"
     actions = (Find, bc.Pass)
     free = (PlayAnytime,)
 

@@ -6,7 +6,7 @@ import boardcore as bc
 
 from .actions import Name
 from .components import COLOURS
-from .state import Table
+from .state import PublicLesson, Table
 
 
 def read_lessons(t: Table, seat: int) -> None:
@@ -19,7 +19,7 @@ def read_lessons(t: Table, seat: int) -> None:
 
 
 class NameLessonColour(bc.Decision):
-    card: int
+    card: PublicLesson
     actions = (Name,)
 
     def prompt(self, game: Any) -> str:

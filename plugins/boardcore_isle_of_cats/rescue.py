@@ -12,6 +12,7 @@ FISH_TO_LURE = {"left": 3, "right": 5}
 
 
 class CommitCards(bc.Choose):
+    text = "Commit any rescue cards, face down"
     actions = (Commit, bc.Done)
     source, target = "hand", "committed"
 
@@ -70,6 +71,7 @@ def rescue(t: Table, seat: int, action: Rescue) -> None:
 
 
 class RescueCat(bc.Decision):
+    text = "Rescue a cat, or pass for the phase"
     actions = (Rescue, bc.Pass)
     free = (PlayAnytime,)
 
@@ -90,6 +92,7 @@ class RescueCat(bc.Decision):
 class RescueAnother(bc.Decision):
     """Use an extra rescue in the same turn. Declining keeps it, and is no pass."""
 
+    text = "Use an extra rescue now?"
     actions = (Rescue, bc.Pass)
 
     def asks(self, t: Table, seat: int) -> bool:

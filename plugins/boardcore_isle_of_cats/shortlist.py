@@ -72,7 +72,9 @@ def _best_spots(
         for each, size, cells in cargo.groups
         if each == colour
     ]
-    spots = shape.placements(free, None if apart or not cargo.covered else cargo.covered.neighbours())
+    spots = shape.placements(
+        free, None if apart or not cargo.covered else cargo.covered.neighbours()
+    )
     scores = []
     for spot in spots:
         cells = spot.cells

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 from msgspec import Meta, Struct
 
 import boardcore as bc
-from boardcore import OWNER, Hidden, Public
+from boardcore import OWNER, Among, Hidden, Public
 from boardcore.grid import CellSet
 
 from .components import Colour, Field
@@ -23,6 +23,7 @@ def is_rescue_card(game: "IsleOfCats", card: int) -> bool:
 
 
 Count = Annotated[int, Meta(ge=0, le=10**6)]
+PublicLesson = Annotated[int, Among(lambda game: game.card_numbers("public lesson"))]
 Tiles = Annotated[list[int], Public("tiles")]
 OwnCards = Annotated[list[int], Hidden("cards", seen_by=OWNER)]
 
@@ -36,7 +37,7 @@ class Placed(Struct, frozen=True):
 
 
 class Player(Struct):
-    boat: str
+    boat: Annotated[str, Among(lambda game: game.boats)]
     covered: CellSet
     placed: tuple[Placed, ...] = ()
     tiles: Tiles = []
@@ -55,7 +56,7 @@ class Player(Struct):
 
 
 class Sister(Struct):
-    lessons: tuple[int, ...]
+    lessons: tuple[Annotated[int, Among(lambda game: game.sister_lessons)], ...]
     colours: Annotated[list[str], Hidden("colours")]
     baskets: Annotated[list[int], Hidden("baskets")]
     colours_shown: Annotated[list[str], Public("colours")] = []
@@ -83,7 +84,7 @@ class State(Struct):
     played: Annotated[list[int], Public("cards")] = []
     """Anytime, Oshax and treasure cards, discarded face up."""
     public_lessons: Annotated[list[int], Public("cards")] = []
-    named_colours: dict[int, Colour] = {}
+    named_colours: dict[PublicLesson, Colour] = {}
     sister: Sister | None = None
 
     def field(self, side: Field) -> list[int]:

@@ -1,5 +1,7 @@
 """The basic actions on the map, Discover, Swap and Move, and spending food."""
 
+from typing import Annotated
+
 import boardcore as bc
 from boardcore.grid import CellSet
 
@@ -28,7 +30,8 @@ def return_to_supply(state: State, cells: CellSet) -> None:
 
 
 class DiscoverAnimal(bc.Decision):
-    group: str
+    group: Annotated[str, bc.Among(GROUPS)]
+    text = "Put one of the {group} on an empty cell"
     actions = (Discover,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -50,6 +53,7 @@ class DiscoverAnimal(bc.Decision):
 
 
 class ChooseAnimalToSwap(bc.Decision):
+    text = "Choose an animal to swap"
     actions = (Lift,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -62,6 +66,7 @@ class ChooseAnimalToSwap(bc.Decision):
 class SwapWith(bc.Decision):
     x: int
     y: int
+    text = "Choose the animal to swap with the one at {x},{y}"
     actions = (Put,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -83,6 +88,7 @@ def movable(state: State, steps: int) -> CellSet:
 
 
 class ChooseAnimalToMove(bc.Decision):
+    text = "Choose an animal to move"
     actions = (Lift,)
 
     def steps(self, t: Table, seat: int) -> int:
@@ -101,6 +107,7 @@ class MoveAnimal(bc.Decision):
     x: int
     y: int
     steps: int
+    text = "Move the animal at {x},{y}"
     actions = (Put,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:

@@ -9,12 +9,14 @@ from .state import Table
 
 
 class KeepFour(bc.Choose):
+    text = "Keep 4 scenes"
     actions = (Keep,)
     source, target, rest = "drawn", "scenes", "discards"
     most = 4
 
 
 class HireSpecialist(bc.Choose):
+    text = "Hire a specialist"
     actions = (Hire,)
     source, target, rest = "candidates", "specialist", "specialists"
     most = 1
@@ -27,6 +29,7 @@ def sold(t: Table, seat: int) -> list[str]:
 class KeepScenes(bc.Choose):
     """Keep one scene free and others for a coin each. Scenes already held may be sold to pay."""
 
+    text = "Keep 1 scene free, and others for a coin each"
     actions = (Keep, Sell, bc.Done)
     source, target, rest = "drawn", "scenes", "discards"
     least = gratis = 1

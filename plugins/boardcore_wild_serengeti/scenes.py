@@ -32,6 +32,7 @@ class TakeScenes(bc.Decision):
     """Take market cards: the first comes with the action, and each further one costs a coin."""
 
     first: bool
+    text = "Take market scenes: each after the first costs a coin"
     actions = (Take, bc.Done)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -108,6 +109,8 @@ class SellScenes(bc.Decision):
 
 
 class SellSecondScene(SellScenes):
+    text = "Choose the second scene to sell"
+
     def options(self, t: Table, seat: int) -> bc.Offer:
         return Sell.each(t.labels(t.state.players[seat].scenes))
 
@@ -125,6 +128,7 @@ def over_the_limit(t: Table, seat: int) -> bool:
 class DiscardDown(bc.Decision):
     """Sell or discard, until the hand is within its limit."""
 
+    text = "You hold too many scenes: sell or discard"
     actions = (Discard,)
     free = (SellScenes,)
 

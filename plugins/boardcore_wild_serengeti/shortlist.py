@@ -126,7 +126,9 @@ class Ideas:
             for target, gain in gains.items():
                 if gain > loss and target in others:
                     its_loss, its_gains = lifted.get(target, (0, {}))
-                    found.append((gain - loss + its_gains.get(source, 0) - its_loss, source, target))
+                    found.append(
+                        (gain - loss + its_gains.get(source, 0) - its_loss, source, target)
+                    )
         return _gainful(found)
 
     def feeds(self, food: int) -> list[Shift]:
@@ -219,7 +221,9 @@ def _turn(t: Table, seat: int, actions: bc.Actions) -> Iterator[bc.Action]:
             gains = [gain for gain, _ in ideas.discoveries(name)]
         else:
             steps = MOVE_STEPS + t.game.perk(player, "reach")
-            gains = [gain for gain, _, _ in (ideas.swaps() if name == "swap" else ideas.moves(steps))]
+            gains = [
+                gain for gain, _, _ in (ideas.swaps() if name == "swap" else ideas.moves(steps))
+            ]
         if gains:
             worths[use] = gains[0] - evaluation.COIN * t.game.spots[use].cost
     # Coins carry over, but not past the last round.

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 from msgspec import Meta, Struct
 
 import boardcore as bc
-from boardcore import OWNER, Hidden, Public
+from boardcore import OWNER, Among, Hidden, Public
 from boardcore.grid import CellSet
+
+from .components import SPECIES
 
 if TYPE_CHECKING:
     from .game import WildSerengeti
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 ROUNDS = 6
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
+Species = Annotated[str, Among(SPECIES)]
 FaceUpScenes = Annotated[list[int], Public("scenes")]
 
 
@@ -21,7 +24,7 @@ class Player(Struct):
     coins: Count
     food: Count = 0
     sfx: Count = 0
-    space: Count | None = None
+    space: Annotated[int, Among(lambda game: range(len(game.spaces)))] | None = None
     """Where the marker stands, as an index into `game.spaces`."""
     scene_points: Count = 0
     award_points: Count = 0
@@ -39,7 +42,7 @@ class State(Struct):
     animals: list[CellSet]
     """The cells of each species, in the order of `SPECIES`. The others are in the supply."""
     occupied: CellSet
-    awards: tuple[str, str]
+    awards: tuple[Species, Species]
     """The species of the awards before rounds 4 and 6."""
     deck: Annotated[list[int], Hidden("scenes")]
     migrations: Annotated[list[int], Hidden("migrations")]

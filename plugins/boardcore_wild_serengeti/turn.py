@@ -71,6 +71,7 @@ def useful_actions(state: State) -> set[str]:
 
 
 class TakeTurn(bc.Decision):
+    text = "Take a basic action, or pass for the round"
     actions = (Use, bc.Pass)
     free = FREE_ACTIONS
 
@@ -122,6 +123,7 @@ class TakeTurn(bc.Decision):
 class EndTurn(bc.Decision):
     """A turn ends when its player says so, and then the hand limit applies."""
 
+    text = "Take any free actions, then end your turn"
     actions = (bc.Done,)
     free = FREE_ACTIONS
 

@@ -76,7 +76,7 @@ def test_a_flow_that_loops_without_asking():
 @pytest.mark.parametrize(
     ("offer", "message"),
     [
-        (lambda: [], f"Mute.options .*{HERE}.* gives seat 0 no options"),
+        (list, f"Mute.options .*{HERE}.* gives seat 0 no options"),
         (lambda: None, "must return a list"),
         (lambda: Say("a"), "must return a list"),
         (lambda: Say.each("a", "b"), "values for 2 fields, but the action has 1"),

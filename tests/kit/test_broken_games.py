@@ -135,44 +135,70 @@ BROKEN = {
     "a hand leaked in the deal": (with_extras(DEAL, copy_hand, TALK), SECRET, "shown.*hand"),
     "a hand leaked later": (with_extras(DEAL, TALK, copy_hand, TALK), SECRET, "shown"),
     "a leaking event": (
-        toy(bc.EachPlayer(Speak, announce_draw(Drew)), events=[Drew]), SECRET, "Drew",
+        toy(bc.EachPlayer(Speak, announce_draw(Drew)), events=[Drew]),
+        SECRET,
+        "Drew",
     ),
     "a pick that is announced": (
-        toy(bc.Draft(LoudPick, deck="deck", deal=4), events=[Drew]), SECRET, "Drew.*hand",
+        toy(bc.Draft(LoudPick, deck="deck", deal=4), events=[Drew]),
+        SECRET,
+        "Drew.*hand",
     ),
     "a secret in a follow-up": (
-        toy(TALK, lambda t: t.ask(0, About(t.state.deck[-1])), follow_ups=[About]), SECRET, "question",
+        toy(TALK, lambda t: t.ask(0, About(t.state.deck[-1])), follow_ups=[About]),
+        SECRET,
+        "question",
     ),
     "a skip that shows a hand": (
-        toy(bc.Deal(1, "deck", "hand"), bc.Repeat(2, "lap", bc.EachPlayer(SkipsWithoutEvens)), TALK),
-        SECRET, "asked",
+        toy(
+            bc.Deal(1, "deck", "hand"), bc.Repeat(2, "lap", bc.EachPlayer(SkipsWithoutEvens)), TALK
+        ),
+        SECRET,
+        r"sees view\.\S+ depend on hidden items",
     ),
     "options that read the deck": (toy(bc.EachPlayer(PeeksAtTheDeck)), SECRET, "options"),
-    "the global random": (toy(TALK, lambda t: random.shuffle(t.state.deck)), SEED, "global `random`"),
+    "the global random": (
+        toy(TALK, lambda t: random.shuffle(t.state.deck)),
+        SEED,
+        "global `random`",
+    ),
     "state outside the state": (toy(count_outside, TALK), SEED, "outside the state"),
     "set order": (SetOrder(2), SEED, "another process"),
     "a lost card": (toy(TALK, lambda t: t.state.deck.pop(), TALK), CONSERVED, "has 0 of item"),
     "a copied card": (toy(TALK, lambda t: t.state.row.append(3)), CONSERVED, "has 2 of item 3"),
     "a move behind the core's back": (
-        toy(lambda t: t.state.discards.append(t.state.deck.pop()), TALK), CONSERVED, "t.move",
+        toy(lambda t: t.state.discards.append(t.state.deck.pop()), TALK),
+        CONSERVED,
+        "t.move",
     ),
-    "a failed validator": (toy(TALK, validate=lambda self, state: state.notes), CONSERVED, r"\d[ab]"),
+    "a failed validator": (
+        toy(TALK, validate=lambda self, state: state.notes),
+        CONSERVED,
+        r"\d[ab]",
+    ),
     "no end": (toy(bc.Turns(Speak)), "games end", "not over after 500"),
     "a stall": (toy(bc.EachPlayer(Mute)), "someone can act", "Mute.options"),
     "a crash": (toy(bc.Repeat(5, "lap", bc.EachPlayer(Refuses))), "rules run", "not that"),
     "an action listed twice": (toy(bc.EachPlayer(Stutters)), "actions are distinct", "twice"),
     "an action out of its range": (toy(bc.EachPlayer(OutOfRange)), "actions round-trip", "99"),
     "two actions with one text": (toy(bc.EachPlayer(Ambiguous)), "actions round-trip", "say a"),
-    "options that change the state": (toy(bc.EachPlayer(Meddles)), "listing changes nothing", "Meddles"),
+    "options that change the state": (
+        toy(bc.EachPlayer(Meddles)),
+        "listing changes nothing",
+        "Meddles",
+    ),
     "a list that clones share": (
         with_extras(bc.EachPlayer(Speak, lambda t: t.state.mask.append(1)), mask=list),
-        "clones are independent", "against its type",
+        "clones are independent",
+        "against its type",
     ),
     "options that read a sealed answer": (
-        toy(bc.Together(Copies), TALK), "the order of simultaneous answers changes nothing", "seat 1",
+        toy(bc.Together(Copies), TALK),
+        "the order of simultaneous answers changes nothing",
+        "seat 1",
     ),
     "a wide bit mask": (with_extras(TALK, mask=lambda: 2**60), "saves round-trip", "too wide"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("fault", BROKEN)

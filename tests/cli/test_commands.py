@@ -1,0 +1,123 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from boardcore.cli import main
+
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
+TABLE = EXAMPLES / "table.toml"
+CASE = json.loads(
+    (Path(__file__).parents[1] / "cases/isle-scores.jsonl").read_text().split("\n")[0]
+)
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        assert stop.value.code == status, err
+        return err if status == 2 else out
+
+    return run
+
+
+def test_list(run):
+    assert "isle_of_cats  The Isle of Cats (1, 2, 3, 4 players)" in run("list")
+    listed = json.loads(run("list", "--json"))
+    assert {"isle_of_cats", "wild_serengeti"} <= {game["name"] for game in listed["games"]}
+
+
+def test_score_reads_toml(run):
+    rows = [line.split() for line in run("score", "isle_of_cats", TABLE).splitlines()]
+    # The first boat has a family of three and a rare treasure; neither has a full room.
+    assert ["families", "8", "0"] in rows
+    assert ["rare", "treasures", "3", "0"] in rows
+    assert ["rooms", "-35", "-35"] in rows
+    assert rows[-1] == ["Winner:", "player", "1"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_score_reads_json_under_any_name(run, encoding):
+    Path("table.txt").write_text(json.dumps(CASE["position"], indent=1), encoding, newline="\r\n")
+    sheet = json.loads(run("score", "isle_of_cats", "table.txt", "--json"))
+    assert (sheet["players"], sheet["sister"]) == (CASE["expected"], CASE["expected_sister"])
+    shown = run("score", "isle_of_cats", "table.txt")
+    assert ["total", "1", "119"] in [line.split() for line in shown.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "is empty"),
+        ('{"players": [', "not valid JSON"),
+        ('{"mode": "solo", "mode": "family"}', "'mode' is given twice"),
+        ("mode = \u201csolo\u201d", "use straight quotes"),
+        ("a = " + "[" * 100_000, "nested too deeply"),
+        ("a" + ".a" * 100_000 + " = 1", "nested too deeply"),
+        (" " * 2**21, "over the limit"),
+        (TABLE.read_text().replace('"red cat"', '"red oshax"'), "no red oshax of shape"),
+        (TABLE.read_text().replace("fish =", '"\\u001b[2J" ='), "\\x1b[2J"),
+    ],
+    ids=range(9),
+)
+def test_score_refuses_a_wrong_file_in_one_message(run, text, message):
+    Path("table.toml").write_text(text, "utf-8")
+    error = run("score", "isle_of_cats", "table.toml", status=2)
+    assert error.startswith("Error: table.toml")
+    assert message in error
+    assert error.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("simulate isle_of_cat", "did you mean isle_of_cats"),
+        ("simulate isle_of_cats --players 7", "not 7"),
+        ("simulate isle_of_cats -o mod=family", "no option 'mod'"),
+        ("bench isle_of_cats -o mode", "NAME=VALUE"),
+        ("bench isle_of_cats -x nothing", "no expansion 'nothing'"),
+        ("bench wild_serengeti -o scenes=none.csv", "cannot read none.csv"),
+        ("check missing.py", "cannot read missing.py"),
+        ("check isle_of_cats --games 0", "--games"),
+        ("score isle_of_cats missing.json", "cannot read missing.json"),
+        (f"score wild_serengeti {TABLE}", "cannot score a typed position"),
+        ("new ../up", "cannot name a game"),
+        ("new isle_of_cats", "already installed"),
+        ("dance", "No such command"),
+    ],
+)
+def test_misuse_exits_with_2_and_a_message(run, arguments, message):
+    error = run(*arguments.split(), status=2)
+    assert message in error
+    assert "Traceback" not in error
+    assert not list(Path().iterdir())
+
+
+def test_new_never_overwrites(run):
+    Path("mine").mkdir()
+    Path("mine/README.md").write_text("precious")
+    assert "already exists" in run("new", "mine", status=2)
+    assert Path("mine/README.md").read_text() == "precious"
+
+
+def test_check_exits_with_1_on_a_fault(run):
+    source = (EXAMPLES / "tic_tac_toe.py").read_text()
+    assert "tic_tac_toe passed" in run("check", EXAMPLES / "tic_tac_toe.py")
+    Path("bad.py").write_text(source.replace(", until=lambda t: None not in t.state.marks", ""))
+    assert 'breaks the rule "someone can act"' in run("check", "bad.py", status=1)
+    Path("worse.py").write_text("import boardcore\nboardcore.nothing\n")
+    assert "worse.py:2 failed to load: AttributeError" in run("check", "worse.py", status=2)
+
+
+def test_bench_signs_the_games_that_it_times(run):
+    def signature(*more):
+        figures = json.loads(run("bench", "wild_serengeti", "--seconds", "0", "--json", *more))
+        assert figures["decisions_per_second"] > figures["games_per_second"] > 0
+        return figures["signature"]
+
+    assert signature() == signature() != signature("-o", "income=6,6,6,6,7,7")
