@@ -41,7 +41,7 @@ def svg(game: Game[Any], view: View[Any]) -> str:
 
 
 def text(game: Game[Any], view: View[Any], width: int | None = None) -> "RenderableType":
-    """A view as coloured text for `rich` to print, `width` columns wide or as wide as it has."""
+    """A view as coloured text for `rich` to print, as wide as the console or `width` at most."""
     from boardcore.render.glyphs import Printed  # late: SVG needs no rich
 
     if width is not None and (type(width) is not int or width < 1):

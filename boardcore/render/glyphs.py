@@ -61,7 +61,7 @@ class Printed:
         self.whole, self.width = whole, width
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        width = self.width or options.max_width
+        width = min(self.width or options.max_width, options.max_width)
         body = together(self.whole.parts, width, plain=console.color_system is None)
         for line in [*_wrapped(self.whole.title, width, BOLD), *body.lines]:
             yield from line

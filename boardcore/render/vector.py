@@ -92,8 +92,8 @@ def _panel(panel: Panel, room: int, depth: int) -> Figure:
 
 
 def _card(card: Card, room: int) -> Figure:
-    diagram = vector_board.diagram(card.diagram, 35) if card.diagram else Figure(0, 0)
-    width = max(diagram.width + 12, min(room, 164 if card.diagram is None else 152))
+    diagram = vector_board.diagram(card.diagram, 33) if card.diagram else Figure(0, 0)
+    width = max(diagram.width + 12, min(room, 164 if card.diagram is None else 144))
     corner = shorten(card.corner, width * 0.6, partial(length, size=11))
     bold = partial(length, size=12, bold=True)
     names = wrap(card.caption, width - 16 - length(corner, 11), bold) or [""]

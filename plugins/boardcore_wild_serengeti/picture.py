@@ -84,7 +84,7 @@ def savannah(game: "WildSerengeti", view: bc.View[State]) -> Panel:
         notes.append(Counter("score to beat", game.target))
     beside: list[Part] = [
         Panel("Action costs: [closed], (open); S0 is seat 0's marker", [action_board(game, state)]),
-        Panel("Supply", [*supply, *notes]),
+        Panel("Supply, a row for each group", [*supply, *notes]),
     ]
     return Panel("", [Board(game.map.grid, layers), *beside])
 

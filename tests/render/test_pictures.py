@@ -176,4 +176,4 @@ def test_the_readme_pictures_can_be_made(tmp_path):
     script = Path(__file__).parents[2] / "scripts" / "make_pictures.py"
     subprocess.run([sys.executable, script, tmp_path], check=True)
     assert "Seat 0 (you)" in words_in((tmp_path / "isle-of-cats.svg").read_text("utf-8"))
-    assert "Supply" in words_in((tmp_path / "wild-serengeti.svg").read_text("utf-8"))
+    assert "wildebeest" in "".join(words_in((tmp_path / "wild-serengeti.svg").read_text("utf-8")))

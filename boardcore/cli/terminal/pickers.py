@@ -1,6 +1,7 @@
 """The ways of choosing with the keys: what they share, and the plain menu."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import TypeAlias
 
 from rich.segment import Segment
@@ -66,14 +67,13 @@ class Listing(Picker):
         blocks = [together(parts, PREVIEW) for parts in self.previews]
         aside = min(width // 3, max(block.width for block in blocks))
         room = width - aside
-        size = min(room, max(columns(label.text) for label in labels) + 3)
-        across = 1 if any(self.notes) else room // size
-        across = min(across, -(-len(labels) // height))
-        down = min(height, -(-len(labels) // across))
+        down, sizes = _columns(labels, room, height, single=any(self.notes))
+        across = len(sizes)
         self._column_height = down
         page = self.row // (down * across) * down * across
         lines: list[Line] = [[] for _ in range(down)]
         for n in range(page, min(len(labels), page + down * across)):
+            size = sizes[(n - page) // down]
             text = shorten(("> " if n == self.row else "  ") + labels[n].text, size - 1)
             style = CHOSEN if n == self.row else labels[n].style
             lines[n % down] += [Segment(text, style), Segment(" " * (size - columns(text)))]
@@ -84,10 +84,20 @@ class Listing(Picker):
         if aside:
             tallest = min(height, max(block.height for block in blocks))
             lines += [[] for _ in range(tallest - len(lines))]
-            left = room if any(self.notes) else min(room, size * across + 4)
+            left = room if any(self.notes) else min(room, sum(sizes) + 4)
             for row, line in enumerate(blocks[self.row].lines[:height]):
                 lines[row] = [*Segment.adjust_line_length(lines[row], left), *line]
         return lines
+
+
+def _columns(labels: list[Segment], room: int, height: int, single: bool) -> tuple[int, list[int]]:
+    """The height of a page of labels, and the width of each of its columns."""
+    needs = [min(room, columns(label.text) + 3) for label in labels]
+    down = ceil(len(needs) / ceil(len(needs) / height))
+    sizes = [max(needs[start : start + down]) for start in range(0, len(needs), down)]
+    if sum(sizes) <= room and not (single and sizes[1:]):
+        return down, sizes
+    return height, [max(needs)] * (1 if single else room // max(needs))
 
 
 class Menu(Listing):
