@@ -59,7 +59,7 @@ def seats_in_words(seats: tuple[int, ...]) -> str:
 
 def verdict(result: Result) -> str:
     if not result.winners:
-        return "Nobody wins."
+        return "Nobody wins." if result.scores[1:] else "Seat 0 loses."
     return seats_in_words(result.winners) + (" share the win." if result.winners[1:] else " wins.")
 
 

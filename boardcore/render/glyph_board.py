@@ -70,7 +70,9 @@ def _cell(square: _Square, size: int, right: bool, below: bool, plain: bool) -> 
         middle = Segment(_padded(top.symbol or "#", inner), base)
     else:
         middle = Segment(_padded(top.symbol, inner), base + token_style(top))
-    after = Segment(("|" if plain else "▕") if right else beside, base)
+    # In a narrow cell, the ground's symbol and the wall want the same column.
+    walled = right and not (size < 4 and top and terrain)
+    after = Segment(("|" if plain else "▕") if walled else beside, base)
     if size == 2 and isinstance(top, Mark | Piece) and not (right or terrain):
         after = Segment(blank, middle.style)
     return [Segment(beside, base), middle, after] if size == 4 else [middle, after]

@@ -144,7 +144,12 @@ def test_from_start_to_score_sheet(browser, tmp_path, name, players):
     assert browser.key("ArrowRight", shift=True) > middle + 1
     assert browser.value("!!document.querySelector('[aria-current] :is(.phase, .round)')")
 
-    browser.key("Home")
+    fits = "document.querySelector('#picture').getBoundingClientRect().bottom <= innerHeight"
+    assert not browser.value(fits)
+    browser.click("#fit")
+    assert browser.value(fits)
+
+    browser.click("#first")
     browser.key(" ")
     browser.wait("document.querySelector('#scrub').value >= 1")
     browser.key(" ")

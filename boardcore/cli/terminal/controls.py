@@ -35,6 +35,7 @@ class Controls:
         session, seat = self.session, self.session.person_to_act
         if seat not in (None, self._shown):
             self.page, self.scroll, self.typed, self._shown = "table", 0, None, seat
+            self._last_cell = None  # it may be another seat's sealed choice
         private = seat is not None and len(session.people) > 1 and session.has_secrets(seat)
         if seat is not None and not (private and seat == self._holder):
             self._holder = None  # others may be looking on again
@@ -90,6 +91,8 @@ class Controls:
                 self._type(self.typed, key)
             elif not self._look(key, page_height) and self.session.bot_to_act is None:
                 self._act(key, warned)
+        except bc.RulesError:
+            raise  # the game itself is broken: leave its message where it can be read
         except bc.BoardcoreError as error:
             self.message = str(error)
 
