@@ -52,7 +52,8 @@ def picture(game: "WildSerengeti", view: bc.View[State]) -> Picture:
     )
     key = Note(
         "Scenes: terrain, anywhere on that ground; line, in this order in one row or column, gaps "
-        "allowed; adjacent, round the bottom middle animal. 2/leaf pays 2 for each [leaf] in the gallery."
+        "allowed; adjacent, round the bottom middle animal. "
+        "2/leaf pays 2 for each [leaf] in the gallery."
     )
     return Picture(
         [savannah(game, view), *own, market, *others, Panel("Key", [*map(terrain, TERRAINS), key])]
