@@ -120,6 +120,8 @@ class Cursor(Picker):
             for x, y, _ in self.legal:
                 over((x, y), OPEN, "•", whole=False)
         fits = self.spot in self.legal
-        signs = ("[]" if fits else "!!") if at.cell_size == 4 else "+" if fits else "!"
+        signs = "+" if fits else "!"
+        if at.cell_size == 4:
+            signs = "[]" if fits and not self.ghost else signs * 2
         for cell in self.cells:
             over(cell, FITS if fits else REFUSED, signs, whole=True)

@@ -17,6 +17,8 @@ def tickable(match: bc.Match[Any], seat: int) -> list[bc.Action]:
     question, table = match.question, match._table
     if not isinstance(question, bc.Choose) or match.view(seat).answer:
         return []
+    if question.most == 1 and len(question.actions) == 1:
+        return []  # one pick is quicker from a menu
     picking, legal = question.actions[0], match.actions(seat)
     pool = table._engine.layout.named(question.source, seat).pool
     assert pool is not None
