@@ -52,7 +52,8 @@ def picture(game: "WildSerengeti", view: bc.View[State]) -> Picture:
     )
     key = Note(
         "Scenes: terrain, anywhere on that ground; line, in this order in one row or column, gaps "
-        "allowed; adjacent, round the framed animal. 2/leaf pays 2 for each [leaf] in the gallery."
+        "allowed; adjacent, round the bottom middle animal. "
+        "2/leaf pays 2 for each [leaf] in the gallery."
     )
     return Picture(
         [savannah(game, view), *own, market, *others, Panel("Key", [*map(terrain, TERRAINS), key])]
@@ -84,7 +85,7 @@ def savannah(game: "WildSerengeti", view: bc.View[State]) -> Panel:
         notes.append(Counter("score to beat", game.target))
     beside: list[Part] = [
         Panel("Action costs: [closed], (open); S0 is seat 0's marker", [action_board(game, state)]),
-        Panel("Supply", [*supply, *notes]),
+        Panel("Supply, a row for each group", [*supply, *notes]),
     ]
     return Panel("", [Board(game.map.grid, layers), *beside])
 

@@ -67,9 +67,9 @@ def test_a_boat_shows_its_tiles_rats_and_rooms(play_on):
         assert sum(isinstance(each, Region) for each in layers) == 7
 
 
-def test_a_scenes_diagram_satisfies_the_scene():
+def test_a_scenes_diagram_satisfies_the_scene_and_reads_without_colour(printed):
     from boardcore_wild_serengeti.components import SPECIES, TERRAINS
-    from boardcore_wild_serengeti.picture import diagram
+    from boardcore_wild_serengeti.picture import TERRAIN_LOOKS, diagram, scene_card
 
     for scene in bc.load("wild_serengeti").scenes:
         board = diagram(scene)
@@ -81,6 +81,9 @@ def test_a_scenes_diagram_satisfies_the_scene():
             for names in (SPECIES, TERRAINS)
         )
         assert scene.pattern.matches(pieces, ground), scene.id
+        text = printed(Printed(Panel("", [scene_card(scene)]), 40))
+        for species, name in scene.slots:
+            assert species[:2].capitalize() + (TERRAIN_LOOKS[name][1] if name else "") in text
 
 
 def test_the_default_picture(garden, play_on, printed):
@@ -176,4 +179,4 @@ def test_the_readme_pictures_can_be_made(tmp_path):
     script = Path(__file__).parents[2] / "scripts" / "make_pictures.py"
     subprocess.run([sys.executable, script, tmp_path], check=True)
     assert "Seat 0 (you)" in words_in((tmp_path / "isle-of-cats.svg").read_text("utf-8"))
-    assert "Supply" in words_in((tmp_path / "wild-serengeti.svg").read_text("utf-8"))
+    assert "wildebeest" in "".join(words_in((tmp_path / "wild-serengeti.svg").read_text("utf-8")))
