@@ -10,7 +10,7 @@ demo: build
 	$(BIN)/python docs/examples/demo.py
 
 test: $(VENV)/group-test build
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal --ignore tests/browser $(ARGS)
 
 lint: $(VENV)/group-lint extras
 	$(BIN)/ruff check .
@@ -20,7 +20,7 @@ lint: $(VENV)/group-lint extras
 	$(BIN)/lint-imports
 
 bench: $(VENV)/group-test $(VENV)/group-bench build
-	$(BIN)/python -m pytest benches $(ARGS)
+	$(BIN)/python -m pytest benches --benchmark-columns=min,median,rounds $(ARGS)
 
 # The tests of Dask, PettingZoo and OpenSpiel are skipped until this has run.
 extras: $(VENV)/group-extras

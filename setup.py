@@ -22,6 +22,10 @@ extensions = [
 ]
 
 setup(
-    ext_modules=cythonize(extensions, build_dir="build/cython", language_level=3),
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython",
+        compiler_directives={"language_level": 3, "embedsignature": True},
+    ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -59,6 +59,7 @@ from boardcore.errors import (
     GridError,
     IllegalAction,
     LoadError,
+    MissingExtra,
     RulesError,
     SaveError,
 )
@@ -102,6 +103,7 @@ __all__ = [
     "LoadError",
     "Market",
     "Match",
+    "MissingExtra",
     "Moved",
     "Node",
     "Offer",

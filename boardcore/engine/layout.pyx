@@ -40,7 +40,7 @@ cdef class Pool:
     cdef int bit(self, item) except -1:
         found = self.bits.get(item)
         if found is None:
-            raise RulesError(f"a zone of pool {self.name!r} holds an item that setup() did not make")
+            raise RulesError(f"pool {self.name!r} has gained an item that setup() did not make")
         return found
 
     def miscounted(self, state):
@@ -138,7 +138,8 @@ cdef class Layout:
 
     def _zone(self, spec, int number):
         cdef Zone zone = Zone()
-        zone.name, zone.path, zone.single, zone.owner = spec.name, spec.path, spec.single, spec.owner
+        zone.name, zone.path = spec.name, spec.path
+        zone.single, zone.owner = spec.single, spec.owner
         zone.number = number
         zone.seen = self.everyone
         if isinstance(spec.mark, Hidden):

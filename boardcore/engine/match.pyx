@@ -185,7 +185,7 @@ cdef class Match:
         try:
             for seat, action in moves:
                 if seat not in match.table.to_act:
-                    raise RulesError("the same actions gave another game: use only t.rng for chance")
+                    raise RulesError("a replay went another way: use only t.rng for chance")
                 match.table.play(seat, action)
                 match.length += 1
                 if match.table.unveiled:

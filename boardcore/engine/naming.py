@@ -12,7 +12,9 @@ _CORE = str(Path(__file__).parent.parent)
 def kebab(name: str) -> str:
     """Turn `RescueCat` or `fill_fields` into `rescue-cat` or `fill-fields`."""
     bare = name.rpartition(".")[2]
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", "-", bare).strip("-").lower()
+    return (
+        re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", "-", bare).strip("-").lower()
+    )
 
 
 def quoted(value: object, limit: int = 60) -> str:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib import metadata
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 import msgspec
 import pluggy
@@ -20,6 +20,8 @@ from boardcore.engine.settings import Options
 from boardcore.errors import LoadError
 
 _T = TypeVar("_T")
+_G = TypeVar("_G", bound=Game[Any])
+Expansions = Iterable[str | Expansion]
 GameSource = FilePath | type[Game[Any]]
 
 
@@ -129,11 +131,19 @@ def register(plugin: _T) -> _T:
     return plugin
 
 
+@overload
+def load(
+    game: type[_G], players: int | None = None, *, expansions: Expansions = (), **options: Any
+) -> _G: ...
+@overload
+def load(
+    game: FilePath, players: int | None = None, *, expansions: Expansions = (), **options: Any
+) -> Game[Any]: ...
 def load(
     game: GameSource,
     players: int | None = None,
     *,
-    expansions: Iterable[str | Expansion] = (),
+    expansions: Expansions = (),
     **options: Any,
 ) -> Game[Any]:
     """Load a game by name, from a .py file, or from its class.
@@ -231,7 +241,7 @@ def _reloaded(
     options = msgspec.json.decode(settings)
     for name in sorted(options.keys() & {"self", "game", "players", "expansions"}):
         raise LoadError(f"{cls.name} has no option {name!r}")
-    return load(cls, players, expansions=[name for name, _ in expansions], **options)
+    return find_game(cls)(players, expansions=[name for name, _ in expansions], **options)
 
 
 def pickled_game(game: Game[Any]) -> tuple[Any, ...]:
@@ -248,4 +258,4 @@ def _unpickled_game(
     cls = source if isinstance(source, type) else _game_in_script(source)
     if all(isinstance(each, str) for each in expansions):
         return reloaded(cls, players, expansions, settings)
-    return load(cls, players, expansions=expansions, **settings)
+    return find_game(cls)(players, expansions=expansions, **settings)

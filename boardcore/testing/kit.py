@@ -66,7 +66,7 @@ def check_settings(
         enough = actions + _ACTIONS_A_SETTING
         for one in range(seed, seed + (games or _MOST_GAMES)):
             try:
-                actions += _check_one(game, one, limit)
+                actions += check_one(game, one, limit)
             except CheckFailed as failure:
                 shortest = _shortest(failure, one + 1, limit)
                 raise shortest from shortest.__cause__
@@ -141,7 +141,7 @@ def settings_of(source: GameSource, players: int | None, fixed: dict[str, Any]) 
     return loaded
 
 
-def _check_one(game: Game[Any], seed: int, limit: int) -> int:
+def check_one(game: Game[Any], seed: int, limit: int) -> int:
     # Cheap checks go first, as each later one assumes that these hold.
     length = _check_repeats(game, seed, limit)
 
@@ -227,7 +227,7 @@ def _shortest(failure: CheckFailed, first_seed: int, limit: int) -> CheckFailed:
         if len(failure.replay) <= 12:
             break
         try:
-            _check_one(failure.game, seed, limit)
+            check_one(failure.game, seed, limit)
         except CheckFailed as other:
             if other.rule == failure.rule and len(other.replay) < len(failure.replay):
                 failure = other

@@ -1,11 +1,26 @@
 """The automatic steps between rounds: migration, awards, income and the start marker."""
 
+import boardcore as bc
+
 from .animals import return_to_supply
 from .scenes import in_gallery
 from .state import Table
 
 MIGRATION_ROUNDS = (4, 5, 6)
 AWARD_ROUNDS = (4, 6)
+
+
+class Awarded(bc.Event):
+    """An award was given: each seat's points."""
+
+    species: str
+    points: tuple[int, ...]
+
+
+class Migrated(bc.Event):
+    """The animals on these cells went back to the supply."""
+
+    cells: tuple[tuple[int, int], ...]
 
 
 def not_the_first(t: Table) -> bool:
@@ -20,7 +35,9 @@ def great_migration(t: Table) -> None:
     if t.state.round in MIGRATION_ROUNDS:
         for number in t.draw(t.state.migrations, t.state.past_migrations):
             card = t.game.migrations[number]
-            return_to_supply(t.state, card.brown | card.blue if t.game.players == 4 else card.brown)
+            path = card.brown | card.blue if t.game.players == 4 else card.brown
+            t.emit(Migrated(tuple(path & t.state.occupied)))
+            return_to_supply(t.state, path)
 
 
 def award_points(counts: list[int]) -> list[int]:
@@ -36,7 +53,9 @@ def give_award(t: Table) -> None:
             in_gallery(t.game, player, species) + in_gallery(t.game, player, "animal")
             for player in t.state.players
         ]
-        for player, points in zip(t.state.players, award_points(counts), strict=True):
+        award = Awarded(species, tuple(award_points(counts)))
+        t.emit(award)
+        for player, points in zip(t.state.players, award.points, strict=True):
             player.award_points += points
 
 

@@ -8,7 +8,7 @@ from msgspec import Meta
 import boardcore as bc
 from boardcore.grid import CellSet, Patterns
 
-from . import animals, box, evaluation, scenes, turn
+from . import animals, between_rounds, box, evaluation, scenes, turn
 from .components import OF_EACH_SPECIES, SPECIES, TERRAINS
 from .flow import six_rounds
 from .scenes import in_gallery
@@ -42,6 +42,7 @@ class WildSerengeti(bc.Game[State]):
     player_counts = (1, 2, 3, 4)
     options: Options = Options()
     sheets = box.SHEETS
+    events = (between_rounds.Migrated, between_rounds.Awarded)
     holdings = ("scenes", "specialist")
     follow_ups = (
         animals.DiscoverAnimal,

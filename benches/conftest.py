@@ -1,0 +1,109 @@
+"""Ends a run with one table: each figure, beside a baseline that was measured in the same run.
+
+Times are each benchmark's best round, the least disturbed by whatever else the machine does.
+"""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+ISLE, SERENGETI = "isle_of_cats", "wild_serengeti"
+CHESS, DOMINOES = "games_baseline[chess-50]", "clone_baseline"
+
+# Work, our benchmark, the baseline's name and benchmark, and the ratio to reach.
+RATIOS = [
+    ("Count placements, 120 boats", "placements", "Python integers", "placements_baseline", 15),
+    ("Connected components", "components", "Python integers", "components_baseline", None),
+    ("168 patterns on 50 maps", "patterns", "Python matcher", "patterns_baseline", 30),
+    ("Pentomino tilings of 6 x 10", "tiling", "xcover", "tiling_baseline", 20),
+    ("Isle of Cats, 4 players", f"games[{ISLE}-50]", "C++ chess", CHESS, 1.25),
+    ("Serengeti, 4 players", f"games[{SERENGETI}-50]", "C++ chess", CHESS, 0.75),
+    (
+        "Tic-tac-toe",
+        "games[tic_tac_toe-500]",
+        "python_tic_tac_toe",
+        "games_baseline[python_tic_tac_toe-500]",
+        6,
+    ),
+    ("Clone, Isle of Cats", f"clone[{ISLE}]", "dominoes clone", DOMINOES, 20),
+    ("Clone, Serengeti", f"clone[{SERENGETI}]", "dominoes clone", DOMINOES, 20),
+    ("Resample, Isle of Cats", f"resample[{ISLE}]", "dominoes clone", DOMINOES, 2),
+    ("Resample, Serengeti", f"resample[{SERENGETI}]", "dominoes clone", DOMINOES, 2),
+    ("Two workers", "workers", "one worker", "workers_baseline", 1.8),
+]
+
+
+def duration(seconds):
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def figure(bench):
+    rates = [
+        f"{bench.extra_info[unit] / bench.stats.min:,.0f} {unit}/s"
+        for unit in ("games", "decisions", "iterations")
+        if unit in bench.extra_info
+    ]
+    return ", ".join(rates) or duration(bench.stats.min)
+
+
+def verdict(goal, met):
+    return f"{goal}{'' if met else ' SHORT'}"
+
+
+def rows(benches):
+    for work, ours, beside, theirs, reach in RATIOS:
+        if ours in benches and theirs in benches:
+            ratio = benches[theirs].stats.min / benches[ours].stats.min
+            goal = verdict(f"{reach}x", ratio >= reach) if reach else ""
+            baseline = f"{beside}: {figure(benches[theirs])}"
+            yield work, figure(benches[ours]), baseline, f"{ratio:.3g}x", goal
+    if {"placements_20x20", "placements_64x64"} <= benches.keys():
+        small, large = benches["placements_20x20"], benches["placements_64x64"]
+        growth = large.stats.min / small.stats.min
+        goal = verdict("under 10.24x", growth <= 10.24)
+        yield (
+            "Placement time, 64 x 64",
+            figure(large),
+            f"20 x 20: {figure(small)}",
+            f"{growth:.3g}x",
+            goal,
+        )
+    in_ratios = {row[1] for row in RATIOS}
+    for name, bench in benches.items():
+        info = bench.extra_info
+        if "bytes" in info:
+            goal = verdict("under 10 kB", info["bytes"] < 10_000)
+            yield f"{name}, memory", f"{info['bytes'] / 1000:.1f} kB", "", "", goal
+        elif "seconds" in info:
+            yield (
+                name,
+                duration(info["seconds"]),
+                "",
+                "",
+                verdict("under 150 ms", info["seconds"] < 0.15),
+            )
+        elif "growth" in info:
+            work, goal = (
+                f"Memory over {info['played']:,} games",
+                verdict("flat", info["growth"] < 2**20),
+            )
+            yield work, f"{info['growth'] / 1000:+,.0f} kB", "", "", goal
+        elif name not in in_ratios and "baseline" not in name and "placements" not in name:
+            yield name, figure(bench), "", "", ""
+
+
+def pytest_unconfigure(config):
+    session = getattr(config, "_benchmarksession", None)
+    timed = [bench for bench in session.benchmarks if bench] if session else []
+    benches = {bench.name.removeprefix("test_"): bench for bench in timed}
+    if not benches:
+        return
+    console = Console(markup=False, highlight=False, width=160)
+    for name, bench in benches.items():
+        if "signature" in bench.extra_info:
+            console.print(f"signature of {name}: {bench.extra_info['signature']}")
+    table = Table("Work", "boardcore", "Beside", "Ratio", "Reach", box=box.MARKDOWN)
+    for row in rows(benches):
+        table.add_row(*row)
+    console.print(table)

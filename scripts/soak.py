@@ -1,0 +1,59 @@
+"""Plays random games of every installed game, at every setting, with the kit's invariants on.
+
+Usage: python scripts/soak.py [GAMES [WORKERS]]
+
+Each game is checked for conservation, the game's validator and what each viewer may know, at one
+action in ten and at its end; one game in 500 gets the whole conformance kit.
+"""
+
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from typing import Any
+
+import boardcore as bc
+from boardcore.testing import CheckFailed
+from boardcore.testing.failure import setting
+from boardcore.testing.integrity import components_are_conserved
+from boardcore.testing.kit import check_one, settings_of
+from boardcore.testing.walk import MAX_ACTIONS, Moment, walk
+
+
+@cache
+def settings() -> list[bc.Game[Any]]:
+    return [game for name in bc.games() for game in settings_of(name, None, {})]
+
+
+def invariants(moment: Moment) -> None:
+    if moment.action is None or moment.rng.randrange(10) == 0:
+        components_are_conserved(moment)
+
+
+def play(seed: int) -> tuple[str, str | None]:
+    game = settings()[seed % len(settings())]
+    name = f"{game.name} {setting(game)}"
+    try:
+        walk(game, seed, [invariants])
+        if seed // len(settings()) % 500 == 0:
+            check_one(game, seed, MAX_ACTIONS)
+    except CheckFailed as failure:
+        return name, str(failure)
+    return name, None
+
+
+def main(games: int = 100_000, workers: int = 2) -> int:
+    played: Counter[str] = Counter()
+    failures = 0
+    with ProcessPoolExecutor(workers) as pool:
+        for name, failure in pool.map(play, range(games), chunksize=100):
+            played[name] += 1
+            if failure:
+                failures += 1
+                print(failure, flush=True)
+    print(f"{played.total():,} games over {len(played)} settings, {failures} failed")
+    return int(failures > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

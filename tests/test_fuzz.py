@@ -1,0 +1,219 @@
+"""Whatever the bytes, the result is a BoardcoreError or something sound.
+
+BOARDCORE_FUZZ=100 makes each run a hundred times as long.
+"""
+
+import json
+import os
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import boardcore as bc
+from boardcore import render
+from boardcore.engine.documents import read_document
+from boardcore.engine.snapshot import problems
+from boardcore.testing import check_play
+from boardcore_isle_of_cats import score_position
+from boardcore_wild_serengeti import sfx_needed
+from tests.engine.toys import play_out
+
+ROOT = Path(__file__).parents[1]
+SCALE = int(os.environ.get("BOARDCORE_FUZZ", "1"))
+ODD_VALUES = [
+    *[
+        None,
+        True,
+        False,
+        0,
+        1,
+        2,
+        3,
+        5,
+        -1,
+        31,
+        64,
+        150,
+        2**31,
+        2**64,
+        -(2**63),
+        10**400,
+        0.5,
+        1e308,
+    ],
+    *["", "a", "0", "../x.py", "\0", "\x1b[2J", "{0}", "{x.__class__}", "é" * 300, "\ud800"],
+    *[[], {}, [[]], [0], [None], {"type": "pass"}, {"rows": ["#"]}, {"count": 1}],
+]
+ODD_BYTES = [
+    *[
+        b"",
+        b",",
+        b";",
+        b'"',
+        b"\n",
+        b"\r",
+        b"\0",
+        b"\xff",
+        b"@",
+        b"*",
+        b"-",
+        b"/",
+        b" ",
+        b"#",
+        b"~",
+    ],
+    *[b"0", b"9" * 30, b"{", b"}", b"[", b"]", b"=", b"\\", "²".encode(), "ß".encode()],
+]
+SETTINGS = [
+    ("isle_of_cats", {"players": 2}),
+    ("isle_of_cats", {"players": 1}),
+    ("isle_of_cats", {"players": 3, "mode": "family"}),
+    ("wild_serengeti", {"players": 2, "specialists": True}),
+]
+
+
+def mutated(data, rng):
+    """Parsed JSON with one place changed, dropped, repeated or swapped with its neighbour."""
+    if not isinstance(data, dict | list) or not data:
+        return (
+            data + rng.choice([-1, 1])
+            if type(data) is int and rng.random() < 0.5
+            else rng.choice(ODD_VALUES)
+        )
+    data = data.copy()
+    keys = list(data) if isinstance(data, dict) else range(len(data))
+    key, roll = rng.choice(keys), rng.random()
+    if roll < 0.04:
+        del data[key]
+    elif roll < 0.08:
+        data[key] = data[rng.choice(keys)]
+    elif roll < 0.12:
+        data[key] = rng.choice(ODD_VALUES)
+    elif roll < 0.16 and isinstance(data, list):
+        data.insert(key, data[key])
+    else:
+        data[key] = mutated(data[key], rng)
+    return data
+
+
+def garbled(data, rng):
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(data) + 1)
+        data = data[:at] + rng.choice(ODD_BYTES) + data[at + rng.choice([0, 0, 1, 1, 5, 200]) :]
+    return data
+
+
+def assert_sound(match):
+    assert not list(problems(match.game, match.state))
+    assert bc.from_json(match.to_json()).to_json() == match.to_json()
+    for viewer in (0, None):
+        msgspec.json.encode([match.view(viewer), match.events(viewer)])
+        assert match.resample(viewer, 0).view(viewer) == match.view(viewer)
+    render.svg(match.game, match.view(0))
+    with suppress(bc.BoardcoreError):
+        play_out(match)
+
+
+@pytest.mark.parametrize(("name", "settings"), SETTINGS)
+def test_saves(name, settings):
+    rng, game = random.Random(0), bc.load(name, **settings)
+    for seed in range(3 * SCALE):
+        match = play_out(game.start(seed), seed, limit=rng.randrange(150))
+        for _ in range(10):
+            data = match.to_json()
+            data = (
+                garbled(data, rng)
+                if rng.random() < 0.3
+                else json.dumps(mutated(json.loads(data), rng))
+            )
+            try:
+                opened = bc.from_json(data)
+            except bc.BoardcoreError:
+                continue
+            assert_sound(opened)
+
+
+@pytest.mark.parametrize(("name", "settings"), SETTINGS)
+def test_snapshots(name, settings):
+    """With the layout changed, nothing but the snapshot's own checks stands in the way."""
+    rng, game = random.Random(1), bc.load(name, **settings)
+    for seed in range(6 * SCALE):
+        match = play_out(game.start(seed), seed, limit=rng.randrange(200))
+        document = json.loads(match.resample(0, seed).to_json()) | {"layout": ""}
+        for _ in range(15):
+            snapshot = dict(document["origin"]["snapshot"])
+            part = rng.choice(["state"] * 5 + ["flow", "questions"] * 2 + list(snapshot))
+            snapshot[part] = mutated(snapshot[part], rng)
+            try:
+                opened = bc.from_json(json.dumps(document | {"origin": {"snapshot": snapshot}}))
+            except bc.BoardcoreError:
+                continue
+            assert_sound(opened)
+
+
+@pytest.mark.parametrize(("name", "settings"), SETTINGS)
+def test_actions(name, settings):
+    rng, game = random.Random(2), bc.load(name, **settings)
+    for seed in range(SCALE):
+        match = game.start(seed)
+        while not match.over:
+            seat, played = match.to_act[0], len(match.history)
+            action = rng.choice(match.actions(seat))
+            values = mutated(list(msgspec.structs.astuple(action)), rng)
+            for read, given in (
+                (game.parse_action, garbled(str(action).encode(), rng).decode("latin-1")),
+                (game.decode_action, garbled(msgspec.json.encode(action), rng)),
+                (game.decode_action, mutated(msgspec.to_builtins(action), rng)),
+                (game.action_from_id, rng.choice(ODD_VALUES)),
+                (lambda same: same, rng.choice(ODD_VALUES)),
+                (lambda args: type(action)(*args) if _fits(args, action) else None, values),  # noqa: B023
+            ):
+                twin = match.clone()
+                try:
+                    twin.play(rng.choice([seat] * 30 + ODD_VALUES), read(given))
+                except bc.IllegalAction:
+                    assert (twin.state, len(twin.history)) == (match.state, played)
+                else:
+                    assert twin.history[-1][1] in match.actions(twin.history[-1][0])
+            match.play(seat, action)
+
+
+def _fits(values, action):
+    return isinstance(values, list) and len(values) == len(action.__struct_fields__)
+
+
+@pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+def test_tables(name, tmp_path):
+    rng, path = random.Random(3), tmp_path / "table.csv"
+    sheets = bc.load(name).sheets
+    for _ in range(15 * SCALE):
+        for table, sheet in sheets.items():
+            path.write_bytes(garbled(sheet.path.read_bytes(), rng))
+            settings = (
+                {"players": 2, "mode": "family"} if table == "family_lessons" else {"players": 1}
+            )
+            if name == "wild_serengeti":
+                settings["specialists"] = True
+            try:
+                game = bc.load(name, **settings, **{table: path})
+            except (bc.DataError, bc.LoadError):
+                continue
+            check_play(game, 0)
+
+
+def test_positions(tmp_path):
+    rng, path = random.Random(4), tmp_path / "table"
+    typed = (ROOT / "docs/examples/table.toml").read_bytes()
+    for cases, answer in ("isle-scores", score_position), ("serengeti-scenes", sfx_needed):
+        lines = (ROOT / f"tests/cases/{cases}.jsonl").read_text().splitlines()
+        for _ in range(150 * SCALE):
+            with suppress(bc.DataError, bc.LoadError, bc.GridError):
+                answer(mutated(json.loads(rng.choice(lines))["position"], rng))
+    for _ in range(150 * SCALE):
+        path.write_bytes(garbled(typed, rng))
+        with suppress(bc.DataError, bc.LoadError):
+            score_position(read_document(path))
+    assert score_position(read_document(ROOT / "docs/examples/table.toml"))["players"]
