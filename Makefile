@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILED := $(shell find boardcore -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
-.PHONY: demo test lint bench extras build clean
+.PHONY: demo test lint bench sanitize extras build clean
 
 demo: build
 	$(BIN)/python docs/examples/demo.py
@@ -21,6 +21,9 @@ lint: $(VENV)/group-lint extras
 
 bench: $(VENV)/group-test $(VENV)/group-bench build
 	$(BIN)/python -m pytest benches --benchmark-columns=min,median,rounds $(ARGS)
+
+sanitize: $(VENV)/group-test
+	scripts/sanitize.sh $(BIN)/python
 
 # The tests of Dask, PettingZoo and OpenSpiel are skipped until this has run.
 extras: $(VENV)/group-extras
