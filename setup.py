@@ -9,6 +9,8 @@ from setuptools import Extension, setup
 
 # No -march flag: a wheel must run on any processor of its architecture.
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O2", "-g0"]
+if sys.platform == "linux":
+    FLAGS.append("-fno-plt")  # the engine is mostly calls into the interpreter
 
 extensions = [
     Extension(

@@ -2,10 +2,10 @@
 """The work behind `Choose`, compiled because drafts are about half of all decisions."""
 
 cimport cython
-from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 
 from boardcore.engine.layout cimport Zone
 from boardcore.engine.table cimport Table
+from boardcore.engine.zones cimport place_of
 
 from boardcore.engine.action import DONE, Done
 from boardcore.errors import RulesError
@@ -23,6 +23,7 @@ cdef class Plan:
     cdef object picking, price, allows
     cdef str field
     cdef dict labels
+    cdef dict shared  # each label -> the one object that the pool uses for it
     cdef dict picks  # item -> its action; items that share a label share the object
     cdef Py_ssize_t least, most, gratis
     cdef bint may_stop, choosy, priced, pays
@@ -44,6 +45,7 @@ cdef class Plan:
         if self.sources[0].pool is None:
             raise RulesError(f"{cls.__name__}: its source belongs to no pool")
         self.labels = self.sources[0].pool.labels
+        self.shared = {label: label for label in self.labels.values()}
         by_label = {label: self.picking(label) for label in self.labels.values()}
         self.picks = {item: by_label[label] for item, label in self.labels.items()}
         self.least, self.gratis = cls.least, cls.gratis
@@ -65,9 +67,9 @@ cdef class Plan:
             return taken
         for action in <tuple>t.question.answers[seat]:
             if type(action) is self.picking:
-                label = getattr(action, self.field)
+                label = self.shared[getattr(action, self.field)]
                 for i in range(len(left)):
-                    if PyObject_RichCompareBool(self.labels[left[i]], label, Py_EQ):
+                    if self.labels[left[i]] is label:
                         taken.append(left.pop(i))
                         break
         return taken
@@ -107,14 +109,10 @@ def options(decision, Table t not None, Py_ssize_t seat):
     spare = decision.budget(t, seat) - plan.cost(decision, t, taken) if paying else 0
     for item in left:
         action = plan.picks[item]
-        for other in offer:
-            if other is action:
-                break
-        else:
-            if plan.choosy and not plan.allows(decision, t, item):
-                continue
-            if not paying or plan.price(decision, t, item) <= spare:
-                offer.append(action)
+        if place_of(action, offer) >= 0 or (plan.choosy and not plan.allows(decision, t, item)):
+            continue
+        if not paying or plan.price(decision, t, item) <= spare:
+            offer.append(action)
     if plan.may_stop and (len(taken) >= plan.least or not offer):
         offer.append(STOP)
     return offer

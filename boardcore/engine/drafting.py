@@ -119,8 +119,8 @@ class Draft(Node):
             t.pass_around(t.zones(pick.source)[::way])
 
         def take_the_rest(t: Any) -> None:
-            for seat in t.seats:
-                t.move_all(t.zone(pick.source, seat), t.zone(pick.target, seat))
+            for pack, picks in zip(t.zones(pick.source), t.zones(pick.target), strict=True):
+                t.move_all(pack, picks)
 
         super().__init__(
             Deal(deal, deck, pick.source, reshuffle=reshuffle),

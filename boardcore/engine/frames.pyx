@@ -53,6 +53,7 @@ cdef class Site:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(16)
 cdef class Frame:
     cdef Frame copy(self):
         cdef Frame twin = new_frame(self._site, self.seat)
@@ -65,6 +66,7 @@ cdef class Frame:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(16)
 cdef class Question:
     cdef Question copy(self):
         cdef Question twin = new_question(self.site, self.decision, self.asking, self.asked)

@@ -75,7 +75,7 @@ cdef class Zone:
 
     cdef object value(self, state):
         for step in self.path:
-            state = getattr(state, step) if type(step) is str else state[step]
+            state = getattr(state, step) if type(step) is str else (<list?>state)[<Py_ssize_t>step]
         return state
 
     cdef list read(self, state):
@@ -180,6 +180,7 @@ cdef class Layout:
             raise RulesError(f"the state has no zone {field!r}: {one_of(field, known)}")
         if type(found) is not list:
             return found
-        if seat is None or not 0 <= seat < self.players or (<list>found)[seat] is None:
+        cdef Py_ssize_t number = -1 if seat is None else seat
+        if not 0 <= number < self.players or (<list>found)[number] is None:
             raise RulesError(f"each player has a zone {field!r}: say which seat's")
-        return (<list>found)[seat]
+        return (<list>found)[number]

@@ -2,6 +2,7 @@
 """The match: the referee's object, which checks each action and can always go back."""
 
 cimport cython
+from cpython.long cimport PyLong_AsLongAndOverflow
 
 from boardcore.engine.layout cimport Pool
 from boardcore.engine.log cimport events_for, last_actions
@@ -103,11 +104,15 @@ cdef class Match:
 
     cdef int seat_number(self, seat, error) except -1:
         cdef int players = self.table.layout.players
-        if type(seat) is not int and type(seat) is not bool and hasattr(seat, "__index__"):
-            seat = index(seat)
-        if type(seat) is not int or not 0 <= seat < players:
-            raise error(f"there is no seat {quoted(seat)}: seats run from 0 to {players - 1}")
-        return seat
+        cdef int overflow
+        cdef long number
+        if type(seat) is int:
+            number = PyLong_AsLongAndOverflow(seat, &overflow)
+            if 0 <= number < players:
+                return number
+        elif type(seat) is not bool and hasattr(seat, "__index__") and 0 <= seat < players:
+            return index(seat)
+        raise error(f"there is no seat {quoted(seat)}: seats run from 0 to {players - 1}")
 
     cdef int viewer_number(self, seat) except -1:
         if seat is None:

@@ -46,6 +46,7 @@ def each(action, first, second=None, *more):
 
 @cython.final
 @cython.no_gc
+@cython.freelist(8)
 cdef class Each:
     def __len__(self):
         return self.size
@@ -57,9 +58,14 @@ cdef class Each:
 
     cdef object build(self, Py_ssize_t position):
         cdef Py_ssize_t block = self.size
+        if len(self.factors) == 1:  # by far the commonest, and so spared the arithmetic
+            factor = self.factors[0]
+            value = factor[position]
+            if type(factor) is tuple:
+                return self.action(value)
+            if type(factor) is SPOTS:
+                return self.action(value.x, value.y, value.orientation)
         cdef list values = []
-        if len(self.factors) == 1 and type(self.factors[0]) is tuple:
-            return self.action((<tuple>self.factors[0])[position])
         for factor in self.factors:
             block //= len(factor)
             value = factor[position // block]
@@ -91,6 +97,7 @@ cdef Actions no_actions():
 
 @cython.final
 @cython.no_gc
+@cython.freelist(8)
 cdef class Actions:
     def __cinit__(self):
         self.parts = []

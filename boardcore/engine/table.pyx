@@ -148,7 +148,7 @@ cdef class Table(Zones):
         self.ending = True
 
     cdef int check_seat(self, seat) except -1:
-        if type(seat) is not int or not 0 <= seat < self.layout.players:
+        if type(seat) is not int or not 0 <= <Py_ssize_t>seat < self.layout.players:
             raise RulesError(f"there is no seat {seat!r}")
         return 0
 
@@ -249,7 +249,9 @@ cdef class Table(Zones):
     cdef bint seal(self, Question question, int seat, action) except -1:
         """Add an action to a seat's sealed answer, and say whether that completes it."""
         cdef list answers = list(question.answers)
-        cdef tuple answer = <tuple>answers[seat] + (action,)
+        cdef tuple answer = (action,)
+        if answers[seat]:
+            answer = <tuple>answers[seat] + answer
         if len(answer) > MAX_ANSWER:
             raise RulesError(f"an answer to {type(question.decision).__name__} never completes")
         answers[seat] = answer

@@ -1,3 +1,6 @@
+from cpython.list cimport PyList_GET_ITEM
+from cpython.object cimport PyObject
+
 from boardcore.engine.knowledge cimport Knowledge
 from boardcore.engine.layout cimport Layout, Zone
 from boardcore.engine.log cimport Entry
@@ -21,3 +24,11 @@ cdef class Zones:
     cpdef move_all(self, source, target, items=*)
     cpdef shuffle(self, zone)
     cpdef list labels(self, zone)
+
+
+cdef inline Py_ssize_t place_of(thing, list things) noexcept:
+    """Search by identity, from the end."""
+    cdef Py_ssize_t i = len(things) - 1
+    while i >= 0 and PyList_GET_ITEM(things, i) != <PyObject*>thing:
+        i -= 1
+    return i

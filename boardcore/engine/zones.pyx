@@ -1,8 +1,7 @@
 # cython: auto_pickle=False, binding=False
 """The half of `Table` that moves items, keeping events and knowledge in step with them."""
 
-from cpython.list cimport PyList_GET_ITEM
-from cpython.object cimport Py_EQ, PyObject, PyObject_RichCompareBool
+from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from libc.stdint cimport uint32_t
 
 from boardcore.engine.layout cimport Zone
@@ -184,14 +183,6 @@ cdef class Zones:
             if names[item] == label:
                 return item
         return None
-
-
-cdef inline Py_ssize_t place_of(thing, list things) noexcept:
-    """Search by identity, from the end."""
-    cdef Py_ssize_t i = len(things) - 1
-    while i >= 0 and PyList_GET_ITEM(things, i) != <PyObject*>thing:
-        i -= 1
-    return i
 
 
 cdef dict labels_of(Zone zone):

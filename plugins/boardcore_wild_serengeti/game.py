@@ -9,7 +9,7 @@ import boardcore as bc
 from boardcore.grid import CellSet, Patterns
 
 from . import animals, between_rounds, box, evaluation, scenes, turn
-from .components import OF_EACH_SPECIES, SPECIES, TERRAINS
+from .components import BASIC_ACTIONS, OF_EACH_SPECIES, SPECIES, TERRAINS
 from .flow import six_rounds
 from .scenes import in_gallery
 from .shortlist import shortlist
@@ -63,6 +63,10 @@ class WildSerengeti(bc.Game[State]):
         self.patterns = Patterns(scene.pattern for scene in self.scenes)
         self.spaces = box.read_action_board(self.rows("action_board"))
         self.closed_spaces = {n for n, space in enumerate(self.spaces) if space.closed}
+        self.spaces_of = {
+            action: {n for n, space in enumerate(self.spaces) if space.action == action}
+            for action in BASIC_ACTIONS
+        }
         self.spots = turn.unlocked_spots(self.spaces, self.players)
         self.migrations = box.read_migrations(self.rows("migrations"), self.map.grid)
         self.awards = box.read_awards(self.rows("awards"))

@@ -45,7 +45,9 @@ class KeepScenes(bc.Choose):
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         gone = sold(t, seat)
-        held = [scene for scene in t.labels(t.state.players[seat].scenes) if scene not in gone]
+        held = t.labels(t.state.players[seat].scenes)
+        for scene in gone:
+            held.remove(scene)
         if len(gone) % 2:
             return Sell.each(held)
         return *super().options(t, seat), Sell.each(held if len(held) >= 2 else ())

@@ -25,7 +25,6 @@ class Spot(Struct, frozen=True):
     """The unlocked spaces of one action that are alike, and so a single choice."""
 
     use: Use
-    action: str
     cost: int
     spaces: frozenset[int]
 
@@ -36,38 +35,37 @@ def unlocked_spots(spaces: tuple[Space, ...], players: int) -> dict[Use, Spot]:
         if space.players <= players:
             use = Use(space.action, space.name)
             others = spots[use].spaces if use in spots else frozenset()
-            spots[use] = Spot(use, space.action, space.cost, others | {number})
+            spots[use] = Spot(use, space.cost, others | {number})
     return spots
 
 
 def barred_spaces(t: Table, seat: int) -> set[int | None]:
     """A marker must move, and a closed space holds only one."""
-    players = t.state.players
+    players, closed = t.state.players, t.game.closed_spaces
     barred = {players[seat].space}
     for player in players:
-        if player.space in t.game.closed_spaces:
+        if player.space in closed:
             barred.add(player.space)
     return barred
 
 
-def useful_actions(state: State) -> set[str]:
-    """The basic actions that would do something; no other is legal."""
-    actions = set()
-    if ~state.occupied:
-        for group, kinds in GROUP_KINDS.items():
-            for kind in kinds:
-                if len(state.animals[kind]) < OF_EACH_SPECIES:
-                    actions.add(group)
-                    break
-    if state.round > 1 and state.occupied and state.occupied not in state.animals:  # two species
-        actions.add("swap")
-    if state.occupied.neighbours():
-        actions.add("move")
-    if state.market:
-        actions.add("take")
-    if state.market or state.deck or state.discards:
-        actions.add("refresh")
-    return actions
+def idle_actions(state: State) -> list[str]:
+    """The basic actions that would do nothing, and so are not legal."""
+    animals, occupied = state.animals, state.occupied
+    full = not ~occupied
+    idle = []
+    for group, (a, b, c) in GROUP_KINDS.items():
+        if full or len(animals[a]) == len(animals[b]) == len(animals[c]) == OF_EACH_SPECIES:
+            idle.append(group)
+    if state.round == 1 or not occupied or occupied in animals:  # the last: only one species
+        idle.append("swap")
+    if full or not occupied:
+        idle.append("move")
+    if not state.market:
+        idle.append("take")
+        if not state.deck and not state.discards:
+            idle.append("refresh")
+    return idle
 
 
 class TakeTurn(bc.Decision):
@@ -79,11 +77,13 @@ class TakeTurn(bc.Decision):
         coins = t.state.players[seat].coins
         if not coins:
             return (bc.PASS,)
-        useful, barred = useful_actions(t.state), barred_spaces(t, seat)
+        barred = barred_spaces(t, seat)
+        for action in idle_actions(t.state):
+            barred |= t.game.spaces_of[action]
         uses: list[bc.Action] = [
             spot.use
             for spot in t.game.spots.values()
-            if spot.cost <= coins and spot.action in useful and not spot.spaces <= barred
+            if spot.cost <= coins and not spot.spaces <= barred
         ]
         if coins <= MOST_COINS_TO_PASS or not uses:
             uses.append(bc.PASS)
