@@ -17,7 +17,8 @@ MAX_CELL = 5_000
 _HEADER_WITHIN = 50
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_WHOLE = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")
+# Three digits after the point are left out: 1.000 is a thousand in some countries.
+_NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:[.,][0-9]{1,2})?(?:[eE][+-]?[0-9]{1,2})?")
 
 _T = TypeVar("_T", bound=str)
 _V = TypeVar("_V")
@@ -25,6 +26,12 @@ _V = TypeVar("_V")
 
 def _tidy(cell: str) -> str:
     return " ".join((cell if cell.isascii() else cell.translate(_INVISIBLE)).split())
+
+
+def _whole(text: str) -> int | None:
+    """A whole number, however a spreadsheet has formatted it: 12, 12.0 or 1.2E+01."""
+    value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else 0.5
+    return int(value) if value.is_integer() else None
 
 
 def _heading(cell: str) -> str:
@@ -73,12 +80,12 @@ class Row:
         text = self.cells[column] if word is None else word
         if not text and default is not None:
             return default
-        found = _WHOLE.fullmatch(text)
-        if not found or not least <= int(found[1]) <= most:
+        number = _whole(text)
+        if number is None or not least <= number <= most:
             raise self.error(
                 f"{quoted(text)} in column {column} must be a whole number from {least} to {most}"
             )
-        return int(found[1])
+        return number
 
     def choice(
         self, column: str, among: Iterable[_T], word: str | None = None, *, what: str = ""
@@ -144,6 +151,11 @@ class Sheet:
             rows.append(row)
             if len(rows) > MAX_ROWS:
                 raise rows.error(f"a table has at most {MAX_ROWS:,} rows")
+        if not rows:
+            raise rows.error("the table has no rows: add some below the header")
+        if self.key and all(re.fullmatch(r"[0-9]+[.,]00?", row[self.key]) for row in rows):
+            for row in rows:  # a spreadsheet has formatted the ids as decimals
+                row.cells[self.key] = re.split("[.,]", row[self.key])[0]
         self.check_keys(rows)
         return rows
 

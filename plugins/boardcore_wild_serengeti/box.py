@@ -109,7 +109,6 @@ def _rate(row: bc.Row, column: str, word: str, things: Iterable[str]) -> Rate:
 
 
 def read_map(rows: bc.Rows, side: str | None) -> Savannah:
-    _need(rows, 1, "a map needs at least")
     sides = list(dict.fromkeys(row["side"].lower() for row in rows))
     chosen = sides[0] if side is None else side.lower()
     if chosen not in sides:
@@ -126,7 +125,6 @@ def read_map(rows: bc.Rows, side: str | None) -> Savannah:
 
 
 def read_action_board(rows: bc.Rows) -> tuple[Space, ...]:
-    _need(rows, 1, "an action board needs at least")
     return tuple(
         Space(
             row.choice("action", BASIC_ACTIONS),

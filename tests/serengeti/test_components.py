@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import runpy
 from collections import Counter
 from pathlib import Path
@@ -102,6 +103,7 @@ SAVED_AS = {
     "title": f"sep=,\nMy deck; typed in,,,\n\n{DECK}".encode(),
     "empty rows": DECK.replace("\n", "\n,,,,,\n\n").encode(),
     "stray spaces": DECK.replace(" ", " \u00a0").replace(",", " , ").replace("@", " @ ").encode(),
+    "ids as decimals": re.sub(r"(?m)^(\d+)", r"\1.0", DECK).replace(",10,", ",1E+01,").encode(),
     "upper case": DECK.upper().encode(),
     "reordered and extra columns": reordered(DECK).encode(),
     "quoted": "\n".join(f'"{line}"'.replace(",", '","') for line in DECK.splitlines()).encode(),
@@ -145,6 +147,7 @@ def test_a_wrong_row_names_the_file_the_row_and_the_mend(tmp_path, row, message)
         ("\n".join(DECK.splitlines()[:30]).encode(), "29 rows, but with players=3 .* 30: add 1"),
         (b"PK\x03\x04\x14\x00", "workbook.*Save As, CSV"),
         (b"\x89PNG\x00\x00\x00\x00\xff", "not a text file"),
+        (DECK.splitlines()[0].encode(), "the table has no rows"),
         (b"", "row 1: the header lacks id"),
         (DECK.replace("reward", "prize", 1).encode(), "row 1: the header lacks reward"),
         (DECK.replace("source", "Icons", 1).encode(), "row 1: remove one column icons"),
