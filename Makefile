@@ -4,13 +4,13 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILED := $(shell find boardcore -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
-.PHONY: demo test lint bench extras build clean
+.PHONY: demo test lint bench sanitize extras build clean
 
 demo: build
 	$(BIN)/python docs/examples/demo.py
 
 test: $(VENV)/group-test build
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal --ignore tests/browser $(ARGS)
 
 lint: $(VENV)/group-lint extras
 	$(BIN)/ruff check .
@@ -20,7 +20,10 @@ lint: $(VENV)/group-lint extras
 	$(BIN)/lint-imports
 
 bench: $(VENV)/group-test $(VENV)/group-bench build
-	$(BIN)/python -m pytest benches $(ARGS)
+	$(BIN)/python -m pytest benches --benchmark-columns=min,median,rounds $(ARGS)
+
+sanitize: $(VENV)/group-test
+	scripts/sanitize.sh $(BIN)/python
 
 # The tests of Dask, PettingZoo and OpenSpiel are skipped until this has run.
 extras: $(VENV)/group-extras

@@ -9,12 +9,14 @@ from .state import Table
 
 
 class KeepFour(bc.Choose):
+    text = "Keep 4 scenes"
     actions = (Keep,)
     source, target, rest = "drawn", "scenes", "discards"
     most = 4
 
 
 class HireSpecialist(bc.Choose):
+    text = "Hire a specialist"
     actions = (Hire,)
     source, target, rest = "candidates", "specialist", "specialists"
     most = 1
@@ -27,6 +29,7 @@ def sold(t: Table, seat: int) -> list[str]:
 class KeepScenes(bc.Choose):
     """Keep one scene free and others for a coin each. Scenes already held may be sold to pay."""
 
+    text = "Keep 1 scene free, and others for a coin each"
     actions = (Keep, Sell, bc.Done)
     source, target, rest = "drawn", "scenes", "discards"
     least = gratis = 1
@@ -42,7 +45,9 @@ class KeepScenes(bc.Choose):
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         gone = sold(t, seat)
-        held = [scene for scene in t.labels(t.state.players[seat].scenes) if scene not in gone]
+        held = t.labels(t.state.players[seat].scenes)
+        for scene in gone:
+            held.remove(scene)
         if len(gone) % 2:
             return Sell.each(held)
         return *super().options(t, seat), Sell.each(held if len(held) >= 2 else ())
