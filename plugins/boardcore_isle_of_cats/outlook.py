@@ -45,7 +45,11 @@ class Cargo:
         self.pieces: tuple[tuple[Colour | None, CellSet], ...] = ()
 
     def with_tile(self, placed: Placed, kind: str) -> "Cargo":
-        cargo, cells, colour = Cargo.__new__(Cargo), self.plan.grid.cells(placed.cells), placed.colour
+        cargo, cells, colour = (
+            Cargo.__new__(Cargo),
+            self.plan.grid.cells(placed.cells),
+            placed.colour,
+        )
         vars(cargo).update(vars(self))
         cargo.covered |= cells
         cargo.kinds = {**self.kinds, kind: self.kinds[kind] + 1}
@@ -136,7 +140,9 @@ class Outlook:
         self.cells = CELLS_A_CAT * cats + CELLS_A_TREASURE * treasures
         self.cover = min(COVER, self.cells / (len(cargo.free) + 1))
         """The chance that any one empty cell will be covered."""
-        self.rats = cargo.rats - self.cover * (cargo.rats - len(cargo.plan.rats & cargo.pockets) / 2)
+        self.rats = cargo.rats - self.cover * (
+            cargo.rats - len(cargo.plan.rats & cargo.pockets) / 2
+        )
         self.full_rooms = sum([self._closes(*gap, AIM) for gap in cargo.rooms])
 
         self.family_points = 0.0

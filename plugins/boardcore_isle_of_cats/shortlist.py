@@ -93,7 +93,9 @@ def _best_spots(
     for index in nlargest(2 * count, range(len(scores)), key=scores.__getitem__):
         spot = spots[index]
         parts = (cargo.roomy - spot.cells).components()
-        leaders.append((scores[index] - 0.8 * sum([len(part) < SMALLEST_CAT for part in parts]), index))
+        leaders.append(
+            (scores[index] - 0.8 * sum([len(part) < SMALLEST_CAT for part in parts]), index)
+        )
     return [(score, Place(*spots[index])) for score, index in nlargest(count, leaders)]
 
 

@@ -99,7 +99,9 @@ _gallery = lru_cache(maxsize=512)(Gallery)
 
 
 def gallery_of(game: "WildSerengeti", state: State, player: Player) -> Gallery:
-    return _gallery(game, tuple(player.gallery), tuple(player.specialist), state.round, state.awards)
+    return _gallery(
+        game, tuple(player.gallery), tuple(player.specialist), state.round, state.awards
+    )
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import boardcore as bc
-from boardcore.grid import Cell, GaugeSet
+from boardcore.grid import CellSet
 
 from .actions import Complete, Discard, Discover, Feed, Keep, Lift, Put, Sell, Take, Use
 from .animals import (
