@@ -1,4 +1,4 @@
-"""Search iterations a second. Each search is of another position, as in play, so caches are cold."""
+"""Search iterations a second, over a whole game, so that caches help no more than in play."""
 
 from pathlib import Path
 

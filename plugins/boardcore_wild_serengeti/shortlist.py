@@ -1,6 +1,6 @@
 """The few of a turn's hundreds of moves that bring a player's scenes nearer. For bots."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -60,7 +60,7 @@ class Ideas:
         self._discoveries: dict[str, list[tuple[float, Discover]]] = {}
         self._shifts: dict[Cell, tuple[float, dict[Cell, float]]] | None = None
 
-    def _gains(self, kind: int, animals: Iterable[CellSet]) -> tuple[float, dict[Cell, float]]:
+    def _gains(self, kind: int, animals: Sequence[CellSet]) -> tuple[float, dict[Cell, float]]:
         """The worth of the scenes that need a species, and what one more adds on each cell."""
         total, gains = 0.0, dict[Cell, float]()
         for gauge, worth in self._needing.get(kind, ()):
@@ -158,7 +158,7 @@ def _sources(shifts: list[Shift]) -> list[Cell]:
     return list(dict.fromkeys([source for _, source, _ in shifts]))[:ANIMALS]
 
 
-def _targets(shifts: list[Shift], source: Cell) -> list[bc.Action]:
+def _targets(shifts: list[Shift], source: Cell) -> list[Put]:
     return [Put(*to) for to in dict.fromkeys([to for _, at, to in shifts if at == source])][:PLACES]
 
 

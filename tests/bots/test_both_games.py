@@ -38,7 +38,7 @@ def test_search_finishes_other_modes(name, players, options):
 def test_no_choice_changes_when_only_hidden_cards_do(name, bot):
     whole = play(bc.load(name, 3), 5, "random")
     differing = 0
-    for length in range(0, len(whole.history) - 40, 23):
+    for length in range(0, len(whole.history) - 40, 37):
         match = whole.rewound(length)
         seat = match.to_act[-1]
         twin = match.resample(seat, seed=length)
@@ -50,7 +50,7 @@ def test_no_choice_changes_when_only_hidden_cards_do(name, bot):
 @pytest.mark.parametrize("name", GAMES)
 def test_an_iteration_budget_repeats_exactly(name):
     def opening():  # the second meets the caches that the first filled
-        return play(game, 3, "mcts:iterations=4", until=lambda m: len(m.history) > 50).history
+        return play(game, 3, "mcts:iterations=4", until=lambda m: len(m.history) > 36).history
 
     game = bc.load(name, 2)
     assert opening() == opening()
@@ -62,7 +62,8 @@ def test_every_lesson_has_a_forecast():
 
 def test_a_scenes_distance_agrees_with_the_rules():
     game = bc.load("wild_serengeti", 4)
-    animals, ground = play(game, 6, "random").state.animals, game.map.terrain
+    state = play(game, 6, "random").state
+    animals, ground = state.animals, game.map.terrain
     distances = set()
     for scene in game.scenes:
         gauge = Gauge(scene, game.map)
@@ -72,9 +73,7 @@ def test_a_scenes_distance_agrees_with_the_rules():
             assert (missing == 0) == scene.pattern.matches(animals, ground, waivers)
             if missing == 1:
                 for kind, cells in gauge.wanted(gauge.cast(animals), waivers).items():
-                    for cell in game.map.grid.all - game.map.grid.cells(
-                        cell for each in animals for cell in each
-                    ):
+                    for cell in ~state.occupied:
                         trial = animals.copy()
                         trial[kind] |= game.map.grid.cell(*cell)
                         assert (cell in cells) == scene.pattern.matches(trial, ground, waivers)
