@@ -64,6 +64,8 @@ from boardcore.errors import (
     SaveError,
 )
 
+__version__ = "0.1.0"
+
 
 def _paint(game: "Game[object]", view: "View[object]") -> str:
     from boardcore.render import svg  # late: most programs never draw

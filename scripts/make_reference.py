@@ -5,7 +5,7 @@ Usage: python scripts/make_reference.py
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +29,7 @@ MODULES = [
     "boardcore_wild_serengeti",
 ]
 _DUNDERS = ("__init__", "__new__", "__call__")
+_NOT_MADE_BY_USERS = ("Boat", "CheckFailed", "Tilings")
 
 
 class Entry(NamedTuple):
@@ -107,6 +108,16 @@ def _members(cls: ast.ClassDef, module: str, public: set[str]) -> Iterator[Entry
                 )
 
 
+def _own(cls: str, members: Iterable[Entry]) -> Iterator[Entry]:
+    """Each member once, as the class itself has it rather than as a base does."""
+    seen = {cls} if cls in _NOT_MADE_BY_USERS else set()
+    for member in members:
+        name = member.signature.partition("(")[0]
+        if name not in seen:
+            seen.add(name)
+            yield member
+
+
 def entries(module: str) -> Iterator[Entry]:
     listed = _definition(module, "__all__")
     assert listed and isinstance(listed[0], ast.Assign), f"{module} has no __all__"
@@ -121,7 +132,7 @@ def entries(module: str) -> Iterator[Entry]:
             # A game's class is public for its type; its members are those of `Game`.
             is_game = any(ast.unparse(base).startswith("bc.Game") for base in node.bases)
             members = [] if is_game else _members(node, home, set(names))
-            yield Entry(name, doc, tuple({m.signature: m for m in members}.values()))
+            yield Entry(name, doc, tuple(_own(name, members)))
         else:
             yield Entry(name, doc)
 
@@ -133,7 +144,7 @@ def commands() -> Iterator[Entry]:
             Entry(
                 ", ".join(p.opts + p.secondary_opts)
                 if p.param_type_name == "option"
-                else p.name.upper(),
+                else (p.metavar or p.name.upper()),
                 p.help or "",
             )
             for p in command.params

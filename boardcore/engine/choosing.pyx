@@ -125,7 +125,10 @@ def complete(decision, Table t not None, Py_ssize_t seat, tuple answer not None)
         return True
     for action in answer:
         picks += type(action) is plan.picking
-    return picks == plan.most or picks == len(plan.source(t, seat))
+    if picks == plan.most or picks == len(plan.source(t, seat)):
+        return True
+    # With no `done` to say, an answer also ends when nothing more can be chosen.
+    return not plan.may_stop and (plan.choosy or plan.priced) and not options(decision, t, seat)
 
 
 def resolve(decision, Table t not None, Py_ssize_t seat, answer):

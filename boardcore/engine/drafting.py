@@ -75,16 +75,14 @@ class Choose(Sealed):
 class Deal(Node):
     """Deal `count` items to every seat's `target`, or what is left.
 
-    If `source` runs out, the zone `reshuffle` is shuffled into it.
+    If `deck` runs out, the zone `discards` is shuffled into it.
     """
 
-    def __init__(
-        self, count: int, source: str, target: str, *, reshuffle: str | None = None
-    ) -> None:
+    def __init__(self, count: int, deck: str, target: str, *, discards: str | None = None) -> None:
         def draw(t: Any) -> None:
-            spare = None if reshuffle is None else t.zone(reshuffle)
+            spare = None if discards is None else t.zone(discards)
             for seat in t.seats:
-                t.draw(t.zone(source, seat), t.zone(target, seat), count, reshuffle=spare)
+                t.draw(t.zone(deck, seat), t.zone(target, seat), count, reshuffle=spare)
 
         super().__init__(draw)
 
@@ -103,7 +101,7 @@ class Draft(Node):
         deck: str,
         deal: int,
         direction: int | Callable[[Any], int] = LEFT,
-        reshuffle: str | None = None,
+        discards: str | None = None,
     ) -> None:
         if not (isinstance(pick, type) and issubclass(pick, Choose) and pick.most):
             raise RulesError("Draft needs a Choose class that sets `most`, the picks in a turn")
@@ -123,7 +121,7 @@ class Draft(Node):
                 t.move_all(pack, picks)
 
         super().__init__(
-            Deal(deal, deck, pick.source, reshuffle=reshuffle),
+            Deal(deal, deck, pick.source, discards=discards),
             While(choice_left, Together(pick), pass_packs, name="picks"),
             take_the_rest,
         )

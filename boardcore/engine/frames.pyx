@@ -81,7 +81,9 @@ cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1:
     cdef Py_ssize_t cut
     if frame.count == 0:
         waiting = t.seats if order is None else tuple(order(t))
-    elif rotation == ONCE_EACH or (frame.passed and rotation != FOR_EVER):
+    elif rotation == UNTIL_ALL_OUT and frame.passed:
+        waiting = tuple([seat for seat in waiting if seat != frame.seat])
+    elif rotation == ONCE_EACH or (rotation == UNTIL_QUIET_LAP and frame.passed):
         waiting = waiting[1:]
     elif rotation == UNTIL_QUIET_LAP:  # a play earns everybody another chance
         waiting = t.seats if order is None else tuple(order(t))

@@ -171,7 +171,7 @@ class Game(Generic[S]):
         for expansion in self.expansions:
             if name in expansion.sheets:
                 rows += sheet.read(expansion.sheets[name])
-                sheet.check_keys(rows)
+                sheet._check_keys(rows)
         return rows
 
     def rules(self, group: str, own: Mapping[str, _T]) -> dict[str, _T]:

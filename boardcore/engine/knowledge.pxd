@@ -20,6 +20,7 @@ cdef class Knowledge:
     cdef int passed_around(self, list zones, list contents) except -1
     cdef int concealed(self, Zone zone, list items) except -1
     cdef int rule_out(self, Zone zone, tuple items) except -1
+    cdef bint hides_anything(self, state) except -1
     cdef int redeal(self, state, int viewer, Rng rng) except -1
     cdef int redeal_pool(self, state, Pool pool, int viewer, Rng rng) except -1
 

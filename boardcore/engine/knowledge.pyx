@@ -139,6 +139,13 @@ cdef class Knowledge:
                     self.row(viewer, zone)[bit >> 6] &= ~(<uint64_t>1 << (bit & 63))
         return 0
 
+    cdef bint hides_anything(self, state) except -1:
+        cdef Zone zone
+        for zone in self.layout.zones:
+            if self.sight[zone.number] != self.layout.everyone and zone.read(state):
+                return True
+        return False
+
     cdef int redeal(self, state, int viewer, Rng rng) except -1:
         """Replace all that the viewer cannot see; the others keep only what is public."""
         cdef Zone zone

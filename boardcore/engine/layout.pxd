@@ -43,8 +43,10 @@ cdef class Layout:
     cdef readonly dict pools
     cdef readonly int players
     cdef dict by_field
+    cdef list holders
     cdef uint32_t everyone
     cdef Py_ssize_t viewer_words
     cdef Py_ssize_t sight_words
 
+    cpdef check_shape(self, state)
     cpdef Zone named(self, str field, seat)

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from boardcore.engine.game import Game
-from boardcore.engine.shapes import ZoneSpec
+from boardcore.engine.shapes import Holder, ZoneSpec
 
 class Pool:
     name: str
@@ -25,5 +25,6 @@ class Layout:
     zones: tuple[Zone, ...]
     pools: dict[str, Pool]
     players: int
-    def __init__(self, game: Game[Any], specs: Sequence[ZoneSpec], state: Any) -> None: ...
+    def __init__(self, game: Game[Any], found: Sequence[ZoneSpec | Holder], state: Any) -> None: ...
+    def check_shape(self, state: Any) -> None: ...
     def named(self, field: str, seat: int | None) -> Zone: ...

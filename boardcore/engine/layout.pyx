@@ -8,6 +8,7 @@ from libc.string cimport memset
 
 from boardcore.engine.naming import one_of
 from boardcore.engine.secrets import OWNER, Hidden
+from boardcore.engine.shapes import Holder
 from boardcore.errors import RulesError
 
 MAX_PLAYERS = 30  # a bit for each seat and the spectator must fit 32 bits
@@ -115,8 +116,9 @@ cdef class Zone:
 
 @cython.final
 cdef class Layout:
-    def __cinit__(self, game, specs, state):
+    def __cinit__(self, game, found, state):
         cdef Zone zone
+        cdef dict by_identity = {}
         cdef dict contents = {}
         cdef list zones = []
         self.players = game.players
@@ -124,8 +126,12 @@ cdef class Layout:
             raise RulesError(f"a game has 1 to {MAX_PLAYERS} players")
         self.everyone = (<uint32_t>2 << self.players) - 1
         self.by_field = {}
+        self.holders = [each for each in found if type(each) is Holder]
+        specs = [each for each in found if type(each) is not Holder]
         for spec in specs:
             zone = self._zone(spec, len(zones))
+            if not zone.single and by_identity.setdefault(id(zone.value(state)), zone) is not zone:
+                raise RulesError(f"{zone.name} is the same list as another zone: make each anew")
             zones.append(zone)
             if spec.mark.pool is not None:
                 contents.setdefault(spec.mark.pool, []).extend(zone.read(state))
@@ -172,6 +178,18 @@ cdef class Layout:
         for bit, item in enumerate(pool.items):
             if mark.only is None or mark.only(game, item):
                 zone.allowed[bit >> 6] |= <uint64_t>1 << (bit & 63)
+
+    cpdef check_shape(self, state):
+        """Refuse a state with zones that were not there at set-up: nothing would hide them."""
+        for name, path, shape in self.holders:
+            value = state
+            for step in path:
+                value = getattr(value, step) if type(step) is str else value[step]
+            if (len(value) if type(shape) is int else type(value)) != shape:
+                raise RulesError(
+                    f"{name} holds zones, so it must stay as setup() made it: "
+                    "make every zone there, empty if need be"
+                )
 
     cpdef Zone named(self, str field, seat):
         found = self.by_field.get(field)

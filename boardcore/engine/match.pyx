@@ -5,7 +5,7 @@ cimport cython
 from cpython.long cimport PyLong_AsLongAndOverflow
 
 from boardcore.engine.layout cimport Pool
-from boardcore.engine.log cimport events_for, last_actions
+from boardcore.engine.log cimport Entry, events_for, last_actions
 from boardcore.engine.options cimport Actions, no_actions
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.table cimport Engine, Table, new_table
@@ -14,6 +14,7 @@ from operator import index
 from types import GenericAlias
 
 from boardcore.engine.naming import blame, quoted
+from boardcore.engine.result import own_copy
 from boardcore.engine.rng import checked_seed
 from boardcore.engine.view import make_view
 from boardcore.errors import BoardcoreError, IllegalAction, RulesError
@@ -40,7 +41,8 @@ cdef Table dealt(Engine engine, seed):
 
 cdef Match new_match(Table table, origin):
     cdef Match match = Match.__new__(Match)
-    match.table = table
+    match.current = table
+    match.engine = table._engine
     match._origin = origin
     return match
 
@@ -56,7 +58,9 @@ def from_table(Table origin not None):
 
 @cython.final
 cdef class Match:
-    cdef Table table
+    cdef Engine engine
+    cdef Table current  # None from when a move fails until it is rebuilt: use table()
+    cdef Entry sound_log  # the log before that move
     cdef readonly object _origin  # a seed, or a table that nothing plays on
     cdef Py_ssize_t length
     cdef Py_ssize_t unveiled_at  # the length after the last action that showed anything new
@@ -70,40 +74,49 @@ cdef class Match:
     def __class_getitem__(cls, parameters):
         return GenericAlias(cls, parameters)
 
+    cdef inline Table table(self):
+        if self.current is None:
+            if self.engine is None:
+                raise TypeError("a Match comes from game.start()")
+            # Replaying is slow, but spares every sound move the price of a copy.
+            self.current = self.replayed(last_actions(self.sound_log, self.length)).current
+            self.sound_log = None
+        return self.current
+
     @property
     def _table(self):
-        return self.table
+        return self.table()
 
     @property
     def game(self):
-        return self.table.game
+        return self.table().game
 
     @property
     def state(self):
-        return self.table.state
+        return self.table().state
 
     @property
     def over(self):
-        return self.table._result is not None
+        return self.table()._result is not None
 
     @property
     def result(self):
-        return self.table._result
+        return own_copy(self.table()._result)
 
     @property
     def to_act(self):
-        return self.table.to_act
+        return self.table().to_act
 
     @property
     def question(self):
-        return None if self.table.question is None else self.table.question.decision
+        return None if self.table().question is None else self.table().question.decision
 
     @property
     def history(self):
-        return tuple(last_actions(self.table.log, self.length))
+        return tuple(last_actions(self.table().log, self.length))
 
     cdef int seat_number(self, seat, error) except -1:
-        cdef int players = self.table.layout.players
+        cdef int players = self.table().layout.players
         cdef int overflow
         cdef long number
         if type(seat) is int:
@@ -116,25 +129,28 @@ cdef class Match:
 
     cdef int viewer_number(self, seat) except -1:
         if seat is None:
-            return self.table.layout.players
+            return self.table().layout.players
         return self.seat_number(seat, BoardcoreError)
 
     cdef Actions legal(self, int seat):
         if self.listed is None or self.listed_for != seat:
+            table = self.table()
             try:
-                self.listed = self.table.offered(seat)
+                self.listed = table.offered(seat)
             except Exception as error:
-                raise blame(self.table.game.name, error) from error
+                raise blame(self.table().game.name, error) from error
             self.listed_for = seat
         return self.listed
 
     def actions(self, seat):
         cdef int number = self.seat_number(seat, BoardcoreError)
-        return self.legal(number) if self.table.waits_for(number) else no_actions()
+        return self.legal(number) if self.table().waits_for(number) else no_actions()
 
     def play(self, seat, action, *, step=None):
-        cdef Table table = self.table
+        cdef Table table = self.table()
         cdef int number = self.seat_number(seat, IllegalAction)
+        if step is not None and not hasattr(step, "__index__"):
+            raise IllegalAction(f"step is the number from view.step, not {quoted(step)}")
         if step is not None and step != table.steps[number]:
             raise IllegalAction(
                 f"this answer is stale or repeated: it is for step {quoted(step)}, "
@@ -151,12 +167,11 @@ cdef class Match:
             if not legal.holds(action):
                 raise IllegalAction(self.refusal(number, action))
         self.listed = None
-        log = table.log
+        cdef Entry log = table.log
         try:
             table.play(number, action)
         except BaseException as error:
-            # Replaying is slow, but spares every sound move the price of a copy.
-            self.table = self.replayed(last_actions(log, self.length)).table
+            self.current, self.sound_log = None, log
             if isinstance(error, IllegalAction) or not isinstance(error, Exception):
                 raise
             raise blame(table.game.name, error) from error
@@ -165,7 +180,7 @@ cdef class Match:
             self.unveiled_at = self.length
 
     cdef str refusal(self, int seat, action):
-        cdef Table table = self.table
+        cdef Table table = self.table()
         decision = table.question.decision
         handlers = table.question.asking.handlers
         try:
@@ -186,23 +201,23 @@ cdef class Match:
         if type(self._origin) is Table:
             match = from_table(self._origin)
         else:
-            match = new_match(dealt(self.table._engine, self._origin), self._origin)
+            match = new_match(dealt(self.engine, self._origin), self._origin)
         try:
             for seat, action in moves:
-                if seat not in match.table.to_act:
+                if seat not in match.current.to_act:
                     raise RulesError("a replay went another way: use only t.rng for chance")
-                match.table.play(seat, action)
+                match.current.play(seat, action)
                 match.length += 1
-                if match.table.unveiled:
+                if match.current.unveiled:
                     match.unveiled_at = match.length
         except Exception as error:
-            raise blame(self.table.game.name, error) from error
+            raise blame(self.engine.game.name, error) from error
         return match
 
     def rewound(self, to=0):
         if type(to) is not int or not 0 <= to <= self.length:
             raise BoardcoreError(f"cannot rewind to action {quoted(to)} of {self.length}")
-        return self.replayed(last_actions(self.table.log, self.length)[:to])
+        return self.replayed(last_actions(self.table().log, self.length)[:to])
 
     def undo(self, *, past_reveal=True):
         if self.length == 0:
@@ -210,23 +225,23 @@ cdef class Match:
         if not past_reveal and self.unveiled_at == self.length:
             raise BoardcoreError("the last action revealed something, which cannot be unseen")
         cdef Match earlier = self.rewound(self.length - 1)
-        self.table = earlier.table
+        self.current = earlier.current
         self.length = earlier.length
         self.unveiled_at = earlier.unveiled_at
         self.listed = None
 
     def view(self, seat):
         cdef int viewer = self.viewer_number(seat)
-        return make_view(self.table, None if seat is None else viewer)
+        return make_view(self.table(), None if seat is None else viewer)
 
     def events(self, seat, since=0):
         cdef int viewer = self.viewer_number(seat)
         if not hasattr(since, "__index__") or since < 0:
             raise BoardcoreError(f"since is a count of events, not {quoted(since)}")
-        return events_for(self.table.log, viewer, self.table.layout.players, min(since, 2**31 - 1))
+        return events_for(self.table().log, viewer, self.table().layout.players, min(since, 2**31 - 1))
 
     cpdef Match clone(self):
-        cdef Match twin = new_match(self.table.copy(), self._origin)
+        cdef Match twin = new_match(self.table().copy(), self._origin)
         twin.length = self.length
         twin.unveiled_at = self.unveiled_at
         return twin
@@ -235,9 +250,9 @@ cdef class Match:
         cdef int viewer = self.viewer_number(seat)
         cdef Rng rng = Rng(seed, "resample")
         try:
-            return from_table(self.table.sample(viewer, rng))
+            return from_table(self.table().sample(viewer, rng))
         except Exception as error:
-            raise blame(self.table.game.name, error) from error
+            raise blame(self.table().game.name, error) from error
 
     def to_json(self):
         from boardcore.engine.saves import to_json
@@ -258,8 +273,8 @@ cdef class Match:
 
     def __reduce__(self):
         from boardcore.engine.saves import unpickled
-        return unpickled, (self.table.game, self.to_json())
+        return unpickled, (self.table().game, self.to_json())
 
     def __repr__(self):
-        status = "over" if self.over else f"seats {list(self.table.to_act)} to act"
-        return f"<Match of {self.table.game.name} after {self.length} actions, {status}>"
+        status = "over" if self.over else f"seats {list(self.table().to_act)} to act"
+        return f"<Match of {self.table().game.name} after {self.length} actions, {status}>"

@@ -28,3 +28,8 @@ def final_result(game: "Game[Any]", state: Any) -> Result:
         breakdown.append({name: points + 0 for name, points in lines.items()})
     scores = tuple([sum(lines.values()) for lines in breakdown])
     return Result(scores, tuple(game.winners(state, scores)), tuple(breakdown))
+
+
+def own_copy(result: Result | None) -> Result | None:
+    """Clones share one result, and its dicts could be changed by whoever is handed them."""
+    return result and Result(result.scores, result.winners, tuple(map(dict, result.breakdown)))

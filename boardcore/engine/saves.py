@@ -21,6 +21,7 @@ MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """By format number: the function that rewrites a parsed save into the next format."""
 
 MAX_BYTES = 64 * 2**20
+_POSITION = ("state", "flow", "questions", "result", "rng")
 Version = Annotated[int, Meta(ge=1)]
 
 
@@ -244,8 +245,10 @@ def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
             raise SaveError(f"the save is damaged at action {number}: {error}") from None
     if _outcome(match) != document.outcome:
         raise SaveError("the save is damaged: its actions do not lead to the outcome it records")
-    same_layout = document.layout == _digest(game._wire.outline)
-    if same_layout and snapshot.dump(match._table) != document.snapshot:
-        snapshot.load(game, document.snapshot)  # names the fault more exactly, if it can
-        raise SaveError("the save is damaged: its actions do not lead to its snapshot")
+    if document.layout == _digest(game._wire.outline):
+        # Events and knowledge are left out: a later release may tell or track more.
+        reached = snapshot.dump(match._table)
+        if any(reached[part] != document.snapshot.get(part) for part in _POSITION):
+            snapshot.load(game, document.snapshot)  # names the fault more exactly, if it can
+            raise SaveError("the save is damaged: its actions do not lead to its snapshot")
     return match

@@ -2,10 +2,11 @@
 
 import types
 from collections.abc import Iterator
-from enum import Enum
+from enum import EnumType
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
+import msgspec
 from msgspec import Struct
 
 from boardcore.engine.copier import Copier, DictCopier, ListCopier, StructCopier, UnionCopier
@@ -61,11 +62,14 @@ def copier_for(hint: Any, where: str, within: tuple[type, ...] = ()) -> Copier |
     """Build the copier for a type; None means that its values never change and can be shared."""
     hint, _ = unwrap(hint)
     origin, args = get_origin(hint), get_args(hint)
-    if hint in _ATOMS or origin is Literal or (isinstance(hint, type) and issubclass(hint, Enum)):
+    if hint in _ATOMS or origin is Literal or isinstance(hint, EnumType):
         return None
     if origin is list and args:
         return ListCopier(where, copier_for(args[0], where, within))
-    if origin is dict and args and copier_for(args[0], where, within) is None:
+    if origin is dict and args:
+        key = unwrap(args[0])[0]
+        if not (key in (int, str) or get_origin(key) is Literal or isinstance(key, EnumType)):
+            raise RulesError(f"{where} cannot be saved as JSON: a key must be an int, str or Enum")
         return DictCopier(where, copier_for(args[1], where, within))
     if origin is tuple and args:
         if any(copier_for(arg, where, within) for arg in args if arg is not Ellipsis):
@@ -73,6 +77,10 @@ def copier_for(hint: Any, where: str, within: tuple[type, ...] = ()) -> Copier |
         return None
     if is_union(hint):
         members = {unwrap(arg)[0]: copier_for(arg, where, within) for arg in args}
+        try:
+            msgspec.json.Decoder(hint)
+        except TypeError as error:
+            raise RulesError(f"{where} cannot be told apart in a save: {error}") from None
         changing = {get_origin(member) or member: c for member, c in members.items() if c}
         return UnionCopier(where, changing) if changing else None
     if is_struct(hint):
@@ -109,16 +117,28 @@ class ZoneSpec(NamedTuple):
     owner: int | None
 
 
+class Holder(NamedTuple):
+    """A list or an optional Struct on the way to zones, with the length or type it must keep."""
+
+    name: str
+    path: tuple[str | int, ...]
+    shape: int | type
+
+
 def find_zones(
     hint: Any, value: Any, players: int, path: tuple[str | int, ...] = (), owner: int | None = None
-) -> Iterator[ZoneSpec]:
-    """Walk a fresh state beside its annotations and yield each declared zone."""
+) -> Iterator[ZoneSpec | Holder]:
+    """Walk a fresh state beside its annotations; yield each zone, and whatever holds zones."""
     hint, marks = unwrap(hint)
     name = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in path).lstrip(".")
     if mark := zone_mark(marks):
+        lists = [i for i, step in enumerate(path) if isinstance(step, int)]
+        if len(lists) > 1 and path[lists[0] - 1] != "players":
+            owner = None  # a length alone cannot say which of two lists is by seat
         if isinstance(mark, Hidden) and mark.seen_by is OWNER and owner is None:
             raise RulesError(
-                f"{name} is seen by its OWNER, so it must lie in a list with one entry per player"
+                f"{name} is seen by its OWNER, so it must lie in a list with one entry per player; "
+                "within several lists, that must be the outermost, and be named `players`"
             )
         if isinstance(value, list) != (get_origin(hint) is list) or not _holds_items(value):
             raise RulesError(f"the zone {name} must be a list of ints or strs, or one of them")
@@ -126,6 +146,7 @@ def find_zones(
     elif not _declares_zones(hint):
         return
     elif is_union(hint):
+        yield Holder(name, path, type(value))
         for member in get_args(hint):
             if zone_mark(unwrap(member)[1]):
                 raise RulesError(f"{name}: put the mark outside, as Annotated[int | None, ...]")
@@ -135,8 +156,10 @@ def find_zones(
         for field, inner in field_types(hint).items():
             yield from find_zones(inner, getattr(value, field), players, (*path, field), owner)
     elif get_origin(hint) is list:
+        yield Holder(name, path, len(value))
+        by_seat = len(value) == players and not any(isinstance(step, int) for step in path)
         for i, entry in enumerate(value):
-            seat = i if owner is None and len(value) == players else owner
+            seat = i if by_seat else owner
             yield from find_zones(get_args(hint)[0], entry, players, (*path, i), seat)
     else:
         raise RulesError(f"{name} holds zones, so it must be a list or a Struct that is not frozen")

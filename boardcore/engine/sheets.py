@@ -156,10 +156,10 @@ class Sheet:
         if self.key and all(re.fullmatch(r"[0-9]+[.,]00?", row[self.key]) for row in rows):
             for row in rows:  # a spreadsheet has formatted the ids as decimals
                 row.cells[self.key] = re.split("[.,]", row[self.key])[0]
-        self.check_keys(rows)
+        self._check_keys(rows)
         return rows
 
-    def check_keys(self, rows: Rows) -> None:
+    def _check_keys(self, rows: Rows) -> None:
         """Refuse an empty or repeated key."""
         if self.key is None:
             return

@@ -1,7 +1,6 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -17,7 +16,6 @@ from boardcore.engine.match import from_table
 from boardcore.engine.naming import quoted
 from boardcore.engine.result import Result
 from boardcore.engine.rng import Rng
-from boardcore.engine.shapes import find_zones
 from boardcore.engine.table import Table, assemble
 from boardcore.errors import BoardcoreError, RulesError, SaveError
 
@@ -132,11 +130,10 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
 
 
 def _check_zones(game: Game[Any], state: Any) -> None:
-    with suppress(RulesError):
-        found = [zone.name for zone in find_zones(type(state), state, game.players)]
-        if found == [zone.name for zone in game._engine.layout.zones]:
-            return
-    raise SaveError(f"its zones are not those of a {game.players}-player game")
+    try:
+        game._engine.layout.check_shape(state)
+    except RulesError:
+        raise SaveError(f"its zones are not those of a {game.players}-player game") from None
 
 
 def _require(condition: object, problem: str) -> None:

@@ -178,6 +178,7 @@ cdef class Table(Zones):
         cdef Table twin = self.copy()
         cdef Question question = twin.question
         cdef int seat
+        self.layout.check_shape(self.state)
         twin.rng = rng
         twin._known.redeal(twin.state, viewer, rng)
         twin.log = logged(twin.log, FENCE, 0, viewer, None)
@@ -294,6 +295,8 @@ cdef class Table(Zones):
             if self.ending or not self._stack:
                 del self._stack[:]
                 self.to_act = ()
+                # Scores may tell of whatever is still face down.
+                self.unveiled |= self._known.hides_anything(self.state)
                 self._result = final_result(self.game, self.state)
                 return 0
             top = self._stack[-1]
@@ -383,6 +386,7 @@ cdef class Table(Zones):
 
     def _masked(self, int viewer):
         cdef Zone zone
+        self.layout.check_shape(self.state)
         state = self._engine.copier.copy(self.state)
         for zone in self.layout.zones:
             if not self._known.sight[zone.number] >> viewer & 1:

@@ -9,7 +9,7 @@ from boardcore.engine.action import Action
 from boardcore.engine.decision import Decision
 from boardcore.engine.flow import UntilAllPass
 from boardcore.engine.frames import Frame, Question
-from boardcore.engine.result import Result
+from boardcore.engine.result import Result, own_copy
 from boardcore.engine.table import Table
 
 S = TypeVar("S")
@@ -65,7 +65,7 @@ def make_view(table: Table[S, Any], seat: int | None) -> View[S]:
         answer=() if seat is None else table.answer(seat),
         passed=passed,
         state=table._masked(len(table.seats) if seat is None else seat),
-        result=table._result,
+        result=own_copy(table._result),
     )
     view.__dict__["_game"] = table.game  # not a field, so that it stays out of the JSON
     return view

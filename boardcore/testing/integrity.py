@@ -17,6 +17,7 @@ _TRIED = 3
 
 def components_are_conserved(moment: Moment) -> None:
     match = moment.match
+    match.game._engine.layout.check_shape(match.state)
     for problem in problems(match.game, match.state):
         raise Broken("components are conserved", problem)
     if zone := match._table._known.contradicted(match.state):

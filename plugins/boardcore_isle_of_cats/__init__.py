@@ -8,9 +8,8 @@ from .anytime import Effect
 from .boat import Boat
 from .game import IsleOfCats
 from .lessons import ColourLesson, Lesson
-from .state import State
 
-__all__ = ["Boat", "ColourLesson", "Effect", "IsleOfCats", "Lesson", "State", "score_position"]
+__all__ = ["Boat", "ColourLesson", "Effect", "IsleOfCats", "Lesson", "score_position"]
 
 
 @bc.hookimpl

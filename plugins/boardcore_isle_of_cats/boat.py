@@ -28,6 +28,26 @@ class Boat:
     "Cats" includes Oshax throughout.
     """
 
+    plan: BoatPlan
+    """What is printed on it: its `grid`, `rooms` by letter, `rats`, and `maps` by colour."""
+    covered: CellSet
+    visible_rats: CellSet
+    pieces: list[Piece]
+    """Each tile aboard, with its `type`, `colour` and `cells`."""
+    cats: list[Piece]
+    treasures: list[Piece]
+    groups: list[tuple[Colour, int]]
+    """The colour and size of each largest set of cats joined by sides."""
+    families: list[int]
+    """The size of each group of three or more, largest first."""
+    full_rooms: int
+    fish: int
+    baskets: int
+    lessons: int
+    """How many private lessons have been played."""
+    first: bool
+    """Whether this player leads the island order."""
+
     def __init__(
         self,
         player: Player,
@@ -63,11 +83,8 @@ class Boat:
             for colour, cells in coloured.items()
             for group in cells.components()
         ]
-        """The colour and size of each largest set of cats joined by sides."""
         self.families = sorted([size for _, size in self.groups if size >= 3], reverse=True)
-        """The size of each group of three or more, largest first."""
-        self.family_to_match = family_to_match
-        """Gives the size that a family needs to count as the largest."""
+        self._family_to_match = family_to_match
 
     def count(self, kind: str) -> int:
         """How many tiles of one type are aboard."""
@@ -82,6 +99,10 @@ class Boat:
     def family(self, rank: int) -> int:
         """The size of the largest (1), second largest (2), ... family, or 0."""
         return self.families[rank - 1] if rank <= len(self.families) else 0
+
+    def has_largest_family(self) -> bool:
+        """Whether nobody has a larger family or, in the solo game, this one is large enough."""
+        return bool(self.families) and self.families[0] >= self._family_to_match()
 
     def on_edge(self, pieces: list[Piece]) -> list[Piece]:
         return [piece for piece in pieces if piece.cells & self.plan.grid.edge]

@@ -36,6 +36,7 @@ def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
     def if_solo(*steps: Step) -> tuple[Step, ...]:
         return steps if solo else ()
 
+    her_turn: list[Step] = [*before_turn, sister.sister_plays]
     draw_five_pick_three = [Deal(5, "deck", "pack"), Together(PickThree)]
     draft: list[Step] = (
         [*draw_five_pick_three, *draw_five_pick_three, Deal(1, "deck", "drafted")]
@@ -57,14 +58,14 @@ def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
             *if_solo(sister.turn_up_basket),
             anytime,
             UntilAllPass(
-                *if_solo(If(sister.sister_leads, sister.sister_plays)),
+                *if_solo(If(sister.sister_leads, *her_turn)),
                 *before_turn,
                 RescueCat,
-                *if_solo(If(sister.sister_follows, sister.sister_plays)),
+                *if_solo(If(sister.sister_follows, *her_turn)),
                 order=island_order,
                 until=fields_are_empty,
             ),
-            *if_solo(While(sister.sister_has_cards, sister.sister_plays)),
+            *if_solo(While(sister.sister_has_cards, *her_turn)),
             discard_rescue_cards,
         ),
         Phase("rare finds", UntilAllPass(*before_turn, PlayRareFind, order=island_order)),

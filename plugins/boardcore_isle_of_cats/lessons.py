@@ -56,7 +56,7 @@ LESSONS: dict[str, Lesson | ColourLesson] = {
     "lonely-cats": Lesson("{} per lonely cat", lambda b: b.lonely_cats()),
     "largest-family": Lesson(
         "{} for the largest family (solo: one of 7 or more)",
-        lambda b: b.family(1) > 0 and b.family(1) >= b.family_to_match(),
+        lambda b: b.has_largest_family(),
     ),
     "rare-treasures": Lesson("{} per rare treasure", lambda b: b.count("rare")),
     "common-treasures": Lesson("{} per common treasure", lambda b: b.count("common")),

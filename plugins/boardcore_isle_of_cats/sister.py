@@ -28,11 +28,11 @@ def turn_up_basket(t: Table) -> None:
 
 
 def sister_leads(t: Table) -> bool:
-    return sister_of(t.state).leads
+    return sister_has_cards(t) and sister_of(t.state).leads
 
 
 def sister_follows(t: Table) -> bool:
-    return not sister_of(t.state).leads
+    return sister_has_cards(t) and not sister_of(t.state).leads
 
 
 def sister_has_cards(t: Table) -> bool:
@@ -41,8 +41,6 @@ def sister_has_cards(t: Table) -> bool:
 
 def sister_plays(t: Table) -> None:
     sister = sister_of(t.state)
-    if not sister.to_play:
-        return
     sister.to_play -= 1
     for number in t.draw(sister.turned_up or sister.baskets, sister.played):
         for grab in t.game.sister_baskets[number].grabs:

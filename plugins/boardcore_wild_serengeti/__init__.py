@@ -5,9 +5,8 @@ import boardcore as bc
 from .components import SPECIES, TERRAINS
 from .game import WildSerengeti
 from .positions import sfx_needed
-from .state import State
 
-__all__ = ["SPECIES", "TERRAINS", "State", "WildSerengeti", "sfx_needed"]
+__all__ = ["SPECIES", "TERRAINS", "WildSerengeti", "sfx_needed"]
 
 
 @bc.hookimpl

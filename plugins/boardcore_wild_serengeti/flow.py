@@ -24,7 +24,7 @@ def six_rounds(specialists: bool) -> list[Step]:
         great_migration,
         give_award,
         refresh_market,
-        Deal(4, "deck", "drawn", reshuffle="discards"),
+        Deal(4, "deck", "drawn", discards="discards"),
         Together(KeepScenes),
         EachPlayer(DiscardDown, order=from_start_player),
         income,

@@ -213,3 +213,20 @@ def test_a_market_refills_refreshes_and_reshuffles():
         market.refill(t, 4, divert=lambda t, card: t.state.players[0].hand if card % 2 else None)
 
     assert [card % 2 for card in toy(evens_only).start(0).state.row] == [0] * 4
+
+
+def test_a_seat_that_is_twice_in_the_order_passes_only_once():
+    node = bc.UntilAllPass(Speak, order=lambda t: bc.TurnOrder.clockwise(3).snake())
+    assert seats_asked(node, "pass", "say a", "pass", "pass") == [0, 1, 2, 1]
+
+
+def test_a_choice_ends_when_nothing_more_is_allowed():
+    class PickEvens(Pick):
+        most = 3
+
+        def allows(self, t, item):
+            return item % 2 == 0
+
+    position = Position(toy(bc.Together(PickEvens), players=1))
+    position.put(position.state.players[0].pack, 1, 2, 3, 5)
+    assert play_out(position.start()).state.players[0].hand == [2]

@@ -204,3 +204,37 @@ def test_importing_loads_nothing_heavy():
     heavy = {"rich", "typer", "numpy", "jinja2", "prompt_toolkit", "distributed"}
     assert "boardcore" in loaded.stdout.split()
     assert not heavy & set(loaded.stdout.split())
+
+
+def test_a_rollback_that_fails_is_tried_again():
+    failing = []
+
+    class Fragile(Speak):
+        def apply(self, t, seat, action):
+            t.state.notes.append(action.word)
+            if failing:
+                raise KeyboardInterrupt
+
+    match = toy(bc.EachPlayer(Fragile)).start(0)
+    play(match, "say a")
+    before = match.to_json()
+    failing.append(True)
+    for attempt in (lambda: play(match, "say b"), lambda: match.actions(1)):
+        with pytest.raises(KeyboardInterrupt):
+            attempt()
+    failing.clear()
+    assert match.to_json() == before
+
+
+def test_a_result_that_is_changed_leaves_the_match_alone():
+    match = play_out(Toy(2).start(0))
+    before = match.to_json()
+    match.result.breakdown[0].clear()
+    match.view(0).result.breakdown[1].clear()
+    assert match.to_json() == before
+
+
+def test_the_final_scores_cannot_be_unseen_if_they_may_tell_of_secrets():
+    with pytest.raises(bc.BoardcoreError, match="cannot be unseen"):
+        play_out(Toy(2).start(0)).undo(past_reveal=False)
+    play_out(bc.load(TIC_TAC_TOE).start(0)).undo(past_reveal=False)

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 import boardcore as bc
-from tests.engine.toys import Say, Speak, Toy, note, play_out, toy
+from tests.engine.toys import Own, Player, Say, Speak, State, Toy, note, play_out, toy
 
 HERE = "test_mistakes.py"
 
@@ -21,6 +21,10 @@ def with_field(hint, value):
     [
         (set[int], set(), r"Mine.thing is of type set\[int\], which cannot be copied"),
         (object, None, "Mine.thing is of type object"),
+        (dict[tuple[int, int], int], {}, "Mine.thing cannot be saved as JSON"),
+        (Player | State, Player(), "Mine.thing cannot be told apart in a save"),
+        (list[Own], [[]] * 3, "the same list as another zone"),
+        (list[list[Own]], [[[], [], []] for _ in range(3)], "named `players`"),
         (list, [], "Mine.thing is of type list"),
         (tuple[list[int], ...], (), "Mine.thing is a tuple of things that can change"),
         (list[int], (), "Mine.thing holds a tuple, against its annotation"),
@@ -125,6 +129,23 @@ class NeedsData(Speak):
 def test_a_faulty_flow_is_refused_at_load(step, message):
     with pytest.raises(bc.RulesError, match=message):
         toy(step)
+
+
+class Late(msgspec.Struct):
+    notes: list[str]
+    auction: Annotated[int, bc.Hidden(among=range(9))]
+
+
+@pytest.mark.parametrize(
+    ("hint", "start", "later"), [(Late | None, None, Late([], 3)), (list[Late], [], [Late([], 3)])]
+)
+def test_a_zone_made_after_set_up_is_never_shown(hint, start, later):
+    state = msgspec.defstruct("Mine", [("thing", hint)], module=__name__)
+    steps = [lambda t: setattr(t.state, "thing", later), bc.EachPlayer(Speak)]
+    match = toy(*steps, setup=lambda self, rng: state(start)).start(0)
+    for look in (match.view, match.resample):
+        with pytest.raises(bc.RulesError, match="thing holds zones, so it must stay"):
+            look(0)
 
 
 def test_a_pool_that_changes_with_the_seed():

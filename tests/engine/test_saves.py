@@ -256,3 +256,11 @@ def test_a_wrong_path_is_named(match, tmp_path):
         for use in (match.save, bc.restore):
             with pytest.raises(bc.SaveError, match=path.name):
                 use(path)
+
+
+def test_a_save_still_opens_when_later_rules_tell_more():
+    def with_last_step(tell):
+        return toy(*Toy(2).flow(), lambda t: tell and t.reveal(t.state.deck))
+
+    match = play_out(with_last_step(False).start(0))
+    assert bc.from_json(match.to_json(), game=with_last_step(True)).history == match.history

@@ -1,5 +1,6 @@
 import _thread
 import random
+import signal
 import threading
 import time
 from collections import Counter
@@ -208,6 +209,8 @@ def test_other_threads_run_and_ctrl_c_stops_it():
     # The timer can only fire if the search lets go of the GIL.
     timer = threading.Timer(0.05, _thread.interrupt_main)
     began = time.monotonic()
+    # A run in the background inherits an ignored SIGINT.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):

@@ -199,3 +199,14 @@ def test_she_does_not_act_outside_the_rescue():
     match = against(193).start(RESCUING)
     play(match, "pass", "pass")
     assert match.state.sister.played == []
+
+
+def test_the_option_opens_a_window_before_her_turns_too():
+    position = arrange(1, anytime_windows="turns")
+    fields(position, LEFT, RIGHT)
+    position.put(position.state.sister.baskets, 193)
+    position.state.sister.leads, position.state.sister.to_play = True, 1
+    hand(position, 0, "move-cats")
+    match = position.start(RESCUING)
+    play(match, "play move-cats", "move-cat left blue-I", "done")
+    assert gone(match) == ["red-N"], "the sixth cat, counted after the move"

@@ -13,10 +13,13 @@ def command(
     games: Annotated[
         int | None,
         typer.Option(
-            min=1, help="Games for each setting; by default, a few hundred actions' worth."
+            "--games",
+            "-n",
+            min=1,
+            help="Games for each setting; by default, a few hundred actions' worth.",
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="The first game's seed.")] = 0,
+    seed: Annotated[int, typer.Option("--seed", "-s", min=0, help="The first game's seed.")] = 0,
     option: Settings = None,
     expansion: Expansions = None,
 ) -> None:

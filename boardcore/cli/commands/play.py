@@ -32,12 +32,16 @@ def command(
     bots: Annotated[
         str | None,
         typer.Option(
+            "--bots",
+            "-b",
             metavar="A,B",
             help=f"A bot for each other seat, or one for them all; by default {DEFAULT_BOT}.",
         ),
     ] = None,
     hint_bot: Annotated[str, typer.Option(metavar="BOT", help="Who gives hints.")] = DEFAULT_BOT,
-    seed: Annotated[int | None, typer.Option(help="The deal; by default a new one.")] = None,
+    seed: Annotated[
+        int | None, typer.Option("--seed", "-s", help="The deal; by default a new one.")
+    ] = None,
     settings: Settings = None,
     expansions: Expansions = None,
     save: Annotated[
