@@ -1,4 +1,7 @@
-"""Search iterations a second. Each search is of another position, as in play, so caches are cold."""
+"""Search iterations a second.
+
+Each search is of another position, as in play, so caches are cold. The time includes the rival's.
+"""
 
 from pathlib import Path
 
@@ -28,7 +31,4 @@ def searched_game(game, iterations):
 def test_search(benchmark, source, iterations):
     bot = benchmark.pedantic(searched_game, (bc.load(source, 2), iterations), rounds=1)
     assert bot.iterations == bot.searches * iterations > 0
-    if benchmark.stats:
-        rate = bot.iterations / benchmark.stats["mean"]
-        benchmark.extra_info["iterations_a_second"] = round(rate)
-        print(f"\n{rate:,.0f} iterations a second, the rival's moves included")
+    benchmark.extra_info["iterations"] = bot.iterations

@@ -12,7 +12,7 @@ from boardcore.engine.turn import Turn
 class GreedyBot(PlanningBot):
     """Looks through its own follow-ups on one sample, and maximises the game's evaluation."""
 
-    def plan(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
+    def _move(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
         planner = Planner(sample.clone(), turn.seat, turn.rng)
         best = planner.moves[0].actions
         return best if planner.thorough else best[:1]

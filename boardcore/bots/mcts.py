@@ -44,7 +44,7 @@ class MctsBot(PlanningBot):
         self.iterations = 0
         """How many iterations those searches finished, in all."""
 
-    def plan(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
+    def _move(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
         budget = _Budget(self._iterations, self._ms)
         tree = Tree(turn.game, turn.seat, turn.rng, budget.late)
         if tree.evaluated:

@@ -22,7 +22,7 @@ class PlanningBot(ABC):
         self._spent = 0
 
     @abstractmethod
-    def plan(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
+    def _move(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
         """The actions of a move that can be played on the sample, which must be left as it is."""
 
     def choose(self, turn: Turn) -> Action:
@@ -43,7 +43,7 @@ class PlanningBot(ABC):
             planned = self._plan.pop(msgspec.json.encode(turn.view), None)
             if planned is not None and planned in turn.actions:
                 return planned
-        first, *rest = self.plan(turn, sample)
+        first, *rest = self._move(turn, sample)
         self._plan = {}
         ahead, last = sample.clone(), first
         for action in rest:

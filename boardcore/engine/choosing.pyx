@@ -63,9 +63,9 @@ cdef class Plan:
         """Take out of `left` the items that the seat's answer names, and return them."""
         cdef list taken = []
         cdef Py_ssize_t i
-        if t.question is None or t.question.answers is None:
+        if t.at is None or t.at.answers is None:
             return taken
-        for action in <tuple>t.question.answers[seat]:
+        for action in <tuple>t.at.answers[seat]:
             if type(action) is self.picking:
                 label = self.shared[getattr(action, self.field)]
                 for i in range(len(left)):

@@ -109,7 +109,7 @@ cdef class Match:
 
     @property
     def question(self):
-        return None if self.table().question is None else self.table().question.decision
+        return self.table().question
 
     @property
     def history(self):
@@ -181,8 +181,8 @@ cdef class Match:
 
     cdef str refusal(self, int seat, action):
         cdef Table table = self.table()
-        decision = table.question.decision
-        handlers = table.question.asking.handlers
+        decision = table.at.decision
+        handlers = table.at.asking.handlers
         try:
             if type(action) in handlers:
                 reason = (handlers[type(action)] or decision).why_not(table, seat, action)

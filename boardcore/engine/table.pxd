@@ -31,7 +31,7 @@ cdef class Table(Zones):
     cdef readonly Engine _engine
     cdef readonly list _stack
     cdef readonly object _result
-    cdef Question question
+    cdef Question at  # the open question, if any
     cdef tuple to_act
     cdef list pending
     cdef bint ending

@@ -63,7 +63,7 @@ class Table(Zones[_S], Generic[_S, _G]):
     def phase(self) -> tuple[str, ...]:
         """The names of the running `Repeat` and `Phase` nodes, outermost first."""
     @property
-    def decision(self) -> Decision | None:
+    def question(self) -> Decision | None:
         """The decision that is open, or being carried out."""
     def end(self) -> None:
         """End the game once this rule returns, and score it."""

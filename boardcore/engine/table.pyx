@@ -82,8 +82,8 @@ def assemble(Engine engine not None, state, Rng rng not None, stack, steps, reco
     for seat in range(engine.layout.players):
         table.steps[seat] = steps[seat]
     if stack and type(stack[-1]) is Question:
-        table.question = stack[-1]
-        table.to_act = table.question.waiting
+        table.at = stack[-1]
+        table.to_act = table.at.waiting
     return table
 
 
@@ -108,9 +108,9 @@ cdef class Table(Zones):
         self.pending.append(new_question(None, decision, asking, self._engine.alone[seat]))
 
     def answer(self, Py_ssize_t seat):
-        if self.question is None or self.question.answers is None:
+        if self.at is None or self.at.answers is None:
             return ()
-        return self.question.answers[seat]
+        return self.at.answers[seat]
 
     def emit(self, event, *, to=None):
         if type(event) not in self._engine.events:
@@ -141,8 +141,8 @@ cdef class Table(Zones):
         ])
 
     @property
-    def decision(self):
-        return None if self.question is None else self.question.decision
+    def question(self):
+        return None if self.at is None else self.at.decision
 
     def end(self):
         self.ending = True
@@ -167,8 +167,8 @@ cdef class Table(Zones):
             (<Frame>frame).copy() if type(frame) is Frame else (<Question>frame).copy()
             for frame in self._stack
         ]
-        if self.question is not None:
-            twin.question = twin._stack[-1]
+        if self.at is not None:
+            twin.at = twin._stack[-1]
         twin.to_act = self.to_act
         twin._result = self._result
         twin.steps = self.steps
@@ -176,7 +176,7 @@ cdef class Table(Zones):
 
     cdef Table sample(self, int viewer, Rng rng):
         cdef Table twin = self.copy()
-        cdef Question question = twin.question
+        cdef Question question = twin.at
         cdef int seat
         self.layout.check_shape(self.state)
         twin.rng = rng
@@ -198,9 +198,9 @@ cdef class Table(Zones):
 
     cdef Actions offered(self, int seat):
         cdef Actions actions = no_actions()
-        decision = self.question.decision
-        actions.add(self.question.asking.options(decision, self, seat))
-        for options in self.question.asking.free_options:
+        decision = self.at.decision
+        actions.add(self.at.asking.options(decision, self, seat))
+        for options in self.at.asking.free_options:
             actions.add(options(self, seat))
         if actions.size == 0:
             code = getattr(decision.options, "__code__", None)
@@ -213,7 +213,7 @@ cdef class Table(Zones):
 
     cdef int play(self, int seat, action) except -1:
         """Carry out a legal action and run on to the next question."""
-        cdef Question question = self.question
+        cdef Question question = self.at
         cdef uint64_t chance = self.rng.words[0]
         handler = question.asking.handlers.get(type(action), self)
         if handler is self:
@@ -288,7 +288,7 @@ cdef class Table(Zones):
 
     cdef int run(self) except -1:
         cdef int _
-        self.question = None
+        self.at = None
         for _ in range(MAX_SILENT_STEPS):
             while self.pending:
                 self._stack.append(self.pending.pop())
@@ -371,7 +371,7 @@ cdef class Table(Zones):
             return False
         if question.asking.sealed or (question.site is not None and question.site.kind != ASK):
             question.answers = ((),) * self.layout.players
-        self.question = question
+        self.at = question
         self.to_act = question.waiting
         return True
 

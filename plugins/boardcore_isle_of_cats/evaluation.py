@@ -153,7 +153,7 @@ class _Means:
         game, state, player = t.game, t.state, t.state.players[seat]
         committed = [game.cards[number] for number in player.committed]
         halves, speed, spare = player.half_baskets, sum([card.speed for card in committed]), 0
-        if isinstance(t.decision, CommitCards):
+        if isinstance(t.question, CommitCards):
             halves = sum([card.half_baskets for card in committed])
         if self.stage < RESCUE or _yet_to_commit(t, seat):
             speed, spare = self._speed, self._halves // 2
@@ -184,7 +184,7 @@ class _Means:
 
 
 def _yet_to_commit(t: Table, seat: int) -> bool:
-    asked = isinstance(t.decision, CommitCards)
+    asked = isinstance(t.question, CommitCards)
     return asked and seat in t.state.order.seats[t.count("each-player") - 1 :]
 
 
@@ -243,7 +243,7 @@ def _off_the_boat(t: Table, seat: int, means: _Means, o: Outlook, name: str) -> 
     if name == "three-baskets":
         return exactly(3 - means.baskets, 0.15 * days)
     if name == "first":
-        if days or means.stage < RESCUE or isinstance(t.decision, CommitCards):
+        if days or means.stage < RESCUE or isinstance(t.question, CommitCards):
             player = state.players[seat]
             speed = 0 if days else sum(game.cards[n].speed for n in player.committed or player.hand)
             return 0.55 if days else speed / (speed + 4)
@@ -275,7 +275,7 @@ def _sister(t: Table, means: _Means, o: Outlook) -> float:
 def evaluate(t: Table, seat: int) -> float:
     game = t.game
     state, player, cards = t.state, t.state.players[seat], t.game.cards
-    if t.decision is None:
+    if t.question is None:
         against = game.sister_score(state) if state.sister else 0
         return sum(game.score(state, seat).values()) - against
     means = _Means(t, seat)

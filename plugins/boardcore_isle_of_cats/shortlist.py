@@ -133,7 +133,7 @@ def _oshax(t: Table, seat: int, actions: bc.Actions) -> list[bc.Action]:
 
 
 def shortlist(t: Table, seat: int, actions: bc.Actions) -> Iterable[bc.Action] | None:
-    match t.decision:
+    match t.question:
         case PlaceTile(colour=colour):
             name = t.game.tiles[t.state.held[0]].name
             return [place for _, place in _spots(t, seat, name, colour)]

@@ -129,7 +129,7 @@ def coins_to_come(t: Table) -> int:
 
 def evaluate(t: Table, seat: int) -> float:
     game, state = t.game, t.state
-    if t.decision is None:
+    if t.question is None:
         return sum(game.score(state, seat).values())
     player = state.players[seat]
     gallery, gauges = gallery_of(game, state, player), gauges_of(game)

@@ -251,7 +251,7 @@ def _keeps(t: Table, seat: int, actions: bc.Actions) -> list[bc.Action]:
 
 def shortlist(t: Table, seat: int, actions: bc.Actions) -> Iterable[bc.Action] | None:
     player = t.state.players[seat]
-    match t.decision:
+    match t.question:
         case TakeTurn() | EndTurn() as decision:
             if sure := _sure_completion(t, seat, actions):
                 return [sure]

@@ -209,3 +209,7 @@ def test_a_game_in_a_file_loads_and_its_pickles_carry_the_source(tmp_path):
 def test_the_scaffold_loads_from_its_file_before_it_is_installed(tmp_path):
     project = write_project("plot", tmp_path)
     assert bc.load(project / "boardcore_plot/game.py", 3).start(0).to_act == (0, 1, 2)
+
+
+def test_the_trick_taking_example_conforms():
+    assert check_game(EXAMPLES / "tricks.py", players=3, games=1).games == 4
