@@ -238,7 +238,8 @@ cdef class Match:
         cdef int viewer = self.viewer_number(seat)
         if not hasattr(since, "__index__") or since < 0:
             raise BoardcoreError(f"since is a count of events, not {quoted(since)}")
-        return events_for(self.table().log, viewer, self.table().layout.players, min(since, 2**31 - 1))
+        cdef Table table = self.table()
+        return events_for(table.log, viewer, table.layout.players, min(since, 2**31 - 1))
 
     cpdef Match clone(self):
         cdef Match twin = new_match(self.table().copy(), self._origin)
