@@ -86,4 +86,6 @@ class Done(Action):
 
 
 PASS = Pass()
+"""The action `pass`, to be offered by a decision that lists `Pass`."""
 DONE = Done()
+"""The action `done`, to be offered by a decision that lists `Done`."""

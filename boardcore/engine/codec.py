@@ -157,6 +157,14 @@ class Codec:
         for kind in self.kinds:
             if (action := kind.parse(plain)) is not None:
                 return action
+        tag, *words = plain.split() or [""]
+        named = self.by_tag.get(tag)
+        if named and named.cls.text is None and len(words) == len(named.words):
+            for given, (name, known) in zip(words, named.words.items(), strict=True):
+                if given not in known:
+                    raise IllegalAction(
+                        f"{quoted(given)} is no {name} for {tag}: {one_of(given, known)}"
+                    )
         forms = [template(cls) for cls in self.classes]
         alike = [form for form in forms if form.lower().split()[:1] == plain.split()[:1]]
         if alike:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from boardcore.engine import choosing
 from boardcore.engine.action import Done
 from boardcore.engine.decision import Sealed
-from boardcore.engine.flow import Node, Together, While
+from boardcore.engine.flow import Amount, Node, Together, While, amount
 from boardcore.errors import RulesError
 
 LEFT = 1
@@ -75,14 +75,17 @@ class Choose(Sealed):
 class Deal(Node):
     """Deal `count` items to every seat's `target`, or what is left.
 
-    If `deck` runs out, the zone `discards` is shuffled into it.
+    `count` may be a function of the table. If `deck` runs out, the zone `discards` is shuffled
+    into it.
     """
 
-    def __init__(self, count: int, deck: str, target: str, *, discards: str | None = None) -> None:
+    def __init__(
+        self, count: Amount, deck: str, target: str, *, discards: str | None = None
+    ) -> None:
         def draw(t: Any) -> None:
-            spare = None if discards is None else t.zone(discards)
+            each, spare = amount(count, t), None if discards is None else t.zone(discards)
             for seat in t.seats:
-                t.draw(t.zone(deck, seat), t.zone(target, seat), count, reshuffle=spare)
+                t.draw(t.zone(deck, seat), t.zone(target, seat), each, reshuffle=spare)
 
         super().__init__(draw)
 
@@ -99,8 +102,8 @@ class Draft(Node):
         pick: type[Choose],
         *,
         deck: str,
-        deal: int,
-        direction: int | Callable[[Any], int] = LEFT,
+        deal: Amount,
+        direction: Amount = LEFT,
         discards: str | None = None,
     ) -> None:
         if not (isinstance(pick, type) and issubclass(pick, Choose) and pick.most):
@@ -111,7 +114,7 @@ class Draft(Node):
             return max(map(len, t.zones(pick.source))) > forced
 
         def pass_packs(t: Any) -> None:
-            way = direction(t) if callable(direction) else direction
+            way = amount(direction, t)
             if way not in (LEFT, RIGHT):
                 raise RulesError("a draft's direction is LEFT or RIGHT")
             t.pass_around(t.zones(pick.source)[::way])

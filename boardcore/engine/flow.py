@@ -14,6 +14,11 @@ Step = Union["Node", Decision, type[Decision], Callable[..., object]]
 
 Order = Callable[[Any], Iterable[int]]
 Condition = Callable[[Any], object]
+Amount = int | Callable[[Any], int]
+
+
+def amount(given: Amount, t: Any) -> int:
+    return given(t) if callable(given) else given
 
 
 class Node:
@@ -52,14 +57,17 @@ class Phase(Node):
 
 
 class Repeat(Node):
-    """Run the steps a number of times; `t.count(name)` tells which time it is, from 1."""
+    """Run the steps a number of times; `t.count(name)` tells which time it is, from 1.
 
-    def __init__(self, times: int, name: str, *steps: Step) -> None:
+    `times` may be a function of the table, which is asked before each run.
+    """
+
+    def __init__(self, times: Amount, name: str, *steps: Step) -> None:
         super().__init__(*steps, name=_title(self, name))
         self.times = times
 
     def again(self, t: Any, frame: Frame) -> bool:
-        return frame.count < self.times
+        return frame.count < amount(self.times, t)
 
 
 class While(Node):

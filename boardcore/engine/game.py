@@ -43,6 +43,7 @@ class Game(Generic[S]):
     """
 
     name: ClassVar[str]
+    """What `load` and saves call it, in lower case."""
     title: ClassVar[str] = ""
     player_counts: ClassVar[Sequence[int]]
     version: ClassVar[int] = 1
@@ -52,6 +53,7 @@ class Game(Generic[S]):
     follow_ups: ClassVar[Sequence[type[Decision]]] = ()
     """The decisions that rules ask with `t.ask` and that the flow does not already name."""
     events: ClassVar[Sequence[type[Event]]] = ()
+    """The game's own classes of event, which rules send with `t.emit`."""
     sheets: ClassVar[Mapping[str, Sheet]] = {}
     """The component tables; each name is also a keyword of `load` that replaces the table."""
     holdings: ClassVar[Sequence[str]] = ()

@@ -23,7 +23,7 @@ from boardcore.errors import BoardcoreError, IllegalAction, RulesError
 cdef Table dealt(Engine engine, seed):
     cdef Rng rng = Rng(seed)
     cdef Pool pool
-    cdef Table table
+    cdef Table table = None
     try:
         state = engine.game.setup(rng)
         for pool in engine.layout.pools.values():
@@ -35,7 +35,8 @@ cdef Table dealt(Engine engine, seed):
         table = new_table(engine, state, rng)
         table.run()
     except Exception as error:
-        raise blame(engine.game.name, error) from error
+        at = "" if table is None else table.step_path()
+        raise blame(engine.game.name, error, at=at) from error
     return table
 
 
@@ -174,7 +175,14 @@ cdef class Match:
             self.current, self.sound_log = None, log
             if isinstance(error, IllegalAction) or not isinstance(error, Exception):
                 raise
-            raise blame(table.game.name, error) from error
+            try:
+                if type(action) in self.engine.codec.by_class:
+                    self.engine.codec.canonical(action)
+            except IllegalAction as stray:  # the likelier fault, as when ids stand for labels
+                raise RulesError(
+                    f"{table.game.name}: options() offered {action!r}, but {stray}"
+                ) from error
+            raise blame(table.game.name, error, at=table.step_path()) from error
         self.length += 1
         if table.unveiled:
             self.unveiled_at = self.length

@@ -38,12 +38,12 @@ def one_of(word: object, known: Iterable[object]) -> str:
     return f"did you mean {close[0]}? Choose from {listed}" if close else f"choose from {listed}"
 
 
-def blame(game: str, error: Exception, *, in_play: bool = True) -> RulesError:
+def blame(game: str, error: Exception, *, in_play: bool = True, at: str = "") -> RulesError:
     """Restate an exception from a game's rules so that it points at the author's line.
 
     In play, only our own messages are repeated: any other could name a hidden card to a player.
     """
-    where = ""
+    where = f" (at the step {at!r})" if at else ""
     trace = error.__traceback__
     while trace is not None:
         code = trace.tb_frame.f_code

@@ -14,7 +14,7 @@ from boardcore.engine.match import Match, from_table
 from boardcore.engine.naming import quoted
 from boardcore.engine.registry import GameSource, find_game, installed_game, reloaded
 from boardcore.engine.sheets import Rows
-from boardcore.errors import BoardcoreError, IllegalAction, SaveError
+from boardcore.errors import BoardcoreError, IllegalAction, LoadError, SaveError
 
 FORMAT = 1
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
@@ -163,7 +163,12 @@ def _parsed(data: bytes | str) -> Save:
 
 def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]:
     if given is None:
-        cls = installed_game(document.game)  # by name only: a save must not name a file to run
+        try:
+            cls = installed_game(document.game)  # by name only: a save must not name a file to run
+        except LoadError as error:
+            raise SaveError(
+                f"{error}. For a game in a file, name the file: game=, or --game for replay"
+            ) from None
     else:
         cls = type(given) if isinstance(given, Game) else find_game(given)
     if cls.name != document.game:

@@ -47,6 +47,8 @@ class Hidden:
             raise RulesError("seen_by is OWNER or None; use Table.reveal to show a zone to others")
         self.pool = pool
         self.among = None if among is None else tuple(among)
+        if None in (self.among or ()):
+            raise RulesError("leave None out of among=: it means an empty zone, which all can see")
         self.seen_by = seen_by
         self.only = only
 

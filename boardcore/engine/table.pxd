@@ -38,6 +38,7 @@ cdef class Table(Zones):
     cdef unsigned int steps[30]
 
     cdef bint waits_for(self, int seat) except -1
+    cdef str step_path(self)
     cdef Table copy(self)
     cdef Table sample(self, int viewer, Rng rng)
     cdef Actions offered(self, int seat)

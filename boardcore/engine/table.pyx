@@ -158,6 +158,13 @@ cdef class Table(Zones):
                 return True
         return False
 
+    cdef str step_path(self):
+        """The innermost running node, for an error that no line of the rules is to blame for."""
+        for frame in reversed(self._stack):
+            if type(frame) is Frame:
+                return (<Frame>frame)._site.path
+        return ""
+
     cdef Table copy(self):
         cdef Engine engine = self._engine
         cdef Table twin = bare_table(engine, engine.copier.copy(self.state), self.rng.copy())

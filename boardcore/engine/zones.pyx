@@ -159,6 +159,8 @@ cdef class Zones:
         cdef tuple absent = tuple(items)
         if found.pool is None:
             raise RulesError(f"{found.name} belongs to no pool")
+        for item in absent:
+            refuse_label(found, item)
         for item in self.items_of(found, zone):
             if item in absent:
                 raise RulesError(f"{found.name} holds an item that was just ruled out of it")
@@ -197,4 +199,11 @@ cdef int take(list items, item, Zone zone) except -1:
         if PyObject_RichCompareBool(items[i], item, Py_EQ):
             del items[i]
             return 0
+    refuse_label(zone, item)
     raise RulesError(f"the item to be moved is not in {zone.name}")
+
+
+cdef int refuse_label(Zone zone, item) except -1:
+    if zone.pool is not None and item not in zone.pool.bits and item in zone.pool.labels.values():
+        raise RulesError("that is a label, not an item: get the item with t.find(zone, label)")
+    return 0

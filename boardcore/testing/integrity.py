@@ -1,12 +1,13 @@
 """Checks that a match is sound: its components, its actions, its clones and its saves."""
 
 import pickle
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
-from boardcore import BoardcoreError, IllegalAction, Match, from_json
+from boardcore import BoardcoreError, IllegalAction, Match, Moved, from_json
 from boardcore.engine.snapshot import problems, try_out
 from boardcore.testing.failure import Broken, require
 from boardcore.testing.walk import Moment, fingerprint, finish_answer, is_sealed
@@ -25,6 +26,26 @@ def components_are_conserved(moment: Moment) -> None:
             "components are conserved",
             f"{zone} holds something that did not get there through t.move or t.draw, "
             "or that its declaration rules out",
+        )
+
+
+def moves_go_through_the_table(moment: Moment) -> None:
+    """Each zone must grow and shrink by just what the events say."""
+    match = moment.match
+    if moment.seat is None or moment.action is None:
+        return
+    after = match.clone()
+    after.play(moment.seat, moment.action)
+    moved: Counter[str] = Counter()
+    for event in after.events(None, len(match.events(None))):
+        if isinstance(event, Moved):
+            moved.update({event.source: -event.count, event.target: event.count})
+    for zone in match.game._engine.layout.zones:
+        growth = len(zone.contents(after.state)) - len(zone.contents(match.state))
+        require(
+            zone.pool is None or growth == moved[zone.name],
+            "components are conserved",
+            f"after '{moment.action}', {zone.name} has changed with no event: use t.move or t.draw",
         )
 
 

@@ -72,7 +72,10 @@ class Position(Generic[S]):
         rng.setstate(self._rng.getstate())
         steps = [0] * self.game.players
         table = assemble(engine, engine.copier(self.state), rng, [], steps, [], None)
-        table._stack.extend(self._frames(self._route(at), table, seat, counts))
+        route = self._route(at)
+        if route[-1].name in counts and route[-1].children:  # start at that time round
+            route.append(route[-1].children[0])
+        table._stack.extend(self._frames(route, table, seat, counts))
         if zone := table._known.contradicted(table.state):
             raise BoardcoreError(f"that position is impossible: {zone} cannot hold that")
         try:

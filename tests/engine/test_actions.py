@@ -101,7 +101,8 @@ def test_look_alike_values_never_reach_the_log():
 @pytest.mark.parametrize(
     ("read", "given", "message"),
     [
-        (GAME.parse_action, "lay 9 9 0", "the form is lay {x} {y} {orientation}"),
+        (GAME.parse_action, "lay 9 9", "the form is lay {x} {y} {orientation}"),
+        (GAME.parse_action, "lay 1 9 0", "'9' is no y for lay: choose from 0, 1, 2"),
         (GAME.parse_action, "fly", "actions look like"),
         (GAME.parse_action, None, "not the text"),
         (GAME.parse_action, "x" * 10**6, "not the text"),

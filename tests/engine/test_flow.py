@@ -230,3 +230,10 @@ def test_a_choice_ends_when_nothing_more_is_allowed():
     position = Position(toy(bc.Together(PickEvens), players=1))
     position.put(position.state.players[0].pack, 1, 2, 3, 5)
     assert play_out(position.start()).state.players[0].hand == [2]
+
+
+def test_counts_may_be_worked_out_in_play_and_a_position_may_start_at_one():
+    deal = bc.Deal(lambda t: t.count("lap"), "deck", "hand")
+    game = toy(bc.Repeat(lambda t: len(t.seats), "lap", deal))
+    assert len(game.start(0).state.players[0].hand) == 1 + 2 + 3
+    assert len(Position(game).start("lap", lap=2).state.players[0].hand) == 2 + 3

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 import boardcore as bc
-from tests.engine.toys import Own, Player, Say, Speak, State, Toy, note, play_out, toy
+from tests.engine.toys import Card, Own, Player, Say, Speak, State, Toy, note, play_out, toy
 
 HERE = "test_mistakes.py"
 
@@ -165,3 +165,30 @@ def test_a_pool_that_changes_with_the_seed():
 def test_a_game_needs_its_name_and_player_counts(members, message):
     with pytest.raises(bc.LoadError, match=message):
         toy(bc.EachPlayer(Speak), **members)
+
+
+@pytest.mark.parametrize(
+    ("offered", "message"), [(1, r"offered Card\(card=1\), but 1 is no card"), ("c1", "t.find")]
+)
+def test_ids_and_labels_that_are_mixed_up(offered, message):
+    class Lay(bc.Decision):
+        actions = (Card,)
+
+        def options(self, t, seat):
+            return [Card(offered)]
+
+        def apply(self, t, seat, action):
+            t.move(action.card, t.state.row, t.state.deck)
+
+    with pytest.raises(bc.RulesError, match=message):
+        play_out(toy(bc.EachPlayer(Lay), label=lambda self, pool, item: f"c{item}").start(0))
+
+
+def test_a_fault_with_no_line_of_the_rules_names_its_step():
+    with pytest.raises(bc.RulesError, match=r"TypeError \(at the step 'day/each-player'"):
+        toy(bc.Phase("day", bc.EachPlayer(Speak, order=lambda t: 0))).start(0)
+
+
+def test_none_cannot_be_a_hidden_value():
+    with pytest.raises(bc.RulesError, match="leave None out"):
+        bc.Hidden(among=[None, 1])

@@ -171,6 +171,11 @@ BROKEN = {
         CONSERVED,
         "t.move",
     ),
+    "a card played without the table": (
+        toy(TALK, lambda t: t.state.row.append(t.state.deck.pop())),
+        CONSERVED,
+        "with no event",
+    ),
     "a failed validator": (
         toy(TALK, validate=lambda self, state: state.notes),
         CONSERVED,

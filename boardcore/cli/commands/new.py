@@ -13,3 +13,4 @@ def command(name: Annotated[str, typer.Argument(help="The game's name, such as m
     project = write_project(name, Path())
     print(f"Wrote {project}/. Its rules are in {project}/boardcore_{name}/game.py. Next:")
     print(f"  pip install -e ./{project}\n  boardcore check {name}\n  boardcore play {name}")
+    print("Until it is installed, the path of game.py works in place of its name.")
