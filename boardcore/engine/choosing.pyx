@@ -63,9 +63,9 @@ cdef class Plan:
         """Take out of `left` the items that the seat's answer names, and return them."""
         cdef list taken = []
         cdef Py_ssize_t i
-        if t.question is None or t.question.answers is None:
+        if t.at is None or t.at.answers is None:
             return taken
-        for action in <tuple>t.question.answers[seat]:
+        for action in <tuple>t.at.answers[seat]:
             if type(action) is self.picking:
                 label = self.shared[getattr(action, self.field)]
                 for i in range(len(left)):
@@ -125,7 +125,10 @@ def complete(decision, Table t not None, Py_ssize_t seat, tuple answer not None)
         return True
     for action in answer:
         picks += type(action) is plan.picking
-    return picks == plan.most or picks == len(plan.source(t, seat))
+    if picks == plan.most or picks == len(plan.source(t, seat)):
+        return True
+    # With no `done` to say, an answer also ends when nothing more can be chosen.
+    return not plan.may_stop and (plan.choosy or plan.priced) and not options(decision, t, seat)
 
 
 def resolve(decision, Table t not None, Py_ssize_t seat, answer):

@@ -14,13 +14,14 @@ from boardcore.engine.match import Match, from_table
 from boardcore.engine.naming import quoted
 from boardcore.engine.registry import GameSource, find_game, installed_game, reloaded
 from boardcore.engine.sheets import Rows
-from boardcore.errors import BoardcoreError, IllegalAction, SaveError
+from boardcore.errors import BoardcoreError, IllegalAction, LoadError, SaveError
 
 FORMAT = 1
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """By format number: the function that rewrites a parsed save into the next format."""
 
 MAX_BYTES = 64 * 2**20
+_POSITION = ("state", "flow", "questions", "result", "rng")
 Version = Annotated[int, Meta(ge=1)]
 
 
@@ -162,7 +163,12 @@ def _parsed(data: bytes | str) -> Save:
 
 def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]:
     if given is None:
-        cls = installed_game(document.game)  # by name only: a save must not name a file to run
+        try:
+            cls = installed_game(document.game)  # by name only: a save must not name a file to run
+        except LoadError as error:
+            raise SaveError(
+                f"{error}. For a game in a file, name the file: game=, or --game for replay"
+            ) from None
     else:
         cls = type(given) if isinstance(given, Game) else find_game(given)
     if cls.name != document.game:
@@ -244,8 +250,10 @@ def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
             raise SaveError(f"the save is damaged at action {number}: {error}") from None
     if _outcome(match) != document.outcome:
         raise SaveError("the save is damaged: its actions do not lead to the outcome it records")
-    same_layout = document.layout == _digest(game._wire.outline)
-    if same_layout and snapshot.dump(match._table) != document.snapshot:
-        snapshot.load(game, document.snapshot)  # names the fault more exactly, if it can
-        raise SaveError("the save is damaged: its actions do not lead to its snapshot")
+    if document.layout == _digest(game._wire.outline):
+        # Events and knowledge are left out: a later release may tell or track more.
+        reached = snapshot.dump(match._table)
+        if any(reached[part] != document.snapshot.get(part) for part in _POSITION):
+            snapshot.load(game, document.snapshot)  # names the fault more exactly, if it can
+            raise SaveError("the save is damaged: its actions do not lead to its snapshot")
     return match

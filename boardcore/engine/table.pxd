@@ -31,13 +31,14 @@ cdef class Table(Zones):
     cdef readonly Engine _engine
     cdef readonly list _stack
     cdef readonly object _result
-    cdef Question question
+    cdef Question at  # the open question, if any
     cdef tuple to_act
     cdef list pending
     cdef bint ending
     cdef unsigned int steps[30]
 
     cdef bint waits_for(self, int seat) except -1
+    cdef str step_path(self)
     cdef Table copy(self)
     cdef Table sample(self, int viewer, Rng rng)
     cdef Actions offered(self, int seat)
