@@ -40,9 +40,9 @@ def duration(seconds):
 
 def figure(bench):
     rates = [
-        f"{bench.extra_info[unit] / bench.stats.min:,.0f} {unit}/s"
+        f"{rate:,.{2 if rate < 10 else 0}f} {unit}/s"
         for unit in ("games", "decisions", "iterations")
-        if unit in bench.extra_info
+        if (rate := bench.extra_info.get(unit, 0) / bench.stats.min)
     ]
     return ", ".join(rates) or duration(bench.stats.min)
 

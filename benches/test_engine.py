@@ -1,5 +1,6 @@
 """Whole games and the engine's operations, beside OpenSpiel. Every benchmark checks its answer."""
 
+import os
 import random
 import subprocess
 import sys
@@ -130,8 +131,9 @@ def test_restore(benchmark, middle):
 
 @pytest.mark.benchmark(group="import")
 @pytest.mark.parametrize("name", GAMES)
-def test_import_and_load(benchmark, name):
-    """The child times itself, so that the interpreter's own start is left out."""
+def test_import_and_load(benchmark, name, tmp_path):
+    """The child times itself. It has cached bytecode, as any installed package does."""
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(tmp_path)}
     code = (
         "import time; start = time.perf_counter(); import boardcore;"
         f"game = boardcore.load('{name}', 4); print(time.perf_counter() - start, game.name)"
@@ -139,7 +141,8 @@ def test_import_and_load(benchmark, name):
     times = []
 
     def child():
-        seconds, loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+        printed = subprocess.check_output([sys.executable, "-c", code], text=True, env=env)
+        seconds, loaded = printed.split()
         times.append(float(seconds))
         return loaded
 

@@ -60,7 +60,7 @@ class CompleteScene(bc.Decision):
         game, player = t.game, t.state.players[seat]
         if not player.scenes:
             return ()
-        waivers = player.sfx + game.perk(player, "waiver")
+        waivers = player.sfx + game.perk(player, "waiver") if player.specialist else player.sfx
         shown = game.patterns.matching(t.state.animals, game.map.terrain, waivers, player.scenes)
         return [Complete(game.scenes[scene].id) for scene in shown] if shown else ()
 

@@ -105,7 +105,8 @@ class TakeTurn(bc.Decision):
 
     def apply(self, t: Table, seat: int, action: Use) -> None:
         player, spot = t.state.players[seat], t.game.spots[action]
-        player.space = min(spot.spaces - barred_spaces(t, seat))
+        spaces = spot.spaces - barred_spaces(t, seat) if len(spot.spaces) > 1 else spot.spaces
+        player.space = min(spaces)
         player.coins -= spot.cost
         if action.action in GROUPS:
             t.ask(seat, DiscoverAnimal(action.action))
