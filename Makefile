@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILED := $(shell find boardcore -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
+# cython-lint starts pycodestyle by name.
+export PATH := $(abspath $(BIN)):$(PATH)
+
 .PHONY: demo test lint bench sanitize extras build clean
 
 demo: build
