@@ -22,6 +22,7 @@ except ModuleNotFoundError as error:
 
 from boardcore.engine import display as _display
 from boardcore.engine.action import DONE, PASS, Action, Among, Done, Pass
+from boardcore.engine.components import ComponentTable
 from boardcore.engine.decision import Decision, Offer, Sealed
 from boardcore.engine.drafting import LEFT, RIGHT, Choose, Deal, Draft, Market
 from boardcore.engine.events import Began, Event, Moved, Played, Revealed, RuledOut, Shuffled
@@ -47,10 +48,10 @@ from boardcore.engine.order import TurnOrder
 from boardcore.engine.registry import games, load, register
 from boardcore.engine.result import Result
 from boardcore.engine.rng import Rng
+from boardcore.engine.rows import Row, Rows
 from boardcore.engine.saves import from_json, restore
 from boardcore.engine.secrets import OWNER, Hidden, Public, Unseen
 from boardcore.engine.settings import Options
-from boardcore.engine.sheets import Row, Rows, Sheet
 from boardcore.engine.table import Table
 from boardcore.engine.view import View
 from boardcore.errors import (
@@ -64,7 +65,7 @@ from boardcore.errors import (
     SaveError,
 )
 
-__version__ = "0.1.0"
+__version__ = "1.0.0"
 
 
 def _paint(game: "Game[object]", view: "View[object]") -> str:
@@ -87,6 +88,7 @@ __all__ = [
     "Began",
     "BoardcoreError",
     "Choose",
+    "ComponentTable",
     "DataError",
     "Deal",
     "Decision",
@@ -124,7 +126,6 @@ __all__ = [
     "RulesError",
     "SaveError",
     "Sealed",
-    "Sheet",
     "Shuffled",
     "Step",
     "Table",

@@ -3,7 +3,7 @@
 Usage: python scripts/make_serengeti_cards.py [FOLDER]
 
 The tables that it writes are the game's data. Before changing a released table, keep the old
-one among its sheet's `superseded` files.
+one among its table's `superseded` files.
 """
 
 import csv
@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from boardcore import Rng
-from boardcore_wild_serengeti.box import SHEETS, read_map
+from boardcore_wild_serengeti.box import TABLES, read_map
 from boardcore_wild_serengeti.components import (
     SCENE_TYPES,
     SPECIES,
@@ -51,7 +51,7 @@ EXTRAS = [
 ]
 COLLECTIBLES = ("leaf", "flower", "fruit", "rare")
 
-MAPS = [read_map(SHEETS["map"].read(SHEETS["map"].path), side) for side in "ab"]
+MAPS = [read_map(TABLES["map"]._read(TABLES["map"].path), side) for side in "ab"]
 
 
 def parsed(animals: str) -> tuple[Slot, ...]:
@@ -158,9 +158,9 @@ def main(folder: Path) -> None:
     ):
         with (folder / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerow([*SHEETS[name].columns, "source"])
+            writer.writerow([*TABLES[name].columns, "source"])
             writer.writerows(rows)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(SHEETS["scenes"].path).parent)
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(TABLES["scenes"].path).parent)

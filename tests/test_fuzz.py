@@ -188,10 +188,10 @@ def _fits(values, action):
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
 def test_tables(name, tmp_path):
     rng, path = random.Random(3), tmp_path / "table.csv"
-    sheets = bc.load(name).sheets
+    tables = bc.load(name).tables
     for _ in range(15 * SCALE):
-        for table, sheet in sheets.items():
-            path.write_bytes(garbled(sheet.path.read_bytes(), rng))
+        for table, declared in tables.items():
+            path.write_bytes(garbled(declared.path.read_bytes(), rng))
             settings = (
                 {"players": 2, "mode": "family"} if table == "family_lessons" else {"players": 1}
             )

@@ -37,7 +37,7 @@ __all__ = ["SpielGame", "SpielState", "load"]
 
 _SEED_BYTES = 4
 _BYTE_OUTCOMES = tuple((byte, 1 / 256) for byte in range(256))
-_MAX_STEPS = 10_000
+MAX_STEPS = 10_000
 _MAX_SCORE = 1e9  # OpenSpiel wants bounds on returns, and games declare none for scores
 _CHANCE = int(pyspiel.PlayerId.CHANCE)
 _TERMINAL = int(pyspiel.PlayerId.TERMINAL)
@@ -48,7 +48,7 @@ def load(
     players: int | None = None,
     *,
     reward: Reward = "outcome",
-    max_steps: int = _MAX_STEPS,
+    max_steps: int = MAX_STEPS,
     **options: Any,
 ) -> "SpielGame":
     """A `pyspiel.Game` for a loaded game, or for whatever `boardcore.load` takes.
@@ -62,34 +62,34 @@ def load(
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     """A loaded game as OpenSpiel sees it. Making one registers it, so that its states load."""
 
-    rules: Game[Any]
+    game: Game[Any]
     """The boardcore game."""
 
     def __init__(
-        self, rules: Game[Any], *, reward: Reward = "outcome", max_steps: int = _MAX_STEPS
+        self, game: Game[Any], *, reward: Reward = "outcome", max_steps: int = MAX_STEPS
     ) -> None:
-        self.rules = rules
+        self.game = game
         self._reward = checked_reward(reward)
         self._max_steps = checked_max_steps(max_steps)
-        parameters = _parameters.to_parameters(rules)
-        name, specification = _register(type(rules), rules if parameters is None else None)
-        zero_sum = reward == "outcome" and rules.players > 1
+        parameters = _parameters.to_parameters(game)
+        name, specification = _register(type(game), game if parameters is None else None)
+        zero_sum = reward == "outcome" and game.players > 1
         least, most = {
-            "outcome": (-1 / max(rules.players - 1, 1), 1.0),
+            "outcome": (-1 / max(game.players - 1, 1), 1.0),
             "win": (0.0, 1.0),
             "score": (-_MAX_SCORE, _MAX_SCORE),
         }[reward]
         info = pyspiel.GameInfo(
-            num_distinct_actions=rules.num_actions,
+            num_distinct_actions=game.num_actions,
             max_chance_outcomes=len(_BYTE_OUTCOMES),
-            num_players=rules.players,
+            num_players=game.players,
             min_utility=least,
             max_utility=most,
             utility_sum=0.0 if zero_sum else None,
             max_game_length=self._max_steps,
         )
         super().__init__(
-            _game_type(type(rules), name, specification, zero_sum),
+            _game_type(type(game), name, specification, zero_sum),
             info,
             {**(parameters or {}), "reward": reward, "max_steps": self._max_steps},
         )
@@ -97,7 +97,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     @cached_property
     def encoder(self) -> Encoder:
         """Names and splits the entries of an observation tensor."""
-        return shared_encoder(self.rules)
+        return shared_encoder(self.game)
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
@@ -123,7 +123,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Unlike OpenSpiel's own pickle, this opens in a process that has registered nothing.
-        return _unpickled_game, (self.rules, self._reward, self._max_steps)
+        return _unpickled_game, (self.game, self._reward, self._max_steps)
 
     def __deepcopy__(self, memo: object) -> "SpielGame":
         return self
@@ -190,7 +190,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         else:
             seed = self._seed + bytes([action])
             if len(seed) == _SEED_BYTES:
-                self._match = self.get_game().rules.start(int.from_bytes(seed, "big"))
+                self._match = self.get_game().game.start(int.from_bytes(seed, "big"))
             self._seed = seed
         if self._match is not None:
             # A seat stays first in `to_act` until its sealed answer is whole.
@@ -200,7 +200,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def _action_to_string(self, player: int, action: int) -> str:
         if player == _CHANCE:
             return f"seed byte {action}"
-        return str(self.get_game().rules.action_from_id(action))
+        return str(self.get_game().game.action_from_id(action))
 
     def __str__(self) -> str:
         if self._match is None:
@@ -277,8 +277,8 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _unpickled_game(rules: Game[Any], reward: Reward, max_steps: int) -> SpielGame:
-    return SpielGame(rules, reward=reward, max_steps=max_steps)
+def _unpickled_game(game: Game[Any], reward: Reward, max_steps: int) -> SpielGame:
+    return SpielGame(game, reward=reward, max_steps=max_steps)
 
 
 def _unpickled_state(game: SpielGame, text: str) -> Any:
@@ -311,15 +311,15 @@ def _game_type(
 def _register(cls: type[Game[Any]], fixed: Game[Any] | None = None) -> tuple[str, dict[str, Any]]:
     """Register a class with its parameters or, under a name of its own, one loaded game."""
     name = f"boardcore_{cls.name}"
-    specification: dict[str, Any] = {"reward": "outcome", "max_steps": _MAX_STEPS}
+    specification: dict[str, Any] = {"reward": "outcome", "max_steps": MAX_STEPS}
     if fixed is None:
         specification |= _parameters.defaults(cls)
     else:
         name += f"_{_parameters.fingerprint(fixed)}"
 
     def create(given: Mapping[str, Any]) -> SpielGame:
-        rules = fixed or _parameters.from_parameters(cls, given)
-        return SpielGame(rules, reward=given["reward"], max_steps=given["max_steps"])
+        game = fixed or _parameters.from_parameters(cls, given)
+        return SpielGame(game, reward=given["reward"], max_steps=given["max_steps"])
 
     if _registered.get(name) is not (fixed or cls):
         # OpenSpiel lets go of its factories after Python has shut down, which crashes if that

@@ -72,7 +72,7 @@ class Plan:
         self.expansions = tuple(expansion.name for expansion in game.expansions)
         # Hashed, so that runs with neighbouring seeds share no deals.
         self.first_seed = _digest("deals", self.seed)
-        tables = {name: [row.cells for row in game.rows(name)] for name in sorted(game._base_rows)}
+        tables = {name: game.rows(name)._filled() for name in sorted(game._base_rows)}
         scripts = [script_of(cls) for cls in (type(game), *(bot._class for bot in self.bots))]
         sources = [script and script.source for script in scripts]
         rules = (game.name, game.version, self.options, self.expansions, tables)

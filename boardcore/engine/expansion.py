@@ -19,6 +19,6 @@ class Expansion(Struct, frozen=True):
     summary: str = ""
     version: int = 1
     """Raise it whenever a change could alter how a saved match replays."""
-    sheets: Mapping[str, FilePath] = {}
+    tables: Mapping[str, FilePath] = {}
     rules: Mapping[str, Mapping[str, Any]] = {}
     """By group, such as "lessons": see the game's page for the groups that it takes."""

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from boardcore.engine.action import Action, Among
 from boardcore.engine.codec import Codec
+from boardcore.engine.components import ComponentTable
 from boardcore.engine.decision import Decision
 from boardcore.engine.events import CORE_EVENTS, Event
 from boardcore.engine.expansion import Expansion
@@ -20,9 +21,9 @@ from boardcore.engine.naming import blame, one_of, quoted
 from boardcore.engine.options import Actions
 from boardcore.engine.program import Program
 from boardcore.engine.rng import Rng
+from boardcore.engine.rows import Rows
 from boardcore.engine.settings import Options, checked_options
 from boardcore.engine.shapes import copier_for, find_zones
-from boardcore.engine.sheets import Rows, Sheet
 from boardcore.engine.table import Engine, Table
 from boardcore.engine.view import View
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
@@ -50,11 +51,14 @@ class Game(Generic[S]):
     """Raise it whenever a change could alter how a saved match replays; see `migrate`."""
     options: Any = Options()
     """An instance of an `Options` subclass: the defaults in the class, the choice once loaded."""
-    follow_ups: ClassVar[Sequence[type[Decision]]] = ()
-    """The decisions that rules ask with `t.ask` and that the flow does not already name."""
+    follow_ups: Sequence[type[Decision]] = ()
+    """The decisions that rules ask with `t.ask` and that the flow does not already name.
+
+    `prepare` may set it, where it depends on the options.
+    """
     events: ClassVar[Sequence[type[Event]]] = ()
     """The game's own classes of event, which rules send with `t.emit`."""
-    sheets: ClassVar[Mapping[str, Sheet]] = {}
+    tables: ClassVar[Mapping[str, ComponentTable]] = {}
     """The component tables; each name is also a keyword of `load` that replaces the table."""
     holdings: ClassVar[Sequence[str]] = ()
     """The per-seat zones that an item enters when it is taken, for reports; by default, all."""
@@ -125,8 +129,8 @@ class Game(Generic[S]):
         return snapshot
 
     @classmethod
-    def score_position(cls, position: Any, **options: Any) -> dict[str, Any]:
-        """Score a table that a user typed, for `boardcore score`.
+    def judge(cls, position: Any, **options: Any) -> dict[str, Any]:
+        """Score a position that a user typed and name its winners, for `boardcore score`.
 
         Return `players`, a row for each with its `total` and `breakdown`, and `winners`.
         """
@@ -147,11 +151,11 @@ class Game(Generic[S]):
         self.players = self._checked_players(players)
         self.expansions = find_expansions(type(self), expansions)
         self._custom = {
-            name: sheet.read(given, name)
-            for name, sheet in self.sheets.items()
+            name: table._read(given, name)
+            for name, table in self.tables.items()
             if (given := options.pop(name, None)) is not None
         }
-        self.options = checked_options(self.name, self.options, options, self.sheets)
+        self.options = checked_options(self.name, self.options, options, self.tables)
         self._base_rows: dict[str, Rows] = {}
         self._rule_groups: set[str] = set()
         try:
@@ -164,16 +168,15 @@ class Game(Generic[S]):
             raise blame(self.name, error, in_play=False) from error
 
     def rows(self, name: str) -> Rows:
-        """One of `sheets`: the user's file or the game's own, then each expansion's rows."""
-        sheet = self.sheets[name]
-        base = self._custom[name] if name in self._custom else sheet.read(sheet.path)
+        """One of `tables`: the user's file or the game's own, then each expansion's rows."""
+        table = self.tables[name]
+        base = self._custom[name] if name in self._custom else table._read(table.path)
         self._base_rows[name] = base
-        rows = Rows(base)
-        rows.source = base.source
+        rows = Rows(base._source, base)
         for expansion in self.expansions:
-            if name in expansion.sheets:
-                rows += sheet.read(expansion.sheets[name])
-                sheet._check_keys(rows)
+            if name in expansion.tables:
+                rows += table._read(expansion.tables[name])
+                table._check_keys(rows)
         return rows
 
     def rules(self, group: str, own: Mapping[str, _T]) -> dict[str, _T]:
@@ -267,7 +270,7 @@ class Game(Generic[S]):
 
     def _settings(self) -> dict[str, Any]:
         """The keywords that load this game again, without any file of the user's."""
-        tables = {name: [row.cells for row in rows] for name, rows in self._custom.items()}
+        tables = {name: rows._records() for name, rows in self._custom.items()}
         return {**msgspec.to_builtins(self.options), **tables}
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -194,9 +194,9 @@ def check_game_class(cls: object) -> None:
     if not isinstance(cls.options, Options):
         raise LoadError(f"{where}.options must be an instance, such as options = MyOptions()")
     taken = {"game", "players", "expansions"}
-    for name in (*cls.options.__struct_fields__, *cls.sheets):
+    for name in (*cls.options.__struct_fields__, *cls.tables):
         if name in taken:
-            raise LoadError(f"{where}: the keyword {name!r} is taken; rename the option or sheet")
+            raise LoadError(f"{where}: the keyword {name!r} is taken; rename the option or table")
         taken.add(name)
 
 
@@ -217,8 +217,8 @@ def find_expansions(
             each = known[each]
         if each.game != cls.name:
             raise LoadError(f"expansion {each.name} is for {each.game}, not {cls.name}")
-        for name in sorted(each.sheets.keys() - cls.sheets.keys()):
-            raise LoadError(f"expansion {each.name} adds to {name!r}: {one_of(name, cls.sheets)}")
+        for name in sorted(each.tables.keys() - cls.tables.keys()):
+            raise LoadError(f"expansion {each.name} adds to {name!r}: {one_of(name, cls.tables)}")
         found[each.name] = each
     # Sorted, so that the order in which they are named cannot change a deal.
     return tuple(found[name] for name in sorted(found))

@@ -13,7 +13,7 @@ from boardcore.engine.game import Game
 from boardcore.engine.match import Match, from_table
 from boardcore.engine.naming import quoted
 from boardcore.engine.registry import GameSource, find_game, installed_game, reloaded
-from boardcore.engine.sheets import Rows
+from boardcore.engine.rows import Rows
 from boardcore.errors import BoardcoreError, IllegalAction, LoadError, SaveError
 
 FORMAT = 1
@@ -60,8 +60,7 @@ def _digest(data: object) -> str:
 
 
 def _edition(rows: Rows) -> str:
-    # Empty cells are left out, so that a new optional column does not make a new edition.
-    return _digest([sorted(pair for pair in row.cells.items() if pair[1]) for row in rows])
+    return _digest(rows._filled())
 
 
 def _editions(game: Game[Any]) -> dict[str, str]:
@@ -85,7 +84,7 @@ def to_json(match: Match[Any]) -> bytes:
         expansions={expansion.name: expansion.version for expansion in game.expansions},
         players=game.players,
         options=msgspec.to_builtins(game.options),
-        custom_components={name: [r.cells for r in rows] for name, rows in game._custom.items()},
+        custom_components={name: rows._records() for name, rows in game._custom.items()},
         origin=Origin(str(origin))
         if isinstance(origin, int)
         else Origin(None, snapshot.dump(origin)),
@@ -178,7 +177,7 @@ def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]
             f"the save was made under version {document.rules} of the rules of {cls.name}, "
             f"newer than the installed version {cls.version}: upgrade the game"
         )
-    for name in sorted(document.options.keys() & cls.sheets.keys()):  # it would name a file
+    for name in sorted(document.options.keys() & cls.tables.keys()):  # it would name a file
         raise SaveError(f"the save is damaged: {name} is a table, not an option")
     settings = {**document.options, **document.custom_components}
     own = {each.name: each for each in given.expansions} if isinstance(given, Game) else {}
@@ -198,10 +197,10 @@ def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]
 
 
 def _superseded(cls: type[Game[Any]], name: str, edition: str) -> list[dict[str, str]]:
-    if sheet := cls.sheets.get(name):
-        for path in (*sheet.superseded, sheet.path):
-            if _edition(rows := sheet.read(path)) == edition:
-                return [row.cells for row in rows]
+    if table := cls.tables.get(name):
+        for path in (*table.superseded, table.path):
+            if _edition(rows := table._read(path)) == edition:
+                return rows._records()
     raise SaveError(
         f"the save was made with an edition of the table {quoted(name)} that this {cls.name} "
         "does not ship: upgrade the game"

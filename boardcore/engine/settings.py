@@ -16,7 +16,7 @@ class Options(Frozen):
 
 
 def checked_options(
-    game: str, defaults: Options, given: Mapping[str, Any], sheets: Iterable[str]
+    game: str, defaults: Options, given: Mapping[str, Any], tables: Iterable[str]
 ) -> Options:
     """Convert keywords to options. Text is read as the option's type, for the command line."""
     hints = field_types(type(defaults))
@@ -24,7 +24,7 @@ def checked_options(
     for name, value in given.items():
         if name not in hints:
             raise LoadError(
-                f"{game} has no option {quoted(name)}: {one_of(name, [*hints, *sheets])}"
+                f"{game} has no option {quoted(name)}: {one_of(name, [*hints, *tables])}"
             )
         plain, _ = unwrap(hints[name])
         if get_origin(plain) is tuple and isinstance(value, str):

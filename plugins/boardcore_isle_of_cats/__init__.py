@@ -22,6 +22,6 @@ def score_position(position: Any, **options: Any) -> dict[str, Any]:
 
     Keywords are those of `boardcore.load`, for expansions and replaced tables.
     """
-    sheet = IsleOfCats.score_position(position, **options)
+    sheet = IsleOfCats.judge(position, **options)
     del sheet["winners"]
     return sheet

@@ -12,24 +12,24 @@ from .components import COLOURS, BoatPlan, Card, CardType, Grab, SisterBasket, T
 _DATA = Path(__file__).parent / "data"
 _MOST_ITEMS = 2000
 
-SHEETS = {
-    "boats": bc.Sheet(_DATA / "boats.csv", ["name", "rooms", "marks"], key="name"),
-    "tiles": bc.Sheet(
+TABLES = {
+    "boats": bc.ComponentTable(_DATA / "boats.csv", ["name", "rooms", "marks"], key="name"),
+    "tiles": bc.ComponentTable(
         _DATA / "tiles.csv", ["name", "type", "shape", "copies"], optional=["colours"], key="name"
     ),
-    "cards": bc.Sheet(
+    "cards": bc.ComponentTable(
         _DATA / "cards.csv",
         ["numbers", "name", "type", "cost"],
         optional=["speed", "half_baskets", "rule", "value"],
         key="name",
     ),
-    "family_lessons": bc.Sheet(
+    "family_lessons": bc.ComponentTable(
         _DATA / "family_lessons.csv", ["number", "name", "value"], optional=["rule"], key="name"
     ),
-    "sister_baskets": bc.Sheet(
+    "sister_baskets": bc.ComponentTable(
         _DATA / "sister_baskets.csv", ["number", "speed", "count", "takes"], key="number"
     ),
-    "sister_lessons": bc.Sheet(
+    "sister_lessons": bc.ComponentTable(
         _DATA / "sister_lessons.csv",
         ["number", "name", "value", "level"],
         optional=["rule"],
@@ -39,8 +39,7 @@ SHEETS = {
 
 
 def read_boats(rows: bc.Rows, players: int) -> dict[str, BoatPlan]:
-    if len(rows) < players:
-        raise rows.error(f"{players} players need {players} boats: add {players - len(rows)}")
+    rows.need(players, "to give each player a boat")
     boats = {}
     for row in rows:
         rooms, marks = row["rooms"].upper(), row["marks"]

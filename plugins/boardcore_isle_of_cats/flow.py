@@ -14,8 +14,7 @@ from boardcore import (
     Window,
 )
 
-from . import sister
-from .anytime import PlayAnytimeOrPass
+from . import anytime, explore, placing, rare_finds, reading, rescue, sister
 from .explore import KeepCards, KeepFamilyLessons, PickThree, PickTwo, left_then_right
 from .family import TakeCat, first_player_to_the_back
 from .fields import fields_are_empty, fill_fields, go_fishing, night
@@ -26,12 +25,31 @@ from .state import island_order
 
 DAYS = 5
 
-anytime = Window(PlayAnytimeOrPass, order=island_order, name="anytime")
+PLACING = (placing.PlaceTile, placing.MapBonus)
+FOLLOW_UPS = (
+    *PLACING,
+    reading.NameLessonColour,
+    rescue.RescueAnother,
+    rare_finds.ChooseOshax,
+    rare_finds.FirstTreasure,
+    rare_finds.FirstSmallTreasure,
+    rare_finds.SecondTreasure,
+    rare_finds.SecondSmallTreasure,
+    explore.KeepDrawnCards,
+    anytime.ChooseField,
+    anytime.MoveCats,
+    anytime.TradeLessons,
+    anytime.TradeTreasures,
+    anytime.NameColourForFish,
+)
+"""The choices that tiles and cards lead to. The family game has only those of `PLACING`."""
+
+window = Window(anytime.PlayAnytimeOrPass, order=island_order, name="anytime")
 
 
 def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
     """The standard game. The solo game is the same, with another draft and the sister's steps."""
-    before_turn = [anytime] if windows_before_turns else []
+    before_turn = [window] if windows_before_turns else []
 
     def if_solo(*steps: Step) -> tuple[Step, ...]:
         return steps if solo else ()
@@ -49,14 +67,14 @@ def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
         *if_solo(sister.show_colour),
         Phase("fill the fields", fill_fields),
         Phase("fishing", go_fishing),
-        Phase("explore", *draft, anytime, Together(KeepCards)),
-        Phase("read lessons", anytime, EachPlayer(read_lessons, order=island_order)),
+        Phase("explore", *draft, window, Together(KeepCards)),
+        Phase("read lessons", window, EachPlayer(read_lessons, order=island_order)),
         Phase(
             "rescue cats",
             EachPlayer(CommitCards, order=island_order),
             sort_by_speed,
             *if_solo(sister.turn_up_basket),
-            anytime,
+            window,
             UntilAllPass(
                 *if_solo(If(sister.sister_leads, *her_turn)),
                 *before_turn,
@@ -71,7 +89,7 @@ def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
         Phase("rare finds", UntilAllPass(*before_turn, PlayRareFind, order=island_order)),
         Phase("night", night),
     )
-    return [day, Phase("scoring", anytime, reveal_lessons, *if_solo(sister.announce_sisters_score))]
+    return [day, Phase("scoring", window, reveal_lessons, *if_solo(sister.announce_sisters_score))]
 
 
 def family_game() -> list[Step]:

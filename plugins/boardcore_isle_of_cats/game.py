@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 import boardcore as bc
 from boardcore.grid import CellSet
 
-from . import anytime, box, evaluation, explore, flow, placing, rare_finds, reading, rescue, scoring
+from . import anytime, box, evaluation, flow, rare_finds, scoring
 from .components import COLOURS, Card, TileType
 from .lessons import LESSONS
 from .positions import score_typed_table
@@ -34,34 +34,13 @@ class IsleOfCats(bc.Game[State]):
     title = "The Isle of Cats"
     player_counts = (1, 2, 3, 4)
     options: Options = Options()
-    sheets = box.SHEETS
+    tables = box.TABLES
     holdings = ("hand", "lessons")
     events = (SisterScored,)
 
-    @property
-    def follow_ups(self) -> Sequence[type[bc.Decision]]:  # type: ignore[override]
-        placing_tiles = (placing.PlaceTile, placing.MapBonus)
-        if self.mode == "family":
-            return placing_tiles
-        return (
-            *placing_tiles,
-            reading.NameLessonColour,
-            rescue.RescueAnother,
-            rare_finds.ChooseOshax,
-            rare_finds.FirstTreasure,
-            rare_finds.FirstSmallTreasure,
-            rare_finds.SecondTreasure,
-            rare_finds.SecondSmallTreasure,
-            explore.KeepDrawnCards,
-            anytime.ChooseField,
-            anytime.MoveCats,
-            anytime.TradeLessons,
-            anytime.TradeTreasures,
-            anytime.NameColourForFish,
-        )
-
     def prepare(self) -> None:
         self.mode = self._mode()
+        self.follow_ups = flow.PLACING if self.mode == "family" else flow.FOLLOW_UPS
         self.boats = box.read_boats(self.rows("boats"), self.players)
         self.tiles = box.read_tiles(self.rows("tiles"), self.players)
         self.tiles_by_type = {
@@ -210,5 +189,5 @@ class IsleOfCats(bc.Game[State]):
         return impossibilities(self, state)
 
     @classmethod
-    def score_position(cls, position: Any, **options: Any) -> dict[str, Any]:
+    def judge(cls, position: Any, **options: Any) -> dict[str, Any]:
         return score_typed_table(cls, position, options)

@@ -29,17 +29,21 @@ from .components import (
 
 _DATA = Path(__file__).parent / "data"
 
-SHEETS = {
-    "scenes": bc.Sheet(
+TABLES = {
+    "scenes": bc.ComponentTable(
         _DATA / "scenes.csv", ["id", "type", "animals", "reward", "icons"], key="id"
     ),
-    "map": bc.Sheet(_DATA / "map.csv", ["terrain"], optional=["side"]),
-    "action_board": bc.Sheet(_DATA / "action_board.csv", ["action", "cost", "type", "players"]),
-    "migrations": bc.Sheet(_DATA / "migrations.csv", ["id", "brown", "blue"], key="id"),
-    "awards": bc.Sheet(_DATA / "awards.csv", ["species"]),
-    "likes": bc.Sheet(_DATA / "likes.csv", ["likes", "points"], key="likes"),
-    "specialist_cards": bc.Sheet(_DATA / "specialist_cards.csv", ["id", "perks", "goal"], key="id"),
-    "targets": bc.Sheet(_DATA / "targets.csv", ["difficulty", "target"], key="difficulty"),
+    "map": bc.ComponentTable(_DATA / "map.csv", ["terrain"], optional=["side"]),
+    "action_board": bc.ComponentTable(
+        _DATA / "action_board.csv", ["action", "cost", "type", "players"]
+    ),
+    "migrations": bc.ComponentTable(_DATA / "migrations.csv", ["id", "brown", "blue"], key="id"),
+    "awards": bc.ComponentTable(_DATA / "awards.csv", ["species"]),
+    "likes": bc.ComponentTable(_DATA / "likes.csv", ["likes", "points"], key="likes"),
+    "specialist_cards": bc.ComponentTable(
+        _DATA / "specialist_cards.csv", ["id", "perks", "goal"], key="id"
+    ),
+    "targets": bc.ComponentTable(_DATA / "targets.csv", ["difficulty", "target"], key="difficulty"),
 }
 
 
@@ -47,14 +51,9 @@ def _words(row: bc.Row, column: str) -> list[str]:
     return re.sub(r" ?([@*]) ?", r"\1", row[column].lower()).split()
 
 
-def _need(rows: bc.Rows, count: int, what: str) -> None:
-    if len(rows) < count:
-        raise rows.error(f"it has {len(rows)} rows, but {what} {count}: add {count - len(rows)}")
-
-
 def read_scenes(rows: bc.Rows, players: int) -> tuple[Scene, ...]:
     scenes = tuple(map(_scene, rows))
-    _need(rows, 6 + 8 * players, f"with players={players} the deck needs at least")
+    rows.need(6 + 8 * players, f"with players={players}")
     return scenes
 
 
@@ -137,7 +136,7 @@ def read_action_board(rows: bc.Rows) -> tuple[Space, ...]:
 
 
 def read_migrations(rows: bc.Rows, grid: Grid) -> tuple[Migration, ...]:
-    _need(rows, 3, "the three migrations need")
+    rows.need(3, "for the three migrations")
     return tuple(Migration(_cells(row, "brown", grid), _cells(row, "blue", grid)) for row in rows)
 
 
@@ -148,7 +147,7 @@ def _cells(row: bc.Row, column: str, grid: Grid) -> CellSet:
 
 
 def read_awards(rows: bc.Rows) -> tuple[str, ...]:
-    _need(rows, 2, "the two awards need")
+    rows.need(2, "for the two awards")
     return tuple(row.choice("species", SPECIES) for row in rows)
 
 
@@ -161,7 +160,7 @@ def read_likes(rows: bc.Rows) -> tuple[int, ...]:
 
 
 def read_specialists(rows: bc.Rows, players: int) -> tuple[Specialist, ...]:
-    _need(rows, 2 * players, f"with players={players} the deal needs")
+    rows.need(2 * players, f"with players={players}")
     things = (*ICONS, *SCENE_TYPES, *GROUPS, *SPECIES)
     return tuple(
         Specialist(

@@ -41,7 +41,7 @@ class WildSerengeti(bc.Game[State]):
     title = "WILD: Serengeti"
     player_counts = (1, 2, 3, 4)
     options: Options = Options()
-    sheets = box.SHEETS
+    tables = box.TABLES
     events = (between_rounds.Migrated, between_rounds.Awarded)
     holdings = ("scenes", "specialist")
     follow_ups = (

@@ -76,7 +76,7 @@ def test_ismcts_with_rollouts_finds_the_winning_bid():
     spiel, rng = load(Fair), np.random.RandomState(0)
     bot = ismcts.ISMCTSBot(spiel, mcts.RandomRolloutEvaluator(1, rng), 2.0, 200, random_state=rng)
     bot.set_resampler(lambda state, player: state.resample_from_infostate(player, rng.rand))
-    assert spiel.rules.action_from_id(bot.step(dealt(spiel))) == Bid(2)
+    assert spiel.game.action_from_id(bot.step(dealt(spiel))) == Bid(2)
 
 
 def test_a_resample_keeps_all_that_its_player_knows(game):
@@ -109,7 +109,7 @@ def test_a_resample_depends_on_the_sampler_and_not_on_others_sealed_answers():
 
 def test_the_information_state_recalls_what_the_observation_forgets():
     spiel = load(Fair, players=1)
-    plant = spiel.rules.parse_action
+    plant = spiel.game.parse_action
     one, other = (
         play(dealt(spiel), Bid(1), plant(first), bc.PASS, plant(second), bc.PASS)
         for first, second in [("plant 0 0", "plant 1 0"), ("plant 1 0", "plant 0 0")]
@@ -120,7 +120,7 @@ def test_the_information_state_recalls_what_the_observation_forgets():
 
 def test_the_opening_chance_nodes_choose_the_seed():
     spiel = load("wild_serengeti")
-    assert dealt(spiel, 0x01020304).match.state == spiel.rules.start(0x01020304).state
+    assert dealt(spiel, 0x01020304).match.state == spiel.game.start(0x01020304).state
     state = spiel.new_initial_state().child(200)
     assert sum(chance for _, chance in state.chance_outcomes()) == 1
     assert not any(state.observation_tensor(0))
@@ -164,7 +164,7 @@ def test_max_steps_ends_the_game_with_no_returns():
 def test_installed_games_load_by_openspiels_own_names():
     spiel = pyspiel.load_game("boardcore_wild_serengeti(players=3,income=1 2 3 4 5 6,reward=win)")
     assert (spiel.num_players(), spiel.min_utility()) == (3, 0)
-    assert spiel.rules.options.income == (1, 2, 3, 4, 5, 6)
+    assert spiel.game.options.income == (1, 2, 3, 4, 5, 6)
     assert str(spiel) == str(load("wild_serengeti", 3, income=[1, 2, 3, 4, 5, 6], reward="win"))
     with pytest.raises(bc.LoadError, match="not 9"):
         pyspiel.load_game("boardcore_isle_of_cats", {"players": 9})
@@ -201,18 +201,18 @@ def test_any_options_survive_the_games_string(registered, options, flat):
     again = pyspiel.load_game(str(spiel))
     assert (spiel.get_type().short_name == "boardcore_fair") == flat
     assert str(again) == str(spiel)
-    assert (again.rules.players, again.rules.options) == (3, spiel.rules.options)
-    assert again.rules.expansions == spiel.rules.expansions
+    assert (again.game.players, again.game.options) == (3, spiel.game.options)
+    assert again.game.expansions == spiel.game.expansions
 
 
 def test_a_custom_table_is_kept_apart_from_the_games_own(tmp_path):
     own = bc.load("wild_serengeti")
-    lines = own.sheets["likes"].path.read_text().splitlines()
+    lines = own.tables["likes"].path.read_text().splitlines()
     (tmp_path / "likes.csv").write_text("\n".join(lines[:-1]))
     spiel = load("wild_serengeti", likes=tmp_path / "likes.csv")
     (tmp_path / "likes.csv").unlink()
-    assert len(pyspiel.load_game(str(spiel)).rules.likes) == len(own.likes) - 1
-    assert pyspiel.load_game("boardcore_wild_serengeti").rules.likes == own.likes
+    assert len(pyspiel.load_game(str(spiel)).game.likes) == len(own.likes) - 1
+    assert pyspiel.load_game("boardcore_wild_serengeti").game.likes == own.likes
 
 
 def test_a_pickle_opens_in_a_fresh_process_which_then_exits_cleanly(fair_path):
@@ -274,7 +274,7 @@ def test_a_bad_action_changes_nothing():
         _ = spiel.new_initial_state().match
     for state, action, message in [
         (spiel.new_initial_state(), 256, "0 to 255"),
-        (dealt(spiel), spiel.rules.action_id(bc.PASS), "cannot play"),
+        (dealt(spiel), spiel.game.action_id(bc.PASS), "cannot play"),
         (dealt(spiel), 10**6, "run from 0"),
         (advance(dealt(spiel)), 0, "over"),
     ]:

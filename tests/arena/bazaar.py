@@ -58,7 +58,7 @@ class Bazaar(bc.Game[State]):
     name = "bazaar"
     player_counts = (1, 2, 3, 4)
     options = Options()
-    sheets = {"wares": bc.Sheet(WARES, ["name", "worth"], key="name")}
+    tables = {"wares": bc.ComponentTable(WARES, ["name", "worth"], key="name")}
     holdings = ("bag",)
 
     def prepare(self):

@@ -203,10 +203,12 @@ def test_a_superseded_table_still_opens_its_saves(tmp_path):
         def setup(self, rng):
             return State(Toy.setup(self, rng).players, rng.shuffled(range(self.size)))
 
-        sheets = {
-            "deck": bc.Sheet(tmp_path / path, ["size"], superseded=[tmp_path / p for p in older])
+        tables = {
+            "deck": bc.ComponentTable(
+                tmp_path / path, ["size"], superseded=[tmp_path / p for p in older]
+            )
         }
-        return toy(*Toy(2).flow(), sheets=sheets, prepare=prepare, setup=setup)
+        return toy(*Toy(2).flow(), tables=tables, prepare=prepare, setup=setup)
 
     match = play_out(edition("old.csv").start(0), limit=3)
     opened = bc.from_json(match.to_json(), game=edition("new.csv", "old.csv"))

@@ -5,7 +5,7 @@ import pytest
 import boardcore as bc
 from boardcore.grid import Polyomino
 from boardcore_isle_of_cats import Effect, Lesson
-from boardcore_isle_of_cats.box import SHEETS
+from boardcore_isle_of_cats.box import TABLES
 from tests.isle.tables import isle
 
 
@@ -52,10 +52,10 @@ def test_the_sister_has_her_cards():
     assert list(game.sister_lessons) == list(range(197, 216))
 
 
-def edited(tmp_path, sheet, old, new):
-    text = SHEETS[sheet].path.read_text()
+def edited(tmp_path, table, old, new):
+    text = TABLES[table].path.read_text()
     assert old in text
-    path = tmp_path / f"{sheet}.csv"
+    path = tmp_path / f"{table}.csv"
     path.write_text(text.replace(old, new))
     return path
 
@@ -69,7 +69,7 @@ def test_a_replaced_table_is_played_and_travels_in_the_save(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("sheet", "old", "new", "message"),
+    ("table", "old", "new", "message"),
     [
         ("cards", "7-14,", "6-14,", "row 3: card number 6 is used twice"),
         ("cards", "full-edge", "ful-edge", "unknown rule 'ful-edge': did you mean full-edge"),
@@ -82,10 +82,10 @@ def test_a_replaced_table_is_played_and_travels_in_the_save(tmp_path):
         ("sister_lessons", "basic", "advanced", "needs 3 basic lessons"),
     ],
 )
-def test_a_wrong_table_names_its_row(tmp_path, sheet, old, new, message):
+def test_a_wrong_table_names_its_row(tmp_path, table, old, new, message):
     with pytest.raises(bc.DataError, match=message) as caught:
-        bc.load("isle_of_cats", 1, **{sheet: edited(tmp_path, sheet, old, new)})
-    assert f"{sheet}.csv" in str(caught.value)
+        bc.load("isle_of_cats", 1, **{table: edited(tmp_path, table, old, new)})
+    assert f"{table}.csv" in str(caught.value)
 
 
 def test_with_a_short_deck_and_bag_a_draw_takes_what_is_left():
@@ -112,7 +112,7 @@ def test_an_expansion_adds_boats_tiles_and_cards_with_their_rules(tmp_path):
     expansion = bc.Expansion(
         "more",
         "isle_of_cats",
-        sheets={name: tmp_path / name for name in files},
+        tables={name: tmp_path / name for name in files},
         rules={
             "anytime": {"feast": Effect("a feast", lambda t, seat, value: None)},
             "lessons": {"rich": Lesson("{} per fish", lambda boat: boat.fish)},

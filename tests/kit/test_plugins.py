@@ -120,7 +120,7 @@ def test_the_example_expansion_scores_and_conforms(fresh_registry):
 
 def test_an_expansion_adds_scenes(tmp_path):
     (tmp_path / "more.csv").write_text("id,type,animals,reward,icons\nnew,line,lion lion,2,\n")
-    more = bc.Expansion("more", "wild_serengeti", sheets={"scenes": tmp_path / "more.csv"})
+    more = bc.Expansion("more", "wild_serengeti", tables={"scenes": tmp_path / "more.csv"})
     assert bc.load("wild_serengeti", expansions=[more]).scenes[-1].id == "new"
     (tmp_path / "more.csv").write_text("id,type,animals,reward,icons\n1,line,lion lion,2,\n")
     with pytest.raises(bc.DataError, match=r"more\.csv, row 2: the id '1' repeats row 2 of"):
@@ -132,7 +132,7 @@ def test_an_expansion_adds_scenes(tmp_path):
     [
         ("more", "a list of names"),
         ([bc.Expansion("more", "chess")], "is for chess"),
-        ([bc.Expansion("more", "isle_of_cats", sheets={"card": "x"})], "did you mean cards"),
+        ([bc.Expansion("more", "isle_of_cats", tables={"card": "x"})], "did you mean cards"),
         ([bc.Expansion("more", "isle_of_cats", rules={"lesson": {}})], "did you mean lessons"),
         ([bc.Expansion("more", "isle_of_cats", rules={"lessons": {"rats": 1}})], "already has"),
     ],

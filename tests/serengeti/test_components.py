@@ -10,14 +10,14 @@ import pytest
 import boardcore as bc
 from boardcore.testing import check_play
 from boardcore_wild_serengeti import SPECIES, TERRAINS, sfx_needed
-from boardcore_wild_serengeti.box import SHEETS
+from boardcore_wild_serengeti.box import TABLES
 
 ROOT = Path(__file__).parents[2]
 CASES = [
     json.loads(line)
     for line in (ROOT / "tests/cases/serengeti-scenes.jsonl").read_text().splitlines()
 ]
-DECK = SHEETS["scenes"].path.read_text()
+DECK = TABLES["scenes"].path.read_text()
 GAME = bc.load("wild_serengeti")
 
 
@@ -46,13 +46,13 @@ def test_a_wrong_position_is_refused(change, message):
 def test_the_tables_are_what_the_seeded_script_writes(tmp_path):
     runpy.run_path(str(ROOT / "scripts/make_serengeti_cards.py"))["main"](tmp_path)
     for name in ("scenes", "migrations"):
-        assert (tmp_path / f"{name}.csv").read_text() == SHEETS[name].path.read_text()
+        assert (tmp_path / f"{name}.csv").read_text() == TABLES[name].path.read_text()
 
 
 def test_every_row_says_whether_it_is_a_stand_in():
-    for name, sheet in SHEETS.items():
+    for name, table in TABLES.items():
         sources = Counter(
-            row["source"] for row in csv.DictReader(sheet.path.read_text().splitlines())
+            row["source"] for row in csv.DictReader(table.path.read_text().splitlines())
         )
         del sources["stand-in"]
         published = {"published": 1, "published animals; stand-in reward": 3}
@@ -144,7 +144,7 @@ def test_a_wrong_row_names_the_file_the_row_and_the_mend(tmp_path, row, message)
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("\n".join(DECK.splitlines()[:30]).encode(), "29 rows, but with players=3 .* 30: add 1"),
+        ("\n".join(DECK.splitlines()[:30]).encode(), "29 rows, but needs 30 with players=3: add 1"),
         (b"PK\x03\x04\x14\x00", "workbook.*Save As, CSV"),
         (b"\x89PNG\x00\x00\x00\x00\xff", "not a text file"),
         (DECK.splitlines()[0].encode(), "the table has no rows"),
@@ -174,9 +174,9 @@ def test_the_smallest_deck_plays_to_the_end_and_its_save_opens_without_the_file(
     assert (opened.result, opened.game.scenes[0].id) == (match.result, "Scène n° 1")
 
 
-@pytest.mark.parametrize("name", SHEETS)
+@pytest.mark.parametrize("name", TABLES)
 def test_every_table_can_be_replaced(tmp_path, name):
-    lines = SHEETS[name].path.read_text().splitlines()
+    lines = TABLES[name].path.read_text().splitlines()
     (tmp_path / "mine.csv").write_text("\n".join(lines[:-1]))
     game = bc.load("wild_serengeti", 1, specialists=True, **{name: tmp_path / "mine.csv"})
     saved = json.loads(check_play(game, 0).to_json())

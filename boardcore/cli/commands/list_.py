@@ -46,7 +46,7 @@ def _described(cls: type[bc.Game[Any]]) -> dict[str, Any]:
             }
             for name, hint in hints.items()
         },
-        "tables": list(cls.sheets),
+        "tables": list(cls.tables),
         "expansions": {
             name: expansion.summary
             for (game, name), expansion in sorted(registry().expansions.items())

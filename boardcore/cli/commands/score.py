@@ -31,7 +31,7 @@ def command(
     cls, options = find_game(game), keywords(option, expansion)
     position = read_document(file)
     try:
-        sheet = cls.score_position(position, **options)
+        sheet = cls.judge(position, **options)
     except DataError as error:
         raise DataError(f"{file}: {error}") from None
     if as_json:

@@ -34,7 +34,7 @@ EXPANSION = bc.Expansion(
     name="extra_lessons",
     game="isle_of_cats",
     summary="four original lessons",
-    sheets={"cards": Path(__file__).parent / "cards.csv"},
+    tables={"cards": Path(__file__).parent / "cards.csv"},
     rules={"lessons": LESSONS},
 )
 
