@@ -2,8 +2,9 @@
 """The work behind `Choose`, compiled because drafts are about half of all decisions."""
 
 cimport cython
+from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 
-from boardcore.engine.layout cimport Zone
+from boardcore.engine.layout cimport Pool, Zone, bit_of
 from boardcore.engine.table cimport Table
 from boardcore.engine.zones cimport place_of
 
@@ -20,18 +21,18 @@ cdef class Plan:
     cdef list sources  # a zone for each seat, as are the next two
     cdef list targets
     cdef list rests
-    cdef object picking, price, allows
+    cdef object cls, picking, price, allows
     cdef str field
-    cdef dict labels
-    cdef dict shared  # each label -> the one object that the pool uses for it
-    cdef dict picks  # item -> its action; items that share a label share the object
+    cdef Pool pool
+    cdef dict by_label  # the one action object that stands for each label
+    cdef tuple picks  # the same for each item, by its bit
     cdef Py_ssize_t least, most, gratis
     cdef bint may_stop, choosy, priced, pays
 
     def __cinit__(self, decision, Table t not None):
         from boardcore.engine.drafting import Choose
 
-        cls = type(decision)
+        self.cls = cls = type(decision)
         self.picking = cls.actions[0]
         if len(self.picking.__struct_fields__) != 1:
             raise RulesError(f"{cls.__name__}: the first of `actions` must have one field, a label")
@@ -44,10 +45,9 @@ cdef class Plan:
             self.rests = [t.layout.named(cls.rest, seat) for seat in t.seats]
         if self.sources[0].pool is None:
             raise RulesError(f"{cls.__name__}: its source belongs to no pool")
-        self.labels = self.sources[0].pool.labels
-        self.shared = {label: label for label in self.labels.values()}
-        by_label = {label: self.picking(label) for label in self.labels.values()}
-        self.picks = {item: by_label[label] for item, label in self.labels.items()}
+        self.pool = self.sources[0].pool
+        self.by_label = {label: self.picking(label) for label in self.pool.label_of}
+        self.picks = tuple([self.by_label[label] for label in self.pool.label_of])
         self.least, self.gratis = cls.least, cls.gratis
         self.most = -1 if cls.most is None else cls.most
         self.price, self.allows = cls.price, cls.allows
@@ -67,27 +67,51 @@ cdef class Plan:
             return taken
         for action in <tuple>t.at.answers[seat]:
             if type(action) is self.picking:
-                label = self.shared[getattr(action, self.field)]
-                for i in range(len(left)):
-                    if self.labels[left[i]] is label:
-                        taken.append(left.pop(i))
-                        break
+                i = self.first(action, left)
+                if i < 0:  # an equal action, rather than the very one that was offered
+                    i = self.first(self.by_label[getattr(action, self.field)], left)
+                if i >= 0:
+                    taken.append(left.pop(i))
         return taken
 
-    cdef object cost(self, decision, Table t, list taken):
+    cdef Py_ssize_t first(self, action, list items) except -2:
+        cdef Py_ssize_t i
+        for i in range(len(items)):
+            if self.picks[bit_of(self.pool, items[i])] is action:
+                return i
+        return -1
+
+    cdef object quote(self, decision, Table t, item, dict known):
+        price = known.get(item)
+        if price is None:
+            price = known[item] = self.price(decision, t, item)
+        return price
+
+    cdef object cost(self, decision, Table t, list taken, dict known):
         cdef Py_ssize_t i
         total = 0
         if self.priced:
             for i in range(self.gratis, len(taken)):
-                total += self.price(decision, t, taken[i])
+                total += self.quote(decision, t, taken[i], known)
         return total
 
 
 cdef inline Plan plan_for(decision, Table t):
-    plan = t._engine.plans.get(type(decision))
-    if plan is None:
-        plan = t._engine.plans[type(decision)] = Plan(decision, t)
+    for plan in t._engine.plans:
+        if (<Plan>plan).cls is type(decision):
+            return <Plan>plan
+    plan = Plan(decision, t)
+    t._engine.plans.append(plan)
     return <Plan>plan
+
+
+cdef inline dict open_prices(decision, Table t):
+    """Nothing changes while a sealed question is open, so each price is asked for only once."""
+    if t.at is None or t.at.decision is not decision:
+        return {}
+    if t.at.prices is None:
+        t.at.prices = {}
+    return t.at.prices
 
 
 def asks(decision, Table t not None, Py_ssize_t seat):
@@ -106,12 +130,13 @@ def options(decision, Table t not None, Py_ssize_t seat):
     cdef list taken = plan.take(t, seat, left)
     cdef list offer = []
     cdef bint paying = plan.priced and len(taken) >= plan.gratis
-    spare = decision.budget(t, seat) - plan.cost(decision, t, taken) if paying else 0
+    cdef dict prices = open_prices(decision, t) if paying else None
+    spare = decision.budget(t, seat) - plan.cost(decision, t, taken, prices) if paying else 0
     for item in left:
-        action = plan.picks[item]
+        action = plan.picks[bit_of(plan.pool, item)]
         if place_of(action, offer) >= 0 or (plan.choosy and not plan.allows(decision, t, item)):
             continue
-        if not paying or plan.price(decision, t, item) <= spare:
+        if not paying or plan.quote(decision, t, item, prices) <= spare:
             offer.append(action)
     if plan.may_stop and (len(taken) >= plan.least or not offer):
         offer.append(STOP)
@@ -137,12 +162,12 @@ def resolve(decision, Table t not None, Py_ssize_t seat, answer):
     cdef list left = source[:]
     cdef list taken = plan.take(t, seat, left)
     if plan.pays:
-        decision.pay(t, seat, plan.cost(decision, t, taken))
+        decision.pay(t, seat, plan.cost(decision, t, taken, {}))
     # They move in the zone's order, so that the order of choosing stays private.
     cdef list moving = []
     cdef Py_ssize_t kept = 0
     for item in source:
-        if kept < len(left) and left[kept] == item:
+        if kept < len(left) and PyObject_RichCompareBool(left[kept], item, Py_EQ):
             kept += 1
         else:
             moving.append(item)

@@ -41,7 +41,7 @@ class Choose(Sealed):
         return True
 
     def price(self, t: Any, item: Any) -> int:
-        """What an item costs."""
+        """What an item costs, whatever else is chosen with it."""
         return 0
 
     def budget(self, t: Any, seat: int) -> int:

@@ -1,4 +1,6 @@
 cimport cython
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 cdef enum SiteKind:
     GROUP
@@ -34,6 +36,7 @@ cdef class Site:
     cdef readonly tuple children
     cdef readonly object order
     cdef readonly bint sets_seat
+    cdef bint drops_passers
     cdef readonly str title
     cdef readonly bint counted
     cdef readonly str kind_name
@@ -66,6 +69,7 @@ cdef class Question:
     cdef readonly tuple waiting
     cdef readonly tuple answers  # by seat; None unless the question is sealed and open
     cdef Asking asking
+    cdef dict prices  # by item, as far as a Choose has asked for them; a copy starts without
 
     cdef Question copy(self)
 
@@ -73,3 +77,30 @@ cdef class Question:
 cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1
 cdef Frame new_frame(Site site, seat)
 cdef Question new_question(Site site, decision, Asking asking, tuple asked)
+
+
+# Frames hold tuples, which clones can share. These change one without going through a list.
+
+cdef inline tuple with_entry(tuple old, Py_ssize_t at, entry):
+    """A copy with one entry replaced or, just past the end, added."""
+    cdef Py_ssize_t i, size = max(len(old), at + 1)
+    cdef tuple made = PyTuple_New(size)
+    for i in range(size):
+        value = entry if i == at else old[i]
+        Py_INCREF(value)
+        PyTuple_SET_ITEM(made, i, value)
+    return made
+
+
+cdef inline tuple without(tuple seats, int seat):
+    cdef Py_ssize_t i = 0
+    for other in seats:
+        i += <int>other != seat
+    cdef tuple made = PyTuple_New(i)
+    i = 0
+    for other in seats:
+        if <int>other != seat:
+            Py_INCREF(other)
+            PyTuple_SET_ITEM(made, i, other)
+            i += 1
+    return made

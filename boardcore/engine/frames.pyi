@@ -46,6 +46,7 @@ class Site:
         rotation: str | None = None,
         title: str | None = None,
         counted: bool = False,
+        drops_passers: bool = False,
     ) -> None: ...
 
 @final

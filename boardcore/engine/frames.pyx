@@ -34,6 +34,7 @@ cdef class Site:
     def __cinit__(
         self, kind, path, name, step, *, tuple children not None=(), Asking asking=None,
         order=None, until=None, sets_seat=False, rotation=None, title=None, counted=False,
+        drops_passers=False,
     ):
         self.kind = KINDS[kind]
         self.kind_name = kind
@@ -44,6 +45,7 @@ cdef class Site:
         self.asking = asking
         self.order = order
         self.sets_seat = sets_seat
+        self.drops_passers = drops_passers
         self.until = until
         self.rotation = ROTATIONS[rotation]
         self.title = title
@@ -91,9 +93,9 @@ cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1:
         waiting = waiting[cut:] + waiting[:cut]
     else:
         waiting = waiting[1:] + waiting[:1]
+    frame.waiting = waiting
     if not waiting or (until is not None and until(t)):
         return False
-    frame.waiting = waiting
     frame.seat = waiting[0]
     return True
 

@@ -166,6 +166,8 @@ class Game(Generic[S]):
             raise
         except Exception as error:
             raise blame(self.name, error, in_play=False) from error
+        # The interpreter reads attributes fastest from a dict that shares no keys with others.
+        super().__setattr__("__dict__", dict(self.__dict__.items()))
 
     def rows(self, name: str) -> Rows:
         """One of `tables`: the user's file or the game's own, then each expansion's rows."""

@@ -11,7 +11,7 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from boardcore.engine.layout cimport Layout, Pool, Zone
+from boardcore.engine.layout cimport Layout, Pool, Zone, bit_of
 from boardcore.engine.rng cimport Rng
 
 from boardcore.errors import RulesError
@@ -21,6 +21,14 @@ include "dealing.pxi"
 
 cdef inline bint has(uint64_t* row, int bit) noexcept:
     return row[bit >> 6] >> (bit & 63) & 1
+
+
+cdef inline int check_only(Zone target, tuple items) except -1:
+    if target.choosy:
+        for item in items:
+            if not has(target.allowed, bit_of(target.pool, item)):
+                raise RulesError(f"an item was moved to {target.name} against its only= rule")
+    return 0
 
 
 cdef Knowledge first_knowledge(Layout layout, state):
@@ -69,7 +77,7 @@ cdef class Knowledge:
         cdef uint64_t flag
         cdef uint64_t* own = self.rows + viewer * self.layout.viewer_words
         for item in items:
-            bit = pool.bit(item)
+            bit = bit_of(pool, item)
             flag = <uint64_t>1 << (bit & 63)
             if pool.copies[bit] == 1:  # an equal copy could still be elsewhere
                 for z in range(len(pool.hidden)):
@@ -81,10 +89,7 @@ cdef class Knowledge:
         cdef int viewer, w, words = source.pool.words
         cdef uint64_t* origin
         cdef uint64_t* row
-        if target.choosy:
-            for item in items:
-                if not has(target.allowed, target.pool.bit(item)):
-                    raise RulesError(f"an item was moved to {target.name} against its only= rule")
+        check_only(target, items)
         for viewer in range(self.layout.players + 1):
             if not self.sight[target.number] >> viewer & 1:
                 if self.sight[source.number] >> viewer & 1:
@@ -104,6 +109,8 @@ cdef class Knowledge:
         cdef int viewer, w
         cdef Py_ssize_t i, count = len(zones)
         cdef bint saw
+        for i in range(count):
+            check_only(zones[(i + 1) % count], contents[i])
         for viewer in range(self.layout.players + 1):
             for i in range(count):
                 source, target = zones[i], zones[(i + 1) % count]
@@ -134,7 +141,7 @@ cdef class Knowledge:
         cdef int viewer, bit
         if zone.row >= 0:
             for item in items:
-                bit = zone.pool.bit(item)
+                bit = bit_of(zone.pool, item)
                 for viewer in range(self.layout.players + 1):
                     self.row(viewer, zone)[bit >> 6] &= ~(<uint64_t>1 << (bit & 63))
         return 0
@@ -195,7 +202,7 @@ cdef class Knowledge:
             # Counting sorts the items, so their true order is gone before any dealing.
             for items in lists:
                 for item in items:
-                    counts[pool.bit(item)] += 1
+                    counts[bit_of(pool, item)] += 1
             i = 0
             for bit in range(size):
                 while counts[bit]:
@@ -257,7 +264,7 @@ cdef class Knowledge:
                     return zone.name
             elif zone.row >= 0:
                 for item in zone.read(state):
-                    bit = zone.pool.bit(item)
+                    bit = bit_of(zone.pool, item)
                     if not has(zone.allowed, bit):
                         return zone.name
                     for viewer in range(self.layout.players + 1):

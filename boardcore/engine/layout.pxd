@@ -1,4 +1,5 @@
 cimport cython
+from cpython.long cimport PyLong_AsLongAndOverflow
 from libc.stdint cimport uint32_t, uint64_t
 
 
@@ -8,13 +9,26 @@ cdef class Pool:
     cdef readonly tuple items  # sorted and distinct; an item's place here is its bit
     cdef readonly dict labels
     cdef dict bits
+    cdef tuple label_of  # by bit
+    cdef int* small_bits  # `bits` again for the items from 0 to small_count - 1, to spare a hash
+    cdef long small_count
     cdef list hidden
     cdef list zones
     cdef int words
     cdef int* copies
     cdef int rows[64]  # of the hidden zones
 
-    cdef int bit(self, item) except -1
+    cdef int look_up(self, item) except -1
+
+
+cdef inline int bit_of(Pool pool, item) except -1:
+    cdef int overflow
+    cdef long number
+    if type(item) is int:
+        number = PyLong_AsLongAndOverflow(item, &overflow)
+        if 0 <= number < pool.small_count and pool.small_bits[number] >= 0:
+            return pool.small_bits[number]
+    return pool.look_up(item)
 
 
 @cython.final
@@ -30,8 +44,12 @@ cdef class Zone:
     cdef int row  # where its possible items lie in a viewer's words; -1 if it has none
     cdef bint choosy
     cdef uint64_t* allowed
+    cdef tuple holders  # for each step of the path, the class that holds it
+    cdef Py_ssize_t* places  # and its slot's offset, or its index
 
+    cdef int survey(self, state) except -1
     cdef object value(self, state)
+    cdef object value_by_name(self, state)
     cdef list read(self, state)
     cdef int write(self, state, value) except -1
     cdef int store(self, state, list items) except -1

@@ -2,9 +2,14 @@
 """The zones and pools of one loaded game: everything about them that no move changes."""
 
 cimport cython
+from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
+from cpython.object cimport PyObject
+from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
+
+from types import MemberDescriptorType
 
 from boardcore.engine.naming import one_of
 from boardcore.engine.secrets import OWNER, Hidden
@@ -13,6 +18,14 @@ from boardcore.errors import RulesError
 
 MAX_PLAYERS = 30  # a bit for each seat and the spectator must fit 32 bits
 MAX_HIDDEN_ZONES = 64  # per pool: dealing keeps an item's possible zones in one word
+MAX_SMALL_ITEM = 4095
+
+cdef extern from "structmember.h":
+    ctypedef struct PyMemberDef:
+        Py_ssize_t offset
+
+    ctypedef struct PyMemberDescrObject:
+        PyMemberDef* d_member
 
 
 @cython.final
@@ -26,6 +39,8 @@ cdef class Pool:
         for item in self.items:
             text = label(name, item)
             self.labels[item] = shared.setdefault(text, text)
+        self.label_of = tuple(self.labels.values())
+        self._index_small_items()
         self.zones = []
         self.hidden = []
         self.words = len(self.items) // 64 + 1
@@ -33,12 +48,23 @@ cdef class Pool:
         if self.copies == NULL:
             raise MemoryError
         for item in contents:
-            self.copies[self.bit(item)] += 1
+            self.copies[bit_of(self, item)] += 1
 
     def __dealloc__(self):
         PyMem_Free(self.copies)
+        PyMem_Free(self.small_bits)
 
-    cdef int bit(self, item) except -1:
+    def _index_small_items(self):
+        small = [item for item in self.items if type(item) is int and 0 <= item <= MAX_SMALL_ITEM]
+        cdef long count = max(small, default=-1) + 1
+        cdef int* bits = <int*>PyMem_Realloc(self.small_bits, (count + 1) * sizeof(int))
+        if bits == NULL:
+            raise MemoryError
+        self.small_bits, self.small_count = bits, count
+        for number in range(count):
+            bits[number] = self.bits.get(number, -1)
+
+    cdef int look_up(self, item) except -1:
         found = self.bits.get(item)
         if found is None:
             raise RulesError(f"pool {self.name!r} has gained an item that setup() did not make")
@@ -53,10 +79,10 @@ cdef class Pool:
         try:
             for zone in self.zones:
                 for item in zone.read(state):
-                    found = self.bits.get(item)
-                    if found is None:
+                    try:
+                        counts[bit_of(self, item)] += 1
+                    except RulesError:
                         return item, 1, 0
-                    counts[<int>found] += 1
             for i in range(size):
                 if counts[i] != self.copies[i]:
                     return self.items[i], counts[i], self.copies[i]
@@ -68,13 +94,51 @@ cdef class Pool:
 @cython.final
 cdef class Zone:
     def __cinit__(self):
-        self.path = ()
+        self.path = self.holders = ()
         self.row = -1
 
     def __dealloc__(self):
         PyMem_Free(self.allowed)
+        PyMem_Free(self.places)
+
+    cdef int survey(self, state) except -1:
+        """Note where each step of the path lies in its holder, so that `value` needs no names."""
+        cdef Py_ssize_t i
+        cdef list holders = []
+        self.places = <Py_ssize_t*>PyMem_Calloc(len(self.path), sizeof(Py_ssize_t))
+        if self.places == NULL:
+            raise MemoryError
+        for i, step in enumerate(self.path):
+            if type(step) is str:
+                slot = getattr(type(state), step)
+                if type(slot) is MemberDescriptorType:
+                    self.places[i] = (<PyMemberDescrObject*><PyObject*>slot).d_member.offset
+                holders.append(type(state) if type(slot) is MemberDescriptorType else None)
+                state = getattr(state, step)
+            else:
+                self.places[i] = step
+                holders.append(list)
+                state = state[step]
+        self.holders = tuple(holders)
+        return 0
 
     cdef object value(self, state):
+        cdef PyObject* at = <PyObject*>state
+        cdef Py_ssize_t i
+        for i in range(PyTuple_GET_SIZE(self.holders)):
+            if <PyObject*>at.ob_type != PyTuple_GET_ITEM(self.holders, i):
+                return self.value_by_name(state)
+            if type(<object>at) is not list:
+                at = (<PyObject**>(<char*>at + self.places[i]))[0]
+            elif self.places[i] < PyList_GET_SIZE(<object>at):
+                at = PyList_GET_ITEM(<object>at, self.places[i])
+            else:
+                at = NULL
+            if at == NULL:
+                return self.value_by_name(state)
+        return <object>at
+
+    cdef object value_by_name(self, state):
         for step in self.path:
             state = getattr(state, step) if type(step) is str else (<list?>state)[<Py_ssize_t>step]
         return state
@@ -130,6 +194,7 @@ cdef class Layout:
         specs = [each for each in found if type(each) is not Holder]
         for spec in specs:
             zone = self._zone(spec, len(zones))
+            zone.survey(state)
             if not zone.single and by_identity.setdefault(id(zone.value(state)), zone) is not zone:
                 raise RulesError(f"{zone.name} is the same list as another zone: make each anew")
             zones.append(zone)

@@ -21,6 +21,7 @@ cdef class Actions:
     cdef object last
 
     cdef int add(self, offered) except -1
+    cdef inline int add_one(self, part) except -1
     cdef bint holds(self, action) except -1
 
 

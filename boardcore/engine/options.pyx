@@ -91,6 +91,13 @@ cdef class Each:
         return True
 
 
+cdef inline bint all_plain(list parts) noexcept:
+    for part in parts:
+        if type(part) is Each:
+            return False
+    return True
+
+
 cdef Actions no_actions():
     return Actions.__new__(Actions)
 
@@ -104,19 +111,27 @@ cdef class Actions:
 
     cdef int add(self, offered) except -1:
         if type(offered) is Each:
-            offered = (offered,)
-        elif type(offered) is not list and type(offered) is not tuple:
+            return self.add_one(offered)
+        if type(offered) is list and not self.parts and all_plain(offered):
+            self.parts = (<list>offered)[:]  # one allocation, where appending takes several
+            self.size = len(self.parts)
+            return 0
+        if type(offered) is not list and type(offered) is not tuple:
             if offered is None or isinstance(offered, Struct):
                 raise RulesError("options() must return a list of actions, or yield them")
         for part in offered:
-            if type(part) is Each:
-                if (<Each>part).size:
-                    self.size += (<Each>part).size
-                    self.lazy = True
-                    self.parts.append(part)
-            else:
-                self.size += 1
-                self.parts.append(part)
+            self.add_one(part)
+        return 0
+
+    cdef inline int add_one(self, part) except -1:
+        if type(part) is not Each:
+            self.size += 1
+        elif (<Each>part).size:
+            self.size += (<Each>part).size
+            self.lazy = True
+        else:
+            return 0
+        self.parts.append(part)
         return 0
 
     cdef bint holds(self, action) except -1:

@@ -7,7 +7,7 @@ from typing import Any
 
 from boardcore.engine.action import Action
 from boardcore.engine.decision import Decision, Sealed
-from boardcore.engine.flow import ByTurns, Node, Phase, Repeat, Step, Together
+from boardcore.engine.flow import ByTurns, Node, Phase, Repeat, Step, Together, UntilAllPass
 from boardcore.engine.frames import Asking, Site
 from boardcore.engine.naming import kebab, quoted
 from boardcore.engine.shapes import copier_for
@@ -119,6 +119,7 @@ class Program:
             **_shortcut(node),
             title=node.name if isinstance(node, Phase | Repeat) else None,
             counted=isinstance(node, Repeat),
+            drops_passers=isinstance(node, UntilAllPass),
         )
 
 

@@ -19,7 +19,7 @@ cdef class Engine:
     cdef readonly object state_type
     cdef Site root
     cdef dict askings
-    cdef dict plans  # what choosing.pyx has worked out, by decision class
+    cdef list plans  # what choosing.pyx has worked out, for each decision class
     cdef tuple seats
     cdef tuple alone  # (seat,) for each seat, made once
 

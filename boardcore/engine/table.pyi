@@ -63,6 +63,15 @@ class Table(Zones[_S], Generic[_S, _G]):
     def phase(self) -> tuple[str, ...]:
         """The names of the running `Repeat` and `Phase` nodes, outermost first."""
     @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that the nearest node that gives turns has yet to reach, from the one in turn.
+
+        In `UntilAllPass` they are the seats that are still in, and `until` may read them.
+        """
+    @property
+    def passed(self) -> tuple[int, ...]:
+        """The seats that are out of the running `UntilAllPass`."""
+    @property
     def question(self) -> Decision | None:
         """The decision that is open, or being carried out."""
     def end(self) -> None:

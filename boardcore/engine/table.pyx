@@ -7,7 +7,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from boardcore.engine.copier cimport Copier
 from boardcore.engine.frames cimport (
     ASK, BY_NODE, CALL, CALL_WITH_SEAT, GROUP, ONCE, Asking, Frame, Question, Site, new_frame,
-    new_question, take_turn,
+    new_question, take_turn, with_entry, without,
 )
 from boardcore.engine.knowledge cimport first_knowledge
 from boardcore.engine.layout cimport Layout, Zone
@@ -49,7 +49,7 @@ cdef class Engine:
         self.events = events
         self.root = program.root
         self.askings = program.askings
-        self.plans = {}
+        self.plans = []
         self.seats = tuple(range(layout.players))
         self.alone = tuple([(seat,) for seat in self.seats])
 
@@ -139,6 +139,20 @@ cdef class Table(Zones):
             for frame in self._stack
             if type(frame) is Frame and (<Frame>frame)._site.title is not None
         ])
+
+    @property
+    def waiting(self):
+        for frame in reversed(self._stack):
+            if type(frame) is Frame and (<Frame>frame)._site.sets_seat:
+                return (<Frame>frame).waiting
+        return ()
+
+    @property
+    def passed(self):
+        for frame in reversed(self._stack):
+            if type(frame) is Frame and (<Frame>frame)._site.drops_passers:
+                return tuple([seat for seat in self.seats if seat not in (<Frame>frame).waiting])
+        return ()
 
     @property
     def question(self):
@@ -234,7 +248,7 @@ cdef class Table(Zones):
             self.log = logged(self.log, ACTION, <uint32_t>1 << seat, seat, action)
             if not self.seal(question, seat, action):
                 return 0
-            question.waiting = tuple([other for other in question.waiting if <int>other != seat])
+            question.waiting = without(question.waiting, seat)
             self.to_act = question.waiting
             if question.waiting:
                 return 0
@@ -256,14 +270,11 @@ cdef class Table(Zones):
 
     cdef bint seal(self, Question question, int seat, action) except -1:
         """Add an action to a seat's sealed answer, and say whether that completes it."""
-        cdef list answers = list(question.answers)
-        cdef tuple answer = (action,)
-        if answers[seat]:
-            answer = <tuple>answers[seat] + answer
+        cdef tuple answer = question.answers[seat]
+        answer = with_entry(answer, len(answer), action)
         if len(answer) > MAX_ANSWER:
             raise RulesError(f"an answer to {type(question.decision).__name__} never completes")
-        answers[seat] = answer
-        question.answers = tuple(answers)
+        question.answers = with_entry(question.answers, seat, answer)
         if not question.asking.sealed:
             return True
         return question.asking.complete(question.decision, self, seat, answer)

@@ -7,7 +7,6 @@ from msgspec import Struct
 from boardcore.engine import display
 from boardcore.engine.action import Action
 from boardcore.engine.decision import Decision
-from boardcore.engine.flow import UntilAllPass
 from boardcore.engine.frames import Frame, Question
 from boardcore.engine.result import Result, own_copy
 from boardcore.engine.table import Table
@@ -41,29 +40,21 @@ class View(Struct, Generic[S], frozen=True, dict=True):
 
 
 def make_view(table: Table[S, Any], seat: int | None) -> View[S]:
-    phase: list[str] = []
     counts = {}
-    passed: tuple[int, ...] = ()
     for frame in table._stack:
-        if isinstance(frame, Frame):
-            site = frame._site
-            if site.title is not None:
-                phase.append(site.title)
-                if site.counted:
-                    counts[site.title] = frame.count
-            elif isinstance(site.step, UntilAllPass):
-                passed = tuple(other for other in table.seats if other not in frame.waiting)
+        if isinstance(frame, Frame) and frame._site.counted:
+            counts[frame._site.step.name] = frame.count
     top = table._stack[-1] if table._stack else None
     question = top if isinstance(top, Question) else None
     view = View(
         seat=seat,
         step=0 if seat is None else table._steps()[seat],
-        phase=tuple(phase),
+        phase=table.phase,
         counts=counts,
         question=question.decision if question else None,
         asked=question.asked if question else (),
         answer=() if seat is None else table.answer(seat),
-        passed=passed,
+        passed=table.passed,
         state=table._masked(len(table.seats) if seat is None else seat),
         result=own_copy(table._result),
     )

@@ -1,7 +1,7 @@
 """The JSON form of one game's states, events, decisions and views.
 
-msgspec can write them all but cannot read a `CellSet`, nor an `Action` without knowing the
-game's own. So each Struct gets a twin made of plain types, which is read and then rebuilt.
+msgspec can write them all, but cannot read an `Action` without knowing the game's own, and would
+let a state's unknown fields pass. So each Struct gets a strict twin, which is read and rebuilt.
 """
 
 from functools import cached_property
@@ -17,15 +17,8 @@ from boardcore.engine.secrets import Hidden, Unseen
 from boardcore.engine.shapes import field_types, is_struct, is_union, unwrap, zone_mark
 from boardcore.engine.table import Engine
 from boardcore.engine.view import View
-from boardcore.grid import CellSet
 
 _T = TypeVar("_T")
-
-
-class Cells(Struct, forbid_unknown_fields=True):
-    """A set of cells, row by row: `#` is in it, `.` is not, and `~` is off the grid."""
-
-    rows: list[str]
 
 
 def _union(members: Any) -> Any:
@@ -59,8 +52,6 @@ class _Twins:
         origin, args = get_origin(hint), get_args(hint)
         if isinstance(hint, TypeVar):
             return self.of(self.engine.state_type)
-        if hint is CellSet:
-            return Cells
         if is_struct(hint):
             if hint in self.families:
                 return _union([self._struct(member) for member in self.families[hint]])
@@ -103,8 +94,6 @@ class _Twins:
         if kind in self.originals:
             fields = {name: self.rebuilt(getattr(value, name)) for name in kind.__struct_fields__}
             return self.originals[kind](**fields)
-        if kind is Cells:
-            return CellSet.parse(value.rows)
         if kind is list or kind is tuple:
             return kind(map(self.rebuilt, value))
         if kind is dict:

@@ -17,13 +17,14 @@ cdef class Zones:
     cdef bint unveiled  # whether the move in hand has shown anybody anything new
 
     cdef Zone identify(self, zone)
+    cdef object handle(self, Zone zone)
     cdef list items_of(self, Zone found, zone)
     cdef int transfer(self, Zone source, Zone target, tuple items, bint emptied) except -1
+    cdef int log_move(self, Zone source, Zone target, tuple items) except -1
     cdef int tell(self, event, to) except -1
     cpdef zone(self, str name, seat=*)
     cpdef move_all(self, source, target, items=*)
     cpdef shuffle(self, zone)
-    cpdef list labels(self, zone)
 
 
 cdef inline Py_ssize_t place_of(thing, list things) noexcept:

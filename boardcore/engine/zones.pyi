@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, Generic, TypeVar
 
 from boardcore.engine.knowledge import Knowledge
@@ -50,7 +50,7 @@ class Zones(Generic[_S]):
         """Turn a revealed zone face down again. Those who saw it remember."""
     def rule_out(self, zone: list[_I] | Zone, items: Iterable[_I]) -> None:
         """Let everyone know that the zone holds none of `items`, as after not following suit."""
-    def labels(self, zone: list[Any] | Zone) -> list[Any]:
-        """The distinct labels of a zone's items, oldest first."""
+    def labels(self, zone: list[Any] | Zone, among: Container[Any] | None = None) -> list[Any]:
+        """The distinct labels of a zone's items, oldest first; with `among`, only those in it."""
     def find(self, zone: list[Any] | Zone, label: object) -> Any:
         """The newest item of a zone that has this label, or None."""

@@ -4,11 +4,15 @@
 from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from libc.stdint cimport uint32_t
 
-from boardcore.engine.layout cimport Zone
+from boardcore.engine.layout cimport Pool, Zone, bit_of
 from boardcore.engine.log cimport EVENT, MOVE, logged
 
 from boardcore.engine.events import Revealed, RuledOut, Shuffled
 from boardcore.errors import RulesError
+
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
 
 
 cdef class Zones:
@@ -34,16 +38,23 @@ cdef class Zones:
             "Hidden or Public, or t.zone(name, seat)"
         )
 
+    cdef object handle(self, Zone zone):
+        return zone if zone.single else zone.value(self.state)
+
     cdef list items_of(self, Zone found, zone):
         return zone if type(zone) is list else found.read(self.state)
 
     cdef int transfer(self, Zone source, Zone target, tuple items, bint emptied) except -1:
-        cdef uint32_t saw = self._known.sight[source.number]
-        cdef uint32_t sees = self._known.sight[target.number]
         if source.pool is None or source.pool is not target.pool or source is target:
             raise RulesError(f"{source.name} and {target.name} are not two zones of one pool")
         self._known.moved(source, target, items, emptied)
+        return self.log_move(source, target, items)
+
+    cdef int log_move(self, Zone source, Zone target, tuple items) except -1:
+        cdef uint32_t saw = self._known.sight[source.number]
+        cdef uint32_t sees = self._known.sight[target.number]
         self.unveiled |= (sees & ~saw) != 0
+        PyObject_GC_UnTrack(<void*>items)  # plain ids, kept for long: the collector can skip them
         self.log = logged(self.log, MOVE, saw | sees, len(items), items)
         self.log.source = source.name
         self.log.target = target.name
@@ -59,11 +70,13 @@ cdef class Zones:
         return 0
 
     cpdef zone(self, str name, seat=None):
-        cdef Zone found = self.layout.named(name, seat)
-        return found if found.single else found.value(self.state)
+        return self.handle(self.layout.named(name, seat))
 
     def zones(self, str name):
-        return [self.zone(name, seat) for seat in range(self.layout.players)]
+        by_seat = self.layout.by_field.get(name)
+        if type(by_seat) is not list or place_of(None, by_seat) >= 0:
+            return [self.zone(name, seat) for seat in range(self.layout.players)]
+        return [self.handle(zone) for zone in <list>by_seat]
 
     def move(self, item, source, target, *, at=None):
         cdef Zone start = self.identify(source), end = self.identify(target)
@@ -117,7 +130,6 @@ cdef class Zones:
         cdef list lists = [self.items_of(found[i], given[i]) for i in range(count)]
         cdef list contents = [tuple(items) for items in lists]
         cdef Zone source, target
-        cdef uint32_t saw, sees
         if count < 2:
             return
         for i, source in enumerate(found):
@@ -131,11 +143,7 @@ cdef class Zones:
             lists[(i + 1) % count][:] = contents[i]
             target.store(self.state, lists[(i + 1) % count])
             if contents[i]:
-                saw, sees = self._known.sight[source.number], self._known.sight[target.number]
-                self.unveiled |= (sees & ~saw) != 0
-                self.log = logged(self.log, MOVE, saw | sees, len(contents[i]), contents[i])
-                self.log.source = source.name
-                self.log.target = target.name
+                self.log_move(source, target, contents[i])
 
     cpdef shuffle(self, zone):
         cdef Zone found = self.identify(zone)
@@ -157,8 +165,7 @@ cdef class Zones:
     def rule_out(self, zone, items):
         cdef Zone found = self.identify(zone)
         cdef tuple absent = tuple(items)
-        if found.pool is None:
-            raise RulesError(f"{found.name} belongs to no pool")
+        pool_of(found)
         for item in absent:
             refuse_label(found, item)
         for item in self.items_of(found, zone):
@@ -168,29 +175,29 @@ cdef class Zones:
         self.unveiled = True
         self.tell(RuledOut(found.name, absent), None)
 
-    cpdef list labels(self, zone):
+    def labels(self, zone, among=None):
         cdef Zone found = self.identify(zone)
-        cdef dict names = labels_of(found)
+        cdef Pool pool = pool_of(found)
         cdef list distinct = []
         for item in self.items_of(found, zone):
-            label = names[item]
-            if place_of(label, distinct) < 0:
+            label = pool.label_of[bit_of(pool, item)]
+            if place_of(label, distinct) < 0 and (among is None or label in among):
                 distinct.append(label)
         return distinct
 
     def find(self, zone, label):
         cdef Zone found = self.identify(zone)
-        cdef dict names = labels_of(found)
+        cdef Pool pool = pool_of(found)
         for item in reversed(self.items_of(found, zone)):
-            if names[item] == label:
+            if PyObject_RichCompareBool(pool.label_of[bit_of(pool, item)], label, Py_EQ):
                 return item
         return None
 
 
-cdef dict labels_of(Zone zone):
+cdef inline Pool pool_of(Zone zone):
     if zone.pool is None:
         raise RulesError(f"{zone.name} belongs to no pool")
-    return zone.pool.labels
+    return zone.pool
 
 
 cdef int take(list items, item, Zone zone) except -1:

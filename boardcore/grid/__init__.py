@@ -5,7 +5,7 @@ try:
     from ._patterns import Found, Pattern, Patterns
     from ._placements import Placement, Placements
     from ._search import WorkLimitExceeded
-    from ._shapes import Polyomino
+    from ._shapes import Polyomino, fitting
     from ._tilings import Tilings, tilings
 except ModuleNotFoundError as error:
     raise ImportError(
@@ -23,5 +23,6 @@ __all__ = [
     "Polyomino",
     "Tilings",
     "WorkLimitExceeded",
+    "fitting",
     "tilings",
 ]

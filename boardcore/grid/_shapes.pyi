@@ -1,8 +1,22 @@
 from collections.abc import Iterable
-from typing import Self, final
+from typing import Self, TypeVar, final
 
 from ._cells import CellSet, Grid
 from ._placements import Placements
+
+_K = TypeVar("_K")
+
+def fitting(
+    shapes: dict[_K, Polyomino],
+    free: CellSet,
+    touching: CellSet | None = None,
+    among: Iterable[_K] | None = None,
+) -> list[_K]:
+    """The names of the shapes that have any placement. ``among`` picks names, and gives the order.
+
+    >>> fitting({"bar": Polyomino.parse("###"), "dot": Polyomino.parse("#")}, Grid(2, 2).all)
+    ['dot']
+    """
 
 @final
 class Polyomino:

@@ -205,6 +205,23 @@ cdef class Polyomino:
         return self
 
 
+def fitting(shapes, free, touching=None, among=None):
+    if not isinstance(shapes, dict):
+        raise GridError(f"shapes must be a dict from name to Polyomino, not {brief(shapes)}")
+    grid_of(free, "free")
+    cdef list found = []
+    for name in among if type(among) is list else each(shapes if among is None else among, "among"):
+        try:
+            shape = shapes[name]
+        except (KeyError, TypeError):
+            raise GridError(f"there is no shape named {brief(name)}") from None
+        if type(shape) is not Polyomino:
+            raise GridError(f"{brief(name)} must name a Polyomino, not {brief(shape)}")
+        if find_any((<Polyomino>shape).forms, (<Polyomino>shape).count, free, touching):
+            found.append(name)
+    return found
+
+
 def _parse_shape(text, rotate, flip):
     rows = read_rows(text, "a shape")
     cells = []

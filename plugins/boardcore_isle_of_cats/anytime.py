@@ -31,11 +31,10 @@ def play_card(t: Table, seat: int, name: str) -> None:
 def anytime_plays(t: Table, seat: int) -> list[Play]:
     cards = t.game.anytime_cards
     plays = []
-    for name in t.labels(t.state.players[seat].hand):
-        if name in cards:
-            card = cards[name]
-            if card.rule.playable is None or card.rule.playable(t, seat, card.value):
-                plays.append(Play(name))
+    for name in t.labels(t.state.players[seat].hand, cards):
+        card = cards[name]
+        if card.rule.playable is None or card.rule.playable(t, seat, card.value):
+            plays.append(Play(name))
     return plays
 
 

@@ -73,11 +73,11 @@ class Boat:
         self.full_rooms = len([room for room in plan.rooms.values() if room <= self.covered])
 
         coloured: dict[Colour, CellSet] = {}
-        heads = grid.empty  # one cell of each cat, so that counting cells counts cats
         for cat in self.cats:
             assert cat.colour
             coloured[cat.colour] = coloured.get(cat.colour, grid.empty) | cat.cells
-            heads |= grid.cell(*cat.cells[0])
+        # One cell of each tile, so that counting cells counts cats.
+        heads = grid.cells([each.cells[0] for each in player.placed])
         self.groups = [
             (colour, len(group & heads))
             for colour, cells in coloured.items()

@@ -184,8 +184,7 @@ class _Means:
 
 
 def _yet_to_commit(t: Table, seat: int) -> bool:
-    asked = isinstance(t.question, CommitCards)
-    return asked and seat in t.state.order.seats[t.count("each-player") - 1 :]
+    return isinstance(t.question, CommitCards) and seat in t.waiting
 
 
 @lru_cache(maxsize=2048)

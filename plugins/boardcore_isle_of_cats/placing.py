@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import boardcore as bc
-from boardcore.grid import CellSet
+from boardcore.grid import CellSet, fitting
 
 from .actions import Place, Take
 from .components import Colour
@@ -21,8 +21,7 @@ def room_on(player: Player) -> tuple[CellSet, CellSet | None]:
 def that_fit(t: Table, seat: int, zone: list[int]) -> list[str]:
     """The names of a zone's tiles that have a legal place; no other can be taken."""
     free, touching = room_on(t.state.players[seat])
-    shapes = t.game.shapes
-    return [name for name in t.labels(zone) if shapes[name].fits(free, touching)]
+    return fitting(t.game.shapes, free, touching, t.labels(zone))
 
 
 def take(t: Table, seat: int, name: str, zone: list[int], colour: Colour | None = None) -> None:

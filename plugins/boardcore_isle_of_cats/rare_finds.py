@@ -114,8 +114,8 @@ class PlayRareFind(bc.Decision):
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         finds = t.game.finds
-        for name in t.labels(t.state.players[seat].hand):
-            if name in finds and finds[name].rule.playable(t, seat):
+        for name in t.labels(t.state.players[seat].hand, finds):
+            if finds[name].rule.playable(t, seat):
                 yield Find(name)
         yield bc.PASS
 

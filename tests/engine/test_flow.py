@@ -27,6 +27,48 @@ def test_until_all_pass_drops_whoever_passes():
     assert seats_asked(bc.UntilAllPass(Speak), *texts) == [0, 1, 2, 0, 2, 2]
 
 
+def test_rules_see_who_is_still_in_so_an_auction_can_end_with_one_bidder():
+    def record(t, seat):
+        t.state.notes.append(f"{t.waiting} {t.passed}")
+
+    auction = bc.UntilAllPass(record, Speak, until=lambda t: len(t.waiting) == 1)
+    match = toy(auction, lambda t: record(t, None), bc.EachPlayer(record)).start(0)
+    play(match, "say a", "pass", "say a", "pass")
+    assert [text for text in match.state.notes if "(" in text] == [
+        "(0, 1, 2) ()", "(1, 2, 0) ()", "(2, 0) (1,)", "(0, 2) (1,)",
+        "() ()",
+        "(0, 1, 2) ()", "(1, 2) ()", "(2,) ()",
+    ]  # fmt: skip
+
+
+def test_labels_can_be_narrowed():
+    def look(t):
+        t.move_all(t.state.deck, t.state.row, [7, 3, 6, 5])
+        t.state.notes += [str(t.labels(t.state.row)), str(t.labels(t.state.row, among={0, 2}))]
+
+    match = toy(look, label=lambda self, pool, item: item % 3).start(0)
+    assert match.state.notes == ["[1, 0, 2]", "[0, 2]"]
+
+
+def test_prices_follow_the_state_from_one_question_to_the_next():
+    class Buy(bc.Choose):
+        actions = (Card, bc.Done)
+        source, target = "pack", "hand"
+
+        def price(self, t, item):
+            return 1 + len(t.state.notes)
+
+        def budget(self, t, seat):
+            return 3
+
+    match = toy(bc.Deal(9, "deck", "pack"), bc.Turns(Buy, note("dearer")), players=1).start(0)
+    for held in (3, 4):
+        while (action := match.actions(0)[0]) != bc.DONE:
+            match.play(0, action)
+        match.play(0, bc.DONE)
+        assert len(match.state.players[0].hand) == held
+
+
 def test_a_window_lets_a_seat_back_in():
     texts = ["pass", "say a", "pass", "pass", "pass"]
     assert seats_asked(bc.Window(Speak), *texts) == [0, 1, 2, 0, 1]

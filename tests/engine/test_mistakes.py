@@ -4,6 +4,7 @@ from typing import Annotated
 
 import msgspec
 import pytest
+from msgspec import Struct
 
 import boardcore as bc
 from tests.engine.toys import Card, Own, Player, Say, Speak, State, Toy, note, play_out, toy
@@ -192,3 +193,16 @@ def test_a_fault_with_no_line_of_the_rules_names_its_step():
 def test_none_cannot_be_a_hidden_value():
     with pytest.raises(bc.RulesError, match="leave None out"):
         bc.Hidden(among=[None, 1])
+
+
+def test_passing_packs_round_cannot_break_an_only_rule():
+    class Shelves(Struct):
+        anything: Annotated[list[int], bc.Hidden("books")]
+        evens: Annotated[list[int], bc.Hidden("books", only=lambda game, book: book % 2 == 0)]
+
+    game = toy(
+        lambda t: t.pass_around([t.state.anything, t.state.evens]),
+        setup=lambda self, rng: Shelves([1], [2]),
+    )
+    with pytest.raises(bc.RulesError, match="moved to evens against its only= rule"):
+        game.start(0)

@@ -19,6 +19,7 @@ from boardcore.grid import (
     Placement,
     Placements,
     Polyomino,
+    fitting,
     tilings,
 )
 
@@ -154,6 +155,7 @@ CALLS = [
     (SHAPE.flipped, 0),
     (SHAPE.placements, CELLS, CELLS),
     (SHAPE.fits, CELLS, CELLS),
+    (fitting, {"x": SHAPE}, CELLS, CELLS, ["x"]),
     (SHAPE.allows, CELLS, 0, 1, 0, CELLS),
     (SHAPE.at, GRID, 0, 1, 0),
     (SPOTS.__contains__, (0, 1, 0)),

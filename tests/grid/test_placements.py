@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from boardcore.grid import CellSet, Grid, Polyomino
+from boardcore import GridError
+from boardcore.grid import CellSet, Grid, Polyomino, fitting
 
 CASES = Path(__file__).parents[1] / "cases" / "isle-placements.jsonl"
 SIZES = [(1, 1), (64, 1), (1, 64), (8, 8), (13, 5), (64, 2), (3, 64), (63, 3), (22, 9), (16, 16)]
@@ -58,6 +59,7 @@ def test_against_trying_every_cell(width, height):
         assert [tuple(spot) for spot in spots] == list(expected)
         assert len(spots) == len({spot.cells for spot in spots}) == len(expected)
         assert bool(spots) == shape.fits(free, touching) == bool(expected)
+        assert fitting({"it": shape}, free, touching) == ["it"] * bool(expected)
         assert set(spots.cover()) == set().union(*expected.values())
         for i, spot in list(enumerate(spots))[:: 1 + len(spots) // 50]:
             assert spots[i] == spots[i - len(spots)] == spot
@@ -66,6 +68,14 @@ def test_against_trying_every_cell(width, height):
             assert shape.at(grid, *spot) == spot.cells
         for spot in product(range(-1, width + 1), range(-1, height + 1), range(-1, 9)):
             assert shape.allows(free, *spot, touching) == (spot in spots) == (spot in expected)
+
+
+def test_fitting_keeps_the_order_asked_for():
+    shapes, free = {n: Polyomino.parse("#" * n) for n in range(1, 6)}, Grid(3, 1).all
+    assert fitting(shapes, free) == [1, 2, 3]
+    assert fitting(shapes, free, among=iter([3, 5, 1])) == [3, 1]
+    with pytest.raises(GridError, match="no shape named 9"):
+        fitting(shapes, free, among=[9])
 
 
 def test_shapes_as_long_as_the_grid():
