@@ -12,6 +12,9 @@ FLAGS = ["/O2"] if sys.platform == "win32" else ["-O2", "-g0"]
 if sys.platform == "linux":
     FLAGS.append("-fno-plt")  # the engine is mostly calls into the interpreter
 
+# This form of signature is the one that help() and inspect understand.
+DIRECTIVES = {"language_level": 3, "embedsignature": True, "embedsignature.format": "clinic"}
+
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
@@ -27,7 +30,7 @@ setup(
     ext_modules=cythonize(
         extensions,
         build_dir="build/cython",
-        compiler_directives={"language_level": 3, "embedsignature": True},
+        compiler_directives=DIRECTIVES,
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -30,5 +30,5 @@ def searched_game(game, iterations):
 )
 def test_search(benchmark, source, iterations):
     bot = benchmark.pedantic(searched_game, (bc.load(source, 2), iterations), rounds=1)
-    assert bot.iterations == bot.searches * iterations > 0
-    benchmark.extra_info["iterations"] = bot.iterations
+    assert bot.iterations_done == bot.searches * iterations > 0
+    benchmark.extra_info["iterations"] = bot.iterations_done

@@ -85,7 +85,7 @@ def play(name: str, number: int) -> Row:
     if len(measured) < game.players:
         figures["lead"] = result.scores[first] - result.scores[1 - first]
     if isinstance(bot, MctsBot) and bot.searches:
-        figures["iterations a move"] = bot.iterations / bot.searches
+        figures["iterations a move"] = bot.iterations_done / bot.searches
     figures["CPU seconds a game"] = process_time() - began
     won = first in result.winners
     drawn = len(result.winners) > 1 or (game.players > 1 and not result.winners)

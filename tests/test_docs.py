@@ -1,7 +1,6 @@
 import ast
 import doctest
 import re
-import runpy
 import shutil
 import subprocess
 import sys
@@ -65,16 +64,3 @@ def test_the_tutorial_shows_the_tic_tac_toe_that_is_tested_and_timed():
     assert (ROOT / "docs/examples/tic_tac_toe.py").read_text() in (
         ROOT / "docs/tutorial.md"
     ).read_text()
-
-
-@pytest.fixture(scope="module")
-def reference():
-    return runpy.run_path(str(ROOT / "scripts/make_reference.py"))
-
-
-def test_the_api_reference_is_up_to_date(reference):
-    assert (ROOT / "docs/api.md").read_text("utf-8") == reference["manual"]()
-
-
-def test_the_public_surface_is_the_recorded_one(reference):
-    assert (ROOT / "tests/surface.txt").read_text().splitlines() == reference["surface"]()

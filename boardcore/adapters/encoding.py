@@ -37,7 +37,9 @@ class Encoder:
     planes_shape: tuple[int, int, int]
     """Planes, height, width: all zero for a game without cell sets."""
     plane_names: tuple[str, ...]
+    """In the order of the planes."""
     feature_names: tuple[str, ...]
+    """In the order of the features."""
     omitted: tuple[str, ...]
     """The parts of the state and of the questions that no entry stands for."""
     low: "NDArray[np.float32]"

@@ -31,6 +31,11 @@ class MctsBot(PlanningBot):
     With no time limit, its choices depend only on what its seat knows and on `turn.rng`.
     """
 
+    searches: int
+    """How many moves it has searched."""
+    iterations_done: int
+    """How many iterations those searches finished, in all."""
+
     def __init__(self, iterations: int | None = None, ms: float | None = None) -> None:
         super().__init__()
         if iterations is not None and (type(iterations) is not int or iterations < 1):
@@ -39,10 +44,7 @@ class MctsBot(PlanningBot):
             raise LoadError(f"ms must be a number above 0, not {quoted(ms)}")
         self._iterations = DEFAULT_ITERATIONS if iterations is None and ms is None else iterations
         self._ms = ms
-        self.searches = 0
-        """How many moves it has searched."""
-        self.iterations = 0
-        """How many iterations those searches finished, in all."""
+        self.searches = self.iterations_done = 0
 
     def _move(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
         budget = _Budget(self._iterations, self._ms)
@@ -56,7 +58,7 @@ class MctsBot(PlanningBot):
         if len(totals) > 1:
             totals = _halve(totals, tree, turn, budget)
             self.searches += 1
-            self.iterations += budget.done
+            self.iterations_done += budget.done
         best = max(totals, key=totals.__getitem__)
         return best if thorough else best[:1]
 

@@ -30,6 +30,7 @@ class BotSpec:
     """
 
     name: str
+    """The text that finds it again."""
 
     def __init__(self, spec: "str | type[Any] | BotSpec") -> None:
         self._class: type[Any]
@@ -56,6 +57,7 @@ class BotSpec:
         return [cls(part) for part in re.split(f",(?!{_PARAMETER})", text)]
 
     def __call__(self) -> Bot:
+        """A fresh bot."""
         try:
             bot: Bot = self._class(**self._keywords)
         except Exception as error:

@@ -52,6 +52,7 @@ class Action(Frozen, tag=kebab, tag_field="type"):
     """
 
     text: ClassVar[str | None] = None
+    """A template that names each field once."""
 
     if TYPE_CHECKING:
 

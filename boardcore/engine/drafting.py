@@ -28,11 +28,15 @@ class Choose(Sealed):
     """
 
     source: ClassVar[str]
+    """The zone to choose from."""
     target: ClassVar[str]
+    """Where the items chosen go."""
     rest: ClassVar[str | None] = None
     """Where the items not chosen go; None leaves them."""
     least: ClassVar[int] = 0
+    """How many must be chosen before `done`."""
     most: ClassVar[int | None] = None
+    """How many end the answer; None is all."""
     gratis: ClassVar[int] = 0
     """How many of the items chosen cost nothing."""
 

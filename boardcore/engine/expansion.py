@@ -15,10 +15,14 @@ class Expansion(Struct, frozen=True):
     """
 
     name: str
+    """What `load` and saves call it."""
     game: str
+    """The name of the game that it is for."""
     summary: str = ""
+    """A line for `boardcore list`."""
     version: int = 1
     """Raise it whenever a change could alter how a saved match replays."""
     tables: Mapping[str, FilePath] = {}
+    """For each table that it adds to, a file with that table's columns."""
     rules: Mapping[str, Mapping[str, Any]] = {}
     """By group, such as "lessons": see the game's page for the groups that it takes."""

@@ -57,6 +57,8 @@ cdef class Site:
 @cython.no_gc
 @cython.freelist(16)
 cdef class Frame:
+    """All that a running node remembers. It is copied, shown and saved with the match."""
+
     cdef Frame copy(self):
         cdef Frame twin = new_frame(self._site, self.seat)
         twin._child = self._child

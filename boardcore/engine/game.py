@@ -46,7 +46,9 @@ class Game(Generic[S]):
     name: ClassVar[str]
     """What `load` and saves call it, in lower case."""
     title: ClassVar[str] = ""
+    """What people call it; by default its name."""
     player_counts: ClassVar[Sequence[int]]
+    """The numbers of players that it takes."""
     version: ClassVar[int] = 1
     """Raise it whenever a change could alter how a saved match replays; see `migrate`."""
     options: Any = Options()
@@ -64,7 +66,9 @@ class Game(Generic[S]):
     """The per-seat zones that an item enters when it is taken, for reports; by default, all."""
 
     players: int
+    """How many it was loaded for."""
     expansions: tuple[Expansion, ...]
+    """Those that it was loaded with, by name."""
 
     # What a plugin writes.
 
@@ -145,6 +149,7 @@ class Game(Generic[S]):
         expansions: Iterable[str | Expansion] = (),
         **options: Any,
     ) -> None:
+        """The same as `load` with this class."""
         from boardcore.engine.registry import check_game_class, find_expansions
 
         check_game_class(type(self))

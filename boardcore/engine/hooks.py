@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 hookspec = pluggy.HookspecMarker("boardcore")
 hookimpl = pluggy.HookimplMarker("boardcore")
+"""Marks a plugin's `boardcore_games`, `boardcore_expansions` or `boardcore_bots`."""
 
 
 @hookspec

@@ -59,6 +59,8 @@ def from_table(Table origin not None):
 
 @cython.final
 cdef class Match:
+    """One play of a game. It knows every secret: hand players views, never the match."""
+
     cdef Engine engine
     cdef Table current  # None from when a move fails until it is rebuilt: use table()
     cdef Entry sound_log  # the log before that move
@@ -90,30 +92,37 @@ cdef class Match:
 
     @property
     def game(self):
+        """The rules that it is played by."""
         return self.table().game
 
     @property
     def state(self):
+        """The whole state, secrets included. Read it; only actions may change it."""
         return self.table().state
 
     @property
     def over(self):
+        """Whether the game has ended."""
         return self.table()._result is not None
 
     @property
     def result(self):
+        """The scores and winners; None until the match is over."""
         return own_copy(self.table()._result)
 
     @property
     def to_act(self):
+        """The seats that may act now: several in a simultaneous step, none when over."""
         return self.table().to_act
 
     @property
     def question(self):
+        """The decision that is open; None when over."""
         return self.table().question
 
     @property
     def history(self):
+        """Every (seat, action) since the match's start, sealed ones included."""
         return tuple(last_actions(self.table().log, self.length))
 
     cdef int seat_number(self, seat, error) except -1:
@@ -144,10 +153,12 @@ cdef class Match:
         return self.listed
 
     def actions(self, seat):
+        """The seat's legal actions; empty if it is not to act."""
         cdef int number = self.seat_number(seat, BoardcoreError)
         return self.legal(number) if self.table().waits_for(number) else no_actions()
 
     def play(self, seat, action, *, step=None):
+        """Play an action, or raise `IllegalAction` and change nothing."""
         cdef Table table = self.table()
         cdef int number = self.seat_number(seat, IllegalAction)
         if step is not None and not hasattr(step, "__index__"):
@@ -223,11 +234,13 @@ cdef class Match:
         return match
 
     def rewound(self, to=0):
+        """A new match, as this one was after its first `to` actions."""
         if type(to) is not int or not 0 <= to <= self.length:
             raise BoardcoreError(f"cannot rewind to action {quoted(to)} of {self.length}")
         return self.replayed(last_actions(self.table().log, self.length)[:to])
 
     def undo(self, *, past_reveal=True):
+        """Take back the last action. `past_reveal=False` refuses if it showed anything new."""
         if self.length == 0:
             raise BoardcoreError("there is no action to undo")
         if not past_reveal and self.unveiled_at == self.length:
@@ -239,10 +252,12 @@ cdef class Match:
         self.listed = None
 
     def view(self, seat):
+        """What a seat may know now. None is a spectator."""
         cdef int viewer = self.viewer_number(seat)
         return make_view(self.table(), None if seat is None else viewer)
 
     def events(self, seat, since=0):
+        """What a seat has seen happen, leaving out the first `since` events."""
         cdef int viewer = self.viewer_number(seat)
         if not hasattr(since, "__index__") or since < 0:
             raise BoardcoreError(f"since is a count of events, not {quoted(since)}")
@@ -250,12 +265,14 @@ cdef class Match:
         return events_for(table.log, viewer, table.layout.players, min(since, 2**31 - 1))
 
     cpdef Match clone(self):
+        """An independent copy."""
         cdef Match twin = new_match(self.table().copy(), self._origin)
         twin.length = self.length
         twin.unveiled_at = self.unveiled_at
         return twin
 
     def resample(self, seat, seed=None):
+        """A new match that the seat cannot tell from this one, with all else dealt afresh."""
         cdef int viewer = self.viewer_number(seat)
         cdef Rng rng = Rng(seed, "resample")
         try:
@@ -264,10 +281,12 @@ cdef class Match:
             raise blame(self.table().game.name, error) from error
 
     def to_json(self):
+        """The save, as bytes."""
         from boardcore.engine.saves import to_json
         return to_json(self)
 
     def save(self, path):
+        """Write the save. If that fails, any older file there is left whole."""
         from boardcore.engine.saves import save
         save(self, path)
 

@@ -4,6 +4,7 @@
 cimport cython
 
 from collections.abc import Sequence
+from sys import maxsize
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -23,7 +24,8 @@ cdef inline object owned(factor):
     return factor if type(factor) is CELLS or type(factor) is SPOTS else tuple(factor)
 
 
-def each(action, first, second=None, *more):
+def each(action, first, second=None, /, *more):
+    """Offer this action for every combination of `factors`, without making them all."""
     cdef Each group = Each.__new__(Each)
     cdef Py_ssize_t filled = 0
     group.action = action
@@ -48,6 +50,8 @@ def each(action, first, second=None, *more):
 @cython.no_gc
 @cython.freelist(8)
 cdef class Each:
+    """One action for every combination of some values: what `Action.each` returns."""
+
     def __len__(self):
         return self.size
 
@@ -106,6 +110,8 @@ cdef Actions no_actions():
 @cython.no_gc
 @cython.freelist(8)
 cdef class Actions:
+    """A seat's legal actions: lazy, in a fixed order, and unchanged by later moves."""
+
     def __cinit__(self):
         self.parts = []
 
@@ -185,14 +191,15 @@ cdef class Actions:
     def __reversed__(self):
         return reversed(list(self))
 
-    def index(self, action):
-        return list(self).index(action)
+    def index(self, value, start=0, stop=maxsize):
+        return list(self).index(value, start, stop)
 
-    def count(self, action):
-        return list(self).count(action)
+    def count(self, value):
+        return list(self).count(value)
 
     @property
     def groups(self):
+        """The options as the rules gave them, so that an interface can see their structure."""
         return tuple(self.parts)
 
     def __eq__(self, other):

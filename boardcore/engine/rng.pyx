@@ -41,6 +41,8 @@ def checked_seed(seed):
 
 @cython.final
 cdef class Rng:
+    """A generator that draws the same numbers on every platform and Python version."""
+
     def __cinit__(self):
         self.words[0] = GOLDEN  # all-zero words would repeat for ever
 
@@ -91,9 +93,11 @@ cdef class Rng:
         return twin
 
     def random(self):
+        """A float from 0 up to, but not including, 1."""
         return (self.next() >> 11) / 9007199254740992.0
 
     def randrange(self, start, stop=None):
+        """One of `range(start, stop)`, or of `range(start)`."""
         if stop is None:
             start, stop = 0, start
         size = index(stop) - index(start)
@@ -102,29 +106,35 @@ cdef class Rng:
         return start + self.below(size)
 
     def randint(self, low, high):
+        """A whole number from `low` to `high`, both included."""
         return self.randrange(low, high + 1)
 
     def roll(self, sides=6):
+        """Throw a die."""
         return self.randrange(1, sides + 1)
 
     def choice(self, items):
+        """One of the items."""
         cdef Py_ssize_t size = len(items)
         if size == 0:
             raise BoardcoreError("cannot choose from nothing")
         return items[<Py_ssize_t>self.below(size)]
 
     cpdef shuffle(self, list items):
+        """Shuffle a list in place. For a zone, use `Table.shuffle`."""
         cdef Py_ssize_t i, j
         for i in range(len(items) - 1, 0, -1):
             j = self.below(i + 1)
             items[i], items[j] = items[j], items[i]
 
     def shuffled(self, items):
+        """The items as a new, shuffled list."""
         cdef list result = list(items)
         self.shuffle(result)
         return result
 
     def sample(self, items, Py_ssize_t k):
+        """`k` of the items, none twice."""
         cdef list result = list(items)
         cdef Py_ssize_t i, j
         if not 0 <= k <= len(result):
@@ -135,9 +145,11 @@ cdef class Rng:
         return result[:k]
 
     def getstate(self):
+        """The state, as 64 hexadecimal digits."""
         return "".join([f"{self.words[i]:016x}" for i in range(4)])
 
     def setstate(self, str state not None):
+        """Go back to a state from `getstate`."""
         if len(state) != 64 or state.strip("0123456789abcdef") or not state.strip("0"):
             raise BoardcoreError("a generator's state is 64 hexadecimal digits, not all zero")
         for i in range(4):

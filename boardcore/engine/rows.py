@@ -93,7 +93,7 @@ class Rows(list[Row]):
         return DataError(f"{self._source}: {problem}")
 
     def need(self, count: int, reason: str) -> None:
-        """Refuse a table with fewer rows. `reason` ends "it needs `count` ...": "for 3 players"."""
+        """Refuse a table with fewer rows, giving a reason such as `for 3 players`."""
         if len(self) < count:
             raise self.error(
                 f"it has {len(self)} row{'s' * (len(self) != 1)}, but needs {count} {reason}: "

@@ -89,11 +89,14 @@ def assemble(Engine engine not None, state, Rng rng not None, stack, steps, reco
 
 @cython.final
 cdef class Table(Zones):
+    """What every rule is handed, as `t`: the state, the game, and the ways to act on them."""
+
     @classmethod
     def __class_getitem__(cls, parameters):
         return GenericAlias(cls, parameters)
 
     def ask(self, seat, decision):
+        """Ask a follow-up once this rule returns. Several come in the order that they are asked."""
         if isinstance(decision, type):
             decision = decision()
         cdef Asking asking = self._engine.askings.get(type(decision))
@@ -108,11 +111,13 @@ cdef class Table(Zones):
         self.pending.append(new_question(None, decision, asking, self._engine.alone[seat]))
 
     def answer(self, Py_ssize_t seat):
+        """The seat's actions so far in the sealed question that is open."""
         if self.at is None or self.at.answers is None:
             return ()
         return self.at.answers[seat]
 
     def emit(self, event, *, to=None):
+        """Log one of the game's own events, for everyone or for one seat."""
         if type(event) not in self._engine.events:
             raise RulesError(
                 f"unknown event {type(event).__name__}: "
@@ -122,6 +127,7 @@ cdef class Table(Zones):
         self.unveiled |= bool(event.reveals)
 
     def count(self, name, default=None):
+        """Which run of the enclosing node of this name is under way, from 1."""
         cdef list names = []
         for frame in reversed(self._stack):
             if type(frame) is Frame:
@@ -134,6 +140,7 @@ cdef class Table(Zones):
 
     @property
     def phase(self):
+        """The names of the running `Repeat` and `Phase` nodes, outermost first."""
         return tuple([
             (<Frame>frame)._site.title
             for frame in self._stack
@@ -142,6 +149,8 @@ cdef class Table(Zones):
 
     @property
     def waiting(self):
+        """The seats that the nearest node that gives turns has yet to reach, from the one in turn.
+        """
         for frame in reversed(self._stack):
             if type(frame) is Frame and (<Frame>frame)._site.sets_seat:
                 return (<Frame>frame).waiting
@@ -149,6 +158,7 @@ cdef class Table(Zones):
 
     @property
     def passed(self):
+        """The seats that are out of the running `UntilAllPass`."""
         for frame in reversed(self._stack):
             if type(frame) is Frame and (<Frame>frame)._site.drops_passers:
                 return tuple([seat for seat in self.seats if seat not in (<Frame>frame).waiting])
@@ -156,9 +166,11 @@ cdef class Table(Zones):
 
     @property
     def question(self):
+        """The decision that is open, or being carried out."""
         return None if self.at is None else self.at.decision
 
     def end(self):
+        """End the game once this rule returns, and score it."""
         self.ending = True
 
     cdef int check_seat(self, seat) except -1:

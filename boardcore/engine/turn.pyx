@@ -9,6 +9,8 @@ from boardcore.engine.rng cimport Rng
 @cython.final
 @cython.no_gc
 cdef class Turn:
+    """All that a bot is given: what its seat may know, and nothing else."""
+
     cdef object match
     cdef readonly object game
     cdef readonly object seat
@@ -24,11 +26,14 @@ cdef class Turn:
 
     @property
     def view(self):
+        """What it may know now."""
         return self.match.view(self.seat)
 
     @property
     def events(self):
+        """What it has seen happen."""
         return self.match.events(self.seat)
 
     def sample(self):
+        """A match that the seat cannot tell from the real one; each call gives another."""
         return self.match.resample(self.seat, self.rng.next())

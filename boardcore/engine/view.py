@@ -18,6 +18,7 @@ class View(Struct, Generic[S], frozen=True, dict=True):
     """What a seat, or a spectator, may know of a match now. It is a copy: later moves leave it."""
 
     seat: int | None
+    """Whose view it is; None for a spectator."""
     step: int
     """How many actions this seat has played."""
     phase: tuple[str, ...]
@@ -25,6 +26,7 @@ class View(Struct, Generic[S], frozen=True, dict=True):
     counts: dict[str, int]
     """Which time round it is, from 1, for each running `Repeat`."""
     question: Decision | None
+    """The decision that is open; None when over."""
     asked: tuple[int, ...]
     """The seats that the question was put to, whether or not they have answered."""
     answer: tuple[Action, ...]
@@ -34,6 +36,7 @@ class View(Struct, Generic[S], frozen=True, dict=True):
     state: S
     """The game's state, with `Unseen` in place of each zone that the seat cannot see."""
     result: Result | None
+    """None until the match is over."""
 
     def _repr_svg_(self) -> str | None:
         return display.svg(self.__dict__.get("_game"), self)

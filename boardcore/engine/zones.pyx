@@ -70,15 +70,18 @@ cdef class Zones:
         return 0
 
     cpdef zone(self, str name, seat=None):
+        """A zone by its field's name: its list or, for a single value, a handle to move it by."""
         return self.handle(self.layout.named(name, seat))
 
     def zones(self, str name):
+        """That zone of every seat."""
         by_seat = self.layout.by_field.get(name)
         if type(by_seat) is not list or place_of(None, by_seat) >= 0:
             return [self.zone(name, seat) for seat in range(self.layout.players)]
         return [self.handle(zone) for zone in <list>by_seat]
 
     def move(self, item, source, target, *, at=None):
+        """Move one item to the end (the top) of `target`, or to position `at`."""
         cdef Zone start = self.identify(source), end = self.identify(target)
         cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
         take(taken, item, start)
@@ -91,6 +94,7 @@ cdef class Zones:
         self.transfer(start, end, (item,), not taken)
 
     cpdef move_all(self, source, target, items=None):
+        """Move `items`, or everything in `source`."""
         cdef Zone start = self.identify(source), end = self.identify(target)
         cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
         cdef tuple moving = tuple(taken if items is None else items)
@@ -107,6 +111,7 @@ cdef class Zones:
         self.transfer(start, end, moving, not taken)
 
     def draw(self, source, target, Py_ssize_t count=1, *, reshuffle=None):
+        """Move up to `count` items from the top of `source`, and return them."""
         cdef Zone start = self.identify(source), end = self.identify(target)
         cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
         cdef list drawn = []
@@ -124,6 +129,7 @@ cdef class Zones:
         return drawn
 
     def pass_around(self, zones):
+        """Hand each zone's contents to the next, and the last's to the first, all at once."""
         cdef list given = list(zones)
         cdef list found = [self.identify(zone) for zone in given]
         cdef Py_ssize_t i, count = len(found)
@@ -146,11 +152,13 @@ cdef class Zones:
                 self.log_move(source, target, contents[i])
 
     cpdef shuffle(self, zone):
+        """Shuffle a zone."""
         cdef Zone found = self.identify(zone)
         self.rng.shuffle(self.items_of(found, zone))
         self.tell(Shuffled(found.name), None)
 
     def reveal(self, zone, *, to=None):
+        """Turn a hidden zone face up, for everyone or one seat, until `conceal`."""
         cdef Zone found = self.identify(zone)
         cdef tuple items = tuple(self.items_of(found, zone))
         cdef uint32_t* sight = self._known.sight + found.number
@@ -159,10 +167,12 @@ cdef class Zones:
         sight[0] |= self.log.seen
 
     def conceal(self, zone):
+        """Turn a revealed zone face down again. Those who saw it remember."""
         cdef Zone found = self.identify(zone)
         self._known.concealed(found, self.items_of(found, zone))
 
     def rule_out(self, zone, items):
+        """Let everyone know that the zone holds none of `items`, as after not following suit."""
         cdef Zone found = self.identify(zone)
         cdef tuple absent = tuple(items)
         pool_of(found)
@@ -176,6 +186,7 @@ cdef class Zones:
         self.tell(RuledOut(found.name, absent), None)
 
     def labels(self, zone, among=None):
+        """The distinct labels of a zone's items, oldest first; with `among`, only those in it."""
         cdef Zone found = self.identify(zone)
         cdef Pool pool = pool_of(found)
         cdef list distinct = []
@@ -186,6 +197,7 @@ cdef class Zones:
         return distinct
 
     def find(self, zone, label):
+        """The newest item of a zone that has this label, or None."""
         cdef Zone found = self.identify(zone)
         cdef Pool pool = pool_of(found)
         for item in reversed(self.items_of(found, zone)):

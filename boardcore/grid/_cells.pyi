@@ -22,9 +22,11 @@ class Grid:
         4
         """
     @property
-    def width(self) -> int: ...
+    def width(self) -> int:
+        """The number of columns."""
     @property
-    def height(self) -> int: ...
+    def height(self) -> int:
+        """The number of rows."""
     @property
     def all(self) -> CellSet:
         """Every cell within the outline."""
@@ -67,7 +69,8 @@ class CellSet:
     def parse(rows: str | Iterable[str]) -> CellSet:
         """The inverse of ``rows``: the set that a picture shows, on the grid that it shows."""
     @property
-    def grid(self) -> Grid: ...
+    def grid(self) -> Grid:
+        """The grid that it lies on."""
     @property
     def rows(self) -> tuple[str, ...]:
         """A string per row: "#" in the set, "." not in it, "~" outside the grid."""

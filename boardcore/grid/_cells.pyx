@@ -29,7 +29,7 @@ cdef Grid NOWHERE = Grid(1, 1, ())
 @cython.no_gc
 @cython.freelist(64)
 cdef class CellSet:
-    """An immutable set of (x, y) cells on one grid."""
+    """An immutable set of `(x, y)` cells on one grid, in row-major order."""
 
     __annotations__ = {"rows": tuple[str, ...]}
     __dataclass_fields__ = FromDataclass("__dataclass_fields__")
@@ -48,12 +48,12 @@ cdef class CellSet:
 
     @staticmethod
     def parse(rows):
-        """The set that a picture shows: "#" in, "." not in, "~" outside the grid."""
+        """The inverse of `rows`: the set that a picture shows, on the grid that it shows."""
         return _parse_cells(rows)
 
     @property
     def rows(self):
-        """The picture of the set, a string per row."""
+        """A string per row: "#" in the set, "." not in it, "~" outside the grid."""
         if not self.bits:
             raise AttributeError("rows")
         cdef const Layout* grid = &self.grid.layout
@@ -168,7 +168,7 @@ cdef class CellSet:
         return self.position(cell) >= 0
 
     def index(self, cell, /):
-        """The position of a cell in row-major order."""
+        """The position of a member, so that `cells[cells.index(cell)] == cell`."""
         cdef int i = self.position(cell)
         if i < 0:
             raise GridError(f"{brief(cell)} is not in the set")
@@ -187,7 +187,7 @@ cdef class CellSet:
         return cells
 
     def neighbours(self, bint diagonal=False):
-        """The cells outside the set that share a side with it, or with diagonal a corner too."""
+        """The cells outside the set that share a side with it, or with `diagonal` a corner."""
         cdef CellSet out = new_set(self.grid)
         cdef int i
         grow(&self.grid.layout, self.bits, self.grid.layout.inside, diagonal, out.bits)
@@ -196,7 +196,7 @@ cdef class CellSet:
         return out
 
     def corners(self):
-        """The cells that touch the set by a corner, and nowhere by a side."""
+        """The cells outside the set that touch it by a corner, and nowhere by a side."""
         cdef const Layout* grid = &self.grid.layout
         cdef CellSet out = new_set(self.grid)
         cdef word beside[MAX_WORDS]
@@ -208,7 +208,7 @@ cdef class CellSet:
         return out
 
     def edge(self):
-        """The cells of the set that have a side on anything else."""
+        """The members with a side on a cell not in the set, on the outside or on the border."""
         cdef const Layout* grid = &self.grid.layout
         cdef const word* bits = self.bits
         cdef CellSet out = new_set(self.grid)
@@ -239,7 +239,7 @@ cdef class CellSet:
         return parts
 
     def spread(self, steps, through=None):
-        """The set, and the cells within that many side steps that enter only cells of through."""
+        """The set, and the cells within that many side steps of it."""
         cdef Py_ssize_t distance = whole(steps, "steps")
         if distance < 0:
             raise GridError(f"steps cannot be negative, but is {brief(steps)}")

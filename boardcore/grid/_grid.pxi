@@ -71,10 +71,12 @@ cdef class Grid:
 
     @property
     def width(self):
+        """The number of columns."""
         return self.layout.width
 
     @property
     def height(self):
+        """The number of rows."""
         return self.layout.height
 
     @property
@@ -93,13 +95,13 @@ cdef class Grid:
         return self.all.edge()
 
     def cells(self, cells, /):
-        """The set of these (x, y) cells."""
+        """The set of these cells, which must all be within the outline."""
         cdef CellSet out = new_set(self)
         self.add(out.bits, cells)
         return out
 
     def cell(self, x, y):
-        """The set of one cell."""
+        """The set of one cell, which must be within the outline."""
         cdef CellSet out = new_set(self)
         put(out.bits, self.locate(x, y))
         return out
@@ -119,7 +121,7 @@ cdef class Grid:
         return stripe(self, i, self.layout.width, self.layout.height)
 
     def where(self, rows, chars):
-        """The cells whose character in the picture is one of chars."""
+        """The cells whose character in a picture of this grid is one of `chars`."""
         rows = read_rows(rows, "a picture")
         if (len(rows[0]), len(rows)) != (self.width, self.height):
             raise GridError(

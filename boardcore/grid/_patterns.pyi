@@ -40,7 +40,8 @@ class Pattern:
     def around(slots: Iterable[_Slot], *, diagonal: bool = True) -> Pattern:
         """A centre, then up to 8 slots among its neighbours (4 without ``diagonal``)."""
     @property
-    def slots(self) -> tuple[_Slot, ...]: ...
+    def slots(self) -> tuple[_Slot, ...]:
+        """Each as `(piece kind, ground kind or None)`."""
     def waivers(self, pieces: Sequence[CellSet], ground: Sequence[CellSet]) -> int | None:
         """The fewest ground conditions to waive for a match, or None if no number will do."""
     def matches(

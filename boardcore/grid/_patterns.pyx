@@ -127,17 +127,17 @@ cdef class Pattern:
 
     @staticmethod
     def anywhere(slots):
-        """The pieces may stand anywhere."""
+        """Up to 32 slots, whose pieces may stand anywhere."""
         return Pattern("anywhere", slots, False)
 
     @staticmethod
     def line(slots, *, gaps=True):
-        """The pieces stand in this order in one row or column, read in either direction."""
+        """Up to 32 slots in this order along one row or column, read in either direction."""
         return Pattern("line", slots, gaps)
 
     @staticmethod
     def around(slots, *, diagonal=True):
-        """The first slot is the centre, and the others stand among its neighbours."""
+        """A centre, then up to 8 slots among its neighbours (4 without `diagonal`)."""
         return Pattern("around", slots, diagonal)
 
     def waivers(self, pieces, ground):
@@ -154,7 +154,7 @@ cdef class Pattern:
         return fewest_waivers(&self.spec, &board, read_budget(waivers), NULL) != NO_MATCH
 
     def find(self, pieces, ground, waivers=None):
-        """A match with the fewest waivers, or None."""
+        """A match with the fewest waivers, or None if there is none within `waivers`."""
         cdef Board board
         cdef int bits[MAX_SLOTS]
         cdef int i, budget = MAX_SLOTS if waivers is None else read_budget(waivers)
@@ -250,15 +250,15 @@ cdef class Patterns:
         return answers
 
     def waivers(self, pieces, ground, among=None):
-        """Pattern.waivers for each pattern, or for each index in among."""
+        """`Pattern.waivers` for each pattern."""
         return self.ask(WAIVERS, pieces, ground, MAX_SLOTS, among)
 
     def matching(self, pieces, ground, waivers=0, among=None):
-        """The indexes of the patterns that match."""
+        """The indexes of the patterns that match, each with up to that many waivers."""
         return self.ask(MATCHING, pieces, ground, read_budget(waivers), among)
 
     def progress(self, pieces, ground, waivers=0, among=None):
-        """Pattern.progress for each pattern, or for each index in among."""
+        """`Pattern.progress` for each pattern."""
         return self.ask(PROGRESS, pieces, ground, read_budget(waivers), among)
 
     def __len__(self):

@@ -12,7 +12,8 @@ class Placement:
     """
 
     @property
-    def shape(self) -> Polyomino: ...
+    def shape(self) -> Polyomino:
+        """The shape that is placed."""
     @property
     def x(self) -> int:
         """The left column of the orientation's bounding box."""
@@ -37,7 +38,8 @@ class Placements(Sequence[Placement]):
     """
 
     @property
-    def shape(self) -> Polyomino: ...
+    def shape(self) -> Polyomino:
+        """The shape that is placed."""
     def cover(self) -> CellSet:
         """The cells that at least one placement covers."""
     def index(self, spot: Placement | tuple[int, int, int], /) -> int:  # type: ignore[override]

@@ -134,14 +134,14 @@ cdef Placement new_placement(shape, const Form* forms, Grid grid, int x, int y, 
 @cython.no_gc
 @cython.freelist(16)
 cdef class Placement:
-    """A shape in one orientation at one place. Unpacks as x, y, orientation."""
+    """A shape in one orientation at one place. Unpacks as `x, y, orientation`."""
 
     def __init__(self, *args, **kwargs):
         raise GridError("a Placement comes from Polyomino.placements() or tilings()")
 
     @property
     def cells(self):
-        """The cells that it covers."""
+        """The cells that it covers, made on demand."""
         if not self.form:
             raise GridError("this Placement has no shape")
         return cells_at(self.form, self.grid, self.x, self.y)
@@ -176,7 +176,7 @@ def _restore_placement(shape, cells):
 @cython.no_gc
 @cython.freelist(8)
 cdef class Placements:
-    """A lazy sequence of placements, by orientation and then in row-major order."""
+    """A lazy, immutable sequence of placements, by orientation and then in row-major order."""
 
     def __init__(self, *args, **kwargs):
         raise GridError("Placements come from Polyomino.placements()")
@@ -243,7 +243,7 @@ cdef class Placements:
         return self.position(spot) >= 0
 
     def index(self, spot, /):
-        """The position of a placement, or of an (x, y, orientation)."""
+        """The position of a placement, or of an `(x, y, orientation)`."""
         cdef int i = self.position(spot)
         if i < 0:
             raise GridError(f"{brief(spot)} is not among the placements")

@@ -67,7 +67,7 @@ cdef str drawn(tuple cells):
 @cython.final
 @cython.no_gc
 cdef class Polyomino:
-    """A connected shape, with the distinct orientations in which it may be placed."""
+    """A shape of 1 to 256 cells joined by their sides, with the orientations that it may take."""
 
     def __cinit__(self, cells, *, bint rotate=True, bint flip=True):
         given = read_cells(cells)
@@ -100,7 +100,7 @@ cdef class Polyomino:
 
     @staticmethod
     def parse(text, *, rotate=True, flip=True):
-        """The shape that a picture such as ".#/##" shows."""
+        """The shape that a rectangular picture of "#" and "." shows, such as ".#/##"."""
         return _parse_shape(text, rotate, flip)
 
     @property
@@ -117,25 +117,25 @@ cdef class Polyomino:
         return i
 
     def rotated(self, orientation):
-        """The orientation after a clockwise quarter turn, if the shape may turn."""
+        """The orientation after a clockwise quarter turn; the same one if `rotate` is off."""
         cdef int i = self.checked(orientation)
         return self.orientations.index(turned(self.orientations[i])) if self.rotate else i
 
     def flipped(self, orientation):
-        """The orientation after swapping left and right, if the shape may flip."""
+        """The orientation after swapping left and right; the same one if `flip` is off."""
         cdef int i = self.checked(orientation)
         return self.orientations.index(mirrored(self.orientations[i])) if self.flip else i
 
     def placements(self, free, touching=None):
-        """Every way to lie within free while covering a cell of touching."""
+        """Every way to lie within `free` while covering at least one cell of `touching`."""
         return find_all(self, self.forms, self.count, free, touching)
 
     def fits(self, free, touching=None):
-        """Whether there is any placement."""
+        """Whether there is any placement. Stops at the first orientation that has one."""
         return find_any(self.forms, self.count, free, touching)
 
     def allows(self, free, x, y, orientation, touching=None):
-        """Whether this is one of the placements."""
+        """Whether this is one of the placements. False if any number is out of range."""
         cdef Grid grid = grid_of(free, "free")
         cdef const word* contact = NULL
         if touching is not None:
@@ -155,7 +155,7 @@ cdef class Polyomino:
         return met
 
     def at(self, grid, x, y, orientation):
-        """The cells covered when that orientation's bounding box has its top left at (x, y)."""
+        """The cells covered when that orientation's bounding box has its top left at `(x, y)`."""
         if type(grid) is not Grid:
             raise GridError(f"grid must be a Grid, not {brief(grid)}")
         cdef const Layout* layout = &(<Grid>grid).layout
@@ -206,6 +206,7 @@ cdef class Polyomino:
 
 
 def fitting(shapes, free, touching=None, among=None):
+    """The names of the shapes that have any placement. `among` picks names, and gives the order."""
     if not isinstance(shapes, dict):
         raise GridError(f"shapes must be a dict from name to Polyomino, not {brief(shapes)}")
     grid_of(free, "free")

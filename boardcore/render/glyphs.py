@@ -135,7 +135,7 @@ def _card(card: Card, room: int, plain: bool) -> Block:
     else:
         body = glyph_board.rows(card.diagram, glyph_board.cell_size(card.diagram, 0), plain)
         width = max(DIAGRAM_CARD, _block(body).width + 1)
-    name = shorten(card.caption, width - 1)
+    name = shorten(card._caption, width - 1)
     head = [Segment(name, BOLD)]
     rest = card.text
     if card.corner and columns(f"{name} {card.corner}") < width:
@@ -176,6 +176,6 @@ def _loose(layer: Layer, room: int, plain: bool) -> Block:
         width, height = (max(axis) + 1 for axis in zip(*cells, strict=True))
         alone = Board(Grid(width, height, cells), [replace(layer, cells=cells)])
         shape = glyph_board.rows(alone, glyph_board.cell_size(alone, 0), plain)
-        return _block([[Segment(shorten(layer.caption, room))], *shape])
+        return _block([[Segment(shorten(layer._caption, room))], *shape])
     sample = Segment(layer.symbol or " ", glyph_board.token_style(layer))
-    return _block([[sample, Segment(" " + shorten(layer.caption, room - 3))]])
+    return _block([[sample, Segment(" " + shorten(layer._caption, room - 3))]])

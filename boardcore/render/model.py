@@ -61,7 +61,7 @@ class Layer(_Shape, frozen=True):
             force_setattr(self, "symbol", self.name[:1].upper()[:1])
 
     @property
-    def caption(self) -> str:
+    def _caption(self) -> str:
         return self.name if self.count is None else clean(f"{self.name} ({self.count})")
 
 
@@ -120,7 +120,7 @@ class Card(_Shape, frozen=True):
             raise RulesError(f"a Card's diagram is a Board, not {quoted(self.diagram)}")
 
     @property
-    def caption(self) -> str:
+    def _caption(self) -> str:
         return self.name if self.count == 1 else clean(f"{self.name} ({self.count})")
 
 
@@ -175,6 +175,7 @@ class Panel(_Shape, frozen=True):
 
 
 Part: TypeAlias = Panel | Board | Layer | Card | Counter | Note | Chart
+"""Anything that a `Picture` or a `Panel` can hold."""
 
 
 class Picture(_Shape, frozen=True):

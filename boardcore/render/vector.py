@@ -96,7 +96,7 @@ def _card(card: Card, room: int) -> Figure:
     width = max(diagram.width + 12, min(room, 164 if card.diagram is None else 144))
     corner = shorten(card.corner, width * 0.6, partial(length, size=11))
     bold = partial(length, size=12, bold=True)
-    names = wrap(card.caption, width - 16 - length(corner, 11), bold) or [""]
+    names = wrap(card._caption, width - 16 - length(corner, 11), bold) or [""]
     lines = wrap(card.text, width - 12, partial(length, size=11))
     band = 6 + 14 * len(names)
     text_top = band + 3 + (diagram.height + 6 if card.diagram else 0)
@@ -140,7 +140,7 @@ def _chart(chart: Chart) -> Figure:
 
 def _loose(layer: Layer, room: int) -> Figure:
     """A tile above its name, or a sample of any other layer beside its name."""
-    caption = shorten(layer.caption, room - 30, partial(length, size=12))
+    caption = shorten(layer._caption, room - 30, partial(length, size=12))
     if not (isinstance(layer, Tile) and layer.cells):
         sample = vector_board.layer(replace(layer, cells=[(0, 0)]), 24)
         markup = label(28, 12, caption, 12)

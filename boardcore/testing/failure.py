@@ -25,6 +25,13 @@ def require(condition: object, rule: str, problem: str) -> None:
 class CheckFailed(BoardcoreError, AssertionError):
     """A game broke a `rule`. Starting `game` from `seed` and playing `replay` leads there."""
 
+    rule: str
+    problem: str
+    game: Game[Any]
+    seed: int
+    replay: tuple[tuple[int, str], ...]
+    """Each (seat, action as text)."""
+
     def __init__(
         self, rule: str, problem: str, game: Game[Any], seed: int, replay: Sequence[tuple[int, str]]
     ) -> None:

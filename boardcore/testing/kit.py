@@ -23,8 +23,11 @@ class Checked(NamedTuple):
     """What `check_game` covered."""
 
     settings: tuple[str, ...]
+    """Each player count and choice of options."""
     games: int
+    """How many were played with every check on."""
     actions: int
+    """How many those had."""
     skipped: tuple[str, ...]
     """Checks that could not be made, with the reason."""
 

@@ -21,6 +21,10 @@ class Position(Generic[S]):
     match = position.start("rescue cats", day=2)
     """
 
+    game: Game[S]
+    state: S
+    """Change it directly, or with `put`."""
+
     def __init__(self, game: Game[S], seed: int = 0) -> None:
         self.game = game
         self._rng = Rng(seed)

@@ -5,11 +5,22 @@ from typing import Any
 import boardcore as bc
 
 from .anytime import Effect
-from .boat import Boat
-from .game import IsleOfCats
+from .boat import Boat, Piece
+from .game import IsleOfCats, Options
 from .lessons import ColourLesson, Lesson
+from .sister import SisterScored
 
-__all__ = ["Boat", "ColourLesson", "Effect", "IsleOfCats", "Lesson", "score_position"]
+__all__ = [
+    "Boat",
+    "ColourLesson",
+    "Effect",
+    "IsleOfCats",
+    "Lesson",
+    "Options",
+    "Piece",
+    "SisterScored",
+    "score_position",
+]
 
 
 @bc.hookimpl

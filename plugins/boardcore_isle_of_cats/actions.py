@@ -7,6 +7,24 @@ from boardcore import Among
 
 from .components import Colour, Field
 
+__all__ = [
+    "Commit",
+    "DiscardLesson",
+    "DiscardTreasure",
+    "Find",
+    "Keep",
+    "MoveCat",
+    "Name",
+    "PayFish",
+    "Pick",
+    "Place",
+    "Play",
+    "Rescue",
+    "Send",
+    "Take",
+    "TakeOshax",
+]
+
 AnyCard = Annotated[str, Among(pool="cards")]
 Cat = Annotated[str, Among(lambda game: game.tile_names("cat"))]
 X = Annotated[int, Among(lambda game: range(max(b.grid.width for b in game.boats.values())))]
@@ -44,10 +62,14 @@ class Find(bc.Action):
 
 
 class DiscardLesson(bc.Action):
+    """Give up a played lesson, towards a basket."""
+
     card: Annotated[str, Among(lambda game: game.card_names("lesson"))]
 
 
 class Rescue(bc.Action):
+    """Take a cat from a field. Placing it follows."""
+
     field: Field
     cat: Cat
 
@@ -66,10 +88,14 @@ class Send(bc.Action):
 
 
 class Take(bc.Action):
+    """Take a treasure from the supply. Placing it follows."""
+
     treasure: Annotated[str, Among(lambda game: game.tile_names("common", "rare"))]
 
 
 class TakeOshax(bc.Action):
+    """Take an Oshax and give it a colour. Placing it follows."""
+
     text = "take {oshax} as {colour}"
     oshax: Annotated[str, Among(lambda game: game.tile_names("oshax"))]
     colour: Colour
@@ -97,4 +123,6 @@ class DiscardTreasure(bc.Action):
 
 
 class Name(bc.Action):
+    """Name a colour, for a public lesson or for fish."""
+
     colour: Colour

@@ -43,6 +43,7 @@ class Boat:
     full_rooms: int
     fish: int
     baskets: int
+    """Permanent ones."""
     lessons: int
     """How many private lessons have been played."""
     first: bool
@@ -91,9 +92,11 @@ class Boat:
         return [piece.type for piece in self.pieces].count(kind)
 
     def cats_of(self, colour: Colour) -> list[Piece]:
+        """The cats of one colour."""
         return [cat for cat in self.cats if cat.colour == colour]
 
     def lonely_cats(self, colour: Colour | None = None) -> int:
+        """How many cats, of one colour or of any, touch no other of their colour."""
         return sum(size == 1 and colour in (None, each) for each, size in self.groups)
 
     def family(self, rank: int) -> int:
@@ -105,6 +108,7 @@ class Boat:
         return bool(self.families) and self.families[0] >= self._family_to_match()
 
     def on_edge(self, pieces: list[Piece]) -> list[Piece]:
+        """Those of `pieces` that cover an edge cell."""
         return [piece for piece in pieces if piece.cells & self.plan.grid.edge]
 
     def beside(self, pieces: list[Piece], others: list[Piece] | CellSet) -> list[Piece]:
@@ -122,13 +126,17 @@ class Boat:
         return len(COLOURS) - len({cat.colour for cat in cats})
 
     def is_full(self, cells: CellSet) -> bool:
+        """Whether these cells are all covered."""
         return cells <= self.covered
 
     def is_empty(self, cells: CellSet) -> bool:
+        """Whether none of these cells is covered."""
         return self.covered.isdisjoint(cells)
 
     def visible_maps(self) -> int:
+        """How many treasure maps are not covered."""
         return sum(len(cells - self.covered) for cells in self.plan.maps.values())
 
     def covered_maps(self) -> int:
+        """How many treasure maps are covered."""
         return sum(len(cells & self.covered) for cells in self.plan.maps.values())

@@ -6,10 +6,15 @@ from msgspec import Struct
 
 from boardcore.grid import CellSet, Grid, Polyomino
 
+__all__ = ["COLOURS", "BoatPlan", "Card", "Colour", "Field", "Tile"]
+
 Colour = Literal["blue", "green", "red", "purple", "orange"]
+"""One of `COLOURS`."""
 COLOURS: tuple[Colour, ...] = get_args(Colour)
+"""The five colours of cat."""
 
 Field = Literal["left", "right"]
+"""`left` or `right`."""
 FIELDS: tuple[Field, ...] = get_args(Field)
 
 TileType = Literal["cat", "oshax", "rare", "common"]
@@ -24,6 +29,7 @@ class Tile(Struct, frozen=True):
     shape: Polyomino
     colour: Colour | None = None
     small: bool = False
+    """Whether it is a small common treasure."""
 
 
 class Card(Struct, frozen=True):
@@ -58,8 +64,10 @@ class BoatPlan(Struct, frozen=True):
     name: str
     grid: Grid
     rooms: dict[str, CellSet]
+    """By letter."""
     rats: CellSet
     maps: dict[Colour, CellSet]
+    """The treasure map of each colour."""
 
     def room(self, letters: str) -> CellSet:
         """The cells of the rooms with these letters."""

@@ -7,7 +7,7 @@ import boardcore as bc
 from boardcore.grid import CellSet
 
 from . import anytime, box, evaluation, flow, rare_finds, scoring
-from .components import COLOURS, Card, TileType
+from .components import COLOURS, BoatPlan, Card, Tile, TileType
 from .lessons import LESSONS
 from .positions import score_typed_table
 from .shortlist import shortlist
@@ -20,11 +20,16 @@ BASIC_LESSONS = 3
 
 
 class Options(bc.Options):
+    """The keywords of `load`."""
+
     mode: Literal["standard", "family", "solo"] = "standard"
     """One player always plays the solo game."""
     difficulty: Literal["easy", "medium", "hard", "very_hard", "expert"] = "easy"
+    """The sister's 0 to 4 advanced lessons."""
     cats_per_player: Literal[1, 2] = 2
+    """In each field."""
     anytime_windows: Literal["phases", "turns"] = "phases"
+    """`turns` adds a window for anytime cards before every turn."""
 
 
 class IsleOfCats(bc.Game[State]):
@@ -37,6 +42,17 @@ class IsleOfCats(bc.Game[State]):
     tables = box.TABLES
     holdings = ("hand", "lessons")
     events = (SisterScored,)
+
+    mode: str
+    """`standard`, `family` or `solo`."""
+    boats: dict[str, BoatPlan]
+    """By name."""
+    tiles: tuple[Tile, ...]
+    """Every tile in the box. Its place here is its id in the state."""
+    cards: dict[int, Card]
+    """By printed number: the discovery cards or, in the family game, its lessons."""
+    sister_lessons: dict[int, Card]
+    """By printed number, in the solo game only."""
 
     def prepare(self) -> None:
         self.mode = self._mode()
@@ -58,7 +74,7 @@ class IsleOfCats(bc.Game[State]):
             "anytime": self.rules("anytime", anytime.EFFECTS),
             "find": rare_finds.FINDS,
         }
-        self.cards: dict[int, Card] = (
+        self.cards = (
             box.read_lessons(self.rows("family_lessons"), plain_lessons)
             if self.mode == "family"
             else box.read_cards(self.rows("cards"), rules)

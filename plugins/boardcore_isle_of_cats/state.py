@@ -13,6 +13,8 @@ from .components import Colour, Field
 if TYPE_CHECKING:
     from .game import IsleOfCats
 
+__all__ = ["Placed", "Player", "Sister", "State", "Table"]
+
 
 def is_lesson(game: "IsleOfCats", card: int) -> bool:
     return game.cards[card].type == "lesson"
@@ -37,25 +39,35 @@ class Placed(Struct, frozen=True):
 
 
 class Player(Struct):
+    """One seat's boat and belongings."""
+
     boat: Annotated[str, Among(lambda game: game.boats)]
     covered: CellSet
     placed: tuple[Placed, ...] = ()
+    """The tiles aboard, in the order of `tiles`."""
     tiles: Tiles = []
     fish: Count = 0
     baskets: Count = 1
+    """Permanent ones."""
     baskets_used: Count = 0
     half_baskets: Count = 0
     """From today's rescue cards; a whole basket is two."""
     extra_rescues: Count = 0
     may_place_apart: bool = False
     pack: OwnCards = []
+    """The cards on offer in the draft, or just drawn."""
     drafted: OwnCards = []
+    """Picked today, and not yet paid for."""
     hand: OwnCards = []
     lessons: Annotated[list[int], Hidden("cards", seen_by=OWNER, only=is_lesson)] = []
+    """Played face down."""
     committed: Annotated[list[int], Hidden("cards", seen_by=OWNER, only=is_rescue_card)] = []
+    """Today's rescue cards."""
 
 
 class Sister(Struct):
+    """The solo game's opponent. Her cards go by printed number."""
+
     lessons: tuple[Annotated[int, Among(lambda game: game.sister_lessons)], ...]
     colours: Annotated[list[str], Hidden("colours")]
     baskets: Annotated[list[int], Hidden("baskets")]
@@ -63,10 +75,14 @@ class Sister(Struct):
     turned_up: Annotated[list[int], Public("baskets")] = []
     played: Annotated[list[int], Public("baskets")] = []
     to_play: Count = 0
+    """How many basket cards she has yet to play today."""
     leads: bool = False
+    """Whether she is first in island order."""
 
 
 class State(Struct):
+    """The table. In a view, each zone that the seat cannot see is `Unseen`."""
+
     players: list[Player]
     order: bc.TurnOrder
     """The island order."""
@@ -80,11 +96,13 @@ class State(Struct):
     held: Tiles = []
     """The tile that is being placed."""
     gone: Tiles = []
+    """Tiles that have left the game."""
     discards: Annotated[list[int], Hidden("cards")] = []
     played: Annotated[list[int], Public("cards")] = []
     """Anytime, Oshax and treasure cards, discarded face up."""
     public_lessons: Annotated[list[int], Public("cards")] = []
     named_colours: dict[PublicLesson, Colour] = {}
+    """For each public lesson that needs one."""
     sister: Sister | None = None
 
     def field(self, side: Field) -> list[int]:
@@ -92,6 +110,7 @@ class State(Struct):
 
 
 Table: TypeAlias = bc.Table[State, "IsleOfCats"]
+"""The `t` that an expansion's `Effect` is handed."""
 
 
 def island_order(t: Table) -> tuple[int, ...]:

@@ -2,11 +2,11 @@
 
 import boardcore as bc
 
-from .components import SPECIES, TERRAINS
-from .game import WildSerengeti
+from .between_rounds import Awarded, Migrated
+from .game import Options, WildSerengeti
 from .positions import sfx_needed
 
-__all__ = ["SPECIES", "TERRAINS", "WildSerengeti", "sfx_needed"]
+__all__ = ["Awarded", "Migrated", "Options", "WildSerengeti", "sfx_needed"]
 
 
 @bc.hookimpl

@@ -7,6 +7,20 @@ from boardcore import Among
 
 from .components import BASIC_ACTIONS, SPECIES
 
+__all__ = [
+    "Complete",
+    "Discard",
+    "Discover",
+    "Feed",
+    "Hire",
+    "Keep",
+    "Lift",
+    "Put",
+    "Sell",
+    "Take",
+    "Use",
+]
+
 SceneId = Annotated[str, Among(pool="scenes")]
 X = Annotated[int, Among(lambda game: range(game.map.grid.width))]
 Y = Annotated[int, Among(lambda game: range(game.map.grid.height))]
@@ -20,6 +34,8 @@ class Use(bc.Action):
 
 
 class Discover(bc.Action):
+    """Put an animal from the supply on an empty cell."""
+
     text = "discover {species} at {x},{y}"
     species: Annotated[str, Among(SPECIES)]
     x: X
@@ -51,14 +67,20 @@ class Put(bc.Action):
 
 
 class Take(bc.Action):
+    """Take a scene from the market."""
+
     scene: SceneId
 
 
 class Keep(bc.Action):
+    """Keep one of the scenes drawn."""
+
     scene: SceneId
 
 
 class Complete(bc.Action):
+    """Film a scene that the map shows."""
+
     scene: SceneId
 
 
@@ -69,8 +91,12 @@ class Sell(bc.Action):
 
 
 class Discard(bc.Action):
+    """Give up a scene, above the hand limit."""
+
     scene: SceneId
 
 
 class Hire(bc.Action):
+    """Keep one of the two specialists dealt."""
+
     specialist: Annotated[str, Among(pool="specialists")]

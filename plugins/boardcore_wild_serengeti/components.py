@@ -6,19 +6,24 @@ from msgspec import Struct
 
 from boardcore.grid import CellSet, Grid, Pattern
 
+__all__ = ["GROUPS", "SPECIES", "TERRAINS", "Migration", "Savannah", "Scene", "Space", "Specialist"]
+
 GROUPS = {
     "predators": ("lion", "leopard", "crocodile"),
     "large-mammals": ("giraffe", "elephant", "rhino"),
     "scavengers": ("jackal", "hyena", "vulture"),
     "herbivores": ("gazelle", "zebra", "wildebeest"),
 }
+"""The species of each group."""
 SPECIES = tuple(species for group in GROUPS.values() for species in group)
+"""All twelve, in the order of `state.animals`."""
 KIND = {species: number for number, species in enumerate(SPECIES)}
 """Each species' place in `state.animals`."""
 GROUP_KINDS = {group: tuple(map(KIND.__getitem__, names)) for group, names in GROUPS.items()}
 OF_EACH_SPECIES = 3
 
 TERRAINS = ("grass", "forest", "water", "rock")
+"""All four, in the order of `Savannah.terrain`."""
 ICONS = ("food", "sfx", "animal", "like", "leaf", "flower", "fruit", "rare")
 BASIC_ACTIONS = (*GROUPS, "swap", "move", "take", "refresh")
 """A group's name is the action of discovering one of its animals."""
@@ -44,24 +49,31 @@ Rate = tuple[int, str]
 
 
 class Savannah(Struct, frozen=True):
+    """One side of the map."""
+
     grid: Grid
     terrain: tuple[CellSet, ...]
     """The cells of each of `TERRAINS`."""
 
 
 class Scene(Struct, frozen=True):
+    """A scene card. Its reward is `points`, `rates`, `food` and `sfx`."""
+
     id: str
     type: SceneType
     slots: tuple[Slot, ...]
+    """Each a species, and the terrain that it must stand on or None."""
     pattern: Pattern
     points: int
     rates: tuple[Rate, ...]
+    """Each a number of points, and the icon in the gallery that earns them."""
     food: int
     sfx: int
     icons: tuple[str, ...]
 
     @property
     def text(self) -> str:
+        """What it asks and pays, in words."""
         animals = " ".join("@".join(filter(None, slot)) for slot in self.slots)
         reward = [f"{self.points} point{'s' * (self.points > 1)}"] * bool(self.points) + _worded(
             self.rates
@@ -93,17 +105,22 @@ class Space(Struct, frozen=True):
 
 
 class Migration(Struct, frozen=True):
+    """A migration card. Its blue cells count only with 4 players."""
+
     brown: CellSet
     blue: CellSet
 
 
 class Specialist(Struct, frozen=True):
+    """A lasting perk or several, and points for things in the gallery."""
+
     id: str
     perks: tuple[str, ...]
     goal: tuple[Rate, ...]
 
     @property
     def text(self) -> str:
+        """What it does, in words."""
         return "; ".join([*(PERKS[perk] for perk in self.perks), *_worded(self.goal)])
 
 

@@ -9,27 +9,35 @@ import boardcore as bc
 from boardcore.grid import CellSet, Patterns
 
 from . import animals, between_rounds, box, evaluation, scenes, turn
-from .components import BASIC_ACTIONS, OF_EACH_SPECIES, SPECIES, TERRAINS
+from .components import (
+    BASIC_ACTIONS,
+    OF_EACH_SPECIES,
+    SPECIES,
+    TERRAINS,
+    Migration,
+    Savannah,
+    Scene,
+    Space,
+    Specialist,
+)
 from .flow import six_rounds
 from .scenes import in_gallery
 from .shortlist import shortlist
 from .state import ROUNDS, Player, State, Table
 
 Coins = Annotated[int, Meta(ge=0, le=100)]
+Income = Annotated[tuple[Coins, ...], Meta(min_length=ROUNDS, max_length=ROUNDS)]
 
 
 class Options(bc.Options):
+    """The keywords of `load`."""
+
     side: str | None = None
     """Which side of the map; by default the first in its table."""
-    income: Annotated[tuple[Coins, ...], Meta(min_length=ROUNDS, max_length=ROUNDS)] = (
-        6,
-        6,
-        6,
-        7,
-        7,
-        7,
-    )
+    income: Income = (6, 6, 6, 7, 7, 7)
+    """Coins for each round."""
     specialists: bool = False
+    """Deal each player two, to keep one."""
     difficulty: Literal["easy", "medium", "hard"] = "easy"
     """The solo game's target."""
 
@@ -54,6 +62,21 @@ class WildSerengeti(bc.Game[State]):
         scenes.SellSecondScene,
         turn.EndTurn,
     )
+
+    map: Savannah
+    """The side that is in play."""
+    scenes: tuple[Scene, ...]
+    """The deck. A card's place here is its id in the state, as for the next three."""
+    spaces: tuple[Space, ...]
+    """The action board, locked spaces included."""
+    migrations: tuple[Migration, ...]
+    """The migration cards."""
+    specialists: tuple[Specialist, ...]
+    """Empty unless the option is on."""
+    likes: tuple[int, ...]
+    """The points for each number of likes, from none. The last stands for any more."""
+    target: int
+    """The score to beat, in the solo game only."""
 
     def prepare(self) -> None:
         if self.players > 1 and self.options.difficulty != "easy":

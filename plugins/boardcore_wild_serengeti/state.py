@@ -13,6 +13,8 @@ from .components import SPECIES
 if TYPE_CHECKING:
     from .game import WildSerengeti
 
+__all__ = ["Player", "State"]
+
 ROUNDS = 6
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
@@ -21,6 +23,8 @@ FaceUpScenes = Annotated[list[int], Public("scenes")]
 
 
 class Player(Struct):
+    """One seat's tokens and cards."""
+
     coins: Count
     food: Count = 0
     sfx: Count = 0
@@ -29,16 +33,22 @@ class Player(Struct):
     scene_points: Count = 0
     award_points: Count = 0
     drawn: Annotated[list[int], Hidden("scenes", seen_by=OWNER)] = []
+    """Scenes on offer at a keep."""
     scenes: FaceUpScenes = []
     """Unfinished scenes."""
     gallery: FaceUpScenes = []
+    """Completed scenes."""
     candidates: Annotated[list[int], Hidden("specialists", seen_by=OWNER)] = []
+    """The specialists on offer."""
     specialist: Annotated[list[int], Public("specialists")] = []
 
 
 class State(Struct):
+    """The table. In a view, each zone that the seat cannot see is `Unseen`."""
+
     players: list[Player]
     order: bc.TurnOrder
+    """From the start player."""
     animals: list[CellSet]
     """The cells of each species, in the order of `SPECIES`. The others are in the supply."""
     occupied: CellSet

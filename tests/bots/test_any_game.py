@@ -153,7 +153,7 @@ def test_the_budget_is_the_sooner_of_iterations_and_time():
     turn = Turn(TIC_TAC_TOE.start(0), 0, bc.Rng(0))
     counted, timed = MctsBot(iterations=77, ms=60_000), MctsBot(iterations=10**9, ms=30)
     counted.choose(turn)
-    assert (counted.searches, counted.iterations) == (1, 77)
+    assert (counted.searches, counted.iterations_done) == (1, 77)
     began = time.perf_counter()
     timed.choose(turn)
     assert 0.03 <= time.perf_counter() - began < 2

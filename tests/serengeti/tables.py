@@ -4,7 +4,7 @@ from functools import cache
 
 import boardcore as bc
 from boardcore.testing import Position
-from boardcore_wild_serengeti import SPECIES
+from boardcore_wild_serengeti.components import SPECIES
 
 TURNS = "until-all-pass"
 

@@ -9,8 +9,9 @@ import pytest
 
 import boardcore as bc
 from boardcore.testing import check_play
-from boardcore_wild_serengeti import SPECIES, TERRAINS, sfx_needed
+from boardcore_wild_serengeti import sfx_needed
 from boardcore_wild_serengeti.box import TABLES
+from boardcore_wild_serengeti.components import SPECIES, TERRAINS
 
 ROOT = Path(__file__).parents[2]
 CASES = [
