@@ -5,13 +5,13 @@ import random
 import subprocess
 import sys
 import tracemalloc
-from hashlib import sha256
 from pathlib import Path
 
 import psutil
 import pytest
 
 import boardcore as bc
+from boardcore.cli.commands.bench import signature
 
 TIC_TAC_TOE = Path(__file__).parents[1] / "docs/examples/tic_tac_toe.py"
 GAMES = ["isle_of_cats", "wild_serengeti"]
@@ -47,11 +47,6 @@ def play_spiel(game, games):
             state.apply_action(rng.choice(state.legal_actions(seat)))
         states.append(state)
     return states
-
-
-def signature(matches):
-    record = [([(seat, str(action)) for seat, action in m.history], m.result) for m in matches]
-    return sha256(repr(record).encode()).hexdigest()[:12]
 
 
 @pytest.mark.benchmark(group="whole games", max_time=6)

@@ -11,22 +11,13 @@ import jinja2
 
 from boardcore.arena import wording
 from boardcore.arena.estimates import Estimate
-from boardcore.arena.figures import Change, Item, Pool
+from boardcore.arena.figures import Item, Pool
 from boardcore.arena.items import LEAST_DEALS
 from boardcore.arena.study import round_step
 from boardcore.engine.action import word
 
 if TYPE_CHECKING:
     from boardcore.arena.report import Report
-
-_FIGURES = {
-    "win_rate": "Win rate",
-    "score": "Mean score",
-    "winning_margin": "Winning margin",
-    "length": "Actions in a game",
-    "points": "Points",
-    "taken": "Taken",
-}
 
 
 class Axis:
@@ -67,7 +58,7 @@ def page(report: "Report") -> str:
         word=word,
     )
     environment.globals.update(
-        Axis=Axis, LEAST_DEALS=LEAST_DEALS, fare=_fare, places=_places, subject=_subject
+        Axis=Axis, LEAST_DEALS=LEAST_DEALS, fare=_fare, places=_places, subject=wording.subject
     )
     script = resources.files("boardcore.arena").joinpath("templates/sort.js").read_text("utf-8")
     digest = b64encode(sha256(script.encode()).digest()).decode()
@@ -85,10 +76,3 @@ def _fare(item: Item | Pool, players: int) -> Estimate | None:
 def _places(shares: Iterable[dict[str, Estimate]]) -> list[str]:
     """The zones in which anything ended."""
     return list(dict.fromkeys(place for each in shares for place in each if each[place].value))
-
-
-def _subject(change: Change) -> str:
-    name = _FIGURES[change.figure]
-    if change.figure == "points":
-        return f"{name} from {change.of[1]}"
-    return f"{name}: {' '.join(change.of)}" if change.of else name

@@ -107,8 +107,8 @@ def balance(
             contrast = Contrast(name, plan, twins)
             pair = contrast.keep if plan is first else contrast.compare
             study = Study(name, plan, pair if len(plans) > 1 else None)
-            output = folder and folder / f"{plan.game.name}-{plan.run}.jsonl"
-            run(study, games, workers, executor, output, on_row)
+            path = folder and folder / f"{plan.game.name}-{plan.run}.jsonl"
+            run(study, games, workers, executor, path, on_row)
             variants.append(study.variant())
             if plan is not first:
                 comparisons.append(contrast.comparison())

@@ -23,7 +23,7 @@ def simulate(
     seed: int = 0,
     workers: int | None = None,
     executor: Executor | None = None,
-    output: FilePath | None = None,
+    rows: FilePath | None = None,
     on_row: Callable[[GameRow], object] | None = None,
 ) -> Summary:
     """Play many games, with the bots rotated through the seats on each deal.
@@ -31,12 +31,12 @@ def simulate(
     bots: one for each seat, or one for all: names, classes or `BotSpec`s.
     workers: how many processes; by default one for each core. With 1, none is started.
     executor: plays the games in their place. `workers` then says how many to keep busy.
-    output: a .jsonl or .csv file for the rows. If it holds part of this run, the run resumes.
+    rows: a .jsonl or .csv file for the rows. If it holds part of this run, the run resumes.
     on_row: called with every row in order, resumed ones included.
     """
     tally = Tally(Plan(game, bots, seed))
     check_workers(workers, executor)
-    run(tally, whole(games, "games", 1), workers, executor, output, on_row)
+    run(tally, whole(games, "games", 1), workers, executor, rows, on_row)
     return tally.summary()
 
 
@@ -45,10 +45,10 @@ def run(
     games: int,
     workers: int | None,
     executor: Executor | None,
-    output: FilePath | None,
+    path: FilePath | None,
     on_row: Callable[[GameRow], object] | None,
 ) -> None:
-    """Give a tally the first `games` rows of its plan, playing those that `output` lacks."""
+    """Give a tally the first `games` rows of its plan, playing those that `path` lacks."""
     plan, sorter = tally.plan, Sorter()
 
     def take(rows: Iterable[GameRow]) -> None:
@@ -59,10 +59,10 @@ def run(
 
     with ExitStack() as stack:
         file = None
-        if output is not None:
-            file = Output(output, plan)
+        if path is not None:
+            file = Output(path, plan)
             stack.callback(file.close)
-            take(row for row in read_rows(output) if row.number < games)
+            take(row for row in read_rows(path) if row.number < games)
         with hired(plan, games - sorter.next - len(sorter.early), workers, executor) as crew:
             dispatcher = Dispatcher(plan, games, sorter, crew)
             try:

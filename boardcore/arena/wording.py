@@ -3,10 +3,19 @@
 from typing import Literal
 
 from boardcore.arena.estimates import Estimate
+from boardcore.arena.figures import Change
 
 Unit = Literal["number", "rate", "change", "rate change"]
 
 _FORMATS = {"number": ",.1f", "rate": ".1%", "change": "+,.1f", "rate change": "+.1%"}
+_FIGURES = {
+    "win_rate": "Win rate",
+    "score": "Mean score",
+    "winning_margin": "Winning margin",
+    "length": "Actions in a game",
+    "points": "Points",
+    "taken": "Taken",
+}
 
 
 def figure(estimate: Estimate | None, unit: Unit = "number") -> str:
@@ -26,6 +35,13 @@ def in_full(estimate: Estimate | None, unit: Unit = "number") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def subject(change: Change) -> str:
+    name = _FIGURES[change.figure]
+    if change.figure == "points":
+        return f"{name} from {change.of[1]}"
+    return f"{name}: {' '.join(change.of)}" if change.of else name
 
 
 def _written(value: float, estimate: Estimate, unit: Unit) -> str:

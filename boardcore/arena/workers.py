@@ -91,7 +91,7 @@ class _Borrowed(Workers):
             return future
 
     def recover(self) -> None:
-        raise BoardcoreError("the executor broke: with an output file, a new run resumes this one")
+        raise BoardcoreError("the executor broke: with a file of rows, a new run resumes this one")
 
 
 class _Processes(_Borrowed):

@@ -4,12 +4,31 @@ import os
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
+from boardcore import __version__
 from boardcore.cli import commands
 from boardcore.cli.common import printable
 from boardcore.errors import BoardcoreError
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"boardcore {__version__}")
+        raise typer.Exit
+
+
+def _own_options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version and exit."
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 def build_app() -> typer.Typer:
@@ -20,7 +39,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(lambda: None)  # keeps the subcommand in the syntax, however few there are
+    app.callback()(_own_options)
     for module in pkgutil.iter_modules(commands.__path__):
         command = import_module(f"{commands.__name__}.{module.name}").command
         app.command(module.name.rstrip("_"))(command)

@@ -1,20 +1,22 @@
-"""What `simulate` and `balance` share: their options, the progress bar, and the standings."""
+"""What `simulate` and `balance` share: their options, and the progress bar."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from boardcore.cli.common import console, printable
+import boardcore as bc
+from boardcore.cli.common import console, keywords, printable
+from boardcore.engine.registry import check_game_class, find_game
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from boardcore.arena import GameRow, Summary
+    from boardcore.arena import GameRow
 
 BotList = Annotated[
     str,
@@ -36,6 +38,40 @@ Scheduler = Annotated[
 ]
 
 _FAILURES_SHOWN = 10
+
+
+def load_for_bots(
+    game: str,
+    players: int | None,
+    bots: int,
+    settings: list[str] | None,
+    expansions: list[str] | None,
+) -> bc.Game[Any]:
+    """Load a game. Without --players, several bots give the player count."""
+    cls, options = find_game(game), keywords(settings, expansions)
+    check_game_class(cls)
+    if players is not None or bots == 1:
+        return cls(players, **options)
+    try:
+        return cls(bots, **options)
+    except (bc.LoadError, bc.DataError) as error:
+        # An option or a table may rule out a count too; then another count would load.
+        if bots in cls.player_counts and not any(
+            _loads(cls, n, options) for n in cls.player_counts
+        ):
+            raise
+        raise type(error)(
+            f"{error}. The player count came from --bots, which names {bots} bots: "
+            "name one for each seat, or one for all with --players"
+        ) from None
+
+
+def _loads(cls: type[bc.Game[Any]], players: int, options: dict[str, Any]) -> bool:
+    try:
+        cls(players, **options)
+    except bc.BoardcoreError:
+        return False
+    return True
 
 
 @contextmanager
@@ -93,25 +129,3 @@ def session(
         raise typer.Exit(130) from None
     if failures > _FAILURES_SHOWN:
         screen.print(f"{failures - _FAILURES_SHOWN:,} more games failed.")
-
-
-def print_summary(title: str, summary: "Summary") -> None:
-    from boardcore.arena.wording import counted, in_full
-
-    failed = f"; {summary.failed:,} more failed and are left out" if summary.failed else ""
-    played = f"{counted(summary.finished, 'game')} on {counted(summary.deals, 'deal')}"
-    print(printable(f"{title}: {played}{failed}"))
-    if not summary.finished:
-        return
-    seats = [(f"seat {seat}", standing) for seat, standing in enumerate(summary.seats)]
-    # A bot in every seat has no win rate worth showing, and a lone seat is its bot.
-    shown = [*summary.bots.items()] if len(summary.bots) > 1 or len(seats) == 1 else []
-    shown += seats if len(seats) > 1 else []
-    table = [("", "win rate (95% interval)", "mean score", "lead" if len(seats) > 1 else "")]
-    table += [
-        (printable(name), in_full(s.win_rate, "rate"), in_full(s.score), in_full(s.lead, "change"))
-        for name, s in shown
-    ]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for line in table:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())

@@ -86,3 +86,46 @@ def test_a_missing_scheduler_is_named():
         address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
         with pytest.raises(bc.BoardcoreError, match=f"scheduler at {address}"):
             Cluster(address, timeout=0.2)
+
+
+def test_output_is_a_second_spelling_of_rows(command):
+    for flag in ("rows", "output"):
+        assert command(f"simulate bazaar.py -n 3 -w 1 --{flag} {flag}.jsonl")[0] == 0
+    assert Path("rows.jsonl").read_text().count("\n") == 3
+    assert Path("rows.jsonl").read_bytes() == Path("output.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["simulate", "balance"])
+@pytest.mark.parametrize(
+    ("line", "said", "blames_bots"),
+    [
+        ("bazaar.py -b random,random,random,random,random", "4 players, not 5", True),
+        ("bazaar.py -b random,random,random -o wares=few.csv", "needs 3", True),
+        ("bazaar.py -b random,random -p 5", "4 players, not 5", False),
+        ("bazaar.py -b random,random -o speed=2", "no option 'speed'", False),
+    ],
+)
+def test_a_refused_player_count_says_if_it_came_from_the_bots(
+    script, command, name, line, said, blames_bots
+):
+    need = 'def prepare(self):\n        self.rows("wares").need(self.players, "to play")'
+    script.write_text(script.read_text().replace("def prepare(self):", need))
+    Path("few.csv").write_text("name,worth\na,1\nb,2\n")
+    code, _, err = command(f"{name} {line}")
+    assert (code, said in err, "came from --bots" in err) == (2, True, blames_bots)
+
+
+def test_a_comparison_prints_its_differences(command):
+    def printed(more):
+        out = command(f"balance bazaar.py -w 1 -b random {more}")[1]
+        return [" ".join(line.split()) for line in out.splitlines()]
+
+    lines = printed("-n 40 -c head_start=4")
+    assert "head_start=4 against head_start=0" in lines
+    assert "Points from head start 0.0 2.0 +2.0 (+2.0 to +2.0) * higher" in lines
+    assert "Actions in a game 4.0 4.0 +0.0 (+0.0 to +0.0)" in lines
+    assert not any(line.startswith("Taken") for line in lines)
+    lines = printed("-n 200 -c rounds=4")
+    assert sum(line.startswith("Taken: wares") for line in lines) == 10
+    assert "The report marks 2 more items." in lines
+    assert any("takes 10 deals" in line for line in printed("-n 3 -c head_start=4"))

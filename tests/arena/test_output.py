@@ -17,39 +17,39 @@ def path(request, script):
 
 
 def test_rows_read_back_whole(game, run, path):
-    summary, rows = run(game, BOTS, 30, output=path)
+    summary, rows = run(game, BOTS, 30, rows=path)
     assert summary.failed
     assert list(read_rows(path)) == rows
 
 
 def test_a_file_cut_anywhere_resumes_to_the_same_bytes(game, run, path):
-    expected = run(game, BOTS, 3, output=path)
+    expected = run(game, BOTS, 3, rows=path)
     whole = path.read_bytes()
     for cut in [*range(0, len(whole), 7), len(whole) - 2, len(whole) - 1]:
         path.write_bytes(whole[:cut] + b"\0" * (cut % 2 * 9))
-        assert run(game, BOTS, 3, output=path) == expected
+        assert run(game, BOTS, 3, rows=path) == expected
         assert path.read_bytes() == whole
 
 
 def test_finished_games_are_kept_and_gaps_are_filled(game, run, path):
-    _, first = run(game, "bazaar.py:Whimsical", 20, output=path)
+    _, first = run(game, "bazaar.py:Whimsical", 20, rows=path)
     lines = path.read_bytes().splitlines(keepends=True)
     path.write_bytes(b"".join(lines[:-15] + lines[-5:] + lines[-10:-5]))
-    _, second = run(game, "bazaar.py:Whimsical", 25, output=path)
+    _, second = run(game, "bazaar.py:Whimsical", 25, rows=path)
     assert second[:5] + second[10:20] == first[:5] + first[10:]
     assert list(read_rows(path)) == second
 
 
 def test_asking_for_fewer_games_loses_none(game, run, path):
-    run(game, BOTS, 10, output=path)
+    run(game, BOTS, 10, rows=path)
     before = path.read_bytes()
-    assert run(game, BOTS, 4, output=path) == run(game, BOTS, 4)
+    assert run(game, BOTS, 4, rows=path) == run(game, BOTS, 4)
     assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize("change", ["seed", "bots", "players", "option", "table", "source"])
 def test_another_runs_file_is_refused_untouched(script, game, run, path, change):
-    run(game, "random", 4, output=path)
+    run(game, "random", 4, rows=path)
     before = path.read_bytes()[:-9]
     path.write_bytes(before)
     if change == "source":
@@ -61,7 +61,7 @@ def test_another_runs_file_is_refused_untouched(script, game, run, path, change)
     }.get(change, {})
     bots = "bazaar.py:Keen" if change == "bots" else "random"
     with pytest.raises(bc.DataError, match="not from this run"):
-        run(bc.load(script, **options), bots, 8, seed=int(change == "seed"), output=path)
+        run(bc.load(script, **options), bots, 8, seed=int(change == "seed"), rows=path)
     assert path.read_bytes() == before
 
 
@@ -69,29 +69,29 @@ def test_another_runs_file_is_refused_untouched(script, game, run, path, change)
 def test_a_strangers_file_is_refused_untouched(game, run, path, text):
     path.write_bytes(text)
     with pytest.raises(bc.DataError, match=path.name):
-        run(game, "random", 2, output=path)
+        run(game, "random", 2, rows=path)
     assert path.read_bytes() == text
 
 
 def test_damage_in_the_middle_names_its_line(game, run, path):
-    run(game, "random", 4, output=path)
+    run(game, "random", 4, rows=path)
     lines = path.read_bytes().splitlines(keepends=True)
     path.write_bytes(b"".join([*lines[:2], lines[2][:40] + b"\n", *lines[3:]]))
     with pytest.raises(bc.DataError, match="line 3"):
-        run(game, "random", 4, output=path)
+        run(game, "random", 4, rows=path)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no lock is taken there")
 def test_two_runs_cannot_share_a_file(game, run, path):
     def intrude(row):
-        run(game, "random", 2, output=path)
+        run(game, "random", 2, rows=path)
 
     with pytest.raises(bc.BoardcoreError, match="another run"):
-        bc.arena.simulate(game, "random", 2, workers=1, output=path, on_row=intrude)
+        bc.arena.simulate(game, "random", 2, workers=1, rows=path, on_row=intrude)
 
 
 def test_csv_has_plain_columns_by_seat(game, run):
-    _, rows = run(game, "random", 5, output="rows.csv")
+    _, rows = run(game, "random", 5, rows="rows.csv")
     table = csv.DictReader(Path("rows.csv").read_text().splitlines())
     for row, cells in zip(rows, table, strict=True):
         assert int(cells["seed"]) == row.seed

@@ -120,7 +120,7 @@ def test_memory_does_not_grow_with_the_games(game):
     def peak(games):
         tracemalloc.start()
         try:
-            simulate(game, "random", games, workers=1, output="rows.jsonl")
+            simulate(game, "random", games, workers=1, rows="rows.jsonl")
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
@@ -140,12 +140,12 @@ def test_memory_does_not_grow_with_the_games(game):
         ({"bots": "random,random,random"}, "3 bots"),
         ({"bots": 7}, "name or its class"),
         ({"executor": "tcp://here"}, "not a concurrent.futures executor"),
-        ({"output": "rows.txt"}, r"\.jsonl or \.csv"),
-        ({"output": "nowhere/rows.csv"}, "cannot write"),
+        ({"rows": "rows.txt"}, r"\.jsonl or \.csv"),
+        ({"rows": "nowhere/rows.csv"}, "cannot write"),
         ({"game": "bazaar"}, "not a loaded game"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(script, game, keywords, said):
     with pytest.raises(bc.BoardcoreError, match=said):
-        simulate(**{"game": game, "output": "rows.jsonl", **keywords})
+        simulate(**{"game": game, "rows": "rows.jsonl", **keywords})
     assert list(script.parent.iterdir()) == [script]

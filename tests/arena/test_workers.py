@@ -25,8 +25,8 @@ def fuse(script, monkeypatch):
 
 
 def test_any_number_of_workers_writes_the_same_file(game, run):
-    expected = run(game, BOTS, 400, output="one.jsonl")
-    assert run(game, BOTS, 400, workers=3, output="three.jsonl") == expected
+    expected = run(game, BOTS, 400, rows="one.jsonl")
+    assert run(game, BOTS, 400, workers=3, rows="three.jsonl") == expected
     assert Path("three.jsonl").read_bytes() == Path("one.jsonl").read_bytes()
     assert not multiprocessing.active_children()
 
@@ -72,8 +72,8 @@ def test_a_borrowed_executor_that_breaks_leaves_a_run_to_resume(game, run, fuse)
     expected = run(game, BOTS, 100)
     fuse.touch()
     with ProcessPoolExecutor(1) as pool, pytest.raises(bc.BoardcoreError, match="executor broke"):
-        run(game, BOTS, 100, executor=pool, output="rows.jsonl")
-    assert run(game, BOTS, 100, output="rows.jsonl") == expected
+        run(game, BOTS, 100, executor=pool, rows="rows.jsonl")
+    assert run(game, BOTS, 100, rows="rows.jsonl") == expected
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
@@ -96,14 +96,14 @@ def test_an_interrupted_command_keeps_its_games_and_leaves_no_worker(game, run, 
         assert (process.returncode, said.count(b"\n")) == (130, 1)
         assert b"resumes" in said
     assert 3 < len(list(read_rows(path))) < 300
-    assert run(game, bot, 300, output=path) == run(game, bot, 300)
+    assert run(game, bot, 300, rows=path) == run(game, bot, 300)
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_results(script, game, run, fuse):
     distributed = pytest.importorskip("distributed")
     bots = BotSpec.parse_list(BOTS)
     script.unlink()
-    expected = run(game, bots, 600, output="local.jsonl")
+    expected = run(game, bots, 600, rows="local.jsonl")
     fuse.touch()
     with (
         distributed.LocalCluster(
@@ -116,6 +116,6 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_results(script, game,
         Cluster(local.scheduler_address) as cluster,
     ):
         assert cluster.workers == 2
-        assert run(game, bots, 600, executor=cluster, workers=None, output="dask.jsonl") == expected
+        assert run(game, bots, 600, executor=cluster, workers=None, rows="dask.jsonl") == expected
     assert not fuse.exists()
     assert Path("dask.jsonl").read_bytes() == Path("local.jsonl").read_bytes()

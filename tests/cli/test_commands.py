@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import boardcore as bc
 from boardcore.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
@@ -30,6 +31,27 @@ def test_list(run):
     assert "isle_of_cats  The Isle of Cats (1, 2, 3, 4 players)" in run("list")
     listed = json.loads(run("list", "--json"))
     assert {"isle_of_cats", "wild_serengeti"} <= {game["name"] for game in listed["games"]}
+
+
+def test_list_describes_only_the_games_named(run):
+    text = run("list", EXAMPLES / "tic_tac_toe.py", "wild_serengeti")
+    headings = [line.split()[0] for line in text.splitlines() if line[:1].strip()]
+    assert headings == ["tic_tac_toe", "wild_serengeti"]
+    listed = json.loads(run("list", "isle_of_cats", "--json"))
+    assert [game["name"] for game in listed["games"]] == ["isle_of_cats"]
+    Path("bare.py").write_text("import boardcore\nclass Bare(boardcore.Game): name = 'bare'\n")
+    assert "needs its player counts" in run("list", "bare.py", status=2)
+
+
+def test_version(run):
+    assert run("--version") == f"boardcore {bc.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    "name", ["balance", "bench", "check", "list", "new", "play", "score", "simulate"]
+)
+def test_every_command_calls_its_game_the_same(run, name):
+    assert "GAME" in run(name, "--help").splitlines()[0]
 
 
 def test_score_reads_toml(run):
@@ -88,6 +110,8 @@ def test_score_refuses_a_wrong_file_in_one_message(run, text, message):
         (f"score wild_serengeti {TABLE}", "cannot score a typed position"),
         ("new ../up", "cannot name a game"),
         ("new isle_of_cats", "already installed"),
+        ("list isle_of_cat", "did you mean isle_of_cats"),
+        ("list missing.py", "cannot read missing.py"),
         ("dance", "No such command"),
     ],
 )

@@ -23,7 +23,7 @@ from boardcore.engine.action import word
 
 
 def command(
-    name: GameName,
+    game: GameName,
     players: Players = None,
     games: playtests.Games = 200,
     bots: playtests.BotList = "greedy",
@@ -62,24 +62,24 @@ def command(
     """
     from boardcore.arena import balance
     from boardcore.arena.report import checked_target
+    from boardcore.cli.standings import print_comparison, print_summary
 
     settings, expansions, compare = settings or [], expansions or [], compare or []
     with playtests.session(games * (1 + len(compare)), scheduler, rows) as (executor, show):
         specs = BotSpec.parse_list(bots)
-        if players is None and len(specs) > 1:
-            players = len(specs)
-        game = load_game(name, players, settings, expansions)
-        variants = {_baseline_name(game, settings, compare): game}
+        loaded = playtests.load_for_bots(game, players, len(specs), settings, expansions)
+        players = loaded.players
+        variants = {_baseline_name(loaded, settings, compare): loaded}
         for change in compare:
             if change in variants:
                 raise bc.LoadError(f"--compare {change} repeats a variant that is already played")
             key, _, value = change.partition("=")
-            if key == "expansion" and not hasattr(game.options, key):
-                variants[change] = load_game(name, players, settings, [*expansions, value])
+            if key == "expansion" and not hasattr(loaded.options, key):
+                variants[change] = load_game(game, players, settings, [*expansions, value])
             else:
-                variants[change] = load_game(name, players, [*settings, change], expansions)
+                variants[change] = load_game(game, players, [*settings, change], expansions)
         # Checked now, so that a slip in a name does not cost the whole run.
-        targets = output or ([] if as_json else [Path(f"{game.name}-balance.html")])
+        targets = output or ([] if as_json else [Path(f"{loaded.name}-balance.html")])
         tables = {Path(s.partition("=")[2].strip()).resolve() for s in settings + compare}
         for target in map(checked_target, targets):
             if target.resolve() in tables:
@@ -100,7 +100,10 @@ def command(
         print_json(report)
     else:
         for variant in report.variants:
-            playtests.print_summary(variant.name if compare else report.title, variant.summary)
+            print_summary(variant.name if compare else report.title, variant.summary)
+            print()
+        for comparison in report.comparisons:
+            print_comparison(report.variants[0].name, comparison)
             print()
         print(printable(f"Wrote {', '.join(map(str, targets))}"))
     if any(variant.summary.failed for variant in report.variants):

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Annotated, Any
 
@@ -26,17 +26,16 @@ def command(
     game: GameName,
     players: Players = None,
     seconds: Annotated[float, typer.Option(min=0, max=3600, help="Time for each measure.")] = 1,
-    option: Settings = None,
-    expansion: Expansions = None,
+    settings: Settings = None,
+    expansions: Expansions = None,
     as_json: AsJson = False,
 ) -> None:
     """Time random games, clone and resample for a game."""
     from boardcore.testing.walk import walk
 
-    loaded = load_game(game, players, option, expansion)
+    loaded = load_game(game, players, settings, expansions)
     # These use the project's generator, so the signature is the same on every Python.
     signed = [walk(loaded, seed) for seed in range(_SIGNED_GAMES)]
-    record = [([(s, str(a)) for s, a in match.history], match.result) for match in signed]
     middle = signed[0].rewound(len(signed[0].history) // 2)
     games_a_second, decisions_a_second = _time_games(loaded, seconds)
     figures = {
@@ -46,7 +45,7 @@ def command(
         "decisions_per_second": round(decisions_a_second),
         "clone_us": _microseconds(middle.clone, seconds),
         "resample_us": _microseconds(lambda: middle.resample(0, 1), seconds),
-        "signature": sha256(repr(record).encode()).hexdigest()[:12],
+        "signature": signature(signed),
     }
     if as_json:
         print_json(figures)
@@ -56,6 +55,12 @@ def command(
     print(f"clone         {figures['clone_us']} µs, in mid-game")
     print(f"resample      {figures['resample_us']} µs, in mid-game")
     print(f"signature     {figures['signature']} (changes only if the games do)")
+
+
+def signature(matches: Iterable[bc.Match[Any]]) -> str:
+    """A digest of the moves and results, which shows that faster code plays the same games."""
+    record = [([(seat, str(action)) for seat, action in m.history], m.result) for m in matches]
+    return sha256(repr(record).encode()).hexdigest()[:12]
 
 
 def _time_games(game: bc.Game[Any], seconds: float) -> tuple[float, float]:

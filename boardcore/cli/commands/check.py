@@ -20,14 +20,14 @@ def command(
         ),
     ] = None,
     seed: Annotated[int, typer.Option("--seed", "-s", min=0, help="The first game's seed.")] = 0,
-    option: Settings = None,
-    expansion: Expansions = None,
+    settings: Settings = None,
+    expansions: Expansions = None,
 ) -> None:
     """Run the conformance kit on a game. Exits with 1 if it finds a fault."""
     from boardcore.testing import CheckFailed
     from boardcore.testing.kit import check_settings, settings_of
 
-    loaded = settings_of(game, players, keywords(option, expansion))
+    loaded = settings_of(game, players, keywords(settings, expansions))
     try:
         checked = check_settings(
             loaded,

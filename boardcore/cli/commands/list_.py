@@ -1,23 +1,34 @@
 """`boardcore list`."""
 
 import sys
-from typing import Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import typer
 
 import boardcore as bc
 from boardcore.bots import bot_names
 from boardcore.cli.common import AsJson, print_json, printable
 from boardcore.engine.action import word
-from boardcore.engine.registry import registry
+from boardcore.engine.registry import check_game_class, find_game, registry
 from boardcore.engine.shapes import field_types
 
 
-def command(as_json: AsJson = False) -> None:
+def command(
+    named: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="GAME", help="Describe only these: installed games' names, or .py files."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """List the installed games, with their options, and any plugin that failed to load."""
     known = registry()
-    games = [_described(known.games[name]) for name in bc.games()]
+    games = [_described(find_game(game)) for game in dict.fromkeys(named or bc.games())]
     if as_json:
         print_json({"games": games, "bots": bot_names(), "problems": known.problems})
         return
+    blocks = []
     for game in games:
         players = ", ".join(map(str, game["players"]))
         lines = [f"{game['name']}  {game['title']} ({players} players)"]
@@ -27,13 +38,16 @@ def command(as_json: AsJson = False) -> None:
         if game["tables"]:
             lines.append(f"  tables     {', '.join(game['tables'])}")
         lines += [f"  expansion  {name}  {text}" for name, text in game["expansions"].items()]
-        print(printable("\n".join(lines)), end="\n\n")
-    print(printable(f"bots: {', '.join(bot_names())}"))
+        blocks.append("\n".join(lines))
+    if not named:
+        blocks.append(f"bots: {', '.join(bot_names())}")
+    print(printable("\n\n".join(blocks)))
     for problem in known.problems:
         print(f"Warning: {printable(problem)}", file=sys.stderr)
 
 
 def _described(cls: type[bc.Game[Any]]) -> dict[str, Any]:
+    check_game_class(cls)
     hints = field_types(cls.options.__class__)
     return {
         "name": cls.name,

@@ -22,13 +22,13 @@ from boardcore.errors import DataError
 
 def command(
     game: GameName,
-    file: Annotated[Path, typer.Argument(help="The position, as JSON or TOML.")],
-    option: Settings = None,
-    expansion: Expansions = None,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The position, as JSON or TOML.")],
+    settings: Settings = None,
+    expansions: Expansions = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a real table from a typed position."""
-    cls, options = find_game(game), keywords(option, expansion)
+    cls, options = find_game(game), keywords(settings, expansions)
     position = read_document(file)
     try:
         sheet = cls.judge(position, **options)

@@ -11,21 +11,24 @@ import typer
 
 from boardcore.bots import BotSpec
 from boardcore.cli import playtests
-from boardcore.cli.common import AsJson, Expansions, GameName, Players, Settings, load_game
+from boardcore.cli.common import AsJson, Expansions, GameName, Players, Settings
 
 
 def command(
-    name: GameName,
+    game: GameName,
     players: Players = None,
     games: playtests.Games = 100,
     bots: playtests.BotList = "random",
     seed: playtests.Seed = 0,
     workers: playtests.WorkerCount = None,
     scheduler: playtests.Scheduler = None,
-    output: Annotated[
+    rows: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="A .jsonl or .csv file with a row for each game. Resumes from it."
+            "--rows",
+            "--output",
+            metavar="FILE",
+            help="Keep each game's row in this .jsonl or .csv file, and resume from it.",
         ),
     ] = None,
     settings: Settings = None,
@@ -37,37 +40,41 @@ def command(
     Exits with 1 if any game failed.
     """
     from boardcore.arena import GameRow, simulate
+    from boardcore.cli.standings import print_summary
 
     # The rows wait on disk: memory stays flat, and a run that stops prints no broken JSON.
-    with SpooledTemporaryFile(2**20, "w+", encoding="utf-8") as rows:
-        with playtests.session(games, scheduler, output) as (executor, show):
+    with SpooledTemporaryFile(2**20, "w+", encoding="utf-8") as spool:
+        with playtests.session(games, scheduler, rows) as (executor, show):
             specs = BotSpec.parse_list(bots)
-            if players is None and len(specs) > 1:
-                players = len(specs)
-            game = load_game(name, players, settings, expansions)
+            loaded = playtests.load_for_bots(game, players, len(specs), settings, expansions)
 
             def on_row(row: GameRow) -> None:
                 show(row)
                 if as_json:
-                    rows.write("," * (row.number > 0) + msgspec.json.encode(row).decode())
+                    spool.write("," * (row.number > 0) + msgspec.json.encode(row).decode())
 
             summary = simulate(
-                game,
+                loaded,
                 specs,
                 games,
                 seed=seed,
                 workers=workers,
                 executor=executor,
-                output=output,
+                rows=rows,
                 on_row=on_row,
             )
         if as_json:
-            head = {"game": game.name, "players": game.players, "seed": seed, "summary": summary}
+            head = {
+                "game": loaded.name,
+                "players": loaded.players,
+                "seed": seed,
+                "summary": summary,
+            }
             print(msgspec.json.encode(head).decode().removesuffix("}"), end=',"games":[')
-            rows.seek(0)
-            shutil.copyfileobj(rows, sys.stdout)
+            spool.seek(0)
+            shutil.copyfileobj(spool, sys.stdout)
             print("]}")
         else:
-            playtests.print_summary(game.title or game.name, summary)
+            print_summary(loaded.title or loaded.name, summary)
     if summary.failed:
         raise typer.Exit(1)

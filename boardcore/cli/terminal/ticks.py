@@ -20,11 +20,17 @@ def tickable(match: bc.Match[Any], seat: int) -> list[bc.Action]:
     if question.most == 1 and len(question.actions) == 1:
         return []  # one pick is quicker from a menu
     picking, legal = question.actions[0], match.actions(seat)
-    pool = table._engine.layout.named(question.source, seat).pool
-    assert pool is not None
+    pool = _pool_name(match.game, question, seat)
     items = [item for item in question.chosen(table, seat)[1] if question.allows(table, item)]
-    rows = [picking(*[pool.labels[item]]) for item in items]
+    rows = [picking(*[match.game.label(pool, item)]) for item in items]
     return rows + [action for action in legal if action not in rows and action != bc.DONE]
+
+
+def _pool_name(game: bc.Game[Any], question: bc.Choose, seat: int) -> str:
+    """Only the layout knows which pool a zone holds."""
+    pool = game._engine.layout.named(question.source, seat).pool
+    assert pool is not None
+    return pool.name
 
 
 class Ticks(Listing):
@@ -75,8 +81,8 @@ class Ticks(Listing):
         taken, left = question.chosen(table, self.seat)
         if self.whole and type(last := self.rows[self.ticked[-1]]) is question.actions[0]:
             label = getattr(last, last.__struct_fields__[0])
-            pool = table._engine.layout.named(question.source, self.seat).pool
-            taken += [item for item in left if pool and pool.labels[item] == label][:1]
+            pool = _pool_name(table.game, question, self.seat)
+            taken += [item for item in left if table.game.label(pool, item) == label][:1]
         status = f"  {len(taken)} chosen" + f" of {question.most}" * bool(question.most)
         if any(question.price(table, item) for item in (*taken, *left)):
             cost = sum(question.price(table, item) for item in taken[question.gratis :])
