@@ -1,5 +1,6 @@
 """The picture of a game that describes none, read from its state's fields and annotations."""
 
+import re
 from collections import Counter as Tally
 from collections.abc import Iterable
 from itertools import cycle
@@ -11,7 +12,9 @@ from msgspec import Struct
 from boardcore.engine.action import word
 from boardcore.engine.game import Game
 from boardcore.engine.order import TurnOrder
-from boardcore.engine.secrets import Unseen
+from boardcore.engine.rng import Rng
+from boardcore.engine.secrets import OWNER, Hidden, Unseen
+from boardcore.engine.shapes import ZoneSpec, find_zones
 from boardcore.engine.view import View
 from boardcore.grid import CellSet, Grid
 from boardcore.render.model import Board, Card, Chart, Counter, Mark, Panel, Part, Picture, Piece
@@ -79,10 +82,31 @@ def _numbered(values: list[Any]) -> Chart:
     return Chart([["", *(f"+{n}" for n in range(10))], *rows])
 
 
+def _hands(game: Game[Any]) -> set[_Path]:
+    """The zones hidden from all but their owner. Solo, the layout takes them for public ones."""
+    state = game.setup(Rng(0))
+    return {
+        zone.path
+        for zone in find_zones(type(state), state, game.players)
+        if isinstance(zone, ZoneSpec)
+        and isinstance(zone.mark, Hidden)
+        and zone.mark.seen_by is OWNER
+    }
+
+
+def _label_order(label: Any) -> tuple[float, list[str | float]]:
+    """Numbers first, then words, with card-2 before card-10."""
+    if isinstance(label, int):
+        return label, []
+    parts = re.split("([0-9]+)", word(label).casefold())
+    return float("inf"), [float(part) if n % 2 else part for n, part in enumerate(parts)]
+
+
 class _Reader:
     def __init__(self, game: Game[Any], viewer: int | None) -> None:
         self.game, self.viewer = game, viewer
         self.zones = {zone.path: zone for zone in game._engine.layout.zones}
+        self.hands = _hands(game)
 
     def parts(self, fields: Iterable[tuple[str, Any, _Path]]) -> list[Part]:
         sets: list[tuple[str, CellSet]] = []
@@ -132,6 +156,8 @@ class _Reader:
         if pool is None or isinstance(value, Unseen) or value is None:
             return Counter(name, _words(value))
         items = value if isinstance(value, list) else [value]
+        if path in self.hands:
+            items = sorted(items, key=lambda item: _label_order(pool.labels[item]))
         faces = [(word(pool.labels[item]), self.game.describe(pool.name, item)) for item in items]
         if not any(text for _, text in faces):
             return Counter(name, _words([label for label, _ in faces]))

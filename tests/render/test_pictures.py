@@ -103,6 +103,33 @@ def test_the_default_picture(garden, play_on, printed):
     ]
 
 
+@pytest.mark.parametrize("players", [1, 2])
+@pytest.mark.parametrize("label", ["{}", "seed-{}"])
+def test_the_default_picture_sorts_a_hand_and_nothing_else(garden, players, label):
+    class Dealt(type(bc.load(garden))):
+        player_counts = (1, 2)
+
+        def setup(self, rng):
+            state = super().setup(rng)
+            state.deck = [item for item in state.deck if item > 10]
+            state.shown, state.players[0].kept = [5, 3, 4], [0, 10, 2, 9]
+            return state
+
+        def label(self, pool, item):
+            return 12 - item if label == "{}" else label.format(12 - item)
+
+        def describe(self, pool, item):
+            return ""
+
+    game = Dealt(players)
+    view = game.start(seed=1).view(0)
+    parts = [part for part, _ in walk(default_picture(game, view).parts)]
+    assert render.Counter("kept", ", ".join(map(label.format, [2, 3, 10, 12]))) in parts
+    shown = [label.format(12 - item) for item in view.state.shown]
+    assert render.Counter("shown", ", ".join(shown)) in parts
+    assert view.state.players[0].kept == [0, 10, 2, 9]
+
+
 def test_names_stay_text(garden, play_on, printed):
     game = bc.load(garden)
     view = play_on(game.start(seed=1)).view(0)
