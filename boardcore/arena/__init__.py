@@ -1,17 +1,19 @@
 """Playtests by the thousand: many games between bots, and figures with honest intervals."""
 
+from boardcore.arena import figures as figures
 from boardcore.arena.estimates import Estimate
-from boardcore.arena.output import read_rows
 from boardcore.arena.plan import play
+from boardcore.arena.reading import read_rows
 from boardcore.arena.report import Report, balance
 from boardcore.arena.rows import GameRow, replay
 from boardcore.arena.running import simulate
-from boardcore.arena.summary import Standing, Summary
+from boardcore.arena.summary import Failure, Standing, Summary
 from boardcore.arena.workers import Cluster
 
 __all__ = [
     "Cluster",
     "Estimate",
+    "Failure",
     "GameRow",
     "Report",
     "Standing",

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,17 +10,23 @@ from typing import Any
 import msgspec
 
 from boardcore.arena.plan import Plan
-from boardcore.arena.rows import GameRow
-from boardcore.errors import BoardcoreError, DataError
+from boardcore.arena.rows import FORMAT, GameRow, check_format
+from boardcore.engine.naming import quoted
+from boardcore.engine.spreadsheets import heading
+from boardcore.errors import BoardcoreError
 
-_PLAIN = ("run", "number", "game", "seed", "length", "error")
+_PLAIN = ("format", "run", "number", "game", "rules", "seed", "length", "error")
+_WHOLE = ("format", "number", "rules", "seed", "length")
+# JSON ends each line, so a line that was cut short never parses.
 _AS_JSON = ("options", "expansions", "bots", "winners", "scores", "breakdown")
+_FIELDS = (*_PLAIN, "moves", *_AS_JSON)
 
 
-def csv_line(cells: Iterable[object]) -> bytes:
+def csv_line(cells: Iterable[object], delimiter: str = ",") -> bytes:
     """One line, in which no text can be taken for a formula, a number or a date."""
     line = io.StringIO()
-    csv.writer(line).writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
+    writer = csv.writer(line, delimiter=delimiter)
+    writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return line.getvalue().encode()
 
 
@@ -30,68 +37,130 @@ def _as_text(cell: str) -> str:
 
 class JsonLines:
     headed = False
+    newline = b"\n"
 
     def header(self, plan: Plan) -> bytes:
         return b""
 
+    def read_header(self, line: str) -> None:
+        pass
+
     def opening(self, run: str) -> bytes:
-        """How each row of a run begins."""
-        return b'{"run":"%s"' % run.encode()
+        """How each row begins, if its run begins with `run`."""
+        return f'{{"format":{FORMAT},"run":"{run}'.encode()
 
     def encode(self, row: GameRow) -> bytes:
-        return msgspec.json.encode(row) + b"\n"
+        return msgspec.json.encode(row)
 
-    def decode(self, line: bytes) -> GameRow:
-        return msgspec.json.decode(line, type=GameRow)
+    def decode(self, line: str) -> GameRow | None:
+        fields = msgspec.json.decode(line, type=dict[str, Any])
+        check_format(fields.get("format"))
+        return msgspec.convert(fields, GameRow)
 
 
 class Csv:
-    """Plain columns for a spreadsheet, then JSON ones from which the row is read back whole."""
+    """Plain columns for a spreadsheet, then JSON ones from which the row is read back whole.
+
+    It follows the file's own header, as a spreadsheet may have saved it again.
+    """
 
     headed = True
+    newline = b"\r\n"
 
     def __init__(self) -> None:
-        self.lines: list[str] = []
+        self.delimiter = ","
+        self.columns: list[str] = []
 
     def header(self, plan: Plan) -> bytes:
         game = plan.game
         try:
             state = game.start(0).state
             scored = [game.score(state, seat) for seat in range(game.players)]
-            self.lines = list(dict.fromkeys(name for lines in scored for name in lines))
+            lines = list(dict.fromkeys(name for each in scored for name in each))
         except Exception:  # some games can only be scored at the end; `breakdown` still has it all
-            self.lines = []
-        names = ["bot", "won", "score", *(f"score_{name}" for name in self.lines)]
+            lines = []
+        names = ["bot", "won", "score", *(f"score_{name}" for name in lines)]
         by_seat = [f"seat{seat}_{name}" for seat in range(game.players) for name in names]
-        return csv_line([*_PLAIN, *by_seat, *_AS_JSON, "moves"])
+        return csv_line([*_PLAIN, *by_seat, "moves", *_AS_JSON])
+
+    def read_header(self, line: str) -> None:
+        for self.delimiter in ",;\t":
+            try:
+                self.columns = self._columns(self._split(line))
+            except ValueError:
+                continue
+            if "format" in self.columns:
+                break
+        else:
+            raise ValueError("it must name the columns, `format` among them")
+        for name in _FIELDS:
+            if self.columns.count(name) > 1:
+                raise ValueError(f"remove one column {name}")
 
     def opening(self, run: str) -> bytes:
-        return run.encode()
+        return f"{FORMAT}{self.delimiter}{run}".encode()
 
     def encode(self, row: GameRow) -> bytes:
-        cells: list[object] = [getattr(row, name) for name in _PLAIN]
+        cells: dict[str, object] = msgspec.structs.asdict(row)
+        cells |= {name: msgspec.json.encode(cells[name]).decode() for name in _AS_JSON}
         for seat, bot in enumerate(row.bots):
+            cells[f"seat{seat}_bot"] = bot
             if row.error is None:
-                cells += [bot, int(seat in row.winners), row.scores[seat]]
-                cells += [row.breakdown[seat].get(name, 0) for name in self.lines]
-            else:
-                cells += [bot, *[None] * (2 + len(self.lines))]
-        cells += [msgspec.json.encode(getattr(row, name)).decode() for name in _AS_JSON]
-        return csv_line([*cells, row.moves])
+                score = f"seat{seat}_score"
+                cells |= {f"seat{seat}_won": int(seat in row.winners), score: row.scores[seat]}
+                cells |= {name: 0 for name in self.columns if name.startswith(f"{score}_")}
+                for line, points in row.breakdown[seat].items():
+                    cells[_as_text(f"{score}_{line}").strip()] = points
+        return csv_line(map(cells.get, self.columns), self.delimiter).removesuffix(b"\r\n")
 
-    def decode(self, line: bytes) -> GameRow:
-        # The moves are split off first: they may be longer than the csv module allows a cell.
-        rest, _, moves = line.decode().rstrip("\r\n").rpartition(",")
-        try:
-            cells = [cell.removeprefix("'") for cell in next(csv.reader([rest]))]
-        except csv.Error as error:
-            raise ValueError(error) from None
-        if len(cells) < len(_PLAIN) + len(_AS_JSON):
-            raise ValueError("it has too few cells")
-        fields: dict[str, Any] = dict(zip(_PLAIN, cells, strict=False))
-        fields.update(zip(_AS_JSON, map(msgspec.json.decode, cells[-len(_AS_JSON) :]), strict=True))
-        fields.update(error=fields["error"] or None, moves=moves.removeprefix("'"))
-        return msgspec.convert(fields, GameRow, strict=False)
+    def decode(self, line: str) -> GameRow | None:
+        """None for an empty row, or the header again."""
+        cells = self._split(line)
+        if not any(cells) or (not cells[0].isdigit() and self._columns(cells) == self.columns):
+            return None
+        found = dict(zip(self.columns, cells, strict=False))
+        check_format(_whole("format", found.get("format", "")))
+        if any(cells[len(self.columns) :]):
+            raise ValueError("it has more cells than the header")
+        fields: dict[str, Any] = {}
+        for name in _FIELDS:
+            if name not in found:
+                raise ValueError(f"it has no column {name}")
+            cell = found[name].removeprefix("'")
+            read = _whole if name in _WHOLE else _json if name in _AS_JSON else None
+            fields[name] = read(name, cell) if read else cell
+        return msgspec.convert({**fields, "error": fields["error"] or None}, GameRow)
+
+    def _columns(self, cells: list[str]) -> list[str]:
+        return [heading(cell) if heading(cell) in _FIELDS else cell for cell in cells]
+
+    def _split(self, line: str) -> list[str]:
+        # Not the csv module: its limit on a cell is too low for a long game's moves, and global.
+        mark = self.delimiter
+        cell = re.compile(f'(?: *"([^"]*(?:""[^"]*)*)" *|(?! *")([^{mark}]*)){mark}')
+        cells, place, line = [], 0, line + mark
+        while place < len(line):
+            if (found := cell.match(line, place)) is None:
+                raise ValueError("a quotation mark is not closed, or a cell has a line break")
+            cells.append(
+                found[2].strip() if found[1] is None else found[1].replace('""', '"').strip()
+            )
+            place = found.end()
+        return cells
+
+
+def _whole(column: str, cell: str) -> int:
+    # 1.23457E+10 is a seed that has lost digits, and 1.000 is a thousand in some countries.
+    if (found := re.fullmatch(r"([0-9]{1,20})(?:[.,]00?)?", cell)) is None:
+        raise ValueError(f"{quoted(cell)} in column {column} must be a number in plain digits")
+    return int(found[1])
+
+
+def _json(column: str, cell: str) -> Any:
+    try:
+        return msgspec.json.decode(cell)
+    except msgspec.DecodeError:
+        raise ValueError(f"{quoted(cell)} in column {column} is not JSON") from None
 
 
 Format = JsonLines | Csv
@@ -102,16 +171,3 @@ def format_of(path: Path) -> Format:
     if suffix not in (".csv", ".jsonl", ".ndjson"):
         raise BoardcoreError(f"a file of rows must end in .jsonl or .csv, unlike {path}")
     return Csv() if suffix == ".csv" else JsonLines()
-
-
-def decoded(form: Format, line: bytes, path: Path, place: int) -> GameRow:
-    try:
-        row = form.decode(line)
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-        raise DataError(f"{path}, line {place} is not a game's row: {error}") from None
-    seats = len(row.bots)
-    if row.error is None and not (
-        len(row.scores) == len(row.breakdown) == seats and set(row.winners) <= set(range(seats))
-    ):
-        raise DataError(f"{path}, line {place}: its scores or winners do not match its seats")
-    return row

@@ -1,36 +1,17 @@
-"""The output file, which is also all that a run needs to resume."""
+"""Writes the file of rows, which is also all that a run needs to resume."""
 
+import codecs
 import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 
-from boardcore.arena.formats import decoded, format_of
 from boardcore.arena.plan import Plan
-from boardcore.arena.rows import GameRow, Sorter
+from boardcore.arena.reading import Reader, begins_alike, reporting
+from boardcore.arena.rows import GameRow, Sorter, other_rules
 from boardcore.engine.files import FilePath, _path
 from boardcore.errors import BoardcoreError, DataError
-
-
-def read_rows(path: FilePath) -> Iterator[GameRow]:
-    """The rows of an output file, one at a time. A torn last line is left out."""
-    path = _path(path, DataError)
-    form = format_of(path)
-    with _reporting("read", path), path.open("rb") as file:
-        for place, line in enumerate(file, 1):
-            if not line.strip() or (form.headed and place == 1):
-                continue
-            try:
-                row = decoded(form, line, path, place)
-            except DataError:
-                if line.endswith(b"\n"):
-                    raise
-                return
-            # Without its line break, a line of CSV may have lost moves and still parse.
-            if line.endswith(b"\n") or not form.headed:
-                yield row
 
 
 class Output:
@@ -38,27 +19,26 @@ class Output:
 
     def __init__(self, path: FilePath, plan: Plan) -> None:
         self.path = _path(path, BoardcoreError)
-        self.form = format_of(self.path)
-        self.header = self.form.header(plan)
-        self.run = plan.run
+        reader = Reader(self.path)
+        self.form = reader.form
+        self.newline = self.form.newline
+        self.plan = plan
         self.last = -1
         self.in_order = True
-        with _reporting("write", self.path):
+        with reporting("write", self.path):
             if self.path.exists() and not self.path.is_file():
                 raise BoardcoreError(f"cannot write {self.path}: it is not a regular file")
             self.file = self.path.open("ab", buffering=0)
             try:
                 self._lock()
-                self.file.truncate(sound := self._checked_length())
-                if not sound:
-                    self._write(self.header)
+                self._resume(reader)
             except BaseException:
                 self.file.close()
                 raise
 
     def add(self, rows: Iterable[GameRow]) -> None:
-        with _reporting("write", self.path):
-            self._write(b"".join(self.form.encode(self._noted(row)) for row in rows))
+        with reporting("write", self.path):
+            self._write(b"".join(self.form.encode(self._noted(row)) + self.newline for row in rows))
 
     def sort(self) -> None:
         """Leave the same bytes, whichever worker finished first."""
@@ -66,13 +46,10 @@ class Output:
             return
         target = self.path.resolve()
         draft = target.with_name(f".{target.name[:100]}.tmp")
-        sorter = Sorter()
         try:
-            with _reporting("write", self.path):
+            with reporting("write", self.path):
                 with draft.open("wb") as file:
-                    file.write(self.header)
-                    file.writelines(map(self.form.encode, sorter.sorted(read_rows(target))))
-                    file.writelines(self.form.encode(sorter.early[n]) for n in sorted(sorter.early))
+                    file.writelines(line + self.newline for line in self._sorted_lines())
                     file.flush()
                     os.fsync(file.fileno())
                 shutil.copymode(target, draft)
@@ -106,36 +83,61 @@ class Output:
             except OSError:  # some network drives have no locks
                 pass
 
-    def _checked_length(self) -> int:
-        """How many bytes are whole lines. Refuses a file that is not this run's."""
-        foreign = DataError(
+    def _resume(self, reader: Reader) -> None:
+        """Get ready to append. A file that is not this run's is refused before any change."""
+        for row, _ in reader:
+            self._check(self._noted(row))
+        if reader.past_header and not begins_alike(reader.torn, self.form.opening(self.plan.run)):
+            raise self._foreign()
+        if self.last < 0:
+            header = self.form.header(self.plan)
+            if not header.startswith(reader.header.removeprefix(codecs.BOM_UTF8)):
+                raise self._foreign()
+            self.form.read_header(header.decode().rstrip("\r\n"))
+            self.file.truncate(0)
+            self._write(header)
+            return
+        self.newline = reader.newline
+        with self.path.open("rb") as file:
+            file.seek(reader.end)
+            tidy = file.read(len(self.newline) + 1) == self.newline
+        if not tidy:
+            self.file.truncate(reader.end)
+            self._write(self.newline)
+
+    def _check(self, row: GameRow) -> None:
+        plan = self.plan
+        if row.game != plan.game.name:
+            raise self._foreign()
+        if rules := other_rules(row, plan.game):
+            raise DataError(
+                f"{self.path} cannot be resumed: it was played under other rules: {rules}. "
+                "Name another file"
+            )
+        # The digest leaves out options at their defaults, and a default may have changed.
+        if row.run != plan.run or any(plan.options.get(k, v) != v for k, v in row.options.items()):
+            raise self._foreign()
+        seed, bots = plan.deal(row.number)
+        if (row.seed, row.bots) != (seed, tuple(bot.name for bot in bots)):
+            raise DataError(
+                f"{self.path} was edited: game {row.number} has another seed or other bots than "
+                "this run gives it. Delete its line, and it is played again"
+            )
+
+    def _foreign(self) -> DataError:
+        return DataError(
             f"{self.path} is not from this run: the game, its options or components, the bots or "
             "the seed differ. Name another file, or delete that one"
         )
-        length = 0
-        with self.path.open("rb") as file:
-            for place, line in enumerate(file, 1):
-                is_header = self.form.headed and place == 1
-                opening = self.header if is_header else self.form.opening(self.run)
-                if not line.endswith(b"\n"):
-                    # A power cut may leave zeros in place of the last write.
-                    if not opening.startswith(line.rstrip(b"\0")[: len(opening)]):
-                        raise foreign
-                    break
-                if is_header:
-                    if line.rstrip() != self.header.rstrip():
-                        raise foreign
-                elif line.strip():
-                    row = self._noted(decoded(self.form, line, self.path, place))
-                    if row.run != self.run:
-                        raise foreign
-                length += len(line)
-        return length
 
-
-@contextmanager
-def _reporting(verb: str, path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise DataError(f"cannot {verb} {path}: {error.strerror}") from None
+    def _sorted_lines(self) -> Iterator[bytes]:
+        """Lines move as they are, so that a column which a user added is kept."""
+        reader, sorter = Reader(self.path), Sorter()
+        lines: dict[int, bytes] = {}
+        for count, (row, line) in enumerate(reader):
+            if reader.header and not count:
+                yield reader.header
+            if row.number not in sorter:
+                lines[row.number] = line.removeprefix(codecs.BOM_UTF8)
+            yield from (lines.pop(each.number) for each in sorter.sorted([row]))
+        yield from (lines[number] for number in sorted(lines))

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from boardcore.arena.rows import GameRow
+from boardcore.arena.rows import FORMAT, GameRow
 from boardcore.bots import BotSpec, Turn
 from boardcore.engine.game import Game
 from boardcore.engine.match import Match
@@ -69,17 +69,20 @@ class Plan:
         # A rotation that seats the same bots again would only repeat a game.
         self.rotations = next(n for n in range(1, len(names) + 1) if names[n:] + names[:n] == names)
         self.options = msgspec.json.decode(msgspec.json.encode(game.options))
-        self.expansions = tuple(expansion.name for expansion in game.expansions)
+        self.expansions = {expansion.name: expansion.version for expansion in game.expansions}
         # Hashed, so that runs with neighbouring seeds share no deals.
         self.first_seed = _digest("deals", self.seed)
         tables = {name: game.rows(name)._filled() for name in sorted(game._base_rows)}
         scripts = [script_of(cls) for cls in (type(game), *(bot._class for bot in self.bots))]
         sources = [script and script.source for script in scripts]
-        rules = (game.name, game.version, self.options, self.expansions, tables)
+        # Defaults are left out, so that a run outlasts a release that adds an option.
+        defaults = msgspec.json.decode(msgspec.json.encode(type(game).options))
+        chosen = sorted(pair for pair in self.options.items() if pair not in defaults.items())
+        rules = (game.name, game.version, chosen, self.expansions, tables)
         self.run = f"r{_digest(rules, names, sources, self.seed):016x}"
 
     def play(self, number: int) -> GameRow:
-        seed, bots = self._deal(number)
+        seed, bots = self.deal(number)
         referee = _Referee(bots, seed)
         try:
             match = self.game.start(seed)
@@ -99,11 +102,13 @@ class Plan:
         )
 
     def row(self, number: int, moves: Sequence[int], **outcome: Any) -> GameRow:
-        seed, bots = self._deal(number)
+        seed, bots = self.deal(number)
         return GameRow(
+            format=FORMAT,
             run=self.run,
             number=number,
             game=self.game.name,
+            rules=self.game.version,
             options=self.options,
             expansions=self.expansions,
             seed=seed,
@@ -113,7 +118,8 @@ class Plan:
             **outcome,
         )
 
-    def _deal(self, number: int) -> tuple[int, tuple[BotSpec, ...]]:
+    def deal(self, number: int) -> tuple[int, tuple[BotSpec, ...]]:
+        """A game's seed, and its bots by seat."""
         deal, turn = divmod(number, self.rotations)
         return (self.first_seed + deal) % SEEDS, self.bots[turn:] + self.bots[:turn]
 

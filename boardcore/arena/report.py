@@ -23,6 +23,9 @@ from boardcore.engine.game import Game
 from boardcore.engine.naming import quoted
 from boardcore.errors import BoardcoreError
 
+FORMAT = 1
+"""Of the report's JSON. A new field does not raise it."""
+
 WARNING = (
     "The figures for holders are association, not cause. Players choose what they take, and one "
     "who is ahead can afford more, so an item may go with winning without bringing it about. "
@@ -33,14 +36,20 @@ WARNING = (
 class Report(Struct, frozen=True):
     """What `balance` found. Each comparison sets a later variant against the first."""
 
+    format: int
+    """The number of its JSON's format: 1."""
     game: str
+    """The game's name."""
     title: str
     players: int
     bots: tuple[str, ...]
+    """Their names, by seat before any rotation."""
     seed: int
+    """The run's, from which each deal's is derived."""
     games: int
     """For each variant."""
     warning: str
+    """How not to read the figures for holders, in words that may change."""
     variants: tuple[Variant, ...]
     comparisons: tuple[Comparison, ...]
 
@@ -51,6 +60,7 @@ class Report(Struct, frozen=True):
         return page(self)
 
     def to_json(self) -> bytes:
+        """All its figures, under the names of these fields."""
         return msgspec.json.encode(self)
 
     def save(self, path: FilePath) -> None:
@@ -114,6 +124,7 @@ def balance(
                 comparisons.append(contrast.comparison())
             twins.seek(0)
     return Report(
+        format=FORMAT,
         game=first.game.name,
         title=first.game.title or first.game.name,
         players=first.game.players,

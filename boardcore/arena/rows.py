@@ -7,8 +7,12 @@ from msgspec import Struct
 
 from boardcore.engine.game import Game
 from boardcore.engine.match import Match
-from boardcore.engine.registry import installed_game, reloaded
+from boardcore.engine.naming import quoted
+from boardcore.engine.registry import find_expansions, installed_game, reloaded
 from boardcore.errors import BoardcoreError, DataError
+
+FORMAT = 1
+"""Of rows. Raise it only for a change that an older release would misread."""
 
 
 class GameRow(Struct, frozen=True, kw_only=True):
@@ -17,30 +21,73 @@ class GameRow(Struct, frozen=True, kw_only=True):
     A game that failed has an `error`, and no winners, scores or breakdown.
     """
 
+    format: int
+    """The number of the row's format: 1."""
     run: str
     """Equal in all rows of a run: a digest of its rules, components, bots and seed."""
     number: int
+    """The game's place in the run, from 0."""
     game: str
+    """The game's name."""
+    rules: int
+    """The `Game.version` that it was played under."""
     options: dict[str, Any]
-    expansions: tuple[str, ...]
+    """Every option's value, as JSON has it."""
+    expansions: dict[str, int]
+    """Each expansion's version, by name."""
     seed: int
     """What `game.start` was given. Games that share it differ only in who sits where."""
     bots: tuple[str, ...]
     winners: tuple[int, ...] = ()
+    """Seats; none after a solo loss."""
     scores: tuple[int | float, ...] = ()
     breakdown: tuple[dict[str, int | float], ...] = ()
+    """Each seat's points, line by line."""
     length: int
     """How many actions were played."""
     error: str | None = None
+    """Why the game failed, in words that may change."""
     moves: str
     """The actions' ids, with spaces between. Each was played by the first seat to act."""
+
+
+def check_format(number: object) -> None:
+    if type(number) is not int or number < 1:
+        raise ValueError("it has no known format number")
+    if number > FORMAT:
+        raise DataError(
+            f"the row has format {quoted(number)}, from a newer boardcore; "
+            f"this one reads up to format {FORMAT}, so upgrade it"
+        )
+
+
+def other_rules(row: GameRow, game: Game[Any] | type[Game[Any]]) -> str:
+    """How the versions of a row's game and expansions differ from these; empty if they do not."""
+    if row.rules != game.version:
+        return f"version {row.rules} of {game.name}, and this is version {game.version}"
+    loaded = game.expansions if isinstance(game, Game) else find_expansions(game, row.expansions)
+    for each in loaded:
+        if (version := row.expansions.get(each.name, each.version)) != each.version:
+            return f"version {version} of expansion {each.name}, and this is version {each.version}"
+    return ""
 
 
 def replay(row: GameRow, game: Game[Any] | None = None) -> Match[Any]:
     """The match of a row, at its end or where it failed. No bot is run.
 
-    Pass `game` if it is not installed, or if any of its tables were replaced.
+    Pass `game` if it is not installed, or if any of its tables were replaced. A row that was played
+    under another version of the game or of an expansion raises `DataError`.
     """
+    if row.format > FORMAT:
+        check_format(row.format)
+    source = installed_game(row.game) if game is None else game
+    if source.name != row.game:
+        raise DataError(f"game {row.number} is of {quoted(row.game)}, not of {source.name}")
+    # Before loading, as other rules may not even take the row's options.
+    if rules := other_rules(row, source):
+        raise DataError(
+            f"game {row.number} cannot be replayed: it was played under other rules: {rules}"
+        )
     if game is None:
         game = reloaded(installed_game(row.game), len(row.bots), row.expansions, row.options)
     match = game.start(row.seed)

@@ -6,8 +6,9 @@ from contextlib import ExitStack
 from typing import Any
 
 from boardcore.arena.dispatch import Dispatcher
-from boardcore.arena.output import Output, read_rows
+from boardcore.arena.output import Output
 from boardcore.arena.plan import Bots, Plan, whole
+from boardcore.arena.reading import read_rows
 from boardcore.arena.rows import GameRow, Sorter
 from boardcore.arena.summary import Summary, Tally
 from boardcore.arena.workers import check_workers, hired

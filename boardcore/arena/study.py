@@ -79,6 +79,7 @@ class Study(Tally):
         return Variant(
             name=self.name,
             run=plan.run,
+            rules=plan.game.version,
             options=plan.options,
             expansions=plan.expansions,
             replaced_tables=tuple(plan.game._custom),

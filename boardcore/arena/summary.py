@@ -20,11 +20,14 @@ class Standing(Struct, frozen=True):
     win_rate: Estimate
     """Joint winners split the win."""
     score: Estimate
+    """Its mean score."""
     lead: Estimate | None
     """Its score less the mean of its opponents'; None if it had none."""
 
 
 class Failure(Struct, frozen=True):
+    """A game that did not finish. Its fields are those of its `GameRow`."""
+
     number: int
     seed: int
     bots: tuple[str, ...]
@@ -35,11 +38,15 @@ class Summary(Struct, frozen=True):
     """A run's figures. Failed games count towards none of them."""
 
     finished: int
+    """How many games reached their end."""
     failed: int
+    """How many did not."""
     deals: int
     """How many seeds the finished games had between them."""
     bots: dict[str, Standing]
+    """By the bot's name."""
     seats: tuple[Standing, ...]
+    """By seat; empty, like `bots`, if no game finished."""
     failures: tuple[Failure, ...]
     """The first 20. The rows have them all."""
 

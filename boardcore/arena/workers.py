@@ -50,9 +50,11 @@ class Cluster(Executor):
         return sum(self._client.nthreads().values())
 
     def submit(self, fn: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """Run a call on one of the cluster's workers."""
         return self._executor.submit(fn, *args, **kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Disconnect at once. The cluster runs on."""
         self._client.close()
 
 

@@ -4,10 +4,11 @@ from html.parser import HTMLParser
 from pathlib import Path
 from statistics import mean
 
+import msgspec
 import pytest
 
 import boardcore as bc
-from boardcore.arena import balance, replay
+from boardcore.arena import balance, figures, replay
 
 HOSTILE = ["<img src=x onerror=alert(1)>", '"><script>alert(2)</script>', "=1+1", "{{ 7*7 }} é"]
 
@@ -156,6 +157,18 @@ def test_every_installed_game_has_a_report(name, players, tmp_path):
     assert all(
         item["label"] in text for pool in variant["pools"].values() for item in pool["items"]
     )
+
+
+def test_every_class_in_a_report_is_public():
+    def classes(node):
+        if isinstance(node, msgspec.inspect.StructType):
+            yield node.cls.__name__
+        if isinstance(node, msgspec.Struct | tuple):
+            for part in node if isinstance(node, tuple) else msgspec.structs.astuple(node):
+                yield from classes(part)
+
+    found = set(classes(msgspec.inspect.type_info(bc.arena.Report)))
+    assert {"Failure", "Histogram"} <= found <= {*bc.arena.__all__, *figures.__all__}
 
 
 def test_variants_must_have_one_player_count(script, game):

@@ -1,0 +1,89 @@
+"""Files that users have saved. Never rewrite one: add files for a new format or new rules."""
+
+import json
+import shutil
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import boardcore as bc
+from boardcore import arena
+
+HERE = Path(__file__).parent
+# By file: what it was loaded with, and its games' scores.
+RUNS = {
+    "format1-isle_of_cats.jsonl": ({"players": 2}, [(-34, 15), (-26, -27)]),
+    "format1-isle_of_cats.csv": (
+        {"players": 3, "mode": "family"},
+        [(-31, -29, -51), (-21, 0, -45)],
+    ),
+    "format1-wild_serengeti.jsonl": ({"players": 2, "specialists": True}, [(5, 0), (0, 0)]),
+    "format1-wild_serengeti.csv": ({"players": 1}, [(0,), (0,)]),
+}
+
+
+@pytest.fixture(params=RUNS)
+def path(request):
+    return HERE / request.param
+
+
+@pytest.fixture
+def rows(path):
+    return list(arena.read_rows(path))
+
+
+@pytest.fixture
+def game(path, rows):
+    return bc.load(rows[0].game, **RUNS[path.name][0])
+
+
+def test_every_file_is_listed():
+    assert {path.name for end in ("csv", "jsonl") for path in HERE.glob(f"*.{end}")} == set(RUNS)
+
+
+def test_old_rows_read(path, rows):
+    assert [row.scores for row in rows] == RUNS[path.name][1]
+
+
+def test_old_rows_replay(rows, game):
+    """If this fails, action ids or rules have changed: undo that, or raise `Game.version`."""
+    for row in rows:
+        if row.rules == game.version:
+            match = arena.replay(row)
+            assert (match.result.scores, len(match.history)) == (row.scores, row.length)
+        else:
+            with pytest.raises(bc.DataError, match=f"other rules: version {row.rules} of"):
+                arena.replay(row)
+
+
+def test_old_runs_resume(path, rows, game, tmp_path):
+    copy = Path(shutil.copy(path, tmp_path))
+    if rows[0].rules == game.version:
+        assert arena.simulate(game, "random", 3, seed=1, workers=1, rows=copy).finished == 3
+        assert [row.number for row in arena.read_rows(copy)] == [0, 1, 2]
+    else:
+        with pytest.raises(bc.DataError, match="other rules"):
+            arena.simulate(game, "random", 3, seed=1, workers=1, rows=copy)
+    assert copy.read_bytes().startswith(path.read_bytes())
+
+
+@pytest.mark.parametrize("name", bc.games())
+def test_some_file_pins_the_present_rules(name):
+    pinned = {row.rules for file in RUNS if name in file for row in arena.read_rows(HERE / file)}
+    assert not pinned or bc.load(name).version in pinned
+
+
+def test_an_old_report_keeps_every_field():
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(holds(new[key], value) for key, value in old.items())
+        if isinstance(old, list):
+            return all(holds(*pair) for pair in zip(new, old, strict=True))
+        return new == old
+
+    data = (HERE / "format1-report.json").read_bytes()
+    report = msgspec.json.decode(data, type=arena.Report)
+    assert report.format == 1
+    assert holds(json.loads(report.to_json()), json.loads(data))
+    assert "head_start=1 against head_start=0" in report.to_html()
