@@ -50,9 +50,11 @@ class Cluster(Executor):
         return sum(self._client.nthreads().values())
 
     def submit(self, fn: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """Run a call on one of the cluster's workers."""
         return self._executor.submit(fn, *args, **kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Disconnect at once. The cluster runs on."""
         self._client.close()
 
 
@@ -91,7 +93,7 @@ class _Borrowed(Workers):
             return future
 
     def recover(self) -> None:
-        raise BoardcoreError("the executor broke: with an output file, a new run resumes this one")
+        raise BoardcoreError("the executor broke: with a file of rows, a new run resumes this one")
 
 
 class _Processes(_Borrowed):
