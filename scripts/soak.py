@@ -2,8 +2,8 @@
 
 Usage: python scripts/soak.py [GAMES [WORKERS]]
 
-Each game is checked for conservation, the game's validator and what each viewer may know, at one
-action in ten and at its end; one game in 500 gets the whole conformance kit.
+Each game is checked for conservation, the game's validator and what each viewer may know, at every
+action; one game in 500 gets the whole conformance kit.
 """
 
 import sys
@@ -17,7 +17,7 @@ from boardcore.testing import CheckFailed
 from boardcore.testing.failure import setting
 from boardcore.testing.integrity import components_are_conserved
 from boardcore.testing.kit import check_one, settings_of
-from boardcore.testing.walk import MAX_ACTIONS, Moment, walk
+from boardcore.testing.walk import MAX_ACTIONS, walk
 
 
 @cache
@@ -25,16 +25,11 @@ def settings() -> list[bc.Game[Any]]:
     return [game for name in bc.games() for game in settings_of(name, None, {})]
 
 
-def invariants(moment: Moment) -> None:
-    if moment.action is None or moment.rng.randrange(10) == 0:
-        components_are_conserved(moment)
-
-
 def play(seed: int) -> tuple[str, str | None]:
     game = settings()[seed % len(settings())]
     name = f"{game.name} {setting(game)}"
     try:
-        walk(game, seed, [invariants])
+        walk(game, seed, [components_are_conserved])
         if seed // len(settings()) % 500 == 0:
             check_one(game, seed, MAX_ACTIONS)
     except CheckFailed as failure:

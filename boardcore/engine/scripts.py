@@ -39,9 +39,11 @@ class Script(NamedTuple):
                     raise
                 frames = traceback.extract_tb(error.__traceback__)
                 lines = [f":{frame.lineno}" for frame in frames if frame.filename == self.path]
+                relative = isinstance(error, ImportError) and "relative import" in str(error)
+                hint = ". Install a project of several files, and give its name" * relative
                 raise LoadError(
                     f"{self.path}{''.join(lines[-1:])} failed to load: "
-                    f"{type(error).__name__}: {error}"
+                    f"{type(error).__name__}: {error}{hint}"
                 ) from error
         return sys.modules[name]
 

@@ -96,7 +96,8 @@ class Position(Generic[S]):
         paths = [path for path in program.sites if f"/{path}".endswith(f"/{at}")]
         if len(paths) != 1:
             what = "several steps" if paths else "no step"
-            known = one_of(at, paths or sorted(filter(None, program.sites)))
+            by_depth = sorted(filter(None, program.sites), key=lambda path: path.count("/"))
+            known = one_of(at, paths or dict.fromkeys(program.sites[p].name for p in by_depth))
             raise RulesError(f"the flow has {what} named {at!r}: {known}")
         while route[-1].path != paths[0]:
             route += [c for c in route[-1].children if f"{paths[0]}/".startswith(f"{c.path}/")][:1]

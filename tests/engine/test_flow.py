@@ -279,3 +279,9 @@ def test_counts_may_be_worked_out_in_play_and_a_position_may_start_at_one():
     game = toy(bc.Repeat(lambda t: len(t.seats), "lap", deal))
     assert len(game.start(0).state.players[0].hand) == 1 + 2 + 3
     assert len(Position(game).start("lap", lap=2).state.players[0].hand) == 2 + 3
+
+
+def test_a_position_at_an_unknown_step_lists_the_outermost_names_first():
+    game = toy(bc.Phase("dawn", bc.Draft(Pick, deck="deck", deal=3)), bc.Phase("dusk", note("")))
+    with pytest.raises(bc.RulesError, match=r"did you mean dusk\? Choose from dawn, dusk, draft"):
+        Position(game).start("dust")

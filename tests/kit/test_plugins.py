@@ -213,3 +213,9 @@ def test_the_scaffold_loads_from_its_file_before_it_is_installed(tmp_path):
 
 def test_the_trick_taking_example_conforms():
     assert check_game(EXAMPLES / "tricks.py", players=3, games=1).games == 4
+
+
+def test_a_game_of_several_files_is_told_to_install(tmp_path):
+    (tmp_path / "game.py").write_text("from . import rules\n")
+    with pytest.raises(bc.LoadError, match=r"game.py:1 failed .* Install a project of several"):
+        bc.load(tmp_path / "game.py")
