@@ -3,6 +3,8 @@
 import linecache
 import sys
 import traceback
+from importlib.machinery import SourceFileLoader
+from importlib.util import spec_from_loader
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -29,6 +31,7 @@ class Script(NamedTuple):
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
             module.__file__ = self.path
+            module.__spec__ = spec_from_loader(name, SourceFileLoader(name, self.path))
             vars(module)["__boardcore_script__"] = self
             linecache.checkcache(self.path)
             try:

@@ -17,8 +17,18 @@ from boardcore.engine.secrets import Hidden, Unseen
 from boardcore.engine.shapes import field_types, is_struct, is_union, unwrap, zone_mark
 from boardcore.engine.table import Engine
 from boardcore.engine.view import View
+from boardcore.grid import CellSet
 
 _T = TypeVar("_T")
+
+# msgspec can read a CellSet by itself, but only through details of how it fills a dataclass.
+# Whether a save opens must not rest on those.
+_Cells: Any = msgspec.defstruct(
+    "CellSet",
+    [("rows", list[str])],
+    namespace={"__doc__": "Row by row: `#` is in the set, `.` is not, and `~` is off the grid."},
+    forbid_unknown_fields=True,
+)
 
 
 def _union(members: Any) -> Any:
@@ -52,6 +62,8 @@ class _Twins:
         origin, args = get_origin(hint), get_args(hint)
         if isinstance(hint, TypeVar):
             return self.of(self.engine.state_type)
+        if hint is CellSet:
+            return _Cells
         if is_struct(hint):
             if hint in self.families:
                 return _union([self._struct(member) for member in self.families[hint]])
@@ -94,6 +106,8 @@ class _Twins:
         if kind in self.originals:
             fields = {name: self.rebuilt(getattr(value, name)) for name in kind.__struct_fields__}
             return self.originals[kind](**fields)
+        if kind is _Cells:
+            return CellSet.parse(value.rows)
         if kind is list or kind is tuple:
             return kind(map(self.rebuilt, value))
         if kind is dict:

@@ -1,3 +1,4 @@
+import multiprocessing
 import shutil
 from pathlib import Path
 
@@ -29,3 +30,12 @@ def run():
         return summary, rows
 
     return run
+
+
+@pytest.fixture
+def own_workers():
+    """A fork server would give workers the environment and the stderr of an earlier test."""
+    usual = multiprocessing.get_start_method()
+    multiprocessing.set_start_method("spawn" if usual == "forkserver" else usual, force=True)
+    yield
+    multiprocessing.set_start_method(usual, force=True)

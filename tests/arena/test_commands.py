@@ -20,7 +20,7 @@ def command(script, capfd):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_stdout_holds_only_the_json(command, workers):
+def test_stdout_holds_only_the_json(command, workers, own_workers):
     code, out, err = command(
         "simulate bazaar.py --players 2 --games 5 --bots bazaar.py:Noisy,random --seed 3 "
         f"--workers {workers} --json"

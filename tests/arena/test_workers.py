@@ -17,7 +17,7 @@ BOTS = "bazaar.py:Doomed,bazaar.py:Keen"
 
 
 @pytest.fixture
-def fuse(script, monkeypatch):
+def fuse(own_workers, script, monkeypatch):
     """While this file exists, the bot `Doomed` will kill its process. Light it only for workers."""
     path = script.with_name("fuse")
     monkeypatch.setenv("FUSE", str(path))
