@@ -35,7 +35,7 @@ build: $(VENV)/built
 
 $(VENV)/installed: pyproject.toml setup.py
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(PIP) --upgrade 'pip>=25.1' 'setuptools>=77' 'Cython>=3.1'
+	$(PIP) --upgrade 'pip>=25.1' 'setuptools>=77.0.3' 'Cython>=3.1'
 	$(PIP) --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q boardcore plugins
 	touch $@ $(VENV)/built
