@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from hashlib import sha256
+from itertools import accumulate
 from typing import Annotated, Any
 
 import msgspec
@@ -12,7 +13,13 @@ from boardcore.engine.files import FilePath, decode_text, read_bytes, write_atom
 from boardcore.engine.game import Game
 from boardcore.engine.match import Match, from_table
 from boardcore.engine.naming import quoted
-from boardcore.engine.registry import GameSource, find_game, installed_game, reloaded
+from boardcore.engine.registry import (
+    GameSource,
+    find_expansions,
+    find_game,
+    installed_game,
+    reloaded,
+)
 from boardcore.engine.rows import Rows
 from boardcore.errors import BoardcoreError, IllegalAction, LoadError, SaveError
 
@@ -21,8 +28,12 @@ MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """By format number: the function that rewrites a parsed save into the next format."""
 
 MAX_BYTES = 64 * 2**20
+MAX_MARKS = 4_000_000  # parsing costs time and memory by the value, not by the byte
+MAX_DEPTH = 100
+_NOT_MARKS = bytes(set(range(256)) - set(b'[]{},"'))
+_DEEPER = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _POSITION = ("state", "flow", "questions", "result", "rng")
-Version = Annotated[int, Meta(ge=1)]
+Version = Annotated[int, Meta(ge=1, le=2**53)]
 
 
 class Origin(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -93,7 +104,27 @@ def to_json(match: Match[Any]) -> bytes:
         layout=_digest(game._wire.outline),
         snapshot=snapshot.dump(match._table),
     )
-    return _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
+    data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
+    _check_limits(data)  # or a save that opens could be replaced by one that does not
+    return data
+
+
+def _check_size(data: bytes | str) -> None:
+    if len(data) > MAX_BYTES:
+        raise SaveError(f"the save is over the limit of {MAX_BYTES // 2**20} MiB")
+
+
+def _check_limits(data: bytes) -> None:
+    """Measure JSON by its punctuation, before the parser spends memory or stack on it."""
+    _check_size(data)
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = data.translate(None, _NOT_MARKS)
+    if len(marks) > MAX_MARKS:
+        raise SaveError(f"the save is over the limit of {MAX_MARKS:,} brackets, commas and quotes")
+    brackets = b"".join(marks.replace(b",", b"").replace(b'""', b"").split(b'"')[::2])
+    if max(accumulate(map(_DEEPER.__getitem__, brackets)), default=0) > MAX_DEPTH:
+        raise SaveError(f"the save is nested too deeply: the limit is {MAX_DEPTH} levels")
 
 
 def _laid_out(value: Any, margin: bytes) -> bytes:
@@ -140,11 +171,16 @@ def unpickled(game: Game[Any], data: bytes) -> Match[Any]:
 def _parsed(data: bytes | str) -> Save:
     if not isinstance(data, bytes | bytearray | memoryview | str):
         raise SaveError(f"a save is bytes or text, not {type(data).__name__}")
-    if len(data) > MAX_BYTES:
-        raise SaveError(f"the save is over the limit of {MAX_BYTES // 2**20} MiB")
-    text = data if isinstance(data, str) else decode_text(bytes(data))
+    data = data if isinstance(data, str) else bytes(data)
+    _check_size(data)
+    text = data.lstrip("\ufeff") if isinstance(data, str) else decode_text(data)
     try:
-        raw = msgspec.json.decode(text or "")
+        data = (text or "").encode()
+        _check_limits(data)
+        raw = msgspec.json.decode(data)
+        if isinstance(raw, dict) and type(raw.get("format")) is float:
+            # It has been through a program whose only numbers are floats.
+            raw = msgspec.json.Decoder(float_hook=_whole_if_possible).decode(data)
         version = raw.get("format") if isinstance(raw, dict) else None
         if type(version) is not int or version < min([FORMAT, *MIGRATIONS]):
             raise SaveError("this is not a boardcore save: it has no known format number")
@@ -158,6 +194,11 @@ def _parsed(data: bytes | str) -> Save:
         return msgspec.convert(raw, Save)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise SaveError(f"the save is damaged: {quoted(str(error), 200)[1:-1]}") from None
+
+
+def _whole_if_possible(text: str) -> int | float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]:
@@ -180,11 +221,19 @@ def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]
     for name in sorted(document.options.keys() & cls.tables.keys()):  # it would name a file
         raise SaveError(f"the save is damaged: {name} is a table, not an option")
     settings = {**document.options, **document.custom_components}
+    for name in sorted(settings.keys() & {"self", "players", "expansions"}):
+        raise SaveError(f"the save is damaged: {cls.name} has no option {name!r}")
     own = {each.name: each for each in given.expansions} if isinstance(given, Game) else {}
+    expansions = find_expansions(cls, [own.get(name, name) for name in document.expansions])
+    for expansion in expansions:
+        if (version := document.expansions[expansion.name]) > expansion.version:
+            raise SaveError(
+                f"the save was made with version {version} of expansion {expansion.name}, "
+                f"newer than the installed version {expansion.version}: upgrade it"
+            )
 
     def loaded() -> Game[Any]:
         if own.keys() & document.expansions.keys():
-            expansions = [own.get(name, name) for name in document.expansions]
             return cls(document.players, expansions=expansions, **settings)
         return reloaded(cls, document.players, document.expansions, settings)
 
@@ -208,15 +257,9 @@ def _superseded(cls: type[Game[Any]], name: str, edition: str) -> list[dict[str,
 
 
 def _opened(document: Save, game: Game[Any]) -> Match[Any]:
-    older = document.rules < game.version
-    for expansion in game.expansions:
-        version = document.expansions[expansion.name]
-        if version > expansion.version:
-            raise SaveError(
-                f"the save was made with version {version} of expansion {expansion.name}, "
-                f"newer than the installed version {expansion.version}: upgrade it"
-            )
-        older |= version < expansion.version
+    older = document.rules < game.version or any(
+        document.expansions[expansion.name] < expansion.version for expansion in game.expansions
+    )
     return _migrated(document, game) if older else _replayed(document, game)
 
 
@@ -247,12 +290,12 @@ def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
             match.play(seat, game.parse_action(text))
         except IllegalAction as error:
             raise SaveError(f"the save is damaged at action {number}: {error}") from None
-    if _outcome(match) != document.outcome:
+    if not snapshot.alike(*msgspec.to_builtins([_outcome(match), document.outcome])):
         raise SaveError("the save is damaged: its actions do not lead to the outcome it records")
     if document.layout == _digest(game._wire.outline):
         # Events and knowledge are left out: a later release may tell or track more.
         reached = snapshot.dump(match._table)
-        if any(reached[part] != document.snapshot.get(part) for part in _POSITION):
+        if not all(snapshot.alike(reached[p], document.snapshot.get(p)) for p in _POSITION):
             snapshot.load(game, document.snapshot)  # names the fault more exactly, if it can
             raise SaveError("the save is damaged: its actions do not lead to its snapshot")
     return match

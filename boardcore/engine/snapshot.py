@@ -1,7 +1,8 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from math import isclose
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
@@ -64,6 +65,8 @@ class Snapshot(Struct, Generic[S]):
     knowledge: list[dict[str, Annotated[str, Meta(pattern=r"^[0-9a-f]+\Z")]]] | None
     """For each seat, then the spectator: by zone, a bit for each item that may be there."""
     events: list[Logged]
+    key_order: dict[str, list[str]] = {}
+    """The keys of each dict in `state` and `result`, by path: JSON tools may sort an object's."""
 
 
 def dump(table: Table[Any, Any]) -> dict[str, Any]:
@@ -98,9 +101,55 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
             Logged(event, None if seen == everyone else named(seen))
             for event, seen in table._records()
         ],
+        key_order={
+            path: list(map(_key_text, found))
+            for path, found in _dicts(table.state, table._result)
+            if len(found) > 1
+        },
     )
     data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(snapshot))
     return data
+
+
+def _dicts(state: Any, result: Result | None) -> Iterator[tuple[str, dict[Any, Any]]]:
+    """Each dict with its path. The caller may reorder one before its entries are visited."""
+    pending: list[tuple[str, Any]] = [("result", result), ("state", state)]
+    while pending:
+        path, value = pending.pop()
+        parts: Iterable[tuple[object, Any]] = ()
+        if isinstance(value, dict):
+            yield path, value
+            parts = ((_key_text(key), part) for key, part in value.items())
+        elif isinstance(value, Struct) and (value is result or not value.__struct_config__.frozen):
+            parts = msgspec.structs.asdict(value).items()
+        elif isinstance(value, list | tuple):
+            parts = enumerate(value)
+        pending += [(f"{path}/{k}", part) for k, part in parts if not isinstance(part, (int, str))]
+
+
+def _key_text(key: object) -> str:
+    return str(msgspec.to_builtins(key))
+
+
+def _restore_key_order(snapshot: Snapshot[Any]) -> None:
+    for path, found in _dicts(snapshot.state, snapshot.result):
+        keys = {_key_text(key): key for key in found}
+        order = snapshot.key_order.get(path, ())
+        for text in dict.fromkeys([*order, *keys]):  # a migration may add keys, or remove them
+            if text in keys:
+                found[keys[text]] = found.pop(keys[text])
+
+
+def alike(a: Any, b: Any) -> bool:
+    """Equal as JSON data, but for rounding: Python versions differ in how they add floats."""
+    if a == b:
+        return True
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(alike(a[key], b[key]) for key in a)
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return len(a) == len(b) and all(map(alike, a, b))
+    numbers = all(isinstance(each, int | float) and abs(each) < 1e300 for each in (a, b))
+    return numbers and float in (type(a), type(b)) and isclose(a, b, abs_tol=1e-9)
 
 
 def problems(game: Game[Any], state: Any) -> Iterator[str]:
@@ -117,13 +166,17 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
     """Open a snapshot, or raise `SaveError` saying which check it fails."""
     try:
         snapshot = game._wire.read(data, Snapshot)
+        _restore_key_order(snapshot)
         _check_zones(game, snapshot.state)
         for problem in problems(game, snapshot.state):
             raise SaveError(problem)
         table = _Reader(game, snapshot).table()
         try_out(table)
     except (BoardcoreError, msgspec.ValidationError) as error:
-        raise SaveError(f"the snapshot is damaged: {error}") from error
+        reason = str(error)  # it may repeat any text of the save
+        if len(reason) > 500 or not reason.isprintable():
+            reason = quoted(reason, 500)
+        raise SaveError(f"the snapshot is damaged: {reason}") from error
     except Exception as error:  # the game's own validator or rules tripped over it
         raise SaveError(f"the snapshot is damaged: it raised {type(error).__name__}") from error
     return table
@@ -262,7 +315,8 @@ class _Reader:
     def _check_result(self, result: Result) -> None:
         self._seats(result.winners)
         sums = tuple(sum(lines.values()) for lines in result.breakdown)
-        _require(len(sums) == self.players and sums == result.scores, "its scores do not add up")
+        _require(len(sums) == self.players, "it needs a score for each seat")
+        _require(alike(sums, result.scores), "its scores do not add up")
 
 
 def _at(frame: Frame) -> Site:

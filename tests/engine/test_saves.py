@@ -44,6 +44,72 @@ def test_a_save_opens_after_an_editor_has_reformatted_it(match):
         assert bc.from_json(text.encode(encoding)).to_json() == match.to_json()
 
 
+REWRITES = {
+    "sorted": lambda data: json.dumps(json.loads(data), sort_keys=True),
+    "reversed": lambda data: json.dumps(
+        json.loads(data, object_pairs_hook=lambda p: dict(p[::-1]))
+    ),
+    "floats": lambda data: json.dumps(json.loads(data, parse_int=float)),
+    "marked": lambda data: "\ufeff" + data.decode(),
+}
+
+
+@pytest.mark.parametrize("rewrite", REWRITES.values(), ids=REWRITES)
+def test_a_rewritten_save_keeps_its_tables_and_expansions(rewrite, tmp_path):
+    expansions = []
+    for name in ("zoo", "ark"):
+        (tmp_path / name).write_text(f"name,type,shape,copies\n{name},cat,##,2\n")
+        expansions.append(bc.Expansion(name, "isle_of_cats", tables={"tiles": tmp_path / name}))
+    boats = [{"name": name, "rooms": "AAAA/BBBB", "marks": "r..B/...."} for name in "zy"]
+    game = bc.load("isle_of_cats", 2, expansions=expansions, boats=boats)
+    match = play_out(game.start(2**80), limit=90)
+    for each in (match, match.resample(0, 0), play_out(match.clone()).resample(0, 0)):
+        assert bc.from_json(rewrite(each.to_json()), game=game).to_json() == each.to_json()
+
+
+class Queued(State):
+    queues: dict[str, dict[int, int]] = {}
+
+
+class Queueing(Toy):
+    def setup(self, rng):
+        state = super().setup(rng)
+        return Queued(
+            state.players, state.deck, queues={"b": {9: 0, 10: 0, 2: 0}, "c": {}, "a": {}}
+        )
+
+    def score(self, state, seat):
+        return {"c": 0.1, "b": 0.2, "a": 0.3}
+
+
+@pytest.mark.parametrize("rewrite", REWRITES.values(), ids=REWRITES)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_rewritten_snapshot_keeps_the_order_of_its_dicts(rewrite, version):
+    data = rewrite(play_out(Queueing(2).start(0)).resample(0, 0).to_json())
+    match = bc.from_json(data, game=type("Later", (Queueing,), {"version": version}))
+    assert list(match.state.queues) == ["b", "c", "a"]
+    assert list(match.state.queues["b"]) == [9, 10, 2]
+    assert list(match.result.breakdown[1]) == ["c", "b", "a"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_score_may_have_been_rounded_as_another_python_does(version):
+    match = play_out(Queueing(1).start(0))
+    later = type("Later", (Queueing,), {"version": version})
+
+    def scoring(score):
+        def edit(document):
+            document["outcome"]["scores"] = document["snapshot"]["result"]["scores"] = [score]
+
+        return edited(match, edit)
+
+    for score in (0.6, 0.6000000000000001):  # sum() in Python 3.12, and in 3.11
+        assert bc.from_json(scoring(score), game=later).result.winners == (0,)
+    for score in (0.61, 10**400):
+        with pytest.raises(bc.SaveError, match="damaged"):
+            bc.from_json(scoring(score), game=later)
+
+
 def duplicate_a_card(snapshot):
     snapshot["state"]["deck"][0] = snapshot["state"]["deck"][1]
 
@@ -90,6 +156,7 @@ def test_a_save_that_cannot_be_opened_says_why(match, edit, message):
         (lambda s: s.update(questions=[]), "must be at a question"),
         (lambda s: s["questions"][0].update(asked=[5], waiting=[5]), "missing seat"),
         (lambda s: s.update(rng="0"), "generator"),
+        (lambda s: s.update({"\x1b" * 999: 0}), r"unknown field `(\\x1b){100,125}[\\x1]*\.\.\.$"),
         (lambda s: s["knowledge"][0].clear(), "cannot be there"),
     ],
 )
@@ -183,6 +250,35 @@ def test_other_rules_without_a_migration_say_so():
         bc.from_json(Toy(3).start(0).to_json(), game=unready)
 
 
+def test_a_duplicated_card_is_refused_under_later_rules_too():
+    data = edited(Toy(3).start(0), lambda d: duplicate_a_card(d["snapshot"]))
+    with pytest.raises(bc.SaveError, match="pool 'cards' has"):
+        bc.from_json(data, game=Corrected)
+
+
+def expanded(version):
+    return Toy(2, expansions=[bc.Expansion("more", "toy", version=version)])
+
+
+def test_another_version_of_an_expansion():
+    match = play_out(expanded(2).start(0), limit=3)
+    opened = bc.from_json(match.to_json(), game=expanded(3))
+    assert (opened.state, opened.history) == (match.state, ())
+    # The version is named even if the rest needs the newer expansion to make sense.
+    data = edited(match, lambda d: d["options"].update(novelty=1))
+    with pytest.raises(
+        bc.SaveError, match="2 of expansion more, newer than the installed version 1"
+    ):
+        bc.from_json(data, game=expanded(1))
+
+
+@pytest.mark.parametrize("name", ["self", "players", "expansions"])
+def test_an_option_cannot_stand_for_another_keyword(name):
+    data = edited(expanded(1).start(0), lambda d: d["options"].update({name: 1}))
+    with pytest.raises(bc.SaveError, match=f"no option '{name}'"):
+        bc.from_json(data, game=expanded(1))
+
+
 def test_an_older_format_goes_through_each_migration(match, monkeypatch):
     old = edited(match, lambda d: d.update(moves=d.pop("actions")))
     monkeypatch.setattr(saves, "FORMAT", 2)
@@ -242,6 +338,21 @@ def test_a_kill_in_mid_write_leaves_the_old_file_whole(tmp_path):
     )
     killed = subprocess.run([sys.executable, "-c", code, path], check=False)
     assert (killed.returncode, path.read_text()) == (-signal.SIGXFSZ, "old")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits")
+def test_a_write_that_the_system_cuts_short_leaves_the_old_file_whole(tmp_path):
+    path = tmp_path / "match.json"
+    path.write_text("old")
+    code = (
+        "import boardcore, resource, sys\n"
+        "match = boardcore.load('isle_of_cats').start(0); match.to_json()\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))\n"
+        "match.save(sys.argv[1])"
+    )
+    failed = subprocess.run([sys.executable, "-c", code, path], capture_output=True, check=False)
+    assert b"SaveError: cannot write" in failed.stderr
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 
 def test_saving_keeps_a_link_and_the_permissions(match, tmp_path):
