@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from boardcore.engine.files import FilePath
 from boardcore.engine.naming import quoted
 from boardcore.engine.rows import Row, Rows
-from boardcore.engine.spreadsheets import heading, read_csv, tidy
+from boardcore.engine.spreadsheets import MAX_BYTES, heading, read_csv, tidy
 from boardcore.errors import DataError
 
 MAX_ROWS = 10_000
 MAX_CELL = 5_000
+MAX_KEY = 200  # actions name components by their keys, and must fit their own limit
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -54,13 +55,16 @@ class ComponentTable:
         else:
             source = str(given)
             records = read_csv(given, self.columns, self.optional)  # type: ignore[arg-type]
-        rows = Rows(source)
+        rows, size = Rows(source), 0
         for line, cells in records:
             row = Row(source, line, {c: cells.get(c, "") for c in self.columns + self.optional})
             for column, cell in row._cells.items():
                 if len(cell) > MAX_CELL or _CONTROL.search(cell):
                     raise row.error(f"column {column} is too long or has a control character")
+                size += len(cell)
             rows.append(row)
+            if size > MAX_BYTES:
+                raise rows.error(f"the table is over the limit of {MAX_BYTES // 2**20} MiB")
             if len(rows) > MAX_ROWS:
                 raise rows.error(f"a table has at most {MAX_ROWS:,} rows")
         if not rows:
@@ -80,6 +84,8 @@ class ComponentTable:
             key = row[self.key]
             if not key:
                 raise row.error(f"the {self.key} is empty: give the row one of its own")
+            if len(key) > MAX_KEY:
+                raise row.error(f"the {self.key} is over {MAX_KEY} characters: shorten it")
             other = first.setdefault(key.lower(), row)
             if other is not row:
                 where = "" if other._source == row._source else f" of {other._source}"
@@ -94,7 +100,12 @@ class ComponentTable:
         for line, record in enumerate(given, 1):
             if not isinstance(record, Mapping):
                 raise DataError(f"{source}, row {line}: a row is a dict from column to text")
-            cells = {heading(str(k)): tidy("" if v is None else str(v)) for k, v in record.items()}
+            try:
+                cells = {
+                    heading(str(k)): tidy("" if v is None else str(v)) for k, v in record.items()
+                }
+            except (ValueError, RecursionError):
+                raise DataError(f"{source}, row {line}: a cell is too large to be text") from None
             if missing := [column for column in self.columns if column not in cells]:
                 raise DataError(f"{source}, row {line}: add the column {missing[0]}")
             yield line, cells

@@ -12,7 +12,8 @@ from boardcore.errors import DataError
 
 MAX_BYTES = 2**20
 MAX_DOTS = 20
-_DOTTED_KEY = re.compile(rf"^[\s\[]{{0,20}}(?:[\w\"' -]{{1,100}}\.){{{MAX_DOTS}}}", re.MULTILINE)
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DOTTED_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DOTS}}}", re.MULTILINE)
 
 
 def read_document(path: Path) -> Any:

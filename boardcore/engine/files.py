@@ -21,9 +21,10 @@ _MARKS = (
 
 
 def _path(path: FilePath, error: type[BoardcoreError]) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise error(f"{quoted(path)} is not a file's path")
-    return Path(path)
+    with suppress(TypeError, UnicodeError):
+        if b"\0" not in os.fsencode(path):
+            return Path(path)
+    raise error(f"{quoted(path)} is not a file's path")
 
 
 def read_bytes(path: FilePath, limit: int, error: type[BoardcoreError]) -> bytes:
@@ -41,7 +42,7 @@ def read_bytes(path: FilePath, limit: int, error: type[BoardcoreError]) -> bytes
 def decode_text(data: bytes) -> str | None:
     """Decode text as editors and spreadsheets save it; None if it is not text."""
     encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:200]:
+    if not encodings and data[:200].count(0) > 1:
         encodings = ["utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         with suppress(UnicodeError):

@@ -1,6 +1,8 @@
 """A game's typed options."""
 
+import re
 from collections.abc import Iterable, Mapping
+from math import isfinite
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
@@ -34,7 +36,17 @@ def checked_options(
         except (msgspec.ValidationError, UnicodeError) as error:
             reason = one_of(value, get_args(plain)) if get_origin(plain) is Literal else error
             raise LoadError(f"{game}: option {name} cannot be {quoted(value)}: {reason}") from None
+        if not _fits_json(values[name]):
+            raise LoadError(f"{game}: option {name} cannot be {quoted(value)}: no save can hold it")
     try:
         return type(defaults)(**{**msgspec.structs.asdict(defaults), **values})
     except (TypeError, ValueError) as error:
         raise LoadError(f"{game}: {error}") from None
+
+
+def _fits_json(value: object) -> bool:
+    if isinstance(value, tuple | list):
+        return all(map(_fits_json, value))
+    if isinstance(value, str):
+        return not re.search("[\ud800-\udfff]", value)
+    return not isinstance(value, float) or isfinite(value)

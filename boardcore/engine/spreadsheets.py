@@ -48,6 +48,11 @@ def read_csv(
                     f"{path}, row {line}: more cells than the header has: "
                     f"put quotes round a cell that holds {delimiter!r}"
                 )
+            if len(raw) == 1 < len(columns) and "\n" not in raw[0]:
+                raise DataError(
+                    f"{path}, row {line}: it has only one cell: "
+                    f"separate its cells with {delimiter!r}, or remove it if it is a note"
+                )
             if any("\n" in cell and cell.count(delimiter) >= len(header) - 1 for cell in raw):
                 raise DataError(f"{path}, row {line}: a quotation mark is never closed")
             yield line, {name: cells[i] for i, name in wanted if i < len(cells)}

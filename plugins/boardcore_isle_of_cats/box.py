@@ -1,5 +1,6 @@
 """Reads the tables in data/, or a user's own, into components."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, get_args
@@ -11,6 +12,9 @@ from .components import COLOURS, BoatPlan, Card, CardType, Grab, SisterBasket, T
 
 _DATA = Path(__file__).parent / "data"
 _MOST_ITEMS = 2000
+_MOST_BOATS = 100
+_MOST_SHAPES = 500
+_MOST_GRABS = 5
 
 TABLES = {
     "boats": bc.ComponentTable(_DATA / "boats.csv", ["name", "rooms", "marks"], key="name"),
@@ -40,8 +44,12 @@ TABLES = {
 
 def read_boats(rows: bc.Rows, players: int) -> dict[str, BoatPlan]:
     rows.need(players, "to give each player a boat")
+    if len(rows) > _MOST_BOATS:
+        raise rows.error(f"a box holds at most {_MOST_BOATS} boats")
     boats = {}
     for row in rows:
+        if stray := re.search("[^A-Za-z0-9~/]", row["rooms"]):
+            raise row.error(f"rooms are letters from A to Z or digits, not {stray[0]!r}")
         rooms, marks = row["rooms"].upper(), row["marks"]
         if odd := set(marks) - set("~./rBGRPO"):
             raise row.error(
@@ -63,6 +71,8 @@ def read_boats(rows: bc.Rows, players: int) -> dict[str, BoatPlan]:
 
 def read_tiles(rows: bc.Rows, players: int) -> tuple[Tile, ...]:
     """Every physical tile; its place here is its id."""
+    if len(rows) > _MOST_SHAPES:
+        raise rows.error(f"the tiles take at most {_MOST_SHAPES} rows")
     tiles: list[Tile] = []
     named: dict[str, bc.Row] = {}
     for row in rows:
@@ -98,7 +108,8 @@ def read_cards(rows: bc.Rows, rules: Mapping[str, Mapping[str, Any]]) -> dict[in
             speed=row.number("speed", default=0),
             half_baskets=row.number("half_baskets", default=0),
             rule=None if kind == "rescue" else _rule(row, rules[kind]),
-            value=row.number("value", least=-1000, default=1),
+            # A lesson may cost points, but no card can take fish that a player lacks.
+            value=row.number("value", least=0 if kind == "anytime" else -1000, default=1),
         )
         first, _, last = row["numbers"].replace("\u2013", "-").replace(" ", "").partition("-")
         low = _card_number(row, "numbers", first)
@@ -121,6 +132,8 @@ def read_sister_baskets(rows: bc.Rows, commons: Iterable[str]) -> dict[int, Sist
     baskets: dict[int, SisterBasket] = {}
     for row in rows:
         effects = " ".join(row.words("takes")).split(" then ")
+        if len(effects) > _MOST_GRABS:
+            raise row.error(f"a card takes at most {_MOST_GRABS} things")
         grabs = tuple(_grab(row, effect.split() or [""], commons) for effect in effects)
         basket = SisterBasket(row.number("speed"), row.number("count", least=1), grabs)
         _add(baskets, row, [_card_number(row, "number")], basket)

@@ -43,7 +43,7 @@ class TypedSister(Struct, forbid_unknown_fields=True):
 
 class TypedTable(Struct, forbid_unknown_fields=True):
     players: Annotated[list[TypedPlayer], Meta(min_length=1, max_length=4)]
-    mode: Word = "standard"
+    mode: Word | None = None
     public_lessons: list[TypedLesson] = []
     sister: TypedSister | None = None
 
@@ -54,8 +54,14 @@ def score_typed_table(
     try:
         table = msgspec.convert(position, TypedTable, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise bc.DataError(f"not a position: {error}") from None
-    mode = _one_of(table.mode, ["standard", "family", "solo"], "mode")
+        raise bc.DataError(f"not a position: {repr(str(error)[:300])[1:-1]}") from None
+    if "players" in options:
+        raise bc.LoadError("a position lists its own players: leave out the option")
+    mode = options.get("mode", "standard")
+    if table.mode is not None:
+        mode = _one_of(table.mode, ["standard", "family", "solo"], "mode")
+        if options.get("mode", mode) != mode:
+            raise bc.LoadError(f"the position is of the {mode} game: leave out the option mode")
     game = cls(len(table.players), **{**options, "mode": mode})
     state = _Reader(game).state(table)
     sheet: dict[str, Any] = {"players": [score_sheet(game, state, s) for s in range(game.players)]}

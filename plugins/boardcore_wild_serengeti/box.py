@@ -28,6 +28,7 @@ from .components import (
 )
 
 _DATA = Path(__file__).parent / "data"
+_MOST_WORDS = 20  # keeps scores, and the length of a game, within bounds
 
 TABLES = {
     "scenes": bc.ComponentTable(
@@ -48,7 +49,10 @@ TABLES = {
 
 
 def _words(row: bc.Row, column: str) -> list[str]:
-    return re.sub(r" ?([@*]) ?", r"\1", row[column].lower()).split()
+    words = re.sub(r" ?([@*]) ?", r"\1", row[column].lower()).split()
+    if len(words) > _MOST_WORDS:
+        raise row.error(f"column {column} lists over {_MOST_WORDS} things: remove some")
+    return words
 
 
 def read_scenes(rows: bc.Rows, players: int) -> tuple[Scene, ...]:
@@ -98,7 +102,7 @@ def _scene(row: bc.Row) -> Scene:
         rates=tuple(rates),
         food=tokens.count("food"),
         sfx=tokens.count("sfx"),
-        icons=tuple(row.choice("icons", ICONS, word, what="icon") for word in row.words("icons")),
+        icons=tuple(row.choice("icons", ICONS, word, what="icon") for word in _words(row, "icons")),
     )
 
 
@@ -109,9 +113,12 @@ def _rate(row: bc.Row, column: str, word: str, things: Iterable[str]) -> Rate:
 
 def read_map(rows: bc.Rows, side: str | None) -> Savannah:
     sides = list(dict.fromkeys(row["side"].lower() for row in rows))
+    for row in rows:
+        if len(sides) > 1 and not row["side"]:  # as merged cells are saved
+            raise row.error("the side is empty: name it in every row, or in none")
     chosen = sides[0] if side is None else side.lower()
     if chosen not in sides:
-        raise bc.LoadError(f"the map has no side {side!r}: choose from {', '.join(sides)}")
+        raise bc.LoadError(f"the map has no side {chosen[:60]!r}: choose from {', '.join(sides)}")
     lines: list[str] = []
     for row in rows:
         if row["side"].lower() == chosen:
@@ -137,13 +144,16 @@ def read_action_board(rows: bc.Rows) -> tuple[Space, ...]:
 
 def read_migrations(rows: bc.Rows, grid: Grid) -> tuple[Migration, ...]:
     rows.need(3, "for the three migrations")
-    return tuple(Migration(_cells(row, "brown", grid), _cells(row, "blue", grid)) for row in rows)
-
-
-def _cells(row: bc.Row, column: str, grid: Grid) -> CellSet:
-    """Cells named as in a spreadsheet: a1 is the top left."""
     names = {f"{chr(ord('a') + x)}{y + 1}": (x, y) for x, y in grid.all}
-    return grid.cells(names[row.choice(column, names, w, what="cell")] for w in row.words(column))
+
+    def cells(row: bc.Row, column: str) -> CellSet:
+        """Cells named as in a spreadsheet: a1 is the top left."""
+        return grid.cells(
+            names[word if word in names else row.choice(column, names, word, what="cell")]
+            for word in row.words(column)
+        )
+
+    return tuple(Migration(cells(row, "brown"), cells(row, "blue")) for row in rows)
 
 
 def read_awards(rows: bc.Rows) -> tuple[str, ...]:
@@ -165,7 +175,7 @@ def read_specialists(rows: bc.Rows, players: int) -> tuple[Specialist, ...]:
     return tuple(
         Specialist(
             row["id"],
-            tuple(row.choice("perks", PERKS, word, what="perk") for word in row.words("perks")),
+            tuple(row.choice("perks", PERKS, word, what="perk") for word in _words(row, "perks")),
             tuple(_rate(row, "goal", word, things) for word in _words(row, "goal")),
         )
         for row in rows

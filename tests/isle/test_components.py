@@ -78,6 +78,9 @@ def test_a_replaced_table_is_played_and_travels_in_the_save(tmp_path):
         ("tiles", "5 5 8 11", "5 8", "one for each player count"),
         ("boats", "~~~~~~~G...rrrr", "~~~~~~~X...rrrr", "row 2: marks are"),
         ("boats", "~~~~~~~G...rrrr~", "~~~~~~~G...rrrr.", "the same boat"),
+        ("cards", "sell-basket,anytime,2,,,,5", "sell-basket,anytime,2,,,,-5", "from 0 to 1000"),
+        ("boats", "BBBBGGGG", "BBBßGGGG", "row 2: rooms are letters from A to Z or digits"),
+        ("sister_baskets", "cat 5 then ", "cat 5 then " * 5, "row 2: a card takes at most 5"),
         ("sister_baskets", "cat 5 then cat 4", "dog 5", "row 2: unknown takes 'dog'"),
         ("sister_lessons", "basic", "advanced", "needs 3 basic lessons"),
     ],
@@ -86,6 +89,20 @@ def test_a_wrong_table_names_its_row(tmp_path, table, old, new, message):
     with pytest.raises(bc.DataError, match=message) as caught:
         bc.load("isle_of_cats", 1, **{table: edited(tmp_path, table, old, new)})
     assert f"{table}.csv" in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "most"),
+    [
+        ("boats", {"rooms": "AA", "marks": ".."}, 100),
+        ("tiles", {"type": "rare", "shape": "#", "copies": 1}, 500),
+    ],
+)
+def test_boats_and_shapes_are_limited(table, row, most):
+    rows = [{"name": number, **row} for number in range(most + 1)]
+    assert len(getattr(bc.load("isle_of_cats", **{table: rows[:most]}), table)) == most
+    with pytest.raises(bc.DataError, match=f"at most {most}"):
+        bc.load("isle_of_cats", **{table: rows})
 
 
 def test_with_a_short_deck_and_bag_a_draw_takes_what_is_left():

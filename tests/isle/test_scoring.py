@@ -84,3 +84,18 @@ def test_letter_case_and_rows_in_one_string_do_not_matter():
         player["rows"] = "\n  ".join(player["rows"])
         player["tiles"] = {letter: f" {what.title()} " for letter, what in player["tiles"].items()}
     assert score_position(typed) == score_position(STANDARD)
+
+
+def test_an_option_gives_the_mode_unless_the_position_names_another():
+    case = next(case for case in CASES if case["position"]["mode"] == "family")
+    unnamed = {key: value for key, value in case["position"].items() if key != "mode"}
+    assert score_position(unnamed, mode="family")["players"] == case["expected"]
+    with pytest.raises(bc.LoadError, match="the position is of the standard game"):
+        score_position(STANDARD, mode="family")
+    with pytest.raises(bc.LoadError, match="lists its own players"):
+        score_position(STANDARD, players=2)
+
+
+def test_an_unknown_key_is_shown_short_and_escaped():
+    with pytest.raises(bc.DataError, match=r"unknown field `\\x1bx{200,300}$"):
+        score_position({**STANDARD, "\x1b" + "x" * 9999: 1})

@@ -132,6 +132,8 @@ def test_files_as_people_save_them_give_the_same_deck(tmp_path, way):
         ("x,line,lion,1,star", "row 170: unknown icon 'star'"),
         ("x,line,lion,zebra,1,leaf,mine", "row 170: more cells than the header"),
         ('x,line,"lion,1,,\ny,line,lion,1,,', "row 170: a quotation mark is never closed"),
+        ("x,line,lion,1," + "like " * 21, "row 170: column icons lists over 20"),
+        ("x,line,lion," + "food " * 21 + ",", "row 170: column reward lists over 20"),
         ("\x1b[2J,line,lion,1,", "row 170: column id .* control character"),
     ],
 )
@@ -181,3 +183,9 @@ def test_every_table_can_be_replaced(tmp_path, name):
     game = bc.load("wild_serengeti", 1, specialists=True, **{name: tmp_path / "mine.csv"})
     saved = json.loads(check_play(game, 0).to_json())
     assert len(saved["custom_components"][name]) == len(lines) - 2
+
+
+def test_a_side_named_only_in_its_first_row_is_not_read_as_a_map_of_one_row(tmp_path):
+    (tmp_path / "map.csv").write_text("side,terrain\na,GGG\n,FFF\nb,WWW\n,RRR\n")
+    with pytest.raises(bc.DataError, match="row 3: the side is empty"):
+        bc.load("wild_serengeti", map=tmp_path / "map.csv")
