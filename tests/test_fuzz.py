@@ -3,6 +3,7 @@
 BOARDCORE_FUZZ=100 makes each run a hundred times as long.
 """
 
+import copy
 import json
 import os
 import random
@@ -106,52 +107,122 @@ def garbled(data, rng):
     return data
 
 
+def places(data):
+    """Each (container, key) in parsed JSON."""
+    for key in data if isinstance(data, dict) else range(len(data)):
+        yield data, key
+        if isinstance(data[key], dict | list):
+            yield from places(data[key])
+
+
+def rearranged(snapshot, other, rng):
+    """An edit that keeps the types, and mostly the pools, so that it meets the later checks."""
+    snapshot, roll = copy.deepcopy(snapshot), rng.random()
+    fields = [
+        (holder, key)
+        for part in ("state", "flow", "questions")
+        for holder, key in places(snapshot[part])
+        if isinstance(holder, dict)
+    ]
+    if roll < 0.4:
+        zones = [h[k] for h, k in fields if type(h[k]) is list and set(map(type, h[k])) <= {int}]
+        source = rng.choice([zone for zone in zones if zone])
+        rng.choice(zones).append(source.pop(rng.randrange(len(source))))
+        snapshot["knowledge"] = None
+    elif roll < 0.7:
+        holder, key = rng.choice([(h, k) for h, k in fields if isinstance(h[k], int)])
+        value = holder[key]
+        holder[key] = not value if type(value) is bool else rng.choice([0, 1, value + 1, 40, -1])
+    else:
+        for part in rng.choice([["flow", "questions"], ["questions"], ["state", "knowledge"]]):
+            snapshot[part] = other[part]
+    return snapshot
+
+
 def assert_sound(match):
-    assert not list(problems(match.game, match.state))
-    assert bc.from_json(match.to_json()).to_json() == match.to_json()
+    game = match.game
+    assert not list(problems(game, match.state))
+    assert bc.from_json(match.to_json(), game=game).to_json() == match.to_json()
     for viewer in (0, None):
         msgspec.json.encode([match.view(viewer), match.events(viewer)])
         assert match.resample(viewer, 0).view(viewer) == match.view(viewer)
-    render.svg(match.game, match.view(0))
-    with suppress(bc.BoardcoreError):
-        play_out(match)
+    render.svg(game, match.view(0))
+    assert play_out(match, limit=10_000).over
+    assert not list(problems(game, match.state))
+
+
+def opens(data, game=None):
+    """Whether a save opens. It must then be sound, and otherwise be refused in a few words."""
+    try:
+        match = bc.from_json(data, game=game)
+    except bc.SaveError as error:
+        assert len(str(error)) < 2000
+        assert str(error).isprintable()
+        return False
+    assert_sound(match)
+    return True
 
 
 @pytest.mark.parametrize(("name", "settings"), SETTINGS)
 def test_saves(name, settings):
     rng, game = random.Random(0), bc.load(name, **settings)
-    for seed in range(3 * SCALE):
-        match = play_out(game.start(seed), seed, limit=rng.randrange(150))
-        for _ in range(10):
-            data = match.to_json()
-            data = (
-                garbled(data, rng)
-                if rng.random() < 0.3
-                else json.dumps(mutated(json.loads(data), rng))
-            )
-            try:
-                opened = bc.from_json(data)
-            except bc.BoardcoreError:
-                continue
-            assert_sound(opened)
+    table = "boats" if name == "isle_of_cats" else "action_board"
+    game = bc.load(name, **settings, **{table: game.tables[table].path})
+    for seed in range(2 * SCALE):
+        data = play_out(game.start(seed), seed, limit=rng.randrange(150)).to_json()
+        document = json.loads(data)
+        for part in [*document, "options", "custom_components", "custom_components"]:
+            opens(json.dumps(document | {part: mutated(document[part], rng)}))
+        for _ in range(3):
+            opens(garbled(data, rng))
+            opens(json.dumps(mutated(document, rng)))
 
 
 @pytest.mark.parametrize(("name", "settings"), SETTINGS)
 def test_snapshots(name, settings):
-    """With the layout changed, nothing but the snapshot's own checks stands in the way."""
-    rng, game = random.Random(1), bc.load(name, **settings)
-    for seed in range(6 * SCALE):
+    """Under later rules or another layout, only the snapshot's own checks stand in the way."""
+    rng, game, opened = random.Random(1), bc.load(name, **settings), 0
+    later = type("Later", (type(game),), {"version": game.version + 1})
+    for seed in range(5 * SCALE):
         match = play_out(game.start(seed), seed, limit=rng.randrange(200))
         document = json.loads(match.resample(0, seed).to_json()) | {"layout": ""}
-        for _ in range(15):
-            snapshot = dict(document["origin"]["snapshot"])
-            part = rng.choice(["state"] * 5 + ["flow", "questions"] * 2 + list(snapshot))
-            snapshot[part] = mutated(snapshot[part], rng)
-            try:
-                opened = bc.from_json(json.dumps(document | {"origin": {"snapshot": snapshot}}))
-            except bc.BoardcoreError:
-                continue
-            assert_sound(opened)
+        play_out(match, seed, limit=len(match.history) + rng.randrange(1, 30))
+        other = json.loads(match.to_json())["snapshot"]
+        for turn in range(18):
+            snapshot = dict(document["snapshot"])
+            if turn % 3:
+                part = rng.choice(["state"] * 5 + ["flow", "questions"] * 2 + list(snapshot))
+                snapshot[part] = mutated(snapshot[part], rng)
+            else:
+                snapshot = rearranged(snapshot, other, rng)
+            if turn % 2:
+                opened += opens(json.dumps(document | {"origin": {"snapshot": snapshot}}))
+            else:
+                opened += opens(json.dumps(document | {"snapshot": snapshot}), later)
+    assert opened >= 5 * SCALE
+
+
+@pytest.mark.parametrize(("name", "settings"), SETTINGS)
+def test_a_refusal_reads_the_same_whatever_is_hidden(name, settings):
+    rng, game = random.Random(5), bc.load(name, **settings)
+    for seed in range(SCALE):
+        match, seen = game.start(seed), []
+        while not match.over:
+            mover = rng.choice(match.to_act)
+            seen.append(rng.choice(match.actions(mover)))
+            for seat in {mover, rng.randrange(game.players)}:
+                twin = match.resample(seat, len(seen))
+                near = (game.action_id(seen[-1]) + rng.randint(-20, 20)) % game.num_actions
+                for action in (*rng.choices(seen, k=2), seen[-1], game.action_from_id(near)):
+                    if action not in match.actions(seat):
+                        assert refusal(match, seat, action) == refusal(twin, seat, action)
+            match.play(mover, seen[-1])
+
+
+def refusal(match, seat, action):
+    with pytest.raises(bc.IllegalAction) as caught:
+        match.play(seat, action)
+    return str(caught.value)
 
 
 @pytest.mark.parametrize(("name", "settings"), SETTINGS)
@@ -202,6 +273,26 @@ def test_tables(name, tmp_path):
             except (bc.DataError, bc.LoadError):
                 continue
             check_play(game, 0)
+
+
+@pytest.mark.parametrize(("name", "settings"), SETTINGS)
+def test_columns_and_options(name, settings):
+    """A table that stays well formed, with a whole column changed or most of its rows gone."""
+    rng, game = random.Random(6), bc.load(name, **settings)
+    for _ in range(12 * SCALE):
+        table = rng.choice(list(game._base_rows))
+        rows = game._base_rows[table]._records()
+        column = rng.choice(list(rows[0]))
+        cell = rng.choice([rng.choice(rows)[column], 0, 1, -1, 100, 1000, -1000, ""])
+        rows = rng.sample(rows, rng.choice([len(rows), rng.randint(1, len(rows))]))
+        given = {table: [row | {column: cell} if rng.random() < 0.9 else row for row in rows]}
+        if rng.random() < 0.3:
+            given = mutated(msgspec.to_builtins(game.options), rng)
+        try:
+            changed = bc.load(name, **settings | given)
+        except (bc.DataError, bc.LoadError):
+            continue
+        assert_sound(play_out(changed.start(0), limit=60).resample(0, 0))
 
 
 def test_positions(tmp_path):
