@@ -13,7 +13,7 @@ from boardcore.engine.decision import Decision
 from boardcore.engine.events import Event, Moved, Played
 from boardcore.engine.frames import Frame, Question, Site, make_frame, make_question
 from boardcore.engine.game import Game
-from boardcore.engine.match import from_table
+from boardcore.engine.match import Match, from_table
 from boardcore.engine.naming import quoted
 from boardcore.engine.result import Result
 from boardcore.engine.rng import Rng
@@ -24,6 +24,7 @@ S = TypeVar("S")
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Viewer = int | None
 _TRIAL_ACTIONS = 2000
+_PROBES, _PROBE_ACTIONS = 10, 8
 
 
 class Running(Struct, omit_defaults=True):
@@ -172,6 +173,7 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
             raise SaveError(problem)
         table = _Reader(game, snapshot).table()
         try_out(table)
+        _probe(table)
     except (BoardcoreError, msgspec.ValidationError) as error:
         reason = str(error)  # it may repeat any text of the save
         if len(reason) > 500 or not reason.isprintable():
@@ -325,8 +327,20 @@ def _at(frame: Frame) -> Site:
 
 def try_out(table: Table[Any, Any]) -> None:
     """Play on in a copy: no list of checks foresees every way that flow and state can clash."""
-    match, rng = from_table(table), Rng(0, "trial")
-    for _ in range(_TRIAL_ACTIONS):
+    _play_on(from_table(table), Rng(0, "trial"), _TRIAL_ACTIONS)
+
+
+def _probe(table: Table[Any, Any]) -> None:
+    """Watch the next few moves closely: one long trial may pass a clash by, or outlast it."""
+    rng = Rng(0, "probe")
+    for _ in range(_PROBES):
+        match = from_table(table)
+        for _ in range(_PROBE_ACTIONS):
+            _play_on(match, rng, 1)
+
+
+def _play_on(match: Match[Any], rng: Rng, actions: int) -> None:
+    for _ in range(actions):
         if match.over:
             break
         seat = match.to_act[0]

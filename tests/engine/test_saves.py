@@ -165,6 +165,18 @@ def test_an_edited_snapshot_is_refused(match, edit, message):
         bc.from_json(edited(match.resample(0, 0), lambda d: edit(d["origin"]["snapshot"])))
 
 
+def test_a_snapshot_that_is_impossible_only_for_a_while_is_refused():
+    def validate(self, state):
+        if state.notes[:1] == ["edited"] and len(state.notes) == 2:
+            yield "two notes"
+
+    game = toy(bc.EachPlayer(Speak), validate=validate)
+    sample = game.start(0).resample(0, 0)
+    data = edited(sample, lambda d: d["snapshot"]["state"].update(notes=["edited"]))
+    with pytest.raises(bc.SaveError, match="when played on, two notes"):
+        bc.from_json(data, game=type("Later", (type(game),), {"version": 2}))
+
+
 def test_an_illegal_sealed_answer_in_a_snapshot_is_refused():
     sample = Toy(2).start(0).resample(0, 0)
 
