@@ -1,7 +1,8 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from math import isclose
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
@@ -12,7 +13,7 @@ from boardcore.engine.decision import Decision
 from boardcore.engine.events import Event, Moved, Played
 from boardcore.engine.frames import Frame, Question, Site, make_frame, make_question
 from boardcore.engine.game import Game
-from boardcore.engine.match import from_table
+from boardcore.engine.match import Match, from_table
 from boardcore.engine.naming import quoted
 from boardcore.engine.result import Result
 from boardcore.engine.rng import Rng
@@ -23,6 +24,7 @@ S = TypeVar("S")
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Viewer = int | None
 _TRIAL_ACTIONS = 2000
+_PROBES, _PROBE_ACTIONS = 10, 8
 
 
 class Running(Struct, omit_defaults=True):
@@ -64,6 +66,8 @@ class Snapshot(Struct, Generic[S]):
     knowledge: list[dict[str, Annotated[str, Meta(pattern=r"^[0-9a-f]+\Z")]]] | None
     """For each seat, then the spectator: by zone, a bit for each item that may be there."""
     events: list[Logged]
+    key_order: dict[str, list[str]] = {}
+    """The keys of each dict in `state` and `result`, by path: JSON tools may sort an object's."""
 
 
 def dump(table: Table[Any, Any]) -> dict[str, Any]:
@@ -98,9 +102,55 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
             Logged(event, None if seen == everyone else named(seen))
             for event, seen in table._records()
         ],
+        key_order={
+            path: list(map(_key_text, found))
+            for path, found in _dicts(table.state, table._result)
+            if len(found) > 1
+        },
     )
     data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(snapshot))
     return data
+
+
+def _dicts(state: Any, result: Result | None) -> Iterator[tuple[str, dict[Any, Any]]]:
+    """Each dict with its path. The caller may reorder one before its entries are visited."""
+    pending: list[tuple[str, Any]] = [("result", result), ("state", state)]
+    while pending:
+        path, value = pending.pop()
+        parts: Iterable[tuple[object, Any]] = ()
+        if isinstance(value, dict):
+            yield path, value
+            parts = ((_key_text(key), part) for key, part in value.items())
+        elif isinstance(value, Struct) and (value is result or not value.__struct_config__.frozen):
+            parts = msgspec.structs.asdict(value).items()
+        elif isinstance(value, list | tuple):
+            parts = enumerate(value)
+        pending += [(f"{path}/{k}", part) for k, part in parts if not isinstance(part, (int, str))]
+
+
+def _key_text(key: object) -> str:
+    return str(msgspec.to_builtins(key))
+
+
+def _restore_key_order(snapshot: Snapshot[Any]) -> None:
+    for path, found in _dicts(snapshot.state, snapshot.result):
+        keys = {_key_text(key): key for key in found}
+        order = snapshot.key_order.get(path, ())
+        for text in dict.fromkeys([*order, *keys]):  # a migration may add keys, or remove them
+            if text in keys:
+                found[keys[text]] = found.pop(keys[text])
+
+
+def alike(a: Any, b: Any) -> bool:
+    """Equal as JSON data, but for rounding: Python versions differ in how they add floats."""
+    if a == b:
+        return True
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(alike(a[key], b[key]) for key in a)
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return len(a) == len(b) and all(map(alike, a, b))
+    numbers = all(isinstance(each, int | float) and abs(each) < 1e300 for each in (a, b))
+    return numbers and float in (type(a), type(b)) and isclose(a, b, abs_tol=1e-9)
 
 
 def problems(game: Game[Any], state: Any) -> Iterator[str]:
@@ -117,13 +167,18 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
     """Open a snapshot, or raise `SaveError` saying which check it fails."""
     try:
         snapshot = game._wire.read(data, Snapshot)
+        _restore_key_order(snapshot)
         _check_zones(game, snapshot.state)
         for problem in problems(game, snapshot.state):
             raise SaveError(problem)
         table = _Reader(game, snapshot).table()
         try_out(table)
+        _probe(table)
     except (BoardcoreError, msgspec.ValidationError) as error:
-        raise SaveError(f"the snapshot is damaged: {error}") from error
+        reason = str(error)  # it may repeat any text of the save
+        if len(reason) > 500 or not reason.isprintable():
+            reason = quoted(reason, 500)
+        raise SaveError(f"the snapshot is damaged: {reason}") from error
     except Exception as error:  # the game's own validator or rules tripped over it
         raise SaveError(f"the snapshot is damaged: it raised {type(error).__name__}") from error
     return table
@@ -262,7 +317,8 @@ class _Reader:
     def _check_result(self, result: Result) -> None:
         self._seats(result.winners)
         sums = tuple(sum(lines.values()) for lines in result.breakdown)
-        _require(len(sums) == self.players and sums == result.scores, "its scores do not add up")
+        _require(len(sums) == self.players, "it needs a score for each seat")
+        _require(alike(sums, result.scores), "its scores do not add up")
 
 
 def _at(frame: Frame) -> Site:
@@ -271,8 +327,20 @@ def _at(frame: Frame) -> Site:
 
 def try_out(table: Table[Any, Any]) -> None:
     """Play on in a copy: no list of checks foresees every way that flow and state can clash."""
-    match, rng = from_table(table), Rng(0, "trial")
-    for _ in range(_TRIAL_ACTIONS):
+    _play_on(from_table(table), Rng(0, "trial"), _TRIAL_ACTIONS)
+
+
+def _probe(table: Table[Any, Any]) -> None:
+    """Watch the next few moves closely: one long trial may pass a clash by, or outlast it."""
+    rng = Rng(0, "probe")
+    for _ in range(_PROBES):
+        match = from_table(table)
+        for _ in range(_PROBE_ACTIONS):
+            _play_on(match, rng, 1)
+
+
+def _play_on(match: Match[Any], rng: Rng, actions: int) -> None:
+    for _ in range(actions):
         if match.over:
             break
         seat = match.to_act[0]
