@@ -24,6 +24,7 @@ from boardcore.engine import display as _display
 from boardcore.engine.action import DONE, PASS, Action, Among, Done, Pass
 from boardcore.engine.components import ComponentTable
 from boardcore.engine.decision import Decision, Offer, Sealed
+from boardcore.engine.documents import read_position
 from boardcore.engine.drafting import LEFT, RIGHT, Choose, Deal, Draft, Market
 from boardcore.engine.events import Began, Event, Moved, Played, Revealed, RuledOut, Shuffled
 from boardcore.engine.expansion import Expansion
@@ -141,6 +142,7 @@ __all__ = [
     "games",
     "hookimpl",
     "load",
+    "read_position",
     "register",
     "restore",
 ]

@@ -1,14 +1,16 @@
 """Typed positions: JSON or TOML, as people save them."""
 
-import json
 import re
-import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from boardcore.engine.files import decode_text, read_bytes
 from boardcore.engine.naming import quoted
 from boardcore.errors import DataError
+
+_T = TypeVar("_T")
 
 MAX_BYTES = 2**20
 MAX_DOTS = 20
@@ -16,8 +18,19 @@ _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _DOTTED_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DOTS}}}", re.MULTILINE)
 
 
+def read_position(position: Any, shape: type[_T]) -> _T:
+    """Check a typed position against a Struct, for `Game.judge`; a `DataError` names any fault."""
+    try:
+        return msgspec.convert(position, shape, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise DataError(f"not a position: {repr(str(error)[:300])[1:-1]}") from None
+
+
 def read_document(path: Path) -> Any:
     """Parse a file as JSON if it opens with a brace, and otherwise as TOML."""
+    import json
+    import tomllib  # late, since only `boardcore score` needs them
+
     text = decode_text(read_bytes(path, MAX_BYTES, DataError))
     if text is None or not text.strip():
         raise DataError(

@@ -7,6 +7,7 @@ from pathlib import Path
 from boardcore.errors import RulesError
 
 _CORE = str(Path(__file__).parent.parent)
+_MOST_TO_COMPARE = 10_000  # characters; among more, the search for a near miss could take seconds
 
 
 def kebab(name: str) -> str:
@@ -33,7 +34,8 @@ def one_of(word: object, known: Iterable[object]) -> str:
     names = [str(name) for name in known]
     if not names:
         return "there are none"
-    close = get_close_matches(word[:100], names, 1) if isinstance(word, str) else []
+    guessable = isinstance(word, str) and sum(map(len, names)) <= _MOST_TO_COMPARE
+    close = get_close_matches(str(word)[:100], names, 1) if guessable else []
     listed = ", ".join(names[:15]) + (", ..." if len(names) > 15 else "")
     return f"did you mean {close[0]}? Choose from {listed}" if close else f"choose from {listed}"
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from hashlib import sha256
-from itertools import accumulate
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from boardcore.engine import snapshot
-from boardcore.engine.files import FilePath, decode_text, read_bytes, write_atomically
+from boardcore.engine.files import FilePath, read_bytes, write_atomically
 from boardcore.engine.game import Game
 from boardcore.engine.match import Match, from_table
 from boardcore.engine.naming import quoted
@@ -21,17 +20,13 @@ from boardcore.engine.registry import (
     reloaded,
 )
 from boardcore.engine.rows import Rows
+from boardcore.engine.save_text import MAX_BYTES, alike, parsed, written
 from boardcore.errors import BoardcoreError, IllegalAction, LoadError, SaveError
 
 FORMAT = 1
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """By format number: the function that rewrites a parsed save into the next format."""
 
-MAX_BYTES = 64 * 2**20
-MAX_MARKS = 4_000_000  # parsing costs time and memory by the value, not by the byte
-MAX_DEPTH = 100
-_NOT_MARKS = bytes(set(range(256)) - set(b'[]{},"'))
-_DEEPER = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _POSITION = ("state", "flow", "questions", "result", "rng")
 Version = Annotated[int, Meta(ge=1, le=2**53)]
 
@@ -104,38 +99,7 @@ def to_json(match: Match[Any]) -> bytes:
         layout=_digest(game._wire.outline),
         snapshot=snapshot.dump(match._table),
     )
-    data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
-    _check_limits(data)  # or a save that opens could be replaced by one that does not
-    return data
-
-
-def _check_size(data: bytes | str) -> None:
-    if len(data) > MAX_BYTES:
-        raise SaveError(f"the save is over the limit of {MAX_BYTES // 2**20} MiB")
-
-
-def _check_limits(data: bytes) -> None:
-    """Measure JSON by its punctuation, before the parser spends memory or stack on it."""
-    _check_size(data)
-    if b"\\" in data:
-        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = data.translate(None, _NOT_MARKS)
-    if len(marks) > MAX_MARKS:
-        raise SaveError(f"the save is over the limit of {MAX_MARKS:,} brackets, commas and quotes")
-    brackets = b"".join(marks.replace(b",", b"").replace(b'""', b"").split(b'"')[::2])
-    if max(accumulate(map(_DEEPER.__getitem__, brackets)), default=0) > MAX_DEPTH:
-        raise SaveError(f"the save is nested too deeply: the limit is {MAX_DEPTH} levels")
-
-
-def _laid_out(value: Any, margin: bytes) -> bytes:
-    """JSON with a line for each action, event and row, and short things kept on one line."""
-    inner = margin + b" "
-    if isinstance(value, dict) and any(isinstance(v, dict | list | tuple) for v in value.values()):
-        lines = [msgspec.json.encode(k) + b": " + _laid_out(v, inner) for k, v in value.items()]
-        return b"{" + inner + (b"," + inner).join(lines) + margin + b"}"
-    if isinstance(value, list) and value and isinstance(value[0], dict | list | tuple):
-        return b"[" + inner + (b"," + inner).join(map(msgspec.json.encode, value)) + margin + b"]"
-    return msgspec.json.encode(value)
+    return written(document)
 
 
 def save(match: Match[Any], path: FilePath) -> None:
@@ -169,18 +133,8 @@ def unpickled(game: Game[Any], data: bytes) -> Match[Any]:
 
 
 def _parsed(data: bytes | str) -> Save:
-    if not isinstance(data, bytes | bytearray | memoryview | str):
-        raise SaveError(f"a save is bytes or text, not {type(data).__name__}")
-    data = data if isinstance(data, str) else bytes(data)
-    _check_size(data)
-    text = data.lstrip("\ufeff") if isinstance(data, str) else decode_text(data)
     try:
-        data = (text or "").encode()
-        _check_limits(data)
-        raw = msgspec.json.decode(data)
-        if isinstance(raw, dict) and type(raw.get("format")) is float:
-            # It has been through a program whose only numbers are floats.
-            raw = msgspec.json.Decoder(float_hook=_whole_if_possible).decode(data)
+        raw = parsed(data)
         version = raw.get("format") if isinstance(raw, dict) else None
         if type(version) is not int or version < min([FORMAT, *MIGRATIONS]):
             raise SaveError("this is not a boardcore save: it has no known format number")
@@ -194,11 +148,6 @@ def _parsed(data: bytes | str) -> Save:
         return msgspec.convert(raw, Save)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise SaveError(f"the save is damaged: {quoted(str(error), 200)[1:-1]}") from None
-
-
-def _whole_if_possible(text: str) -> int | float:
-    number = float(text)
-    return int(number) if number.is_integer() else number
 
 
 def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]:
@@ -290,12 +239,12 @@ def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
             match.play(seat, game.parse_action(text))
         except IllegalAction as error:
             raise SaveError(f"the save is damaged at action {number}: {error}") from None
-    if not snapshot.alike(*msgspec.to_builtins([_outcome(match), document.outcome])):
+    if not alike(*msgspec.to_builtins([_outcome(match), document.outcome])):
         raise SaveError("the save is damaged: its actions do not lead to the outcome it records")
     if document.layout == _digest(game._wire.outline):
         # Events and knowledge are left out: a later release may tell or track more.
         reached = snapshot.dump(match._table)
-        if not all(snapshot.alike(reached[p], document.snapshot.get(p)) for p in _POSITION):
+        if not all(alike(reached[p], document.snapshot.get(p)) for p in _POSITION):
             snapshot.load(game, document.snapshot)  # names the fault more exactly, if it can
             raise SaveError("the save is damaged: its actions do not lead to its snapshot")
     return match

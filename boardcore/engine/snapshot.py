@@ -1,13 +1,13 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
-from math import isclose
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
+from boardcore.engine import key_order
 from boardcore.engine.action import Action
 from boardcore.engine.decision import Decision
 from boardcore.engine.events import Event, Moved, Played
@@ -17,6 +17,7 @@ from boardcore.engine.match import Match, from_table
 from boardcore.engine.naming import quoted
 from boardcore.engine.result import Result
 from boardcore.engine.rng import Rng
+from boardcore.engine.save_text import alike
 from boardcore.engine.table import Table, assemble
 from boardcore.errors import BoardcoreError, RulesError, SaveError
 
@@ -102,55 +103,10 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
             Logged(event, None if seen == everyone else named(seen))
             for event, seen in table._records()
         ],
-        key_order={
-            path: list(map(_key_text, found))
-            for path, found in _dicts(table.state, table._result)
-            if len(found) > 1
-        },
+        key_order=key_order.record(table.state, table._result),
     )
     data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(snapshot))
     return data
-
-
-def _dicts(state: Any, result: Result | None) -> Iterator[tuple[str, dict[Any, Any]]]:
-    """Each dict with its path. The caller may reorder one before its entries are visited."""
-    pending: list[tuple[str, Any]] = [("result", result), ("state", state)]
-    while pending:
-        path, value = pending.pop()
-        parts: Iterable[tuple[object, Any]] = ()
-        if isinstance(value, dict):
-            yield path, value
-            parts = ((_key_text(key), part) for key, part in value.items())
-        elif isinstance(value, Struct) and (value is result or not value.__struct_config__.frozen):
-            parts = msgspec.structs.asdict(value).items()
-        elif isinstance(value, list | tuple):
-            parts = enumerate(value)
-        pending += [(f"{path}/{k}", part) for k, part in parts if not isinstance(part, (int, str))]
-
-
-def _key_text(key: object) -> str:
-    return str(msgspec.to_builtins(key))
-
-
-def _restore_key_order(snapshot: Snapshot[Any]) -> None:
-    for path, found in _dicts(snapshot.state, snapshot.result):
-        keys = {_key_text(key): key for key in found}
-        order = snapshot.key_order.get(path, ())
-        for text in dict.fromkeys([*order, *keys]):  # a migration may add keys, or remove them
-            if text in keys:
-                found[keys[text]] = found.pop(keys[text])
-
-
-def alike(a: Any, b: Any) -> bool:
-    """Equal as JSON data, but for rounding: Python versions differ in how they add floats."""
-    if a == b:
-        return True
-    if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(alike(a[key], b[key]) for key in a)
-    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
-        return len(a) == len(b) and all(map(alike, a, b))
-    numbers = all(isinstance(each, int | float) and abs(each) < 1e300 for each in (a, b))
-    return numbers and float in (type(a), type(b)) and isclose(a, b, abs_tol=1e-9)
 
 
 def problems(game: Game[Any], state: Any) -> Iterator[str]:
@@ -167,7 +123,7 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
     """Open a snapshot, or raise `SaveError` saying which check it fails."""
     try:
         snapshot = game._wire.read(data, Snapshot)
-        _restore_key_order(snapshot)
+        key_order.restore(snapshot.state, snapshot.result, snapshot.key_order)
         _check_zones(game, snapshot.state)
         for problem in problems(game, snapshot.state):
             raise SaveError(problem)

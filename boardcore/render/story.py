@@ -69,15 +69,16 @@ class Narrator:
         return Entry("move", ": ".join(filter(None, [name, ", ".join(fields)])).replace("_", " "))
 
     def _place(self, name: str) -> str:
-        zone = self.zones[name]
-        if zone.owner is not None:
+        zone = self.zones.get(name)  # a migrated save's events may name zones and items of old
+        if zone is not None and zone.owner is not None:
             last = [step for step in zone.path if isinstance(step, str)][-1]
             name = f"seat {zone.owner}'s {last}"
         return name.replace("_", " ").replace(".", " ")
 
     def _items(self, zone: str, items: Iterable[Any]) -> str:
-        pool = self.zones[zone].pool
-        return ", ".join(word(pool.labels[item] if pool else item) for item in items) or "nothing"
+        pool = self.zones[zone].pool if zone in self.zones else None
+        labels = pool.labels if pool else {}
+        return ", ".join(word(labels.get(item, item)) for item in items) or "nothing"
 
 
 def _route(event: Event) -> tuple[str, str] | None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-import msgspec
 from msgspec import Meta, Struct
 
 import boardcore as bc
@@ -51,10 +50,7 @@ class TypedTable(Struct, forbid_unknown_fields=True):
 def score_typed_table(
     cls: type["IsleOfCats"], position: Any, options: Mapping[str, Any]
 ) -> dict[str, Any]:
-    try:
-        table = msgspec.convert(position, TypedTable, strict=False)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise bc.DataError(f"not a position: {repr(str(error)[:300])[1:-1]}") from None
+    table = bc.read_position(position, TypedTable)
     if "players" in options:
         raise bc.LoadError("a position lists its own players: leave out the option")
     mode = options.get("mode", "standard")

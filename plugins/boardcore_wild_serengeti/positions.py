@@ -30,10 +30,7 @@ def sfx_needed(position: Any) -> int | None:
     ...             "scene": {"type": "terrain", "animals": "lion@water"}})
     1
     """
-    try:
-        typed = msgspec.convert(position, TypedPosition)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise bc.DataError(f"not a position: {repr(str(error)[:300])[1:-1]}") from None
+    typed = bc.read_position(position, TypedPosition)
     rows = [row.strip().upper() for row in typed.terrain]
     if not all(re.fullmatch("[GFWR]+", row) for row in rows):
         raise bc.DataError("terrain is written as rows of G, F, W and R")

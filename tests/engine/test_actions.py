@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 import boardcore as bc
+from boardcore.engine.naming import one_of
 from boardcore.grid import Grid, Polyomino
 from tests.engine.toys import Say, Speak, toy
 
@@ -123,3 +124,8 @@ def test_look_alike_values_never_reach_the_log():
 def test_what_is_no_action_is_refused(read, given, message):
     with pytest.raises(bc.IllegalAction, match=message):
         read(given)
+
+
+def test_a_near_miss_is_sought_only_among_a_few_names():
+    assert one_of("card-1x", [f"card-{n}" for n in range(200)]).startswith("did you mean card-1?")
+    assert one_of("card-1x", [f"card-{n}" for n in range(10_000)]).startswith("choose from card-0")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import boardcore as bc
-from boardcore.engine import saves
+from boardcore.engine import save_text
 from boardcore.engine.documents import read_document
 from tests.engine.toys import Toy, play_out, toy
 
@@ -37,7 +37,7 @@ def test_the_values_and_the_depth_of_a_save_are_limited():
 def test_a_save_that_would_not_open_is_not_written(tmp_path, monkeypatch):
     match, path = Toy(2).start(0), tmp_path / "match.json"
     match.save(path)
-    monkeypatch.setattr(saves, "MAX_BYTES", path.stat().st_size)
+    monkeypatch.setattr(save_text, "MAX_BYTES", path.stat().st_size)
     with pytest.raises(bc.SaveError, match="over the limit"):
         play_out(match).save(path)
     assert bc.restore(path, game=Toy).history == ()

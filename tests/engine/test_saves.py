@@ -10,6 +10,7 @@ from msgspec import Struct
 
 import boardcore as bc
 from boardcore.engine import saves
+from boardcore.render import story
 from tests.engine.toys import Pick, Player, Speak, State, Toy, play_out, toy
 
 
@@ -389,3 +390,9 @@ def test_a_save_still_opens_when_later_rules_tell_more():
 
     match = play_out(with_last_step(False).start(0))
     assert bc.from_json(match.to_json(), game=with_last_step(True)).history == match.history
+
+
+def test_a_migrated_save_can_be_told_though_its_events_name_old_zones():
+    match = bc.from_json(Toy(3).start(0).to_json(), game=Corrected)
+    [opening] = story.steps(match, 0)
+    assert opening.entries[0].text == "deck → seat 0's pack: 5, 2, 19"

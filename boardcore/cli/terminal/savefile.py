@@ -7,7 +7,7 @@ from typing import Any
 
 import boardcore as bc
 from boardcore.engine.files import read_bytes, write_atomically
-from boardcore.engine.saves import MAX_BYTES
+from boardcore.engine.save_text import MAX_BYTES
 
 
 class SaveFile:
