@@ -3,6 +3,7 @@
 import re
 from collections import Counter as Tally
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import cycle
 from string import ascii_uppercase, digits
 from typing import Any, TypeAlias
@@ -82,6 +83,7 @@ def _numbered(values: list[Any]) -> Chart:
     return Chart([["", *(f"+{n}" for n in range(10))], *rows])
 
 
+@lru_cache(maxsize=16)
 def _hands(game: Game[Any]) -> set[_Path]:
     """The zones hidden from all but their owner. Solo, the layout takes them for public ones."""
     state = game.setup(Rng(0))
