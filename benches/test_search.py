@@ -15,7 +15,7 @@ TIC_TAC_TOE = Path(__file__).parents[1] / "docs" / "examples" / "tic_tac_toe.py"
 
 def searched_game(game, iterations):
     """Search plays seat 0 of a whole game, against greedy."""
-    bots, match, rng = [MctsBot(iterations), GreedyBot()], game.start(1), bc.Rng(1)
+    bots, match, rng = [MctsBot(iterations=iterations), GreedyBot()], game.start(1), bc.Rng(1)
     while not match.over:
         seat = match.to_act[0]
         match.play(seat, bots[seat].choose(Turn(match, seat, rng)))

@@ -24,7 +24,7 @@ MODULES = [
     *(f"boardcore_isle_of_cats{module}" for module in _GAME_MODULES),
     *(f"boardcore_wild_serengeti{module}" for module in _GAME_MODULES),
 ]
-_PRIVATE_BASES = "Struct|Generic|Frozen|Zones|Shape|ByTurns|Planning"
+_PRIVATE_BASES = "Struct|Generic|Frozen|Zones|Shape|Planning"
 _CONSTRUCTORS = ("__init__", "__new__")
 _NOT_MADE_BY_USERS = ("Boat", "CheckFailed", "Rows", "Tilings")
 
@@ -174,5 +174,6 @@ def entries(module: str) -> Iterator[Entry]:
         is_game = "player_counts" in inherited
         own = [m for m in members.values() if m.name not in inherited and (m.doc or not is_game)]
         bases = ", ".join(_spelt(base).removeprefix("bc.") for base in found.node.bases)
+        bases = bases.replace("ByTurns", "Node")
         shown = bases and not re.search(_PRIVATE_BASES, bases)
         yield Entry(name, name, f"{name}({bases})" if shown else name, found.doc, tuple(own))

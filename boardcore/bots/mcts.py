@@ -36,7 +36,7 @@ class MctsBot(PlanningBot):
     iterations_done: int
     """How many iterations those searches finished, in all."""
 
-    def __init__(self, iterations: int | None = None, ms: float | None = None) -> None:
+    def __init__(self, *, iterations: int | None = None, ms: float | None = None) -> None:
         super().__init__()
         if iterations is not None and (type(iterations) is not int or iterations < 1):
             raise LoadError(f"iterations must be a whole number from 1, not {quoted(iterations)}")

@@ -63,9 +63,7 @@ cdef class Plan:
         """Take out of `left` the items that the seat's answer names, and return them."""
         cdef list taken = []
         cdef Py_ssize_t i
-        if t.at is None or t.at.answers is None:
-            return taken
-        for action in <tuple>t.at.answers[seat]:
+        for action in t.answer_of(seat):
             if type(action) is self.picking:
                 i = self.first(action, left)
                 if i < 0:  # an equal action, rather than the very one that was offered
@@ -81,18 +79,22 @@ cdef class Plan:
                 return i
         return -1
 
-    cdef object quote(self, decision, Table t, item, dict known):
+    cdef object quote(self, decision, Table t, Py_ssize_t seat, item, dict known):
         price = known.get(item)
         if price is None:
-            price = known[item] = self.price(decision, t, item)
+            t.pricing = True
+            try:
+                price = known[item] = self.price(decision, t, seat, item)
+            finally:
+                t.pricing = False
         return price
 
-    cdef object cost(self, decision, Table t, list taken, dict known):
+    cdef object cost(self, decision, Table t, Py_ssize_t seat, list taken, dict known):
         cdef Py_ssize_t i
         total = 0
         if self.priced:
             for i in range(self.gratis, len(taken)):
-                total += self.quote(decision, t, taken[i], known)
+                total += self.quote(decision, t, seat, taken[i], known)
         return total
 
 
@@ -105,13 +107,13 @@ cdef inline Plan plan_for(decision, Table t):
     return <Plan>plan
 
 
-cdef inline dict open_prices(decision, Table t):
+cdef inline dict open_prices(decision, Table t, Py_ssize_t seat):
     """Nothing changes while a sealed question is open, so each price is asked for only once."""
     if t.at is None or t.at.decision is not decision:
         return {}
     if t.at.prices is None:
-        t.at.prices = {}
-    return t.at.prices
+        t.at.prices = [{} for _ in t.seats]
+    return t.at.prices[seat]
 
 
 def asks(decision, Table t not None, Py_ssize_t seat):
@@ -130,13 +132,15 @@ def options(decision, Table t not None, Py_ssize_t seat):
     cdef list taken = plan.take(t, seat, left)
     cdef list offer = []
     cdef bint paying = plan.priced and len(taken) >= plan.gratis
-    cdef dict prices = open_prices(decision, t) if paying else None
-    spare = decision.budget(t, seat) - plan.cost(decision, t, taken, prices) if paying else 0
+    cdef dict prices = open_prices(decision, t, seat) if paying else None
+    spare = decision.budget(t, seat) - plan.cost(decision, t, seat, taken, prices) if paying else 0
     for item in left:
         action = plan.picks[bit_of(plan.pool, item)]
-        if place_of(action, offer) >= 0 or (plan.choosy and not plan.allows(decision, t, item)):
+        if place_of(action, offer) >= 0:
             continue
-        if not paying or plan.quote(decision, t, item, prices) <= spare:
+        if plan.choosy and not plan.allows(decision, t, seat, item):
+            continue
+        if not paying or plan.quote(decision, t, seat, item, prices) <= spare:
             offer.append(action)
     if plan.may_stop and (len(taken) >= plan.least or not offer):
         offer.append(STOP)
@@ -162,7 +166,7 @@ def resolve(decision, Table t not None, Py_ssize_t seat, answer):
     cdef list left = source[:]
     cdef list taken = plan.take(t, seat, left)
     if plan.pays:
-        decision.pay(t, seat, plan.cost(decision, t, taken, {}))
+        decision.pay(t, seat, plan.cost(decision, t, seat, taken, {}))
     # They move in the zone's order, so that the order of choosing stays private.
     cdef list moving = []
     cdef Py_ssize_t kept = 0

@@ -8,7 +8,7 @@ from functools import cached_property
 from math import prod
 from operator import index
 from string import Formatter
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, SupportsIndex, get_args, get_origin
 
 import msgspec
 
@@ -135,7 +135,7 @@ class Codec:
         kind, start = self._kind_of(action)
         return start + kind.offset(action)
 
-    def from_id(self, number: int) -> Action:
+    def from_id(self, number: SupportsIndex) -> Action:
         try:
             number = index(number)
         except TypeError:

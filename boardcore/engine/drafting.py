@@ -40,12 +40,12 @@ class Choose(Sealed):
     gratis: ClassVar[int] = 0
     """How many of the items chosen cost nothing."""
 
-    def allows(self, t: Any, item: Any) -> bool:
+    def allows(self, t: Any, seat: int, item: Any) -> bool:
         """Whether an item may be chosen at all."""
         return True
 
-    def price(self, t: Any, item: Any) -> int:
-        """What an item costs, whatever else is chosen with it."""
+    def price(self, t: Any, seat: int, item: Any) -> int:
+        """What an item costs the seat. It may not depend on what else is chosen."""
         return 0
 
     def budget(self, t: Any, seat: int) -> int:
@@ -68,7 +68,11 @@ class Choose(Sealed):
         label = getattr(action, action.__struct_fields__[0])
         for item in self.chosen(t, seat)[1]:
             if labels[item] == label:
-                return "it costs too much" if self.allows(t, item) else "it cannot be chosen here"
+                return (
+                    "it costs too much"
+                    if self.allows(t, seat, item)
+                    else "it cannot be chosen here"
+                )
         return f"there is no {label} to choose"
 
     if not TYPE_CHECKING:  # compiled, with the signatures of `Sealed`
@@ -89,7 +93,7 @@ class Deal(Node):
         def draw(t: Any) -> None:
             each, spare = amount(count, t), None if discards is None else t.zone(discards)
             for seat in t.seats:
-                t.draw(t.zone(deck, seat), t.zone(target, seat), each, reshuffle=spare)
+                t.draw(t.zone(deck, seat), t.zone(target, seat), each, discards=spare)
 
         super().__init__(draw)
 
@@ -148,7 +152,7 @@ class Market(Struct, frozen=True):
         """
         row, deck = t.zone(self.row), t.zone(self.deck)
         spare = None if self.discards is None else t.zone(self.discards)
-        while len(row) < size and (drawn := t.draw(deck, row, size - len(row), reshuffle=spare)):
+        while len(row) < size and (drawn := t.draw(deck, row, size - len(row), discards=spare)):
             if divert is not None:
                 for item in drawn:
                     if (zone := divert(t, item)) is not None:

@@ -81,8 +81,12 @@ class While(Node):
         return bool(self.condition(t))
 
 
-class If(While):
+class If(Node):
     """Run the steps once, if `condition(t)` holds."""
+
+    def __init__(self, condition: Condition, *steps: Step, name: str | None = None) -> None:
+        super().__init__(*steps, name=name)
+        self.condition = condition
 
     def again(self, t: Any, frame: Frame) -> bool:
         return frame.count == 0 and bool(self.condition(t))

@@ -69,7 +69,7 @@ cdef class Question:
     cdef readonly tuple waiting
     cdef readonly tuple answers  # by seat; None unless the question is sealed and open
     cdef Asking asking
-    cdef dict prices  # by item, as far as a Choose has asked for them; a copy starts without
+    cdef list prices  # by seat and item, as far as a Choose has asked; a copy starts without
 
     cdef Question copy(self)
 

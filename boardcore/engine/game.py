@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import index
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -210,7 +210,7 @@ class Game(Generic[S]):
         """An action's number, fixed for this loaded game."""
         return self._engine.codec.to_id(action)
 
-    def action_from_id(self, number: int) -> Action:
+    def action_from_id(self, number: SupportsIndex) -> Action:
         """The action with this number."""
         return self._engine.codec.from_id(number)
 
@@ -284,6 +284,11 @@ class Game(Generic[S]):
         if "_engine" in self.__dict__:
             raise BoardcoreError(f"a loaded game is immutable: keep {name!r} in the state")
         super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        if "_engine" in self.__dict__:
+            raise BoardcoreError(f"a loaded game is immutable: {name!r} cannot be deleted")
+        super().__delattr__(name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         from boardcore.engine.registry import pickled_game

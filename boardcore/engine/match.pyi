@@ -1,5 +1,5 @@
 from os import PathLike
-from typing import Any, Generic, TypeVar, final
+from typing import Any, Generic, SupportsIndex, TypeVar, final
 
 from boardcore.engine.action import Action
 from boardcore.engine.decision import Decision
@@ -39,20 +39,22 @@ class Match(Generic[_S]):
     @property
     def history(self) -> tuple[tuple[int, Action], ...]:
         """Every (seat, action) since the match's start, sealed ones included."""
-    def actions(self, seat: int) -> Actions:
+    def actions(self, seat: SupportsIndex) -> Actions:
         """The seat's legal actions; empty if it is not to act."""
-    def play(self, seat: int, action: Action, *, step: int | None = None) -> None:
+    def play(
+        self, seat: SupportsIndex, action: Action, *, step: SupportsIndex | None = None
+    ) -> None:
         """Play an action, or raise `IllegalAction` and change nothing.
 
         With `step`, the `view.step` that the answer was made for, a stale answer is refused.
         """
-    def view(self, seat: int | None) -> View[_S]:
+    def view(self, seat: SupportsIndex | None) -> View[_S]:
         """What a seat may know now. None is a spectator."""
-    def events(self, seat: int | None, since: int = 0) -> list[Event]:
+    def events(self, seat: SupportsIndex | None, since: int = 0) -> list[Event]:
         """What a seat has seen happen, leaving out the first `since` events."""
     def clone(self) -> Match[_S]:
         """An independent copy."""
-    def resample(self, seat: int | None, seed: int | None = None) -> Match[_S]:
+    def resample(self, seat: SupportsIndex | None, seed: int | None = None) -> Match[_S]:
         """A new match that the seat cannot tell from this one, with all else dealt afresh."""
     def undo(self, *, past_reveal: bool = True) -> None:
         """Take back the last action. `past_reveal=False` refuses if it showed anything new."""

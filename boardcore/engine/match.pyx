@@ -235,7 +235,7 @@ cdef class Match:
 
     def rewound(self, to=0):
         """A new match, as this one was after its first `to` actions."""
-        if type(to) is not int or not 0 <= to <= self.length:
+        if type(to) is bool or not hasattr(to, "__index__") or not 0 <= to <= self.length:
             raise BoardcoreError(f"cannot rewind to action {quoted(to)} of {self.length}")
         return self.replayed(last_actions(self.table().log, self.length)[:to])
 

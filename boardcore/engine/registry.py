@@ -24,6 +24,9 @@ _G = TypeVar("_G", bound=Game[Any])
 Expansions = Iterable[str | Expansion]
 GameSource = FilePath | type[Game[Any]]
 
+# The keywords of the functions that also take a game's options: load, check_game, the adapters'.
+RESERVED = ("game", "players", "expansions", "games", "seed", "max_steps", "reward", "render_mode")
+
 
 class Registry:
     """What the plugins offer, and what went wrong with those that failed."""
@@ -193,7 +196,7 @@ def check_game_class(cls: object) -> None:
         raise LoadError(f"{where} needs its player counts, such as player_counts = (2, 3, 4)")
     if not isinstance(cls.options, Options):
         raise LoadError(f"{where}.options must be an instance, such as options = MyOptions()")
-    taken = {"game", "players", "expansions"}
+    taken = set(RESERVED)
     for name in (*cls.options.__struct_fields__, *cls.tables):
         if name in taken:
             raise LoadError(f"{where}: the keyword {name!r} is taken; rename the option or table")

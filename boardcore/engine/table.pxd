@@ -35,8 +35,10 @@ cdef class Table(Zones):
     cdef tuple to_act
     cdef list pending
     cdef bint ending
+    cdef bint pricing  # whether a Choose's price() is running
     cdef unsigned int steps[30]
 
+    cdef tuple answer_of(self, Py_ssize_t seat)
     cdef bint waits_for(self, int seat) except -1
     cdef str step_path(self)
     cdef Table copy(self)

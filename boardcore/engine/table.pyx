@@ -112,9 +112,7 @@ cdef class Table(Zones):
 
     def answer(self, Py_ssize_t seat):
         """The seat's actions so far in the sealed question that is open."""
-        if self.at is None or self.at.answers is None:
-            return ()
-        return self.at.answers[seat]
+        return self.answer_of(seat)
 
     def emit(self, event, *, to=None):
         """Log one of the game's own events, for everyone or for one seat."""
@@ -177,6 +175,13 @@ cdef class Table(Zones):
         if type(seat) is not int or not 0 <= <Py_ssize_t>seat < self.layout.players:
             raise RulesError(f"there is no seat {seat!r}")
         return 0
+
+    cdef tuple answer_of(self, Py_ssize_t seat):
+        if self.pricing:
+            raise RulesError("price() may not depend on what is chosen: charge the rest in pay()")
+        if self.at is None or self.at.answers is None:
+            return ()
+        return self.at.answers[seat]
 
     cdef bint waits_for(self, int seat) except -1:
         for other in self.to_act:

@@ -34,11 +34,11 @@ class Zones(Generic[_S]):
         target: list[_I] | Zone,
         count: int = 1,
         *,
-        reshuffle: list[_I] | None = None,
+        discards: list[_I] | None = None,
     ) -> list[_I]:
         """Move up to `count` items from the top of `source`, and return them.
 
-        If it runs out, the zone `reshuffle` is shuffled into it and the draw goes on.
+        If it runs out, the zone `discards` is shuffled into it and the draw goes on.
         """
     def pass_around(self, zones: Iterable[list[_I] | Zone]) -> None:
         """Hand each zone's contents to the next, and the last's to the first, all at once."""
@@ -50,7 +50,7 @@ class Zones(Generic[_S]):
         """Turn a revealed zone face down again. Those who saw it remember."""
     def rule_out(self, zone: list[_I] | Zone, items: Iterable[_I]) -> None:
         """Let everyone know that the zone holds none of `items`, as after not following suit."""
-    def labels(self, zone: list[Any] | Zone, among: Container[Any] | None = None) -> list[Any]:
+    def labels(self, zone: list[Any] | Zone, *, among: Container[Any] | None = None) -> list[Any]:
         """The distinct labels of a zone's items, oldest first; with `among`, only those in it."""
     def find(self, zone: list[Any] | Zone, label: object) -> Any:
         """The newest item of a zone that has this label, or None."""

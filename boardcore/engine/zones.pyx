@@ -24,8 +24,10 @@ cdef class Zones:
         if type(zone) is Zone:
             return zone
         i = -1 if self.lists is None else place_of(zone, self.lists)
-        if i < 0 and type(zone) is list:
-            # Not found may only mean that a rule gave the field a new list.
+        if type(zone) is list and (
+            i < 0 or (<Zone>self.layout.zones[i]).value(self.state) is not zone
+        ):
+            # A rule may have given the field a new list, or another field's.
             self.lists = [
                 self if (<Zone>each).single else (<Zone>each).value(self.state)
                 for each in self.layout.zones
@@ -84,7 +86,7 @@ cdef class Zones:
         """Move one item to the end (the top) of `target`, or to position `at`."""
         cdef Zone start = self.identify(source), end = self.identify(target)
         cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
-        take(taken, item, start)
+        item = take(taken, item, start)
         if at is None:
             given.append(item)
         else:
@@ -103,14 +105,13 @@ cdef class Zones:
         if items is None:
             del taken[:]
         else:
-            for item in moving:
-                take(taken, item, start)
+            moving = tuple([take(taken, item, start) for item in moving])
         given.extend(moving)
         start.store(self.state, taken)
         end.store(self.state, given)
         self.transfer(start, end, moving, not taken)
 
-    def draw(self, source, target, Py_ssize_t count=1, *, reshuffle=None):
+    def draw(self, source, target, Py_ssize_t count=1, *, discards=None):
         """Move up to `count` items from the top of `source`, and return them."""
         cdef Zone start = self.identify(source), end = self.identify(target)
         cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
@@ -122,8 +123,8 @@ cdef class Zones:
             start.store(self.state, taken)
             end.store(self.state, given)
             self.transfer(start, end, tuple(drawn), not taken)
-        if len(drawn) < count and reshuffle:
-            self.move_all(reshuffle, source)
+        if len(drawn) < count and discards:
+            self.move_all(discards, source)
             self.shuffle(source)
             drawn += self.draw(source, target, count - len(drawn))
         return drawn
@@ -175,9 +176,10 @@ cdef class Zones:
         """Let everyone know that the zone holds none of `items`, as after not following suit."""
         cdef Zone found = self.identify(zone)
         cdef tuple absent = tuple(items)
-        pool_of(found)
+        cdef Pool pool = pool_of(found)
         for item in absent:
             refuse_label(found, item)
+        absent = tuple([pool.items[bit_of(pool, item)] for item in absent])
         for item in self.items_of(found, zone):
             if item in absent:
                 raise RulesError(f"{found.name} holds an item that was just ruled out of it")
@@ -185,7 +187,7 @@ cdef class Zones:
         self.unveiled = True
         self.tell(RuledOut(found.name, absent), None)
 
-    def labels(self, zone, among=None):
+    def labels(self, zone, *, among=None):
         """The distinct labels of a zone's items, oldest first; with `among`, only those in it."""
         cdef Zone found = self.identify(zone)
         cdef Pool pool = pool_of(found)
@@ -212,12 +214,12 @@ cdef inline Pool pool_of(Zone zone):
     return zone.pool
 
 
-cdef int take(list items, item, Zone zone) except -1:
+cdef object take(list items, item, Zone zone):
+    """Give the zone's own object: an equal one, such as 3.0, must not reach a log or a save."""
     cdef Py_ssize_t i
     for i in range(len(items) - 1, -1, -1):
         if PyObject_RichCompareBool(items[i], item, Py_EQ):
-            del items[i]
-            return 0
+            return items.pop(i)
     refuse_label(zone, item)
     raise RulesError(f"the item to be moved is not in {zone.name}")
 

@@ -78,19 +78,19 @@ class CellSet:
         """The position of a member, so that ``cells[cells.index(cell)] == cell``."""
     def isdisjoint(self, other: CellSet, /) -> bool:
         """Whether the sets have no cell in common."""
-    def neighbours(self, diagonal: bool = False) -> CellSet:
+    def neighbours(self, *, diagonal: bool = False) -> CellSet:
         """The cells outside the set that share a side with it, or with ``diagonal`` a corner."""
     def corners(self) -> CellSet:
         """The cells outside the set that touch it by a corner, and nowhere by a side."""
     def edge(self) -> CellSet:
         """The members with a side on a cell not in the set, on the outside or on the border."""
-    def components(self, diagonal: bool = False) -> list[CellSet]:
+    def components(self, *, diagonal: bool = False) -> list[CellSet]:
         """The connected parts, in the row-major order of their first cells.
 
         >>> [len(part) for part in CellSet.parse("##./..#").components()]
         [2, 1]
         """
-    def spread(self, steps: int, through: CellSet | None = None) -> CellSet:
+    def spread(self, steps: int, *, through: CellSet | None = None) -> CellSet:
         """The set, and the cells within that many side steps of it.
 
         With ``through``, each step must enter one of its cells.

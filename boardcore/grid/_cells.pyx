@@ -186,7 +186,7 @@ cdef class CellSet:
         cells.source = self
         return cells
 
-    def neighbours(self, bint diagonal=False):
+    def neighbours(self, *, bint diagonal=False):
         """The cells outside the set that share a side with it, or with `diagonal` a corner."""
         cdef CellSet out = new_set(self.grid)
         cdef int i
@@ -220,7 +220,7 @@ cdef class CellSet:
             )
         return out
 
-    def components(self, bint diagonal=False):
+    def components(self, *, bint diagonal=False):
         """The connected parts, in the row-major order of their first cells."""
         cdef const Layout* grid = &self.grid.layout
         cdef word rest[MAX_WORDS]
@@ -238,7 +238,7 @@ cdef class CellSet:
             seed = next_bit(rest, grid.words, seed)
         return parts
 
-    def spread(self, steps, through=None):
+    def spread(self, steps, *, through=None):
         """The set, and the cells within that many side steps of it."""
         cdef Py_ssize_t distance = whole(steps, "steps")
         if distance < 0:

@@ -10,6 +10,7 @@ def fitting(
     shapes: dict[_K, Polyomino],
     free: CellSet,
     touching: CellSet | None = None,
+    *,
     among: Iterable[_K] | None = None,
 ) -> list[_K]:
     """The names of the shapes that have any placement. ``among`` picks names, and gives the order.

@@ -205,7 +205,7 @@ cdef class Polyomino:
         return self
 
 
-def fitting(shapes, free, touching=None, among=None):
+def fitting(shapes, free, touching=None, *, among=None):
     """The names of the shapes that have any placement. `among` picks names, and gives the order."""
     if not isinstance(shapes, dict):
         raise GridError(f"shapes must be a dict from name to Polyomino, not {brief(shapes)}")

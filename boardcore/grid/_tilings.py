@@ -23,14 +23,16 @@ Supply = tuple[Polyomino, int | None, bool]
 class Tilings:
     """The answer of ``tilings()``. Each question starts a search of its own.
 
-    Iterating gives each tiling as a tuple of placements, lazily and in a fixed order.
+    Iterating gives each tiling as a tuple of placements, lazily and in a fixed order. Each loop
+    starts afresh, unless `next` has been called on it: then it is one iterator, which carries on.
     """
 
-    __slots__ = ("_cover", "_limit")
+    __slots__ = ("_cover", "_limit", "_started")
 
     def __init__(self, cover: Cover | None, limit: int | None) -> None:
         self._cover = cover
         self._limit = limit
+        self._started: Iterator[tuple[Placement, ...]] | None = None
 
     def count(self) -> int:
         """The number of tilings, often found without visiting each one."""
@@ -38,9 +40,16 @@ class Tilings:
 
     def first(self) -> tuple[Placement, ...] | None:
         """One tiling, or None if there is none."""
-        return next(iter(self), None)
+        return next(self._search(), None)
+
+    def __next__(self) -> tuple[Placement, ...]:
+        self._started = iter(self)
+        return next(self._started)
 
     def __iter__(self) -> Iterator[tuple[Placement, ...]]:
+        return self._search() if self._started is None else self._started
+
+    def _search(self) -> Iterator[tuple[Placement, ...]]:
         return iter(()) if self._cover is None else list_tilings(self._cover, self._limit)
 
     def __bool__(self) -> bool:

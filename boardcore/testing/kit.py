@@ -3,7 +3,9 @@
 import pickle
 import random
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
+
+from msgspec import Struct
 
 from boardcore import BoardcoreError, Game, LoadError, Match, from_json
 from boardcore.engine.registry import GameSource, find_game
@@ -19,7 +21,7 @@ _MOST_GAMES = 50
 _PLAIN_GAMES = 25
 
 
-class Checked(NamedTuple):
+class Checked(Struct, frozen=True):
     """What `check_game` covered."""
 
     settings: tuple[str, ...]
@@ -38,7 +40,7 @@ def check_game(
     games: int | None = None,
     seed: int = 0,
     players: int | None = None,
-    max_actions: int = MAX_ACTIONS,
+    max_steps: int = MAX_ACTIONS,
     **options: Any,
 ) -> Checked:
     """Play seeded random games with every check on, and raise `CheckFailed` at the first fault.
@@ -52,7 +54,7 @@ def check_game(
     if isinstance(game, Game) and (options or players):
         raise LoadError("a loaded game already has its players and options")
     loaded = [game] if isinstance(game, Game) else settings_of(game, players, options)
-    return check_settings(loaded, games, seed, limit=max_actions)
+    return check_settings(loaded, games, seed, limit=max_steps)
 
 
 def check_settings(

@@ -31,7 +31,7 @@ def play_card(t: Table, seat: int, name: str) -> None:
 def anytime_plays(t: Table, seat: int) -> list[Play]:
     cards = t.game.anytime_cards
     plays = []
-    for name in t.labels(t.state.players[seat].hand, cards):
+    for name in t.labels(t.state.players[seat].hand, among=cards):
         card = cards[name]
         if card.rule.playable is None or card.rule.playable(t, seat, card.value):
             plays.append(Play(name))

@@ -31,7 +31,7 @@ class KeepCards(bc.Choose):
     actions = (Keep, bc.Done)
     source, target, rest = "drafted", "hand", "discards"
 
-    def price(self, t: Table, item: int) -> int:
+    def price(self, t: Table, seat: int, item: int) -> int:
         return t.game.cards[item].cost
 
     def budget(self, t: Table, seat: int) -> int:

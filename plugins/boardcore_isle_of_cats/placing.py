@@ -21,7 +21,7 @@ def room_on(player: Player) -> tuple[CellSet, CellSet | None]:
 def that_fit(t: Table, seat: int, zone: list[int]) -> list[str]:
     """The names of a zone's tiles that have a legal place; no other can be taken."""
     free, touching = room_on(t.state.players[seat])
-    return fitting(t.game.shapes, free, touching, t.labels(zone))
+    return fitting(t.game.shapes, free, touching, among=t.labels(zone))
 
 
 def take(t: Table, seat: int, name: str, zone: list[int], colour: Colour | None = None) -> None:

@@ -114,7 +114,7 @@ class PlayRareFind(bc.Decision):
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         finds = t.game.finds
-        for name in t.labels(t.state.players[seat].hand, finds):
+        for name in t.labels(t.state.players[seat].hand, among=finds):
             if finds[name].rule.playable(t, seat):
                 yield Find(name)
         yield bc.PASS

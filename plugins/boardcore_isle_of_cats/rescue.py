@@ -16,7 +16,7 @@ class CommitCards(bc.Choose):
     actions = (Commit, bc.Done)
     source, target = "hand", "committed"
 
-    def allows(self, t: Table, item: int) -> bool:
+    def allows(self, t: Table, seat: int, item: int) -> bool:
         return t.game.cards[item].type == "rescue"
 
 

@@ -34,7 +34,7 @@ class KeepScenes(bc.Choose):
     source, target, rest = "drawn", "scenes", "discards"
     least = gratis = 1
 
-    def price(self, t: Table, item: int) -> int:
+    def price(self, t: Table, seat: int, item: int) -> int:
         return 1
 
     def budget(self, t: Table, seat: int) -> int:

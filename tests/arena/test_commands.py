@@ -63,7 +63,7 @@ def test_balance_compares_options_and_tables(command):
         ("simulate bazaar.py -b nobody", "no bot 'nobody'"),
         ("simulate bazaar.py -n 0", "--games"),
         ("simulate bazaar.py -s -1", "seed must"),
-        ("simulate bazaar.py --output bazaar.py", ".jsonl or .csv"),
+        ("simulate bazaar.py --rows bazaar.py", ".jsonl or .csv"),
         ("balance bazaar.py -c rounds", "--compare takes"),
         ("balance bazaar.py -c rounds=2", "repeats"),
         ("balance bazaar.py -c speed=2", "no option 'speed'"),

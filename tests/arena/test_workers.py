@@ -80,7 +80,7 @@ def test_a_borrowed_executor_that_breaks_leaves_a_run_to_resume(game, run, fuse)
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_an_interrupted_command_keeps_its_games_and_leaves_no_worker(game, run, name):
     path, bot = Path("rows.jsonl"), "bazaar.py:Slow"
-    arguments = f"simulate bazaar.py --bots {bot} --games 300 --workers 2 --output {path}".split()
+    arguments = f"simulate bazaar.py --bots {bot} --games 300 --workers 2 --rows {path}".split()
     with subprocess.Popen(
         [sys.executable, "-m", "boardcore", *arguments],
         env={**os.environ, "PAUSE": "0.02"},

@@ -55,7 +55,7 @@ def test_prices_follow_the_state_from_one_question_to_the_next():
         actions = (Card, bc.Done)
         source, target = "pack", "hand"
 
-        def price(self, t, item):
+        def price(self, t, seat, item):
             return 1 + len(t.state.notes)
 
         def budget(self, t, seat):
@@ -221,10 +221,10 @@ def test_draw_n_keep_k_with_a_price_for_extras():
         source, target, rest = "pack", "hand", "discards"
         least = gratis = 1
 
-        def allows(self, t, item):
+        def allows(self, t, seat, item):
             return item != 0
 
-        def price(self, t, item):
+        def price(self, t, seat, item):
             return item
 
         def budget(self, t, seat):
@@ -266,7 +266,7 @@ def test_a_choice_ends_when_nothing_more_is_allowed():
     class PickEvens(Pick):
         most = 3
 
-        def allows(self, t, item):
+        def allows(self, t, seat, item):
             return item % 2 == 0
 
     position = Position(toy(bc.Together(PickEvens), players=1))
@@ -285,3 +285,56 @@ def test_a_position_at_an_unknown_step_lists_the_outermost_names_first():
     game = toy(bc.Phase("dawn", bc.Draft(Pick, deck="deck", deal=3)), bc.Phase("dusk", note("")))
     with pytest.raises(bc.RulesError, match=r"did you mean dusk\? Choose from dawn, dusk, draft"):
         Position(game).start("dust")
+
+
+class Buy(bc.Choose):
+    actions = (Card, bc.Done)
+    source, target = "row", "hand"
+
+    def allows(self, t, seat, item):
+        return item != seat
+
+    def price(self, t, seat, item):
+        return item - seat
+
+    def budget(self, t, seat):
+        return 2
+
+
+def lay_out_five(t):
+    t.move_all(t.state.deck, t.state.row, range(5))
+
+
+def test_each_seat_has_its_own_prices_and_choices():
+    match = toy(lay_out_five, bc.Together(Buy), players=2).start(0)
+    assert match.actions(0) == [Card(1), Card(2), bc.DONE]
+    assert match.actions(1) == [Card(0), Card(2), Card(3), bc.DONE]
+
+
+def test_a_price_cannot_follow_the_answer_since_clones_would_disagree():
+    class Haggle(Buy):
+        def price(self, t, seat, item):
+            return len(self.chosen(t, seat)[0])
+
+    with pytest.raises(bc.RulesError, match=r"price\(\) may not depend on what is chosen"):
+        toy(lay_out_five, bc.Together(Haggle)).start(0).actions(0)
+
+
+def test_a_move_takes_the_zones_own_item_for_an_equal_one():
+    def move(t):
+        t.move(3.0, t.state.deck, t.state.row)
+        t.move_all(t.state.deck, t.state.row, [True])
+        t.rule_out(t.state.deck, [3.0])
+
+    match = toy(move).start(0)
+    items = [*match.state.row, *(item for event in match.events(None) for item in event.items)]
+    assert list(map(repr, items)) == ["3", "1", "3", "1", "3"]
+
+
+def test_a_list_given_to_another_field_is_as_hidden_as_that_field():
+    def swap_and_draw(t):
+        t.draw(t.state.deck, t.state.row)
+        t.state.deck, t.state.row = t.state.row, t.state.deck
+        t.draw(t.state.deck, t.state.players[0].hand)
+
+    assert toy(swap_and_draw).start(0).events(1)[-1] == bc.Moved("deck", "players[0].hand", 1, None)

@@ -206,3 +206,16 @@ def test_passing_packs_round_cannot_break_an_only_rule():
     )
     with pytest.raises(bc.RulesError, match="moved to evens against its only= rule"):
         game.start(0)
+
+
+def test_nothing_can_be_deleted_from_a_loaded_game():
+    with pytest.raises(bc.BoardcoreError, match="immutable"):
+        del toy(bc.EachPlayer(Speak)).players
+
+
+def test_an_option_cannot_shadow_a_keyword_of_the_adapters():
+    class Options(bc.Options):
+        reward: int = 1
+
+    with pytest.raises(bc.LoadError, match="the keyword 'reward' is taken"):
+        toy(bc.EachPlayer(Speak), options=Options())

@@ -68,7 +68,7 @@ def test_a_discard_stays_until_a_reshuffle():
         t.draw(t.state.deck, t.state.discards, 9)
 
     def draw_through(t):
-        t.draw(t.state.deck, hand(t, 1), 15, reshuffle=t.state.discards)
+        t.draw(t.state.deck, hand(t, 1), 15, discards=t.state.discards)
 
     assert zones_of(toy(discard, WAIT).start(0), 0, 5) == {"discards"}
     assert zones_of(toy(discard, draw_through, WAIT).start(0), 0, 5) == {"deck", 1}

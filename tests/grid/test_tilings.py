@@ -216,3 +216,10 @@ def test_other_threads_run_and_ctrl_c_stops_it():
     finally:
         timer.cancel()
         signal.signal(signal.SIGINT, inherited)
+
+
+def test_next_makes_it_one_iterator():
+    ways = tilings(Grid(3, 2).all, {Polyomino.parse("##"): None})
+    every = list(ways)
+    assert [next(ways), next(ways), *ways] == every
+    assert (next(ways, None), ways.count(), ways.first()) == (None, 3, every[0])

@@ -210,7 +210,7 @@ BROKEN = {
 def test_the_kit_names_the_rule_that_is_broken(fault):
     game, rule, problem = BROKEN[fault]
     with pytest.raises(CheckFailed, match=problem) as caught:
-        check_game(game, max_actions=500)
+        check_game(game, max_steps=500)
     assert caught.value.rule == rule
 
 

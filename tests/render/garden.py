@@ -58,7 +58,7 @@ class KeepSeeds(bc.Choose):
     actions = (Keep, bc.Done)
     source, target, rest = "packet", "kept", None
 
-    def price(self, t, item):
+    def price(self, t, seat, item):
         return 2
 
     def budget(self, t, seat):

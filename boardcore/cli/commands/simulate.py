@@ -25,8 +25,6 @@ def command(
     rows: Annotated[
         Path | None,
         typer.Option(
-            "--rows",
-            "--output",
             metavar="FILE",
             help="Keep each game's row in this .jsonl or .csv file, and resume from it.",
         ),

@@ -21,7 +21,7 @@ def tickable(match: bc.Match[Any], seat: int) -> list[bc.Action]:
         return []  # one pick is quicker from a menu
     picking, legal = question.actions[0], match.actions(seat)
     pool = _pool_name(match.game, question, seat)
-    items = [item for item in question.chosen(table, seat)[1] if question.allows(table, item)]
+    items = [item for item in question.chosen(table, seat)[1] if question.allows(table, seat, item)]
     rows = [picking(*[match.game.label(pool, item)]) for item in items]
     return rows + [action for action in legal if action not in rows and action != bc.DONE]
 
@@ -84,8 +84,8 @@ class Ticks(Listing):
             pool = _pool_name(table.game, question, self.seat)
             taken += [item for item in left if table.game.label(pool, item) == label][:1]
         status = f"  {len(taken)} chosen" + f" of {question.most}" * bool(question.most)
-        if any(question.price(table, item) for item in (*taken, *left)):
-            cost = sum(question.price(table, item) for item in taken[question.gratis :])
+        if any(question.price(table, self.seat, item) for item in (*taken, *left)):
+            cost = sum(question.price(table, self.seat, item) for item in taken[question.gratis :])
             status += f", costing {cost} of your {question.budget(table, self.seat)}"
         return [*super().lines(width, height), [Segment(status, FAINT)]]
 
