@@ -122,7 +122,9 @@ def _entry(name: str, node: ast.stmt, doc: str) -> Entry:
             argument.annotation = None
     arrow = "" if returns == "None" or node.name in _CONSTRUCTORS else f" -> {returns}"
     typed = re.sub(r"(: [^=,]*(?:,[^=:]*)?)=", r"\1 = ", _spelt(node.args))
-    return Entry(name, f"{name}({_spelt(bare)})", f"{name}({typed}){arrow}", doc)
+    marks = [ast.unparse(mark) for mark in node.decorator_list]
+    kind = "".join(f"{mark} " for mark in marks if mark in ("classmethod", "staticmethod"))
+    return Entry(name, f"{name}({_spelt(bare)})", f"{kind}{name}({typed}){arrow}", doc)
 
 
 @cache

@@ -177,6 +177,8 @@ class Codec:
     def decode(self, data: bytes | str | Mapping[str, Any]) -> Action:
         try:
             if not isinstance(data, Mapping):
+                if not isinstance(data, bytes | bytearray | memoryview | str):
+                    raise IllegalAction(f"not the JSON of an action: {quoted(data)}")
                 if len(data) > MAX_ACTION_BYTES:
                     raise IllegalAction(f"an action takes at most {MAX_ACTION_BYTES:,} bytes")
                 data = msgspec.json.decode(data, type=dict)

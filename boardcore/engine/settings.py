@@ -20,7 +20,7 @@ class Options(Frozen):
 def checked_options(
     game: str, defaults: Options, given: Mapping[str, Any], tables: Iterable[str]
 ) -> Options:
-    """Convert keywords to options. Text is read as the option's type, for the command line."""
+    """Convert keywords to options. Text is read as the option's type, as `list` shows it."""
     hints = field_types(type(defaults))
     values = {}
     for name, value in given.items():
@@ -31,6 +31,10 @@ def checked_options(
         plain, _ = unwrap(hints[name])
         if get_origin(plain) is tuple and isinstance(value, str):
             value = value.replace(",", " ").split()
+        elif plain is bool and isinstance(value, str):
+            value = {"yes": True, "no": False}.get(value.lower(), value)
+        elif type(None) in get_args(plain) and isinstance(value, str) and value == "none":
+            value = None
         try:
             values[name] = msgspec.convert(value, hints[name], strict=False)
         except (msgspec.ValidationError, UnicodeError) as error:

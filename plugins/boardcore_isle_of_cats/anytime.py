@@ -103,10 +103,18 @@ def tile_from_bag(t: Table, seat: int, _: int) -> None:
             t.move(tile, t.state.held, t.state.gone)
 
 
+def half_baskets_committed(t: Table, player: Player) -> int:
+    return sum([t.game.cards[card].half_baskets for card in player.committed])
+
+
 def sell_basket(t: Table, seat: int, fish: int) -> None:
+    """A used basket goes first. If only cards were used, the player would have used this one."""
     player = t.state.players[seat]
     player.baskets -= 1
-    player.baskets_used = max(0, player.baskets_used - 1)  # a used one goes first
+    if player.baskets_used:
+        player.baskets_used -= 1
+    elif player.half_baskets < half_baskets_committed(t, player):
+        player.half_baskets += 2
     player.fish += fish
 
 

@@ -17,7 +17,7 @@ from boardcore import (
 from . import anytime, explore, placing, rare_finds, reading, rescue, sister
 from .explore import KeepCards, KeepFamilyLessons, PickThree, PickTwo, left_then_right
 from .family import TakeCat, first_player_to_the_back
-from .fields import fields_are_empty, fill_fields, go_fishing, night
+from .fields import cats_are_left, fields_are_empty, fill_fields, go_fishing, night
 from .rare_finds import PlayRareFind
 from .reading import read_lessons, reveal_lessons
 from .rescue import CommitCards, RescueCat, discard_rescue_cards, sort_by_speed
@@ -49,12 +49,15 @@ window = Window(anytime.PlayAnytimeOrPass, order=island_order, name="anytime")
 
 def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
     """The standard game. The solo game is the same, with another draft and the sister's steps."""
-    before_turn = [window] if windows_before_turns else []
+    before_find = [window] if windows_before_turns else []
+    before_rescue = (
+        [If(cats_are_left, window, name="before a turn")] if windows_before_turns else []
+    )
 
     def if_solo(*steps: Step) -> tuple[Step, ...]:
         return steps if solo else ()
 
-    her_turn: list[Step] = [*before_turn, sister.sister_plays]
+    her_turn: list[Step] = [*before_rescue, sister.sister_plays]
     draw_five_pick_three = [Deal(5, "deck", "pack"), Together(PickThree)]
     draft: list[Step] = (
         [*draw_five_pick_three, *draw_five_pick_three, Deal(1, "deck", "drafted")]
@@ -77,7 +80,7 @@ def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
             window,
             UntilAllPass(
                 *if_solo(If(sister.sister_leads, *her_turn)),
-                *before_turn,
+                *before_rescue,
                 RescueCat,
                 *if_solo(If(sister.sister_follows, *her_turn)),
                 order=island_order,
@@ -86,7 +89,7 @@ def standard_game(solo: bool, windows_before_turns: bool) -> list[Step]:
             *if_solo(While(sister.sister_has_cards, *her_turn)),
             discard_rescue_cards,
         ),
-        Phase("rare finds", UntilAllPass(*before_turn, PlayRareFind, order=island_order)),
+        Phase("rare finds", UntilAllPass(*before_find, PlayRareFind, order=island_order)),
         Phase("night", night),
     )
     return [day, Phase("scoring", window, reveal_lessons, *if_solo(sister.announce_sisters_score))]

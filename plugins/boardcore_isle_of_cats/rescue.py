@@ -3,7 +3,7 @@
 import boardcore as bc
 
 from .actions import Commit, Rescue
-from .anytime import PlayAnytime
+from .anytime import PlayAnytime, half_baskets_committed
 from .fields import fields_are_empty
 from .placing import take, that_fit
 from .state import Player, Table
@@ -26,8 +26,9 @@ def speed(t: Table, seat: int) -> int:
 
 def sort_by_speed(t: Table) -> None:
     for player in t.state.players:
+        player.committed.sort()  # their order would show which came to hand first
         t.reveal(player.committed)
-        player.half_baskets = sum([t.game.cards[card].half_baskets for card in player.committed])
+        player.half_baskets = half_baskets_committed(t, player)
     t.state.order = t.state.order.sorted_by(lambda seat: speed(t, seat), highest_first=True)
 
 

@@ -59,6 +59,7 @@ class WildSerengeti(bc.Game[State]):
         animals.ChooseAnimalToMove,
         animals.MoveAnimal,
         scenes.TakeScenes,
+        scenes.TakeAfterRefresh,
         scenes.SellSecondScene,
         turn.EndTurn,
     )

@@ -119,6 +119,12 @@ class SellSecondScene(SellScenes):
         t.state.players[seat].coins += 1
 
 
+class TakeAfterRefresh(TakeScenes):
+    """The first card of a new market. A player who likes several may first sell to pay."""
+
+    free = (SellScenes,)
+
+
 def over_the_limit(t: Table, seat: int) -> bool:
     player = t.state.players[seat]
     excess = len(player.scenes) - HAND_LIMIT

@@ -11,6 +11,7 @@ from .scenes import (
     CompleteScene,
     DiscardDown,
     SellScenes,
+    TakeAfterRefresh,
     TakeScenes,
     over_the_limit,
     refresh_market,
@@ -114,10 +115,11 @@ class TakeTurn(bc.Decision):
             t.ask(seat, ChooseAnimalToSwap)
         elif action.action == "move":
             t.ask(seat, ChooseAnimalToMove)
-        else:
-            if action.action == "refresh":
-                refresh_market(t)
+        elif action.action == "take":
             t.ask(seat, TakeScenes(first=True))
+        else:
+            refresh_market(t)
+            t.ask(seat, TakeAfterRefresh(first=True))
         t.ask(seat, EndTurn)
 
 

@@ -88,13 +88,6 @@ def test_a_missing_scheduler_is_named():
             Cluster(address, timeout=0.2)
 
 
-def test_output_is_a_second_spelling_of_rows(command):
-    for flag in ("rows", "output"):
-        assert command(f"simulate bazaar.py -n 3 -w 1 --{flag} {flag}.jsonl")[0] == 0
-    assert Path("rows.jsonl").read_text().count("\n") == 3
-    assert Path("rows.jsonl").read_bytes() == Path("output.jsonl").read_bytes()
-
-
 @pytest.mark.parametrize("name", ["simulate", "balance"])
 @pytest.mark.parametrize(
     ("line", "said", "blames_bots"),

@@ -145,3 +145,21 @@ def test_bench_signs_the_games_that_it_times(run):
         return figures["signature"]
 
     assert signature() == signature() != signature("-o", "income=6,6,6,6,7,7")
+
+
+@pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+def test_every_option_is_taken_as_list_shows_it(run, name):
+    shown = [line.split()[1] for line in run("list", name).splitlines() if "  option " in line]
+    flags = [word for option in shown for word in ("-o", option)]
+    [game] = json.loads(run("simulate", name, "-n", 1, "-w", 1, "--json", *flags))["games"]
+    assert len(shown) == 4
+    assert game["options"] == json.loads(bc.load(name).start(0).to_json())["options"]
+
+
+def test_a_fault_in_a_games_judge_points_at_its_line(run):
+    source = (EXAMPLES / "tic_tac_toe.py").read_text()
+    judge = "\n    @classmethod\n    def judge(cls, position, **options):\n        position['x']\n"
+    Path("mine.py").write_text(source + judge)
+    Path("table.json").write_text("{}")
+    message = run("score", "mine.py", "table.json", status=2)
+    assert "raised KeyError: 'x' (in TicTacToe.judge" in message

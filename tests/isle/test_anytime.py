@@ -285,3 +285,23 @@ def test_a_card_cannot_be_played_in_the_middle_of_placing_or_out_of_turn():
     with pytest.raises(bc.IllegalAction, match="the question is"):
         play(match, "play basket")
     place_anywhere(match)
+
+
+def test_spending_card_baskets_first_costs_nothing_when_a_basket_is_then_sold():
+    position = arrange(fish=3)
+    fields(position)
+    hand(position, 0, "basket-speed-1", "sell-basket")
+    match = position.start("rescue cats")
+    play(match, "commit basket-speed-1", "done", "pass", "rescue left blue-I")
+    place_anywhere(match)
+    play(match, "pass", "play sell-basket", "rescue left red-P")
+    player = match.state.players[0]
+    assert (player.baskets, player.half_baskets, player.fish) == (0, 0, 2)
+
+
+def test_rescue_cards_are_revealed_in_the_order_of_their_numbers():
+    position = arrange()
+    hand(position, 0, 55, 7)
+    match = position.start("rescue cats")
+    play(match, "commit basket-speed-3", "commit speed-4")
+    assert bc.Revealed("players[0].committed", (7, 55)) in match.events(1)

@@ -210,3 +210,14 @@ def test_the_option_opens_a_window_before_her_turns_too():
     match = position.start(RESCUING)
     play(match, "play move-cats", "move-cat left blue-I", "done")
     assert gone(match) == ["red-N"], "the sixth cat, counted after the move"
+
+
+def test_no_window_reopens_the_rescue_once_she_has_emptied_the_fields():
+    position = arrange(1, anytime_windows="turns")
+    fields(position, ["blue-I"], ["red-P"])
+    position.put(position.state.sister.baskets, 187)
+    position.state.sister.leads, position.state.sister.to_play = True, 1
+    hand(position, 0, "add-tiles")
+    match = position.start(RESCUING)
+    play(match, "pass")
+    assert (len(gone(match)), match.view(0).phase) == (2, ("day", "rare finds"))

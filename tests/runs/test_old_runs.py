@@ -18,7 +18,7 @@ RUNS = {
         {"players": 3, "mode": "family"},
         [(-31, -29, -51), (-21, 0, -45)],
     ),
-    "format1-wild_serengeti.jsonl": ({"players": 2, "specialists": True}, [(5, 0), (0, 0)]),
+    "format1-wild_serengeti.jsonl": ({"players": 2, "specialists": True}, [(16, 6), (0, 0)]),
     "format1-wild_serengeti.csv": ({"players": 1}, [(0,), (0,)]),
 }
 

@@ -280,3 +280,14 @@ def test_the_hand_limit_applies_when_the_turn_ends(actions, held, coins):
     play(match, "done", *actions)
     player = match.state.players[0]
     assert (len(player.scenes), player.coins, match.to_act) == (held, coins, (1,))
+
+
+def test_a_player_who_has_seen_a_new_market_may_sell_to_take_more():
+    position = arrange(coins=1)
+    holds(position, 0, "pair", "row")
+    match = start(position)
+    play(match, "use refresh closed-1", "sell pair", "sell row")
+    first, second, *_ = ids(match, match.state.market)
+    play(match, f"take {first}", f"take {second}")
+    assert ids(match, match.state.players[0].scenes) == [first, second]
+    assert (match.state.players[0].coins, options(match, "take")) == (0, [])

@@ -16,8 +16,9 @@ from boardcore.cli.common import (
     printable,
 )
 from boardcore.engine.documents import read_document
+from boardcore.engine.naming import blame
 from boardcore.engine.registry import find_game
-from boardcore.errors import DataError
+from boardcore.errors import BoardcoreError, DataError
 
 
 def command(
@@ -34,6 +35,10 @@ def command(
         sheet = cls.judge(position, **options)
     except DataError as error:
         raise DataError(f"{file}: {error}") from None
+    except BoardcoreError:
+        raise
+    except Exception as error:
+        raise blame(cls.name, error, in_play=False) from error
     if as_json:
         print_json(sheet)
     else:
