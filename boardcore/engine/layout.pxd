@@ -10,6 +10,7 @@ cdef class Pool:
     cdef readonly dict labels
     cdef dict bits
     cdef tuple label_of  # by bit
+    cdef tuple singly  # (item,) by bit, shared by the logs of all matches
     cdef int* small_bits  # `bits` again for the items from 0 to small_count - 1, to spare a hash
     cdef long small_count
     cdef list hidden

@@ -40,6 +40,7 @@ cdef class Pool:
             text = label(name, item)
             self.labels[item] = shared.setdefault(text, text)
         self.label_of = tuple(self.labels.values())
+        self.singly = tuple([(item,) for item in self.items])
         self._index_small_items()
         self.zones = []
         self.hidden = []

@@ -93,7 +93,7 @@ cdef class Zones:
             given.insert(at, item)
         start.store(self.state, taken)
         end.store(self.state, given)
-        self.transfer(start, end, (item,), not taken)
+        self.transfer(start, end, alone(start, item), not taken)
 
     cpdef move_all(self, source, target, items=None):
         """Move `items`, or everything in `source`."""
@@ -214,12 +214,18 @@ cdef inline Pool pool_of(Zone zone):
     return zone.pool
 
 
+cdef inline tuple alone(Zone zone, item):
+    return (item,) if zone.pool is None else <tuple>zone.pool.singly[bit_of(zone.pool, item)]
+
+
 cdef object take(list items, item, Zone zone):
     """Give the zone's own object: an equal one, such as 3.0, must not reach a log or a save."""
     cdef Py_ssize_t i
     for i in range(len(items) - 1, -1, -1):
         if PyObject_RichCompareBool(items[i], item, Py_EQ):
-            return items.pop(i)
+            item = items[i]
+            del items[i]
+            return item
     refuse_label(zone, item)
     raise RulesError(f"the item to be moved is not in {zone.name}")
 

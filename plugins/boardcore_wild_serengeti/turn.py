@@ -56,9 +56,10 @@ def idle_actions(state: State) -> list[str]:
     full = not ~occupied
     idle = []
     for group, (a, b, c) in GROUP_KINDS.items():
-        if full or len(animals[a]) == len(animals[b]) == len(animals[c]) == OF_EACH_SPECIES:
+        if full or OF_EACH_SPECIES == len(animals[a]) == len(animals[b]) == len(animals[c]):
             idle.append(group)
-    if state.round == 1 or not occupied or occupied in animals:  # the last: only one species
+    one_species_at_most = len(occupied) <= OF_EACH_SPECIES and occupied in animals
+    if state.round == 1 or one_species_at_most:
         idle.append("swap")
     if full or not occupied:
         idle.append("move")
