@@ -50,7 +50,7 @@ class MctsBot(PlanningBot):
         budget = _Budget(self._iterations, self._ms)
         tree = Tree(turn.game, turn.seat, turn.rng, budget.late)
         if tree.evaluated:
-            planner = Planner(sample.clone(), turn.seat, turn.rng)
+            planner = Planner(sample.clone(), turn.seat, turn.rng, keep=True)
             totals, thorough = _entrants(planner.moves, turn.seat), planner.thorough
         else:
             steps = single_steps(sample.clone(), turn.seat, turn.rng)
@@ -83,7 +83,8 @@ _Totals = dict[tuple[Action, ...], float]
 
 def _entrants(moves: list[Move], seat: int) -> _Totals:
     """The moves worth searching, in the order to try them, each with its head start."""
-    leads = {move.actions: margins(move.after)[seat] for move in _varied(moves)[:MOST_MOVES]}
+    best = _varied(moves)[:MOST_MOVES]
+    leads = {move.actions: margins(move.after)[seat] for move in best if move.after}
     ranked = sorted((m for m in moves if m.actions in leads), key=lambda m: -leads[m.actions])
     return {move.actions: PRIOR * leads[move.actions] for move in _varied(ranked)}
 

@@ -25,7 +25,8 @@ WIN = 1.0
 class Move(NamedTuple):
     worth: float
     actions: tuple[Action, ...]
-    after: Match[Any]
+    after: Match[Any] | None = None
+    """Kept only on request: thousands of live clones are work for the garbage collector."""
 
 
 class _Pause(NamedTuple):
@@ -96,7 +97,7 @@ def single_steps(sample: Match[Any], seat: int, rng: Rng) -> list[Move]:
     for action in rng.shuffled(candidates(sample, seat))[:ALLOWANCE]:
         after = sample.clone()
         play_candidate(after, seat, action)
-        moves.append(Move(worth(after, seat), (action,), after))
+        moves.append(Move(worth(after, seat), (action,)))
     return sorted(moves, key=lambda move: -move.worth)
 
 
@@ -107,12 +108,21 @@ class Planner:
     to the best lines, while they gain, so a free action that does nothing is never repeated.
     """
 
-    def __init__(self, sample: Match[Any], seat: int, rng: Rng, breadth: int | None = None) -> None:
+    def __init__(
+        self,
+        sample: Match[Any],
+        seat: int,
+        rng: Rng,
+        breadth: int | None = None,
+        *,
+        keep: bool = False,
+    ) -> None:
         self.moves: list[Move] = []
         """Best first; of equals, the shortest."""
         self.thorough = True
         """False if there were too many follow-ups to try them all."""
         self._seat, self._rng, self._breadth = seat, rng, breadth
+        self._keep = keep
         self._pauses: list[_Pause] = []
         self._subsets: set[tuple[Action, ...]] = set()
         fill_in_others(sample, seat, rng)
@@ -204,5 +214,5 @@ class Planner:
                 self._pauses.append(_Pause(value, line, match, options, True, True))
                 return value
         value = worth(match, seat)
-        self.moves.append(Move(value, line, match))
+        self.moves.append(Move(value, line, match if self._keep else None))
         return value

@@ -18,6 +18,7 @@ from boardcore.engine.shapes import field_types
 from boardcore.errors import IllegalAction, RulesError
 
 MAX_ACTION_BYTES = 10_000
+_MOST_KNOWN = 20_000  # checked actions that are remembered, as searches play the same ones often
 
 
 def _plain(text: str) -> str:
@@ -117,6 +118,7 @@ class Codec:
             self.by_tag[tag] = _Kind(cls, values_of)
         self.kinds = list(self.by_tag.values())
         self.classes = tuple(kind.cls for kind in self.kinds)
+        self.known: dict[Action, Action] = {}
         self.starts: list[int] = []
         self.size = 0
         for kind in self.kinds:
@@ -148,7 +150,13 @@ class Codec:
     def canonical(self, action: Action) -> Action:
         """The same action made of the declared values, so that 1.0 or True never reach a log."""
         kind, _ = self._kind_of(action)
-        return kind.at(kind.offset(action))
+        try:
+            return self.known[action]
+        except (KeyError, TypeError):
+            declared = kind.at(kind.offset(action))
+        if len(self.known) < _MOST_KNOWN:
+            self.known[declared] = declared
+        return declared
 
     def parse(self, text: str) -> Action:
         if not isinstance(text, str) or len(text) > MAX_ACTION_BYTES:

@@ -205,7 +205,7 @@ def _boat_points(outlook: Outlook, family: bool) -> float:
 
 
 _OFF_THE_BOAT = {
-    LESSONS[name]: name
+    LESSONS[name].count: name
     for name in (
         *("lessons", "six-lessons", "three-baskets", "five-fish", "fish"),
         *("first", "largest-family"),
@@ -218,14 +218,17 @@ def _lesson(
 ) -> float:
     """The points that a lesson is likely to score on a seat's boat."""
     rule = card.rule
+    if (count := o.counts.get((rule.count, colour))) is not None:
+        return card.value * count
+    if name := _OFF_THE_BOAT.get(rule.count):
+        return card.value * _off_the_boat(t, seat, means, o, name)
     colours = (
         [(colour,)] if colour else [(each,) for each in COLOURS] if rule.names_colour else [()]
     )
     forecast = ON_THE_BOAT.get(rule)
     if forecast is not None:
-        return card.value * max([forecast(o, *each) for each in colours])
-    if rule in _OFF_THE_BOAT:
-        return card.value * _off_the_boat(t, seat, means, o, _OFF_THE_BOAT[rule])
+        count = o.counts[rule.count, colour] = max([forecast(o, *each) for each in colours])
+        return card.value * count
     boat = boat_of(t.game, t.state, seat)  # an expansion's: all we know is what it counts now
     return float(card.value * max([rule.count(boat, *each) for each in colours]))
 
@@ -289,15 +292,18 @@ def evaluate(t: Table, seat: int) -> float:
 
     def edge(number: int) -> float:
         """A public lesson scores for rivals too, so it is worth only what it gains on them."""
-        if cards[number].type == "lesson" or state.sister:
+        card = cards[number]
+        if card.type == "lesson":
+            return _lesson(t, seat, means, outlook, card, None)
+        if state.sister:
             return points(number)
         rival = state.players[seat - 1]
         theirs = outlook_of(cargo_of(game, rival.boat, rival.placed), round(outlook.cats), 3)
         ours = outlook_of(cargo, round(outlook.cats), 3)
         return max(
-            _lesson(t, seat, means, ours, cards[number], colour)
-            - _lesson(t, seat, means, theirs, cards[number], colour)
-            for colour in (COLOURS if cards[number].rule.names_colour else [None])
+            _lesson(t, seat, means, ours, card, colour)
+            - _lesson(t, seat, means, theirs, card, colour)
+            for colour in (COLOURS if card.rule.names_colour else [None])
         )
 
     for number in state.public_lessons:

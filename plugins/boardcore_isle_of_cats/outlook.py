@@ -134,6 +134,8 @@ class Outlook:
 
     def __init__(self, cargo: Cargo, cats: float, treasures: float) -> None:
         self.cargo = cargo
+        self.counts: dict[object, float] = {}
+        """What lessons are likely to count here, as far as they have been asked."""
         self.cats = cats = min(cats, round(len(cargo.roomy) / 6.5, 1))
         self.of_a_colour = cats / len(COLOURS)
         self.treasures = treasures

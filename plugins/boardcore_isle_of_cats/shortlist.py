@@ -27,7 +27,7 @@ Aims = frozenset[str]
 """The lessons in play that change where tiles belong."""
 
 _AIMS = {
-    LESSONS[name]: name
+    LESSONS[name].count: name
     for name in ("rats", "no-rats", "empty-bedrooms", "empty-dining-room", "visible-maps")
 }
 
@@ -102,7 +102,7 @@ def _best_spots(
 def _spots(t: Table, seat: int, name: str, colour: Colour | None) -> list[tuple[float, Place]]:
     game, player = t.game, t.state.players[seat]
     cards = [game.cards[n] for n in player.lessons + t.state.public_lessons]
-    aims = frozenset([_AIMS[card.rule] for card in cards if card.rule in _AIMS])
+    aims = frozenset([_AIMS[card.rule.count] for card in cards if card.rule.count in _AIMS])
     cargo, shape = cargo_of(game, player.boat, player.placed), game.shapes[name]
     return _best_spots(cargo, shape, name, colour, player.may_place_apart, aims)
 

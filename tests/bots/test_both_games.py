@@ -57,7 +57,8 @@ def test_an_iteration_budget_repeats_exactly(name):
 
 
 def test_every_lesson_has_a_forecast():
-    assert set(LESSONS.values()) == {*forecasts.ON_THE_BOAT, *evaluation._OFF_THE_BOAT}
+    off_the_boat = {LESSONS[name] for name in evaluation._OFF_THE_BOAT.values()}
+    assert set(LESSONS.values()) == {*forecasts.ON_THE_BOAT, *off_the_boat}
 
 
 def test_a_scenes_distance_agrees_with_the_rules():
