@@ -89,8 +89,6 @@ class Game(Generic[S]):
     """Raise it whenever a change could alter how a saved match replays; see `migrate`."""
     options: Any = Options()
     """An instance of an `Options` subclass: the defaults in the class, the choice once loaded."""
-    suggested_options: ClassVar[Mapping[str, Any]] = {}
-    """The options that suit people better than the defaults do. The lobby starts from them."""
     follow_ups: Sequence[type[Decision]] = ()
     """All the decisions that rules ask with `t.ask`. If it is empty, the core finds them.
 

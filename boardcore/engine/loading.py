@@ -59,7 +59,6 @@ def described(cls: type[Game[Any]]) -> dict[str, Any]:
         "options": {
             name: {
                 "default": getattr(cls.options, name),
-                "suggested": cls.suggested_options.get(name, getattr(cls.options, name)),
                 "choices": get_args(hint) if get_origin(hint) is Literal else (),
             }
             for name, hint in hints.items()

@@ -22,8 +22,8 @@ class Options(bc.Options):
     """The sister's 0 to 4 advanced lessons."""
     cats_per_player: Literal[1, 2] = 2
     """In each field."""
-    anytime_windows: Literal["phases", "turns", "always"] = "phases"
-    """`turns` adds a window for anytime cards before every turn; `always` is the printed rule."""
+    anytime_windows: Literal["phases", "turns", "always"] = "always"
+    """When anytime cards can be played. `always` is the printed rule; the others ask less often."""
 
 
 class IsleOfCats(bc.Game[State]):
@@ -33,7 +33,6 @@ class IsleOfCats(bc.Game[State]):
     title = "The Isle of Cats"
     player_counts = (1, 2, 3, 4)
     options: Options = Options()
-    suggested_options = {"anytime_windows": "always"}
     tables = box.TABLES
     holdings = ("hand", "lessons")
     chance_samples = 1  # its evaluation is slow, and few moves draw

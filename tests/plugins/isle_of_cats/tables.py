@@ -13,8 +13,9 @@ RESCUING = "rescue cats/until-all-pass"
 
 
 @cache
-def isle(players=2, **options):
-    return bc.load("isle_of_cats", players, **options)
+def isle(players=2, anytime_windows="phases", **options):
+    """With the fewest windows, unless a test asks for more: test_always.py covers those."""
+    return bc.load("isle_of_cats", players, anytime_windows=anytime_windows, **options)
 
 
 def arrange(players=2, *, fish=20, seed=0, **options):
