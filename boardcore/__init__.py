@@ -45,9 +45,10 @@ from boardcore.engine.flow.nodes import (
     While,
     Window,
 )
+from boardcore.engine.flow.turn_order import TurnOrder
 from boardcore.engine.game import Game, depends_on
 from boardcore.engine.loading import load
-from boardcore.engine.moves.action import DONE, PASS, Action, Among, Done, Pass
+from boardcore.engine.moves.action import DONE, PASS, Action, Done, Pass
 from boardcore.engine.moves.decision import Decision, Offer, Sealed
 from boardcore.engine.moves.events import (
     Began,
@@ -69,11 +70,23 @@ from boardcore.engine.play.table import Table
 from boardcore.engine.play.view import View
 from boardcore.engine.plugins.hooks import hookimpl
 from boardcore.engine.plugins.registry import games, register
+from boardcore.engine.rng import Rng
 from boardcore.engine.saves.document import from_json, restore
-from boardcore.engine.state.boards import Cell, Edge, On, Place, Side, Spot
-from boardcore.engine.state.marks import OTHERS, OWNER, Hidden, Public, Unseen
-from boardcore.engine.state.rng import Rng
-from boardcore.engine.state.turn_order import TurnOrder
+from boardcore.engine.schema.boards import Cell, Edge, On, Place, Side, Spot
+from boardcore.engine.schema.kinds import Kinds, Selection
+from boardcore.engine.schema.marks import (
+    OTHERS,
+    OWNER,
+    Among,
+    Bookkeeping,
+    Dice,
+    Hidden,
+    PerSeat,
+    Public,
+    Seat,
+    Shared,
+    Unseen,
+)
 from boardcore.errors import (
     BoardcoreError,
     DataError,
@@ -100,6 +113,7 @@ __all__ = [
     "Among",
     "Began",
     "BoardcoreError",
+    "Bookkeeping",
     "Cell",
     "Choose",
     "ComponentTable",
@@ -107,6 +121,7 @@ __all__ = [
     "DataError",
     "Deal",
     "Decision",
+    "Dice",
     "Done",
     "Draft",
     "Each",
@@ -123,6 +138,7 @@ __all__ = [
     "Hidden",
     "If",
     "IllegalAction",
+    "Kinds",
     "LoadError",
     "Market",
     "Match",
@@ -133,6 +149,7 @@ __all__ = [
     "On",
     "Options",
     "Pass",
+    "PerSeat",
     "Phase",
     "Pick",
     "Place",
@@ -150,7 +167,10 @@ __all__ = [
     "SaveError",
     "ScoreBounds",
     "Sealed",
+    "Seat",
+    "Selection",
     "Several",
+    "Shared",
     "Shown",
     "Shuffled",
     "Side",

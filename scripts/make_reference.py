@@ -11,7 +11,7 @@ from public_names import MODULES, ROOT, Entry, entries
 
 import boardcore as bc
 from boardcore.cli import build_app
-from boardcore.engine.internal import compiled
+from boardcore.engine.inspection import compiled
 from boardcore.engine.moves.action import template
 
 # Between them, these ask every question of the bundled games.

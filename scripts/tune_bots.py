@@ -21,7 +21,7 @@ import numpy as np
 
 import boardcore as bc
 from boardcore.bots import GreedyBot, Turn
-from boardcore.engine.internal import answer_of, is_follow_up, table_of
+from boardcore.engine.inspection import answer_of, is_follow_up, table_of
 from boardcore_isle_of_cats.bot import evaluation as isle
 from boardcore_isle_of_cats.game import IsleOfCats
 from boardcore_wild_serengeti.bot import evaluation as serengeti

@@ -6,8 +6,8 @@ from math import inf
 from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 from boardcore.adapters._arrangement import plain
-from boardcore.engine.moves.action import word
-from boardcore.engine.state.boards import CELL, SETS, SPOT, board_for, member_mark, on_mark
+from boardcore.engine.schema.boards import CELL, SETS, SPOT, board_for, member_mark, on_mark
+from boardcore.engine.schema.words import word
 from boardcore.engine.tensors.writers import Cells, Mapped, Point, Totals, Writer
 from boardcore.grid import CellMap
 

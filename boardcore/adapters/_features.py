@@ -13,9 +13,8 @@ from msgspec import Meta
 from boardcore import Among, Game, Hidden, Public, Several, TurnOrder
 from boardcore.adapters._arrangement import EVERYONE, Entry, marked, plain
 from boardcore.adapters._boards import board_writer
-from boardcore.engine.internal import compiled, field_of, values_of
-from boardcore.engine.moves.action import word
-from boardcore.engine.state.annotations import (
+from boardcore.engine.inspection import compiled, field_of, values_of
+from boardcore.engine.schema.annotations import (
     copier_for,
     declares_zones,
     field_types,
@@ -24,8 +23,9 @@ from boardcore.engine.state.annotations import (
     unwrap,
     zone_mark,
 )
-from boardcore.engine.state.boards import board_for, member_mark, on_mark
-from boardcore.engine.state.pools import Zone
+from boardcore.engine.schema.boards import board_for, member_mark, on_mark
+from boardcore.engine.schema.pools import Zone
+from boardcore.engine.schema.words import word
 from boardcore.engine.tensors import writers
 from boardcore.engine.tensors.writers import Writer
 

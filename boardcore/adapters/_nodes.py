@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from boardcore import Game, IllegalAction, Match
 from boardcore.engine.chance import points
-from boardcore.engine.internal import event_count
+from boardcore.engine.inspection import event_count
 from boardcore.support.enums import encode
 from boardcore.support.messages import one_of
 

@@ -18,10 +18,10 @@ from boardcore import (
 from boardcore.adapters._arrangement import EVERYONE, Arrangement, plain
 from boardcore.adapters._features import Features
 from boardcore.adapters._traits import sum_writers
-from boardcore.engine.internal import compiled, keywords_of, revealed_fields
-from boardcore.engine.moves.locating import board_fields
-from boardcore.engine.state.annotations import field_types, is_struct, unwrap
-from boardcore.engine.state.boards import CELL
+from boardcore.engine.inspection import compiled, keywords_of
+from boardcore.engine.schema.annotations import field_types, is_struct, unwrap
+from boardcore.engine.schema.board_fields import board_fields
+from boardcore.engine.schema.boards import CELL
 from boardcore.engine.tensors.writers import Remembered, Writer
 from boardcore.support.messages import one_of, quoted
 
@@ -54,7 +54,7 @@ class Plan:
             game,
             openings[0].state,
             _by_seat_elsewhere(game) if relative else None,
-            revealed=revealed_fields(game) if compact else None,
+            revealed=None,
         )
         self._allot_flow(features)
         states = [match.state for match in openings]

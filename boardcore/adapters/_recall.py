@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from boardcore import LoadError, Match, Played
 from boardcore.adapters.encoding import Encoder
-from boardcore.engine.internal import event_count
+from boardcore.engine.inspection import event_count
 from boardcore.extras import require
 from boardcore.support.enums import encode
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardcore import Among, BoardcoreError, Game, RulesError
 from boardcore.adapters._features import Features
-from boardcore.engine.internal import compiled, pools
-from boardcore.engine.moves.action import word
-from boardcore.engine.state.annotations import field_types, unwrap
+from boardcore.engine.inspection import compiled, pools
+from boardcore.engine.schema.annotations import field_types, unwrap
+from boardcore.engine.schema.words import word
 from boardcore.engine.tensors.writers import Sums, Writer
 from boardcore.extras import require
 from boardcore.support.messages import blame, one_of, quoted

@@ -18,7 +18,7 @@ from boardcore.adapters._plan import checked_observation
 from boardcore.adapters._shares import Shares
 from boardcore.adapters.encoding import Encoder, shared_encoder
 from boardcore.engine.loading import GameSource
-from boardcore.engine.state.rng import checked_seed
+from boardcore.engine.rng import checked_seed
 from boardcore.engine.tensors.stepping import draw_legal, first_illegal
 from boardcore.extras import require
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from boardcore import BoardcoreError, Game, Match, Rng, View
 from boardcore.adapters._plan import Plan, checked_observation
 from boardcore.adapters._traits import Traits, action_table, item_table
-from boardcore.engine.internal import keywords_of
+from boardcore.engine.inspection import keywords_of
 from boardcore.engine.tensors.observing import Observer
 from boardcore.extras import require
 from boardcore.support.messages import quoted

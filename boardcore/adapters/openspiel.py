@@ -27,7 +27,7 @@ from boardcore.adapters._plan import checked_observation
 from boardcore.adapters._recall import Past, Timeline
 from boardcore.adapters.encoding import Encoder, shared_encoder
 from boardcore.engine.chance.script import MOST_OUTCOMES, Outcome
-from boardcore.engine.internal import answer_of
+from boardcore.engine.inspection import answer_of
 from boardcore.engine.loading import GameSource
 from boardcore.engine.moves.result import bounds_of
 from boardcore.engine.plugins.registry import registry

@@ -9,7 +9,7 @@ from boardcore.bots.halving import Budget
 from boardcore.bots.moves import Line, has_evaluation, margins
 from boardcore.bots.playouts import Edge, Node, Path, Playouts, Values, key_of
 from boardcore.engine.moves.result import outcome
-from boardcore.engine.play.luck import Luck
+from boardcore.engine.play.chance_detector import Luck
 from boardcore.engine.play.turn import Turn
 from boardcore.extras import require
 from boardcore.support.messages import quoted

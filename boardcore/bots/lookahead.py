@@ -11,7 +11,7 @@ from boardcore.bots.halving import Budget, Search
 from boardcore.bots.moves import Line, Move, goes_on, is_free, margins, play_what_fits
 from boardcore.bots.odds import samples_for
 from boardcore.bots.sketch import sketch
-from boardcore.engine.internal import is_sealed
+from boardcore.engine.inspection import is_sealed
 from boardcore.engine.play.turn import Turn
 from boardcore.support.enums import encode
 

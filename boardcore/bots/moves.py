@@ -20,8 +20,8 @@ from boardcore import (
     Rng,
     RulesError,
 )
-from boardcore.engine.internal import answer_of, is_follow_up, table_of
-from boardcore.engine.play.luck import Luck
+from boardcore.engine.inspection import answer_of, is_follow_up, table_of
+from boardcore.engine.play.chance_detector import Luck
 
 ALLOWANCE = 2000
 """About the most positions that one fan of compulsory follow-ups may reach."""

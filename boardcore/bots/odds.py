@@ -21,7 +21,7 @@ from boardcore.bots.moves import (
     play_what_fits,
     worth,
 )
-from boardcore.engine.internal import position_of
+from boardcore.engine.inspection import position_of
 
 MOST_RACED = 64
 """How many moves with chance in them are tried again."""

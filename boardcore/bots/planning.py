@@ -6,7 +6,7 @@ from typing import Any
 from boardcore import Action, Done, Match, Pass
 from boardcore.bots.moves import is_free, some_of
 from boardcore.bots.odds import Odds
-from boardcore.engine.internal import answer_of, is_follow_up
+from boardcore.engine.inspection import answer_of, is_follow_up
 from boardcore.engine.play.turn import Turn
 from boardcore.support.enums import encode
 

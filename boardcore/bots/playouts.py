@@ -8,9 +8,9 @@ from typing import Any
 from boardcore import Actions, Game, Match, Result, Rng
 from boardcore.bots.halving import Budget, Search
 from boardcore.bots.moves import LONGEST, WIN, Line, candidates, leads, play_what_fits, refuse
-from boardcore.engine.internal import is_sealed, zones
+from boardcore.engine.inspection import is_sealed, zones
 from boardcore.engine.moves.result import outcome
-from boardcore.engine.play.luck import Luck
+from boardcore.engine.play.chance_detector import Luck
 from boardcore.engine.play.turn import Turn
 from boardcore.support.enums import encode
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from boardcore import Action, Match, Rng
 from boardcore.bots.mcts import MctsBot
 from boardcore.bots.moves import Line, goes_on, is_free
-from boardcore.engine.internal import answer_of, is_follow_up, is_sealed
-from boardcore.engine.play.luck import Luck
+from boardcore.engine.inspection import answer_of, is_follow_up, is_sealed
+from boardcore.engine.play.chance_detector import Luck
 from boardcore.engine.play.turn import Turn
 
 

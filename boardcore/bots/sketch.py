@@ -13,7 +13,7 @@ from boardcore.bots.moves import (
     play_candidate,
     worth,
 )
-from boardcore.engine.play.luck import Luck
+from boardcore.engine.play.chance_detector import Luck
 
 BREADTH = 3
 """How far down a shortlist it looks."""

@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any
 
 import boardcore as bc
-from boardcore.engine.internal import wrap_steps
+from boardcore.engine.inspection import wrap_steps
 
 
 def profile(game: bc.Game[Any], seconds: float) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from typing import Any
 import boardcore as bc
 from boardcore.cli.common import keywords, load_game
 from boardcore.engine.components.options import RESERVED
-from boardcore.engine.moves.action import word
+from boardcore.engine.schema.words import word
 from boardcore.support.messages import quoted
 
 MOST_SWEPT = 20

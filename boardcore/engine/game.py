@@ -7,7 +7,6 @@ from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
 import msgspec
-from msgspec import Struct
 
 from boardcore.engine.components.expansion import Expansion
 from boardcore.engine.components.options import (
@@ -19,12 +18,13 @@ from boardcore.engine.components.options import (
 )
 from boardcore.engine.components.rows import Rows
 from boardcore.engine.components.tables import ComponentTable
+from boardcore.engine.flow.discovery import attributes
 from boardcore.engine.flow.nodes import Step
 from boardcore.engine.flow.program import Program
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.codec import Codec
 from boardcore.engine.moves.decision import Decision
-from boardcore.engine.moves.events import CORE_EVENTS, Event
+from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
@@ -32,10 +32,9 @@ from boardcore.engine.play.table import Table
 from boardcore.engine.play.view import View
 from boardcore.engine.plugins.registry import find_expansions, registry
 from boardcore.engine.plugins.scripts import Script, script_of
-from boardcore.engine.state.annotations import copier_for, find_zones
-from boardcore.engine.state.pools import Layout
-from boardcore.engine.state.rng import Rng
-from boardcore.engine.state.suspects import find_suspects
+from boardcore.engine.rng import Rng
+from boardcore.engine.schema.game_schema import Schema, kinds_of, properties
+from boardcore.engine.secrets.narrowing import find_narrowings
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
 from boardcore.grid import CellSet, CentredSet, HexSet
 from boardcore.support import eager
@@ -90,7 +89,7 @@ class Game(Generic[S]):
     options: Any = Options()
     """An instance of an `Options` subclass: the defaults in the class, the choice once loaded."""
     follow_ups: Sequence[type[Decision]] = ()
-    """All the decisions that rules ask with `t.ask`. If it is empty, the core finds them.
+    """Any decisions that rules ask with `t.ask`, beyond those in the game's own modules.
 
     `prepare` may set it, where it depends on the options.
     """
@@ -100,7 +99,7 @@ class Game(Generic[S]):
     `prepare` may set it, where it depends on the options.
     """
     events: ClassVar[Sequence[type[Event]]] = ()
-    """All the events that rules send with `t.emit`. If it is empty, the core finds them."""
+    """Any events that rules send with `t.emit`, beyond those in the game's own modules."""
     tables: ClassVar[Mapping[str, ComponentTable]] = {}
     """The component tables; each name is also a keyword of `load` that replaces the table."""
     holdings: ClassVar[Sequence[str]] = ()
@@ -149,12 +148,16 @@ class Game(Generic[S]):
         return [seat for seat, rank in enumerate(ranks) if rank == best]
 
     def label(self, pool: str, item: Any) -> Any:
-        """What actions call an item. Items that share a label are interchangeable."""
-        return item
+        """What actions call an item. Items that share a label are interchangeable.
+
+        By default it is the name of its kind, if the pool has `Kinds`, or else the item itself.
+        """
+        kind = self._kind(pool, item)
+        return item if kind is None else kind.name
 
     def describe(self, pool: str, item: Any) -> str:
-        """What an item is or does, in words for a player."""
-        return ""
+        """What an item is or does, in words for a player: by default its kind's `text`."""
+        return str(getattr(self._kind(pool, item), "text", ""))
 
     def describe_action(self, action: Action) -> str:
         """A move as the words after its player's name, such as `takes scene 33`, for a screen.
@@ -188,9 +191,11 @@ class Game(Generic[S]):
     def traits(self, pool: str, item: Any) -> Mapping[str, Any] | None:
         """What an item is like, for learners: by name, a number, a word, or some words or cells.
 
-        None takes the cells of its row in the table that is keyed by the pool's labels, if any.
+        By default they are its kind's properties. None takes the cells of its row in the table
+        that is keyed by the pool's labels, if any.
         """
-        return None
+        kind = self._kind(pool, item)
+        return None if kind is None else properties(kind)
 
     def validate(self, state: S) -> Iterable[str]:
         """Yield whatever is impossible about a state, beyond its types and its pools."""
@@ -244,7 +249,9 @@ class Game(Generic[S]):
         self._rule_groups: set[str] = set()
         try:
             eager.check_methods(self, _EAGER, type(self).__name__)
+            self._kinds = kinds_of(attributes(self))
             self.prepare()
+            self._kinds = kinds_of(attributes(self))
             self._check_rule_groups()
             self._engine = self._build()
         except (LoadError, DataError):
@@ -340,6 +347,9 @@ class Game(Generic[S]):
             raise LoadError(f"{self.name} is for {listed} players, not {quoted(players)}")
         return index(players)
 
+    def _kind(self, pool: str, item: Any) -> Any:
+        return self._kinds[pool].get(item) if pool in self._kinds else None
+
     def _check_rule_groups(self) -> None:
         for expansion in self.expansions:
             for group in sorted(expansion.rules.keys() - self._rule_groups):
@@ -350,22 +360,10 @@ class Game(Generic[S]):
 
     def _build(self) -> Engine:
         state = self.setup(Rng(0))
-        if not isinstance(state, Struct) or state.__struct_config__.frozen:
-            raise RulesError("setup() must return a msgspec Struct that is not frozen")
-        copier = copier_for(type(state), type(state).__name__)
-        assert copier is not None
-        copier(state)
-        found = list(find_zones(type(state), state, self.players))
-        layout = Layout(self, found, state)
-        self._suspects = find_suspects(found, layout, state)
-        program = Program(self, layout)
-        for event in program.events:
-            copier_for(event, event.__name__)
-        codec = Codec(program.actions, lambda among: among._listed(self, layout.pools), self)
-        events = (*CORE_EVENTS, *program.events)
-        if len({event.__struct_config__.tag for event in events}) < len(events):
-            raise RulesError("two event classes have the same name; the core's count too")
-        return Engine(self, type(state), layout, copier, program, codec, events)
+        schema = Schema(self, state, self._kinds)
+        self._narrowings = find_narrowings(schema.layout, state)
+        program = Program(self, schema)
+        return Engine(schema, program, Codec(program.actions))
 
     def _settings(self) -> dict[str, Any]:
         """The keywords that load this game again, without any file of the user's."""

@@ -7,7 +7,7 @@ from boardcore.engine.components.expansion import Expansion
 from boardcore.engine.game import Game, game_in_script
 from boardcore.engine.plugins.registry import installed_game, registry
 from boardcore.engine.plugins.scripts import Script
-from boardcore.engine.state.annotations import field_types
+from boardcore.engine.schema.annotations import field_types
 from boardcore.support.files import FilePath
 
 _G = TypeVar("_G", bound=Game[Any])

@@ -11,8 +11,8 @@ from boardcore.engine.game import Game
 from boardcore.engine.moves.events import Started
 from boardcore.engine.play.match import Match, from_table
 from boardcore.engine.play.table import assemble
+from boardcore.engine.rng import Rng
 from boardcore.engine.saves.snapshot import problems
-from boardcore.engine.state.rng import Rng
 from boardcore.errors import BoardcoreError, RulesError
 from boardcore.support.messages import blame, one_of
 
@@ -21,6 +21,7 @@ def started_at(
     game: Game[Any], state: Any, rng: Rng, at: str, seat: int | None, counts: dict[str, int]
 ) -> Match[Any]:
     engine = game._engine
+    engine.layout.check_shape(state)
     for problem in problems(game, state):
         raise BoardcoreError(f"that position is impossible: {problem}")
     steps = [0] * game.players
@@ -43,8 +44,7 @@ def _route(program: Program, at: str) -> list[Site]:
     route = [program.root]
     if not at:
         return [*route, program.root.children[0]]
-    last_turns = {site.path for site in program.last_turns.values()}
-    starts = [path for path in program.sites if path[:1] not in "@" and path not in last_turns]
+    starts = [path for path in program.sites if path[:1] not in "@"]
     paths = [path for path in starts if f"/{path}".endswith(f"/{at}")]
     if len(paths) != 1:
         what = "several steps" if paths else "no step"

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 import boardcore as bc
-from boardcore.engine.internal import pools
-from boardcore.engine.moves.action import word
-from boardcore.engine.state.annotations import field_types, unwrap
+from boardcore.engine.inspection import pools
+from boardcore.engine.schema.annotations import field_types, unwrap
+from boardcore.engine.schema.words import word
 from boardcore.interaction.targets import Bundle, Option, Target, kind_of
 from boardcore.render.lettering import clean
 from boardcore.render.model import Card, Layer, Part, Picture, walk

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from boardcore.engine.moves.action import word
+from boardcore.engine.schema.words import word
 from boardcore.grid import Graph
 from boardcore.interaction.widgets import Drawing, Plan, Point, Spot
 from boardcore.render.geometry import centre, corners, network_of

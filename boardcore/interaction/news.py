@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 import boardcore as bc
-from boardcore.engine.internal import event_count, sees, zones
+from boardcore.engine.inspection import event_count, sees, zones
 from boardcore.engine.moves.events import CORE_EVENTS
-from boardcore.engine.state.annotations import follow
+from boardcore.engine.schema.routes import follow
 from boardcore.interaction.drawing import named
 from boardcore.interaction.widgets import Line
 from boardcore.interaction.wording import deed

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 import boardcore as bc
-from boardcore.engine.internal import is_window
+from boardcore.engine.inspection import is_window
 from boardcore.interaction import news
 from boardcore.interaction.clicking import Clicking
 from boardcore.interaction.drawing import Sheet, named

@@ -5,7 +5,7 @@ from typing import Any
 
 import boardcore as bc
 from boardcore.bots import Bot, BotSpec, Turn
-from boardcore.engine.internal import is_follow_up, seed_of
+from boardcore.engine.inspection import is_follow_up, seed_of
 from boardcore.interaction.autosave import SaveFile
 from boardcore.interaction.news import has_secrets, since_own
 from boardcore.render.replay.story import Entry, Narrator

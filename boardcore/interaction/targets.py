@@ -10,8 +10,8 @@ from msgspec.structs import astuple
 
 import boardcore as bc
 from boardcore.engine.moves.action import field_word, template
-from boardcore.engine.moves.locating import BoardField, board_fields, offered_from, widths
-from boardcore.engine.state.boards import CELL, SIDE, SPOT
+from boardcore.engine.schema.board_fields import BoardField, board_fields, offered_from, widths
+from boardcore.engine.schema.boards import CELL, SIDE, SPOT
 from boardcore.grid import Grid
 from boardcore.render.geometry import network_of
 from boardcore.render.model import Board, Cell, Picture, Site, cell_grid, walk

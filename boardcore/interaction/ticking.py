@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import boardcore as bc
-from boardcore.engine.internal import answer_of, compiled, table_of
+from boardcore.engine.inspection import answer_of, compiled, table_of
 
 
 class Ticking:

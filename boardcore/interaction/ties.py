@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import boardcore as bc
-from boardcore.engine.moves.action import word
+from boardcore.engine.schema.words import word
 from boardcore.interaction.choices import handful, mentions
 from boardcore.interaction.drawing import Sheet, key_of
 from boardcore.interaction.targets import Bundle, Option, Target

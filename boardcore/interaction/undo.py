@@ -7,7 +7,7 @@ from collections.abc import Container
 from typing import Any
 
 import boardcore as bc
-from boardcore.engine.internal import answer_of, is_sealed
+from boardcore.engine.inspection import answer_of, is_sealed
 
 _FURTHEST = 200
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from boardcore import BoardcoreError, Game, Result, RulesError, View
-from boardcore.engine.internal import compiled
+from boardcore.engine.inspection import compiled
 from boardcore.render.default import default_picture
 from boardcore.render.lettering import clean
 from boardcore.render.model import Chart, Note, Panel, Part, Picture

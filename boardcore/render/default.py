@@ -10,10 +10,9 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from boardcore import OTHERS, Game, Hidden, Rng, RulesError, TurnOrder, Unseen, View
-from boardcore.engine.internal import loaded_rows, zones
-from boardcore.engine.moves.action import word
-from boardcore.engine.state.annotations import ZoneSpec, find_zones
+from boardcore import OTHERS, Game, Hidden, RulesError, TurnOrder, Unseen, View
+from boardcore.engine.inspection import loaded_rows, zones
+from boardcore.engine.schema.words import word
 from boardcore.grid import CellMap
 from boardcore.render.dressing import NATURAL, boards
 from boardcore.render.holdings import Holding, Survey, contested, holdings, is_held, survey
@@ -120,13 +119,10 @@ def _numbered(values: list[Any]) -> Chart:
 @lru_cache(maxsize=16)
 def _hands(game: Game[Any]) -> set[_Path]:
     """The zones hidden from all but their owner. Solo, the layout takes them for public ones."""
-    state = game.setup(Rng(0))
     return {
         zone.path
-        for zone in find_zones(type(state), state, game.players)
-        if isinstance(zone, ZoneSpec)
-        and isinstance(zone.mark, Hidden)
-        and zone.mark.seen_by not in (None, OTHERS)
+        for zone in zones(game)
+        if isinstance(zone.mark, Hidden) and zone.mark.seen_by not in (None, OTHERS)
     }
 
 

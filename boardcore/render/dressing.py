@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from boardcore.engine.moves.action import word
+from boardcore.engine.schema.words import word
 from boardcore.grid import CellMap, CentredGrid, Graph, HexGrid, Lattice
 from boardcore.render.colours import COLOURS, PALETTE, mix
 from boardcore.render.holdings import Holding

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, TypeAlias, get_args
 from msgspec import Struct
 
 from boardcore import BoardcoreError, Game, Rng
-from boardcore.engine.moves.action import word
-from boardcore.engine.state.annotations import field_types, is_union, unwrap
-from boardcore.engine.state.boards import SETS, board_for, member_mark, on_mark
+from boardcore.engine.schema.annotations import field_types, is_union, unwrap
+from boardcore.engine.schema.boards import SETS, board_for, member_mark, on_mark
+from boardcore.engine.schema.words import word
 from boardcore.grid import CellMap, EdgeSet, PlaceSet
 
 Path: TypeAlias = tuple[Any, ...]

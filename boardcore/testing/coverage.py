@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from boardcore import Game, Started
-from boardcore.engine.internal import compiled
+from boardcore.engine.inspection import compiled
 from boardcore.testing.integrity import scores_keep_their_bounds
 from boardcore.testing.walk import Moment, walk
 

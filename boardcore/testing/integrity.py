@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from boardcore import BoardcoreError, IllegalAction, Match, Moved, from_json
-from boardcore.engine.internal import (
+from boardcore.engine.inspection import (
     compiled,
     contradicted,
     event_count,

@@ -9,9 +9,9 @@ from typing import Any, Literal, get_args, get_origin
 from msgspec import Struct
 
 from boardcore import BoardcoreError, Game, LoadError, Match, from_json
-from boardcore.engine.internal import fingerprint
+from boardcore.engine.inspection import fingerprint
 from boardcore.engine.loading import GameSource, find_game
-from boardcore.engine.state.annotations import field_types
+from boardcore.engine.schema.annotations import field_types
 from boardcore.support.messages import quoted
 from boardcore.testing import integrity, learning, sampling, secrecy
 from boardcore.testing.coverage import Coverage

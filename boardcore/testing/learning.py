@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from boardcore import Action, Game, Match, MissingExtra, Rng, View
-from boardcore.engine.internal import compiled, zones
+from boardcore.engine.inspection import compiled, zones
 from boardcore.grid import CellMap
 from boardcore.testing.walk import Moment, walk
 

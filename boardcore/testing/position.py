@@ -4,9 +4,9 @@ from copy import copy
 from typing import Any, Generic, TypeVar
 
 from boardcore import BoardcoreError, Game, Match, Rng
-from boardcore.engine.internal import zones
+from boardcore.engine.inspection import zones
+from boardcore.engine.schema.routes import follow
 from boardcore.engine.starting import started_at
-from boardcore.engine.state.annotations import follow
 from boardcore.support.messages import one_of
 
 S = TypeVar("S")

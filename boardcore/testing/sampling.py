@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from boardcore import Game, Rng
-from boardcore.engine.internal import misremembered, unnarrowed, zones
-from boardcore.engine.state.pools import Zone
+from boardcore.engine.inspection import misremembered, unnarrowed, zones
+from boardcore.engine.schema.pools import Zone
 from boardcore.testing.walk import Moment, walk
 
 _OPENINGS = 24
@@ -25,17 +25,10 @@ def advice(game: Game[Any], seed: int, limit: int) -> Iterator[str]:
             f"an event reveals something, and samples of {field} take no account of it: "
             f"if it tells of {field}, list what that could still be, and name the list in within="
         )
-    decks = [zone for zone in zones(game) if zone.pool and not (zone.seen or zone.single)]
-    for zone in decks:
-        if not zone.ordered:
-            yield (
-                f"a rule reorders {zone.field} itself, so samples keep no places in it: "
-                "use t.shuffle, t.draw and t.move"
-            )
     for name in _misremembered(game, seed, limit):
         yield (
-            f"a rule changes {name} itself, and samples keep what was seen there before: "
-            "call t.shuffle on it first"
+            f"a rule changes {name} itself, so what samples keep of it is late or lost: "
+            "use t.reorder or t.shuffle"
         )
 
 

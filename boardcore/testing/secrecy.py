@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from boardcore import Event, Game, Match, Moved, Revealed, Rng, Rolled, RuledOut, Shown
-from boardcore.engine.internal import (
+from boardcore.engine.inspection import (
     answer_of,
     event_count,
     fingerprint,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from boardcore import Action, BoardcoreError, Game, Match, Rng
-from boardcore.engine.internal import answer_of
+from boardcore.engine.inspection import answer_of
 from boardcore.testing.failure import Broken, CheckFailed, require
 
 MAX_ACTIONS = 20_000

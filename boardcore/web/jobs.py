@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import boardcore as bc
 from boardcore.bots import MctsBot, Turn
-from boardcore.engine.internal import answer_of, is_sealed
+from boardcore.engine.inspection import answer_of, is_sealed
 from boardcore.web.store import Move
 
 _RUN_SECONDS = 0.25

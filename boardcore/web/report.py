@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from boardcore import RulesError
-from boardcore.engine.internal import has_windows
+from boardcore.engine.inspection import has_windows
 from boardcore.interaction import Screen
 from boardcore.interaction.undo import might_undo
 from boardcore.render import Note, Picture

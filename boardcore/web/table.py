@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 import boardcore as bc
 from boardcore.arena.running.pickling import by_value
-from boardcore.engine.internal import event_count, is_window
+from boardcore.engine.inspection import event_count, is_window
 from boardcore.interaction.undo import taken_back
 from boardcore.web import jobs
 from boardcore.web.guards import Refusal

@@ -8,7 +8,7 @@ import pytest
 from msgspec import Struct
 
 import boardcore as bc
-from boardcore.engine.internal import table_of
+from boardcore.engine.inspection import table_of
 from tests.bots.playing import choice, play
 from tests.bots.test_any_game import Say, asking, gain, toy
 

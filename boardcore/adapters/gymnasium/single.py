@@ -9,7 +9,7 @@ from boardcore.adapters._common import RENDER_MODES, Reward, checked_render_mode
 from boardcore.adapters._plan import checked_observation
 from boardcore.adapters.encoding import Encoder, shared_encoder
 from boardcore.adapters.gymnasium.episodes import Episode, Opponents, Terms
-from boardcore.engine.state.rng import checked_seed
+from boardcore.engine.rng import checked_seed
 from boardcore.engine.tensors.observing import Observer
 from boardcore.extras import require
 

@@ -9,7 +9,7 @@ from boardcore.adapters._common import checked_count, checked_row, one_for_each,
 from boardcore.adapters.encoding import Encoder
 from boardcore.adapters.gymnasium.episodes import Episode
 from boardcore.adapters.gymnasium.single import Environment, begun, next_seed
-from boardcore.engine.state.rng import checked_seed
+from boardcore.engine.rng import checked_seed
 from boardcore.engine.tensors.observing import Observer
 from boardcore.extras import require
 from boardcore.support.messages import one_of, quoted

@@ -13,8 +13,8 @@ from boardcore.arena.reports.items import Groups, PoolWatcher
 from boardcore.arena.reports.sparse import DECIDED, GAMES, SEATS
 from boardcore.arena.rows import GameRow, positions
 from boardcore.arena.summary import Deal, win_share
-from boardcore.engine.internal import all_events, compiled, event_count, pools, table_of
-from boardcore.engine.moves.action import word
+from boardcore.engine.inspection import all_events, compiled, event_count, pools, table_of
+from boardcore.engine.schema.words import word
 
 MOST_ROUNDS = 100
 MOST_WORDS = 30

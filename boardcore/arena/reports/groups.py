@@ -11,7 +11,7 @@ from boardcore.arena.figures import ChangedRow
 from boardcore.arena.plan import tables_of
 from boardcore.arena.reports.items import Groups, holdings
 from boardcore.arena.wording import CHANGED, UNCHANGED
-from boardcore.engine.internal import pools
+from boardcore.engine.inspection import pools
 from boardcore.support.messages import one_of, quoted
 
 MOST_GROUPS = 200

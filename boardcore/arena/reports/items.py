@@ -8,8 +8,8 @@ from typing import Any
 from boardcore import Event, Game, Moved, Revealed, Shown
 from boardcore.arena.rows import GameRow
 from boardcore.arena.summary import Deal, win_share
-from boardcore.engine.internal import compiled
-from boardcore.engine.state.pools import Pool, Zone
+from boardcore.engine.inspection import compiled
+from boardcore.engine.schema.pools import Pool, Zone
 
 Groups = dict[tuple[str, str], list[str]]
 """The labels of a pool, by a column and a value in it."""

@@ -14,7 +14,7 @@ from boardcore.arena.estimates import LEAST_DEALS
 from boardcore.arena.reports import sheets
 from boardcore.arena.reports.findings import edits, findings, listed
 from boardcore.arena.reports.scales import Axis, alike
-from boardcore.engine.moves.action import word
+from boardcore.engine.schema.words import word
 
 if TYPE_CHECKING:
     from boardcore.arena.reports.report import Report

@@ -16,7 +16,7 @@ from boardcore.arena.reports.scales import histogram
 from boardcore.arena.reports.sparse import completed, sums
 from boardcore.arena.rows import GameRow
 from boardcore.arena.summary import Deal, Tally, win_share
-from boardcore.engine.internal import replaced_tables
+from boardcore.engine.inspection import replaced_tables
 
 _PERCENTILES = (0, 5, 25, 50, 75, 95, 100)
 

@@ -24,7 +24,7 @@ import msgspec
 
 from boardcore import Expansion, Game
 from boardcore.arena.running.pool import WORKER_NAME
-from boardcore.engine.internal import keywords_of
+from boardcore.engine.inspection import keywords_of
 from boardcore.engine.plugins.registry import registry
 from boardcore.engine.plugins.scripts import Script, script_of
 

@@ -9,8 +9,8 @@ import boardcore as bc
 from boardcore.bots import bot_names
 from boardcore.cli.common import AsJson, print_json
 from boardcore.engine.loading import described, find_game
-from boardcore.engine.moves.action import word
 from boardcore.engine.plugins.registry import registry
+from boardcore.engine.schema.words import word
 from boardcore.support.enums import as_data
 from boardcore.support.messages import printable
 

@@ -17,7 +17,7 @@ from boardcore.engine.game import Game
 from boardcore.engine.moves.action import Action
 from boardcore.engine.play.match import Match, from_table, laid_out
 from boardcore.engine.play.table import Table
-from boardcore.engine.state.rng import Rng
+from boardcore.engine.rng import Rng
 from boardcore.support.messages import blame
 
 
@@ -191,7 +191,7 @@ class _Run:
         viewers = [*self.table.seats, None]
         news = [match.events(seat, told) for seat, told in zip(viewers, self._told, strict=True)]
         flow = [
-            (each.seat, each.waiting, each._started)
+            (each.seat, each.waiting, each._started, each.data)
             if isinstance(each, Frame)
             else (each.decision, each.asked, each.answers)
             for each in self.table._stack

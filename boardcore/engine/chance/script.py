@@ -11,7 +11,7 @@ from itertools import count, pairwise
 from typing import Any, NamedTuple, NoReturn
 
 from boardcore.engine.chance.unknowns import FRACTIONS, Chance, Item
-from boardcore.engine.state.rng import Rng
+from boardcore.engine.rng import Rng
 
 MOST_OUTCOMES = 256
 """A draw with more is made in stages, each of which narrows the range."""

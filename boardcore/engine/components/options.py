@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from boardcore.engine.moves.action import word
 from boardcore.engine.moves.frozen import Frozen
-from boardcore.engine.state.annotations import field_types, is_union, unwrap
+from boardcore.engine.schema.annotations import field_types, is_union, unwrap
+from boardcore.engine.schema.words import word
 from boardcore.errors import LoadError
 from boardcore.support.enums import as_data, stand_in
 from boardcore.support.messages import one_of, quoted

@@ -1,10 +1,34 @@
 """A private choice from a zone, which is given by its field's name and so serves every seat."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable, Container
+from inspect import isfunction
+from operator import index
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from boardcore.engine.drafting import choosing
+from boardcore.engine.drafting import taking
 from boardcore.engine.moves.action import Done
 from boardcore.engine.moves.decision import Sealed
+from boardcore.errors import RulesError
+from boardcore.support.messages import quoted
+
+
+class Terms(NamedTuple):
+    """What a `Choose` or a `Pick` asks of `taking`. A function is None where there is no rule."""
+
+    source: str
+    target: str | None
+    rest: str | None
+    at: int | None = None
+    only: Container[Any] | None = None
+    allows: Callable[[Any, int, Any], object] | None = None
+    least: int = 0
+    most: int | None = None
+    how_many: Callable[[Any, int], tuple[int, int | None]] | None = None
+    gratis: int = 0
+    price: Callable[[Any, int, Any], int] | None = None
+    pays: bool = False
+    ready_made: bool = False
+    """Whether it is a `Pick`."""
 
 
 class Choose(Sealed):
@@ -49,28 +73,47 @@ class Choose(Sealed):
 
     def chosen(self, t: Any, seat: int) -> tuple[list[Any], list[Any]]:
         """The items that the seat has chosen so far, and those left."""
-        return choosing.chosen(self, t, seat)
+        return taking.chosen(self, t, seat)
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
         if isinstance(action, Done):
             return f"choose at least {self.how_many(t, seat)[0]} first"
-        if type(action) is not self.actions[0]:
-            return None
-        labels = t._engine.layout.named(self.source, seat).pool.labels
-        label = getattr(action, action.__struct_fields__[0])
-        for item in self.chosen(t, seat)[1]:
-            if labels[item] == label:
-                return (
-                    "it costs too much"
-                    if self.allows(t, seat, item)
-                    else "it cannot be chosen here"
-                )
-        return f"there is no {label} to choose"
+        return taking.refusal(self, t, seat, action, "choose", "chosen")
 
-    @classmethod
-    def _overrides(cls, name: str) -> bool:
-        return getattr(cls, name) is not getattr(Choose, name)
+    def _terms(self, t: Any) -> Terms:
+        cls = type(self)
+        if len(self.actions[0].__struct_fields__) != 1:
+            raise RulesError(f"{cls.__name__}: the first of `actions` must have one field, a label")
+        if not hasattr(self, "source") or not hasattr(self, "target"):
+            raise RulesError(f"{cls.__name__} must name its `source` and `target` zones")
+        t._engine.layout.named(self.source, 0)  # which refuses a dict of zones
+
+        def own(name: str) -> Any:
+            method = getattr(cls, name)
+            return None if method is getattr(Choose, name) else getattr(self, name)
+
+        return Terms(
+            self.source,
+            self.target,
+            self.rest,
+            allows=own("allows"),
+            least=self._count("least"),
+            most=None if self.most is None else self._count("most"),
+            how_many=own("how_many") if isfunction(cls.how_many) else None,
+            gratis=self._count("gratis"),
+            price=own("price"),
+            pays=own("pay") is not None,
+        )
+
+    def _count(self, name: str) -> int:
+        value = getattr(self, name)
+        if not hasattr(value, "__index__"):
+            raise RulesError(
+                f"{type(self).__name__}.{name} must be a whole number, not {quoted(value)}: "
+                "for one that varies, make it a field, and give it in t.ask"
+            )
+        return index(value)
 
     if not TYPE_CHECKING:  # compiled, with the signatures of `Sealed`
-        asks, options = choosing.asks, choosing.options
-        complete, resolve = choosing.complete, choosing.resolve
+        asks, options = taking.asks, taking.options
+        complete, resolve = taking.complete, taking.resolve

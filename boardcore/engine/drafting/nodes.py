@@ -8,9 +8,10 @@ from typing import Any, SupportsIndex
 from msgspec import Struct
 
 from boardcore.engine.drafting.choose import Choose
+from boardcore.engine.drafting.pick import Pick
 from boardcore.engine.flow.nodes import Amount, Node, Together, While, amount, needed
 from boardcore.engine.moves.action import Done
-from boardcore.engine.state.pools import Layout, Zone
+from boardcore.engine.schema.pools import Layout, Zone
 from boardcore.errors import RulesError
 
 LEFT = 1
@@ -44,43 +45,52 @@ class Deal(Node):
 class Draft(Node):
     """Pick and pass: deal packs, and have everyone `pick` and pass on the rest until none is left.
 
-    `pick` is a `Choose` whose source is the pack. When a pack leaves no choice, its receiver
-    takes it. `direction` is `LEFT`, `RIGHT`, or a function of the table that gives one.
+    `pick` is a `Pick` or a `Choose` whose source is the pack. When a pack leaves no choice, its
+    receiver takes it. `direction` is `LEFT`, `RIGHT`, or a function of the table that gives one.
     """
 
     def __init__(
         self,
-        pick: type[Choose] | Choose,
+        pick: Pick | type[Choose] | Choose,
         *,
         deck: str,
         deal: Amount,
         direction: Amount = LEFT,
         discards: str | None = None,
     ) -> None:
-        most = getattr(pick, "most", None)
-        cls = pick if isinstance(pick, type) else type(pick)
-        if not (issubclass(cls, Choose) and isinstance(most, SupportsIndex) and most):
-            raise RulesError("Draft needs a Choose that sets `most`, the picks in a turn")
-        forced = pick.least if Done in pick.actions else index(most)
+        pack, kept, forced = _terms_of_a_turn(pick)
 
         def choice_left(t: Any) -> bool:
-            return max(map(len, t.zones(pick.source))) > forced
+            return max(map(len, t.zones(pack))) > forced
 
         def pass_packs(t: Any) -> None:
             way = amount(direction, t)
             if way not in (LEFT, RIGHT):
                 raise RulesError("a draft's direction is LEFT or RIGHT")
-            t.pass_around(t.zones(pick.source)[::way])
+            t.pass_around(t.zones(pack)[::way])
 
         def take_the_rest(t: Any) -> None:
-            for pack, picks in zip(t.zones(pick.source), t.zones(pick.target), strict=True):
-                t.move_all(pack, picks)
+            for rest, picks in zip(t.zones(pack), t.zones(kept), strict=True):
+                t.move_all(rest, picks)
 
         super().__init__(
-            Deal(deal, deck, pick.source, discards=discards),
+            Deal(deal, deck, pack, discards=discards),
             While(choice_left, Together(pick), pass_packs, name="picks"),
             take_the_rest,
         )
+
+
+def _terms_of_a_turn(pick: Any) -> tuple[str, str, int]:
+    """The zones that a draft's pick goes between, and how many items it must take."""
+    if isinstance(pick, Pick):
+        if pick._to is None or pick._rest or not isinstance(pick._count, SupportsIndex):
+            raise RulesError("Draft needs a Pick with to=, a number as its count=, and no rest=")
+        return pick._source, pick._to, 0 if pick._optional else index(pick._count)
+    most = getattr(pick, "most", None)
+    cls = pick if isinstance(pick, type) else type(pick)
+    if not (issubclass(cls, Choose) and isinstance(most, SupportsIndex) and most):
+        raise RulesError("Draft needs a Pick, or a Choose that sets `most`, the picks in a turn")
+    return pick.source, pick.target, pick.least if Done in pick.actions else index(most)
 
 
 class Market(Struct, frozen=True):

@@ -8,13 +8,16 @@ from typing import Annotated, Any, ClassVar
 
 import msgspec
 
-from boardcore.engine.drafting.choose import Choose
+from boardcore.engine.drafting import taking
+from boardcore.engine.drafting.choose import Choose, Terms
 from boardcore.engine.flow.frames import Frame
 from boardcore.engine.flow.nodes import Amount, Condition, If, Node, Step, for_seat
-from boardcore.engine.moves.action import DONE, PASS, Action, Among, Done, Pass, word
+from boardcore.engine.moves.action import DONE, PASS, Action, Done, Pass
 from boardcore.engine.moves.decision import Decision, Offer
-from boardcore.engine.state.naming import check_labels, zones_named
-from boardcore.engine.state.pools import Layout, Zone
+from boardcore.engine.schema.kinds import Selection
+from boardcore.engine.schema.marks import Among
+from boardcore.engine.schema.naming import check_labels, zones_named
+from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
 from boardcore.support.eager import check_function, check_result
 
@@ -26,7 +29,9 @@ class Pick(Node):
 
     source: may also be a dict of zones, such as supply piles, unless the pick is sealed.
     at: the items' place in `to`, where 0 is the bottom; by default the top.
-    where: a label, some labels, or `where(t, seat, item)`: which items may be picked.
+    rest: the zone for the items that are not picked; by default they stay.
+    where: which items may be picked: a label, some labels, what `Kinds.where` selects, or a
+    function `where(t, seat, item)`.
     count: how many, or a function that says; None is no limit. With fewer, it takes those.
     until: a condition that ends the picking, or skips it.
     optional: whether the seat may stop at any point, or pick nothing.
@@ -44,6 +49,7 @@ class Pick(Node):
         *,
         to: str | None = None,
         at: int | None = None,
+        rest: str | None = None,
         where: Callable[[Any, int, Any], object] | Collection[Any] | int | None = None,
         count: Amount | None = 1,
         until: Condition | None = None,
@@ -71,10 +77,11 @@ class Pick(Node):
             raise RulesError(f"Pick needs no to= for items that stay ({self._declared_at})")
         if at is not None and (to is None or not isinstance(at, int)):
             raise RulesError(f"Pick's at= is a number, for a place in to= ({self._declared_at})")
-        self._source, self._to, self._at, self._then = source, to, at, then
+        self._source, self._to, self._at, self._rest, self._then = source, to, at, rest, then
         if isinstance(where, int | str):
             where = [where]
-        self._where: Any = where if where is None or callable(where) else dict.fromkeys(where)
+        labels = not (where is None or callable(where) or isinstance(where, Selection))
+        self._where: Any = dict.fromkeys(where) if labels else where  # type: ignore[arg-type]
         self._count: Any = for_seat(count)
         self._until: Any = for_seat(until)
         self._optional, self._action, self._sealed = optional, action, sealed
@@ -82,10 +89,18 @@ class Pick(Node):
 
     def _bound(self, path: str, layout: Layout) -> Node:
         def picked_nothing(t: Any) -> bool:
-            return not _frame(t, path).waiting
+            return not _frame(t, path).data
 
-        otherwise = [If(picked_nothing, *self.steps, name="otherwise")] if self.steps else []
-        return Node(self._decision(path, layout, self._sealed), *otherwise, name=self.name)
+        def clear_the_rest(t: Any, seat: int) -> None:
+            for zone in zones_named(layout, self._source, seat):
+                t.move_all(zone, layout.named(self._rest or "", seat))
+
+        steps: list[Step] = [self._decision(path, layout, self._sealed)]
+        if self._rest is not None:
+            steps.append(clear_the_rest)
+        if self.steps:
+            steps.append(If(picked_nothing, *self.steps, name="otherwise"))
+        return Node(*steps, name=self.name)
 
     def _for_all(self, path: str, layout: Layout) -> Decision:
         if self.steps:
@@ -96,7 +111,8 @@ class Pick(Node):
         try:
             sources = zones_named(layout, self._source, 0)
             pool = layout.named(self._to, 0).pool if self._to else sources[0].pool
-            if pool is None or any(zone.pool is not pool for zone in sources):
+            rests = [layout.named(self._rest, 0)] if self._rest else []
+            if pool is None or any(zone.pool is not pool for zone in (*sources, *rests)):
                 raise RulesError("Pick needs zones of one pool")
             if sealed and sources[0].field.startswith(f"{self._source}["):
                 raise RulesError(f"a sealed Pick takes one zone, such as {sources[0].field!r}")
@@ -109,38 +125,41 @@ class Pick(Node):
         if self._to is None and self._count != 1 and not sealed:
             raise RulesError(f"{path}: to pick several in the open, say where they go with to=")
         stops: tuple[type[Action], ...] = ()
-        public = all(zone.seen >> layout.players & 1 for zone in sources)
+        public = all(zone.top_shown or zone.seen >> layout.players & 1 for zone in sources)
         if self._optional or (self._where is not None and not public):
             stops = (Done,) if sealed else (Pass,) if self._count == 1 else (Pass, Done)
         return _question(path, self._source, (action, *stops), text, sealed, self._plays_itself)
 
-    def _allows(self, t: Any, seat: int, item: Any) -> bool:
-        if callable(self._where):
-            return bool(self._where(t, seat, item))
-        return self._where is None or _labels(t, self._source, seat)[item] in self._where
+    def _terms(self, t: Any, path: str) -> Terms:
+        only = None if callable(self._where) else self._where
+        if isinstance(only, dict):
+            pool = zones_named(t._engine.layout, self._source, 0)[0].pool
+            assert pool is not None
+            only = {item for item, label in pool.labels.items() if label in only}
+        return Terms(
+            self._source,
+            self._to,
+            self._rest if _is_for_all(t, path) else None,  # or else a step of its own clears it
+            at=self._at,
+            only=only,
+            allows=self._where if callable(self._where) else None,
+            how_many=self._bounds,
+            ready_made=True,
+        )
 
-    def _wanted(self, t: Any, seat: int) -> int:
+    def _bounds(self, t: Any, seat: int) -> tuple[int, int]:
         count = self._count(t, seat) if callable(self._count) else self._count
-        return _UNLIMITED if count is None else max(0, index(count))
+        most = _UNLIMITED if count is None else max(0, index(count))
+        return 0 if self._optional else most, most
 
-    def _finish(self, t: Any, seat: int, path: str, items: list[Any], heard: bool = False) -> None:
-        sources = _sources(t, self._source, seat)
-        source = sources[0]
-        if len(sources) > 1:  # then the pick is open, and of one item
-            source = [zone for zone in sources if items[0] in zone.contents(t.state)][-1]
-        target = source if self._to is None else t._engine.layout.named(self._to, seat)
-        # What everyone has heard named, they also see, or their samples would not agree with it.
-        shown = heard and not (t._known.sees(source) | t._known.sees(target)) >> len(t.seats) & 1
-        if self._to is None:
-            if shown:
-                t.show(items[0], source)
-        elif shown or self._at is not None:
-            for item in items:
-                t.move(item, source, target, at=self._at, shown=shown)
-        else:
-            t.move_all(source, target, items)
+    def _is_asked(self, decision: Decision, t: Any, seat: int, wanted: int) -> bool:
+        if self._until is not None and self._until(t, seat):
+            return False
+        return taking.can_pick(decision, t, seat) and wanted > 0
+
+    def _follow_up(self, t: Any, seat: int, path: str, items: list[Any]) -> None:
         if items and self.steps:
-            _frame(t, path).waiting = (seat,)
+            _frame(t, path).data = True
         for item in items if self._then else ():
             check_result(self._then(t, seat, item))  # type: ignore[misc]
 
@@ -156,44 +175,18 @@ def _takes_item(rule: Any) -> bool:
 
 
 def _frame(t: Any, path: str) -> Frame:
-    """The running Pick's own frame, whose `waiting` notes that something was picked."""
+    """The running Pick's own frame, whose `data` notes that something was picked."""
     frames = (frame for frame in reversed(t._stack) if isinstance(frame, Frame))
     return next(frame for frame in frames if frame._site.path == path)
 
 
-def _sources(t: Any, name: str, seat: int) -> tuple[Zone, ...]:
-    return zones_named(t._engine.layout, name, seat)
-
-
-def _items(t: Any, name: str, seat: int) -> list[Any]:
-    return [item for zone in _sources(t, name, seat) for item in zone.contents(t.state)]
-
-
-def _labels(t: Any, name: str, seat: int) -> dict[Any, Any]:
-    pool = _sources(t, name, seat)[0].pool
-    assert pool is not None
-    return pool.labels
+def _is_for_all(t: Any, path: str) -> bool:
+    return bool(t._engine.program.sites[path].kind_name == "all")
 
 
 def _pick(decision: Any, t: Any) -> Pick:
     pick: Pick = t._engine.program.nodes[decision.recipe[0]]
     return pick
-
-
-def _is_asked(decision: Any, t: Any, seat: int, wanted: int) -> bool:
-    """Where others cannot see the zone, a seat with nothing to pick is asked all the same."""
-    pick, public = _pick(decision, t), True
-    if pick._until is not None and pick._until(t, seat):
-        return False
-    for zone in _sources(t, decision.source, seat):
-        seen = t._known.sees(zone)
-        if not seen >> seat & 1 and zone.contents(t.state):
-            raise RulesError(
-                f"{decision.recipe[0]}: seat {seat} cannot see {zone.name} to pick from it"
-            )
-        public &= seen >> len(t.seats) & 1
-    items = _items(t, decision.source, seat)
-    return bool(items and wanted) and (not public or any(pick._allows(t, seat, i) for i in items))
 
 
 class _Openly(Decision):
@@ -203,35 +196,31 @@ class _Openly(Decision):
     recipe: ClassVar[tuple[Any, ...]]
     source: ClassVar[str]
 
+    def _terms(self, t: Any) -> Terms:
+        return _pick(self, t)._terms(t, self.recipe[0])
+
     def _left(self, t: Any, seat: int) -> int:
         if self.left is None:
-            return _pick(self, t)._wanted(t, seat)
+            return _pick(self, t)._bounds(t, seat)[1]
         return self.left if self.left > 0 else _UNLIMITED
 
-    def _offered(self, t: Any, seat: int) -> dict[Any, Any]:
-        pick, labels = _pick(self, t), _labels(t, self.source, seat)
-        return {labels[i]: i for i in _items(t, self.source, seat) if pick._allows(t, seat, i)}
-
     def asks(self, t: Any, seat: int) -> bool:
-        return _is_asked(self, t, seat, self._left(t, seat))
+        return _pick(self, t)._is_asked(self, t, seat, self._left(t, seat))
 
     def options(self, t: Any, seat: int) -> Offer:
-        offered = self._offered(t, seat)
-        stop = [PASS if self.left is None else DONE]
-        return self.actions[0].each(offered), *stop * (_pick(self, t)._optional or not offered)
+        offer = taking.offered(self, t, seat)
+        if not offer or _pick(self, t)._optional:
+            offer.append(PASS if self.left is None else DONE)
+        return offer
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
-        if isinstance(action, Pass | Done):
-            return None
-        [label] = msgspec.structs.astuple(action)
-        held = label in map(_labels(t, self.source, seat).get, _items(t, self.source, seat))
-        return "it cannot be picked here" if held else f"there is no {word(label)} to pick"
+        return taking.refusal(self, t, seat, action, "pick", "picked")
 
     def apply(self, t: Any, seat: int, action: Any) -> None:
         if not isinstance(action, Done):
-            [label] = msgspec.structs.astuple(action)
-            left, item = self._left(t, seat) - 1, self._offered(t, seat)[label]
-            _pick(self, t)._finish(t, seat, self.recipe[0], [item], heard=True)
+            left = self._left(t, seat) - 1
+            item = taking.take_openly(self, t, seat, action)
+            _pick(self, t)._follow_up(t, seat, self.recipe[0], [item])
             if left:
                 t.ask(seat, type(self)(left if left < _UNLIMITED - 1 else -1))
 
@@ -242,22 +231,22 @@ class _Openly(Decision):
 class _Secretly(Choose):
     recipe: ClassVar[tuple[Any, ...]]
 
-    def asks(self, t: Any, seat: int) -> bool:
-        return _is_asked(self, t, seat, _pick(self, t)._wanted(t, seat))
-
-    def allows(self, t: Any, seat: int, item: Any) -> bool:
-        return _pick(self, t)._allows(t, seat, item)
+    def _terms(self, t: Any) -> Terms:
+        return _pick(self, t)._terms(t, self.recipe[0])
 
     def how_many(self, t: Any, seat: int) -> tuple[int, int | None]:
+        least, most = _pick(self, t)._bounds(t, seat)
+        held = sum(map(len, self.chosen(t, seat)))
+        return min(least, held), min(most, held)
+
+    def asks(self, t: Any, seat: int) -> bool:
         pick = _pick(self, t)
-        wanted = min(pick._wanted(t, seat), len(_items(t, self.source, seat)))
-        return 0 if pick._optional else wanted, wanted
+        return pick._is_asked(self, t, seat, pick._bounds(t, seat)[1])
 
     def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> None:
-        # In the zone's order, so that the order of picking stays private.
-        items = sorted(self.chosen(t, seat)[0], key=_items(t, self.source, seat).index)
-        _pick(self, t)._finish(t, seat, self.recipe[0], items)
-        if not items and t._engine.program.sites[self.recipe[0]].kind_name != "all":
+        path, items = self.recipe[0], taking.take_sealed(self, t, seat)
+        _pick(self, t)._follow_up(t, seat, path, items)
+        if not items and not _is_for_all(t, path):
             t._pass()  # as an open pick of nothing does
 
     def __reduce__(self) -> tuple[Any, ...]:

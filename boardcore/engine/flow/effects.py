@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from boardcore.engine.flow.frames import Frame
 from boardcore.engine.flow.nodes import Node, Step, titled
-from boardcore.engine.state.naming import check_labels, zones_named
-from boardcore.engine.state.pools import Layout, Zone
+from boardcore.engine.schema.naming import check_labels, zones_named
+from boardcore.engine.schema.pools import Layout, Zone
 from boardcore.errors import RulesError
 from boardcore.support.messages import one_of, quoted
 

@@ -39,6 +39,7 @@ cdef class Site:
     cdef readonly object order
     cdef readonly bint sets_seat
     cdef bint drops_passers
+    cdef readonly str title_once_noted  # its title while its frame has data
     cdef readonly bint effect  # whether it is the root of an Effect
     cdef bint fleeting  # whether it only holds a function that t.then has queued
     cdef readonly str title
@@ -60,6 +61,7 @@ cdef class Frame:
     cdef readonly bint passed
     cdef public object seat
     cdef public tuple waiting
+    cdef object kept  # its `data`
     cdef public object _started  # an effect's event, which has its data
 
     cdef Frame copy(self)

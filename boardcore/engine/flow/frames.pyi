@@ -2,7 +2,7 @@ from typing import Any, final
 
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision
-from boardcore.engine.moves.events import Started
+from boardcore.engine.moves.events import Datum, Started
 
 class Asking:
     """How one class of decision is asked. `handlers` maps each action class that it accepts to
@@ -52,6 +52,7 @@ class Site:
         drops_passers: bool = False,
         effect: bool = False,
         fleeting: bool = False,
+        title_once_noted: str | None = None,
     ) -> None: ...
 
 @final
@@ -65,6 +66,11 @@ class Frame:
     """Whose turn it is; the steps inherit it."""
     waiting: tuple[int, ...]
     """Seats that the node keeps track of."""
+    data: Datum
+    """Whatever else the node must remember, which is public; at first None.
+
+    It is an int, a str, a bool, None, or a tuple of ints and strs.
+    """
     @property
     def count(self) -> int:
         """How many runs of the steps have begun."""
@@ -81,7 +87,7 @@ class Question:
     answers: tuple[tuple[Action, ...], ...] | None
 
 def next_turn(rotation: str, order: Any, until: Any, t: Any, frame: Frame) -> bool: ...
-def move_to(frame: Frame, site: Site) -> None: ...
+def datum(value: object, refusal: str) -> Datum: ...
 def make_frame(
     site: Site, child: int, count: int, seat: int | None, waiting: tuple[int, ...], passed: bool
 ) -> Frame: ...

@@ -3,7 +3,11 @@
 
 cimport cython
 
+from boardcore.engine.schema.copier cimport settled
+
 from boardcore.engine.moves.events import Began
+from boardcore.errors import RulesError
+from boardcore.support.messages import quoted
 
 KINDS = {"group": GROUP, "call": CALL, "call with seat": CALL_WITH_SEAT, "ask": ASK, "all": ASK_ALL}
 ROTATIONS = {
@@ -14,6 +18,18 @@ ROTATIONS = {
     "until all are out": UNTIL_ALL_OUT,
     "until a quiet lap": UNTIL_QUIET_LAP,
 }
+
+
+def datum(value, str refusal):
+    """A value with no annotation must be what JSON gives back as it was."""
+    value = settled(value)
+    plain = value is None or type(value) is bool
+    if not plain and not {*map(type, value if type(value) is tuple else [value])} <= {int, str}:
+        raise RulesError(
+            f"{refusal}{quoted(value)}: "
+            "give an int, a str, a bool, None, or a tuple of ints and strs"
+        )
+    return value
 
 
 @cython.final
@@ -35,7 +51,7 @@ cdef class Site:
     def __cinit__(
         self, kind, path, name, step, *, tuple children not None=(), Asking asking=None,
         order=None, until=None, sets_seat=False, rotation=None, title=None, counted=False,
-        drops_passers=False, effect=False, fleeting=False,
+        drops_passers=False, effect=False, fleeting=False, title_once_noted=None,
     ):
         self.kind = KINDS[kind]
         self.kind_name = kind
@@ -50,7 +66,7 @@ cdef class Site:
         self.effect, self.fleeting = effect, fleeting
         self.until = until
         self.rotation = ROTATIONS[rotation]
-        self.title = title
+        self.title, self.title_once_noted = title, title_once_noted
         self.began = Began(title)
         self.counted = counted
 
@@ -64,8 +80,18 @@ cdef class Site:
 cdef class Frame:
     """All that a running node remembers. It is copied, shown and saved with the match."""
 
+    @property
+    def data(self):
+        """Whatever else the node must remember, which is public; at first None."""
+        return self.kept
+
+    @data.setter
+    def data(self, value):
+        self.kept = datum(value, "a frame's data cannot be ")
+
     cdef Frame copy(self):
         cdef Frame twin = new_frame(self._site, self.seat)
+        twin.kept = self.kept
         twin._child = self._child
         twin.count = self.count
         twin.passed = self.passed
@@ -110,10 +136,6 @@ cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1:
 
 def next_turn(rotation, order, until, t, Frame frame not None):
     return take_turn(ROTATIONS[rotation], order, until, t, frame)
-
-
-def move_to(Frame frame not None, Site site not None):
-    frame._site = site
 
 
 cdef Frame new_frame(Site site, seat):

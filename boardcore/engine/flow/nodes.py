@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from inspect import Parameter, signature
 from typing import Any, ClassVar, Literal, TypeVar, Union, get_args
 
-from boardcore.engine.flow.frames import Frame, move_to, next_turn
+from boardcore.engine.flow.frames import Frame, next_turn
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Began
-from boardcore.engine.state.pools import Layout
+from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
 from boardcore.support.eager import check_function
 from boardcore.support.messages import kebab, one_of, quoted
@@ -48,7 +48,7 @@ def of_table(given: _T) -> _T:
 
 
 def for_seat(given: Any) -> Any:
-    """The other way round."""
+    """A function of `(t)` as one of `(t, seat)`; anything else as it is."""
     return (lambda t, seat: given(t)) if callable(given) and needed(given) < 2 else given
 
 
@@ -237,13 +237,10 @@ class _ChosenTurns(_StandIn):
 
 
 class FinishingTurns(_StandIn):
-    """For its last turns, its frame moves to a second site, which has the same steps.
-
-    So the path in a save says that they have begun, and the site's title tells the players.
-    """
+    """Its frame's `data` says that the last turns have begun."""
 
     def again(self, t: Any, frame: Frame) -> bool:
-        if frame._site.title:
+        if frame.data:
             return next_turn("once each", None, None, t, frame)
         if not (frame.count and self._turns.until(t)):
             return next_turn("for ever", self.order, None, t, frame)
@@ -257,7 +254,7 @@ class FinishingTurns(_StandIn):
         }[self._turns._finish]
         if frame.waiting:
             frame.seat = frame.waiting[0]
-            move_to(frame, t._engine.program.last_turns[frame._site])
+            frame.data = True
             t.emit(Began(LAST_TURNS))
         return bool(frame.waiting)
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from boardcore.engine.flow.discovery import Discovery
 from boardcore.engine.flow.effects import Effect, Triggers, When
 from boardcore.engine.flow.frames import Asking, Site
-from boardcore.engine.flow.handling import note_handled_zones
 from boardcore.engine.flow.nodes import (
     LAST_TURNS,
     ByTurns,
@@ -18,11 +18,12 @@ from boardcore.engine.flow.nodes import (
     UntilAllPass,
     needed,
 )
-from boardcore.engine.flow.reach import search
 from boardcore.engine.moves.action import Action
+from boardcore.engine.moves.codec import ActionKind
 from boardcore.engine.moves.decision import Decision, Sealed
-from boardcore.engine.state.annotations import copier_for
-from boardcore.engine.state.pools import Layout
+from boardcore.engine.moves.events import CORE_EVENTS, Event
+from boardcore.engine.schema.copying import check_message
+from boardcore.engine.schema.game_schema import Schema
 from boardcore.errors import RulesError
 from boardcore.support import eager
 from boardcore.support.messages import kebab, quoted
@@ -47,40 +48,70 @@ def _instance(step: Any) -> Decision:
 
 
 class Program:
-    """A flow tree with a path for each step, and every decision, event and effect in reach."""
+    """A flow tree with a path for each step, and the game's decisions, events and effects."""
 
-    def __init__(self, game: Any, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, game: Any, schema: Schema) -> None:
+        self._schema, self._layout = schema, schema.layout
         self._everywhere = tuple(map(_instance, game.free_everywhere))
         self.askings: dict[type[Decision], Asking] = {}
+        self.actions: dict[str, ActionKind] = {}
+        """By tag."""
+        self.events: dict[str, type[Event]] = {_tag(event): event for event in CORE_EVENTS}
+        self.effects: dict[Effect | str, Site] = {}
+        """By the object, and by name."""
         self.sites: dict[str, Site] = {}
         """By path. An effect's begins with its name after an @."""
         self.nodes: dict[str, Node] = {}
         """As they were written, by path."""
-        self.last_turns: dict[Site, Site] = {}
-        """Where each `Turns(finish=...)` plays its last turns."""
+        self.misfits: dict[object, str] = {}
+        """Why each of some things in the game's modules cannot be this game's."""
         flow = game.flow()
         steps = list(flow) if isinstance(flow, list | tuple | Iterator) else [flow]
         self.root = self._site(Node(*steps), "", "", seated=False)
         for cls in game.follow_ups:
             if not (isinstance(cls, type) and issubclass(cls, Decision)):
                 raise RulesError(f"follow_ups lists {quoted(cls)}, which is no Decision class")
-            self._asking(cls)
-        self._own = set(self.askings)
-        found = search(game, [*steps, *game.follow_ups, *self._everywhere])
-        note_handled_zones(layout, found.rules)
-        self.events = tuple(dict.fromkeys([*game.events, *found.events]))
-        self.effects: dict[Effect | str, Site] = {}
-        """By the object, and by name."""
-        for effect in found.effects:
-            self._add_effect(effect)
-        for cls in found.decisions:
-            self._asking(cls)
-        self.triggers = Triggers([e for e in found.effects if isinstance(e, When)], layout)
-        self._functions, self._queued = found.functions, dict[object, Site]()
-        tags = Counter(cls.__struct_config__.tag for cls in self.askings)
-        if tags and (top := tags.most_common(1)[0])[1] > 1:
-            raise RulesError(f"two decision classes are both named {top[0]!r}")
+        for listed in (*game.follow_ups, *game.events):
+            self._add(listed)
+        discovery = Discovery(game, [*steps, *_added_by(game.expansions)])
+        # A game that lists its own has said that its modules hold more than it needs.
+        lenient = discovery.has_neighbours or game.follow_ups or game.events
+        for each in discovery.found:
+            if lenient and not (isinstance(each, Effect) and each in discovery.held):
+                self._add_if_it_fits(each)
+            else:
+                self._add(each)
+        whens = [effect for effect in self.effects if isinstance(effect, When)]
+        self.triggers = Triggers(sorted(whens, key=lambda when: when.name), self._layout)
+        self._functions, self._queued = discovery.functions(), dict[object, Site]()
+        self._names = {function: name for name, function in self._functions.items() if function}
+
+    def _add(self, found: Any) -> None:
+        if isinstance(found, Effect):
+            self._add_effect(found)
+        elif issubclass(found, Decision):
+            self._asking(found)
+        else:
+            check_message(found)
+            if self.events.setdefault(_tag(found), found) is not found:
+                raise RulesError("two event classes have the same name; the core's count too")
+
+    def _add_if_it_fits(self, found: Any) -> None:
+        tables = self.askings, self.actions, self.effects, self.sites, self.nodes
+        sizes = list(map(len, tables))
+        try:
+            self._add(found)
+        except Exception as error:  # it may read anything of the game that it was written for
+            self.misfits[found] = self.misfits[getattr(found, "name", found)] = str(error)
+            for table, size in zip(tables, sizes, strict=True):
+                while len(table) > size:
+                    table.popitem()
+
+    def unknown(self, thing: object, what: str, remedy: str) -> RulesError:
+        """The error for a rule that uses a decision, an event or an effect which the game lacks."""
+        if thing in self.misfits:
+            return RulesError(f"the {what} was left out of this game: {self.misfits[thing]}")
+        return RulesError(f"unknown {what}: {remedy}")
 
     def _add_effect(self, effect: Effect) -> None:
         if other := self.effects.get(effect.name):
@@ -88,6 +119,8 @@ class Program:
                 f"two effects are both named {effect.name!r} "
                 f"({other.step._declared_at}, {effect._declared_at})"
             )
+        if isinstance(effect, When):
+            Triggers([effect], self._layout)
         site = self._site(effect, f"@{effect.name}", effect.name, seated=True)
         self.effects[effect] = self.effects[effect.name] = site
 
@@ -99,8 +132,8 @@ class Program:
                     f"t.then cannot queue a {type(function).__name__} ({function._declared_at}), "
                     "since no save could name it: put it in an Effect"
                 )
-            name = getattr(function, "__qualname__", quoted(function))
-            if self._functions.get(name) != function:
+            if (name := self._names.get(function)) is None:
+                name = getattr(function, "__qualname__", quoted(function))
                 raise RulesError(
                     f"t.then cannot queue {name}, since no save could name it: give a function "
                     "with a name of its own, a Decision, or an Effect that was made at load"
@@ -118,21 +151,27 @@ class Program:
         function = self._functions.get(path[2:]) if path.startswith("@@") else None
         return self.sites.get(path) if function is None else self.queued(function)
 
-    @property
-    def actions(self) -> list[type[Action]]:
-        """In the order of their ids: by tag, but those that only the search has found come last."""
-        own = {action for cls in self._own for action in self.askings[cls].handlers}
-        every = dict.fromkeys(a for asking in self.askings.values() for a in asking.handlers)
-        return sorted(every, key=lambda cls: (cls not in own, str(cls.__struct_config__.tag)))
-
     def _asking(self, cls: type[Decision]) -> Asking:
         if cls not in self.askings:
-            copier_for(cls, f"{cls.__module__}.{cls.__name__}")
+            check_message(cls)
+            if _tag(cls) in map(_tag, self.askings):
+                raise RulesError(f"two decision classes are both named {_tag(cls)!r}")
             free = tuple(map(_instance, cls.free))
             taken = {*_offered(cls), *(a for extra in free for a in _offered(type(extra)))}
             free += tuple(e for e in self._everywhere if taken.isdisjoint(_offered(type(e))))
-            self.askings[cls] = _asking(cls, free)
+            self.askings[cls] = asking = _asking(cls, free)
+            for action in asking.handlers:
+                self._add_action(action)
         return self.askings[cls]
+
+    def _add_action(self, cls: type[Action]) -> None:
+        if _tag(cls) not in self.actions:
+            self.actions[_tag(cls)] = ActionKind(cls, self._schema.values_of, self._schema.game)
+        elif self.actions[_tag(cls)].cls is not cls:
+            raise RulesError(
+                f"two action classes are both named {_tag(cls)!r}: "
+                "rename one, or give a Pick another action="
+            )
 
     def _site(self, step: Any, path: str, name: str, seated: bool) -> Site:
         if isinstance(step, Together):
@@ -150,11 +189,6 @@ class Program:
             self.nodes[path] = step
             node = step._bound(path, self._layout)
             site = self._group(node, path, name, seated or step.sets_seat)
-            if isinstance(node, FinishingTurns):
-                last, steps = f"{path}#last", site.children
-                self.last_turns[site] = self.sites[last] = Site(
-                    "group", last, name, node, children=steps, sets_seat=True, title=LAST_TURNS
-                )
         elif _is_decision(step):
             _need_seat(path, seated)
             decision = _instance(step)
@@ -198,10 +232,25 @@ class Program:
             sets_seat=node.sets_seat,
             **_shortcut(node),
             title=node.name if isinstance(node, Phase | Repeat) else None,
+            title_once_noted=LAST_TURNS if isinstance(node, FinishingTurns) else None,
             counted=isinstance(node, Repeat),
             effect=isinstance(node, Effect),
             drops_passers=isinstance(node, UntilAllPass),
         )
+
+
+def _tag(cls: Any) -> str:
+    return str(cls.__struct_config__.tag)
+
+
+def _added_by(expansions: Sequence[Any]) -> Iterator[object]:
+    for expansion in expansions:
+        for stray in (each for each in expansion.effects if not isinstance(each, Effect)):
+            raise RulesError(
+                f"expansion {expansion.name}: effects= takes each Effect and When, "
+                f"not a {type(stray).__name__}"
+            )
+        yield from (expansion.rules, expansion.effects)
 
 
 def _offered(cls: type[Decision]) -> Sequence[type[Action]]:

@@ -1,60 +1,17 @@
 """Actions: what a player says, as frozen data with a text form."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from enum import Enum
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from boardcore.engine.moves import offers as options
 from boardcore.engine.moves.frozen import Frozen
-from boardcore.engine.moves.locating import board_fields
 from boardcore.engine.moves.offers import Each
-from boardcore.engine.state.annotations import field_types, unwrap
+from boardcore.engine.schema.board_fields import board_fields
+from boardcore.engine.schema.forms import form_of
+from boardcore.engine.schema.words import word
 from boardcore.errors import RulesError
-from boardcore.support.messages import kebab, one_of
-
-
-class Among:
-    """Declares the values that an action's field can ever take; ids and parsing follow.
-
-    Give the values, a function from the loaded game to them, or a pool whose labels they are:
-
-        cell: Annotated[int, Among(range(9))]
-        seat: Annotated[int, Among(lambda game: range(game.players))]
-        card: Annotated[str, Among(pool="cards")]
-    """
-
-    def __init__(
-        self,
-        values: Iterable[Any] | Callable[[Any], Iterable[Any]] | None = None,
-        *,
-        pool: str | None = None,
-    ) -> None:
-        if (values is None) == (pool is None):
-            raise RulesError("Among takes either values or pool=")
-        self.values = tuple(values) if isinstance(values, Iterable) else values
-        self.pool = pool
-
-    def _word(self, value: Any) -> str:
-        return word(value)
-
-    def _listed(self, game: object, pools: Mapping[str, Any]) -> Sequence[Any]:
-        if self.values is not None:
-            return tuple(self.values(game) if callable(self.values) else self.values)
-        if self.pool is None or self.pool not in pools:
-            raise RulesError(f"no pool {self.pool!r}: {one_of(self.pool, pools)}")
-        return tuple(pools[self.pool].labels.values())
-
-
-def word(value: object) -> str:
-    """Write one field's value as it stands in an action's text."""
-    if isinstance(value, Enum):
-        return value.name.lower()
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, tuple):
-        return ",".join(map(word, value))
-    return "none" if value is None else str(value)
+from boardcore.support.messages import kebab
 
 
 class Action(Frozen, tag=kebab, tag_field="type"):
@@ -94,7 +51,7 @@ def field_word(action: type[Action], name: str, value: object) -> str:
 @lru_cache(maxsize=1024)
 def _writer(action: type[Action], name: str) -> Callable[[Any], str]:
     try:
-        marks = unwrap(field_types(action)[name])[1]
+        among = form_of(action).fields[name].among
         for field in board_fields(action):
             # An action does not know its game, so only a fixed board can name its values.
             if field.names == (name,) and field.on and field.on._fixed:
@@ -102,7 +59,7 @@ def _writer(action: type[Action], name: str) -> Callable[[Any], str]:
                 return lambda value: (type(value) is int and names.get(value)) or word(value)
     except RulesError:  # loading the game reports it
         return word
-    spell = next((mark._word for mark in marks if isinstance(mark, Among)), word)
+    spell = among._word if among else word
     return lambda value: spell(value) if isinstance(value, tuple) else word(value)
 
 

@@ -6,16 +6,20 @@ from enum import Enum
 from math import prod
 from operator import index
 from string import Formatter
-from typing import Annotated, Any, Literal, SupportsIndex, get_args, get_origin
+from types import NoneType
+from typing import Any, SupportsIndex
 
 import msgspec
 
-from boardcore.engine.moves.action import Action, Among, template, word
-from boardcore.engine.moves.locating import board_fields
+from boardcore.engine.moves.action import Action, template
 from boardcore.engine.moves.multisets import Multisets
 from boardcore.engine.moves.parsing import MAX_ACTION_BYTES, Parser, plain
-from boardcore.engine.state.annotations import field_types
-from boardcore.engine.state.boards import Member
+from boardcore.engine.schema.board_fields import board_fields
+from boardcore.engine.schema.boards import Member
+from boardcore.engine.schema.copying import refuse_zones
+from boardcore.engine.schema.forms import Form, form_of
+from boardcore.engine.schema.marks import Among
+from boardcore.engine.schema.words import word
 from boardcore.errors import IllegalAction, RulesError
 from boardcore.support.messages import one_of, quoted
 
@@ -35,7 +39,7 @@ def _boards(cls: type[Action], game: object) -> Iterator[tuple[str, tuple[Member
             raise RulesError(f"{cls.__name__}.{name}: {error}") from None
 
 
-class Kind:
+class ActionKind:
     """One action class, with the range of each field."""
 
     def __init__(
@@ -47,8 +51,9 @@ class Kind:
         self.ranges: dict[str, Sequence[Any]] = {}
         self.groups: dict[str, Multisets] = {}
         """The fields that number and read their own values."""
-        for name, hint in field_types(cls).items():
-            declared = self._declared(name, hint, values_of)
+        refuse_zones(form_of(cls))
+        for name, form in form_of(cls).fields.items():
+            declared = self._declared(name, form, values_of)
             if isinstance(declared, Multisets):
                 self.ranges[name] = self.groups[name] = declared
                 continue
@@ -79,32 +84,33 @@ class Kind:
                         'as in "trade {give} for {get}"'
                     )
                 open_ended = True
-                if get_origin(get_args(field_types(self.cls)[name])[0]) is not tuple:
+                if form_of(self.cls).fields[name].kind != "tuple":
                     raise RulesError(f"{self.cls.__name__}.{name} must be like tuple[int, ...]")
 
     def _declared(
-        self, name: str, hint: Any, values_of: Callable[[Among], Iterable[Any]]
+        self, name: str, form: Form, values_of: Callable[[Among], Iterable[Any]]
     ) -> Iterable[Any]:
         if name in self.boards:
             member, board = self.boards[name]
             return member.every(board)
-        if get_origin(hint) is Annotated:
-            hint, *marks = get_args(hint)
-            for mark in marks:
-                if isinstance(mark, Among):
-                    try:
-                        return values_of(mark)
-                    except RulesError as error:
-                        raise RulesError(f"{self.cls.__name__}.{name}: {error}") from None
-        if get_origin(hint) is Literal:
-            return get_args(hint)
-        if hint is bool:
-            return (False, True)
-        if isinstance(hint, type) and issubclass(hint, Enum):
-            return hint
+        if form.among:
+            try:
+                return values_of(form.among)
+            except RulesError as error:
+                raise RulesError(f"{self.cls.__name__}.{name}: {error}") from None
+        if form.choices:
+            return form.choices
+        if form.kind == "union" and any(part.seat for part in form.parts):
+            return [
+                value
+                for part in form.parts
+                for value in (
+                    [None] if part.type is NoneType else self._declared(name, part, values_of)
+                )
+            ]
         raise RulesError(
             f"{self.cls.__module__}.{self.cls.__name__}.{name} needs a range: annotate it as "
-            "Annotated[int, Among(range(9))], a Literal, a bool or an Enum"
+            "Annotated[int, Among(range(9))], a Seat, a Literal, a bool or an Enum"
         )
 
     def offset(self, action: Action) -> int:
@@ -145,21 +151,8 @@ class Kind:
 class Codec:
     """Every action of one loaded game, numbered kind by kind."""
 
-    def __init__(
-        self,
-        classes: Iterable[type[Action]],
-        values_of: Callable[[Among], Iterable[Any]],
-        game: object = None,
-    ) -> None:
-        self.by_tag: dict[str, Kind] = {}
-        for cls in classes:
-            tag = str(cls.__struct_config__.tag)
-            if tag in self.by_tag:
-                raise RulesError(
-                    f"two action classes are both named {tag!r}: "
-                    "rename one, or give a Pick another action="
-                )
-            self.by_tag[tag] = Kind(cls, values_of, game)
+    def __init__(self, by_tag: Mapping[str, ActionKind]) -> None:
+        self.by_tag = dict(sorted(by_tag.items()))
         self.kinds = list(self.by_tag.values())
         self._parser = Parser(self.by_tag)
         self.classes = tuple(kind.cls for kind in self.kinds)
@@ -178,7 +171,7 @@ class Codec:
             self.size += kind.size
         self.by_class = {k.cls: (k, n) for k, n in zip(self.kinds, self.starts, strict=True)}
 
-    def _kind_of(self, action: Action) -> tuple[Kind, int]:
+    def _kind_of(self, action: Action) -> tuple[ActionKind, int]:
         try:
             return self.by_class[type(action)]
         except KeyError:

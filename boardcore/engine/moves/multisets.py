@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
-from boardcore.engine.moves.action import word
+from boardcore.engine.schema.words import word
 from boardcore.errors import IllegalAction, RulesError
 from boardcore.support.messages import one_of, quoted
 

@@ -9,8 +9,8 @@ from sys import maxsize
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from boardcore.engine.moves.locating import takes_whole
-from boardcore.engine.state.boards import OFFERS
+from boardcore.engine.schema.board_fields import takes_whole
+from boardcore.engine.schema.boards import OFFERS
 from boardcore.errors import RulesError
 from boardcore.grid import CellSet, Placements
 

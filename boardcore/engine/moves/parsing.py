@@ -6,13 +6,14 @@ from functools import cached_property, partial
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
-from boardcore.engine.moves.action import Action, template, word
+from boardcore.engine.moves.action import Action, template
+from boardcore.engine.schema.words import word
 from boardcore.errors import IllegalAction
 from boardcore.support.messages import one_of, quoted
 from boardcore.support.widths import narrow
 
 if TYPE_CHECKING:
-    from boardcore.engine.moves.codec import Kind
+    from boardcore.engine.moves.codec import ActionKind
 
 MAX_ACTION_BYTES = 10_000
 _NUMBER = "-?[0-9]+"
@@ -22,10 +23,10 @@ def plain(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-class _Form:
+class _Wording:
     """The text of one action class."""
 
-    def __init__(self, kind: "Kind") -> None:
+    def __init__(self, kind: "ActionKind") -> None:
         self.kind = kind
         self.readers: dict[object, Callable[[str], Action | None]] = {}
 
@@ -95,8 +96,8 @@ class _Form:
 
 
 class Parser:
-    def __init__(self, by_tag: Mapping[str, "Kind"]) -> None:
-        self.forms = {tag: _Form(kind) for tag, kind in by_tag.items()}
+    def __init__(self, by_tag: Mapping[str, "ActionKind"]) -> None:
+        self.forms = {tag: _Wording(kind) for tag, kind in by_tag.items()}
 
     def parse(self, text: str) -> Action:
         if not isinstance(text, str) or len(text) > MAX_ACTION_BYTES:

@@ -6,8 +6,8 @@ from operator import itemgetter
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from boardcore.engine.moves.action import Among
 from boardcore.engine.moves.multisets import MAX_GROUP, Group, Multisets, groups_of, spelt
+from boardcore.engine.schema.marks import Among
 from boardcore.errors import RulesError
 from boardcore.support.messages import one_of, quoted
 
@@ -101,13 +101,14 @@ class Several(Among):
         return price.paid_from(bound.counted(held))
 
     def find(self, t: Any, zone: Iterable[Any], labels: Iterable[Any]) -> list[Any]:
-        """The items of a zone that a tuple of labels stands for: of equal ones, the newest."""
+        """The items of a zone that a tuple of labels stands for, each as `t.find` would give."""
         label_of, left, found = self._bound(t.game).label_of, list(zone)[::-1], []
         for label in labels:
-            places = (n for n, item in enumerate(left) if label_of.get(item) == label)
-            if (place := next(places, None)) is None:
+            copies = [item for item in left if label_of.get(item) == label]
+            if not copies:
                 raise RulesError(f"find() was given a zone with too few of {quoted(label)}")
-            found.append(left.pop(place))
+            found.append(t._choose_copy(zone, copies) if self.pool else copies[0])
+            left.remove(found[-1])
         return found
 
     def _word(self, value: Any) -> str:

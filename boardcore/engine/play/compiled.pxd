@@ -1,13 +1,14 @@
 cimport cython
 
 from boardcore.engine.flow.frames cimport Site
-from boardcore.engine.state.copier cimport Copier
-from boardcore.engine.state.pools cimport Layout
+from boardcore.engine.schema.copier cimport Copier
+from boardcore.engine.schema.pools cimport Layout
 
 
 @cython.final
 cdef class Engine:
     cdef readonly object game
+    cdef readonly object schema
     cdef readonly Layout layout
     cdef readonly Copier copier
     cdef readonly object program
@@ -16,7 +17,7 @@ cdef class Engine:
     cdef readonly object state_type
     cdef Site root
     cdef dict askings
-    cdef list plans  # what choosing.pyx has worked out, for each decision class
+    cdef dict takings  # what taking.pyx has worked out, for each Choose and Pick
     cdef set compound  # the action classes with a field that holds several values
     cdef tuple seats
     cdef tuple alone  # (seat,) for each seat, made once

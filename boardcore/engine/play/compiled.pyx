@@ -6,20 +6,17 @@ cimport cython
 
 @cython.final
 cdef class Engine:
-    def __cinit__(
-        self, game, state_type, Layout layout not None, Copier copier not None,
-        program, codec, tuple events not None,
-    ):
-        self.game = game
-        self.state_type = state_type
-        self.layout = layout
-        self.copier = copier
+    def __cinit__(self, schema, program, codec):
+        self.game, self.schema = schema.game, schema
+        self.state_type = schema.state.type
+        self.layout = <Layout?>schema.layout
+        self.copier = <Copier?>schema.copier
         self.program = program
         self.codec = codec
-        self.events = events
+        self.events = tuple(program.events.values())
         self.root = program.root
         self.askings = program.askings
-        self.plans = []
+        self.takings = {}
         self.compound = codec.compound
-        self.seats = tuple(range(layout.players))
+        self.seats = tuple(range(self.layout.players))
         self.alone = tuple([(seat,) for seat in self.seats])

@@ -2,7 +2,7 @@ cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint32_t
 
-cdef enum Kind:
+cdef enum EntryKind:
     ACTION  # `number` is the seat
     MOVE  # `number` is the count; `seen` says who saw the items
     EVENT
@@ -16,12 +16,12 @@ cdef class Entry:
     cdef object payload
     cdef object source
     cdef object target
-    cdef Kind kind
+    cdef EntryKind kind
     cdef uint32_t seen
     cdef int number
 
 
-cdef Entry logged(Entry before, Kind kind, uint32_t seen, int number, payload)
+cdef Entry logged(Entry before, EntryKind kind, uint32_t seen, int number, payload)
 cdef list events_for(Entry last, int viewer, int spectator, Py_ssize_t count)
 cdef list last_actions(Entry last, Py_ssize_t count)
 cdef list exported(Entry last, int spectator)

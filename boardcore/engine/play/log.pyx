@@ -27,7 +27,7 @@ cdef class Entry:
         Py_XDECREF(link)
 
 
-cdef Entry logged(Entry before, Kind kind, uint32_t seen, int number, payload):
+cdef Entry logged(Entry before, EntryKind kind, uint32_t seen, int number, payload):
     cdef Entry entry = Entry.__new__(Entry)
     if before is not None:
         entry.before = <PyObject*>before

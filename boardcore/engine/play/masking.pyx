@@ -1,9 +1,9 @@
 """Masks the hands and other zones that a viewer cannot see."""
 
 from boardcore.engine.play.table cimport Table
-from boardcore.engine.state.pools cimport Zone
+from boardcore.engine.schema.pools cimport Zone
 
-from boardcore.engine.state.marks import Unseen
+from boardcore.engine.schema.marks import Unseen
 
 
 def masked(Table table not None, int viewer):
@@ -14,5 +14,9 @@ def masked(Table table not None, int viewer):
     state = table._engine.copier.copy(table.state)
     for zone in table.layout.zones:
         if not table._known.sight[zone.number] >> viewer & 1:
-            zone.write(state, Unseen(len(zone.read(table.state))))
+            if zone.optional and zone.value(state) is None:
+                continue
+            size = zone.size(state)
+            top = zone.read(state)[-1] if zone.top_shown and size else None
+            zone.write(state, Unseen(size, top))
     return state

@@ -10,7 +10,7 @@ from boardcore.engine.moves.result import Result
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.table import Table
 from boardcore.engine.play.view import View
-from boardcore.engine.state.rng import Rng
+from boardcore.engine.rng import Rng
 
 _S = TypeVar("_S")
 
@@ -18,6 +18,7 @@ _S = TypeVar("_S")
 class Match(Generic[_S]):
     """One play of a game. It knows every secret: hand players views, never the match."""
 
+    _early: int
     _origin: int | Table[_S, Any]
     _table: Table[_S, Any]
     @property
@@ -78,5 +79,5 @@ class Match(Generic[_S]):
         """Write the save. If that fails, any older file there is left whole."""
 
 def laid_out(engine: Engine, state: Any, rng: Rng) -> Table[Any, Any]: ...
-def from_seed(engine: Engine, seed: int | None) -> Match[Any]: ...
-def from_table(origin: Table[_S, Any]) -> Match[_S]: ...
+def from_seed(engine: Engine, seed: int | None, early: int = -1) -> Match[Any]: ...
+def from_table(origin: Table[_S, Any], early: int = -1) -> Match[_S]: ...

@@ -5,10 +5,10 @@ cimport cython
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.pythread cimport PyThread_get_thread_ident
 
-from boardcore.engine.state.pools cimport Pool
+from boardcore.engine.schema.pools cimport Pool
 from boardcore.engine.play.log cimport Entry, events_for, last_actions
 from boardcore.engine.moves.offers cimport Actions, no_actions
-from boardcore.engine.state.rng cimport Rng
+from boardcore.engine.rng cimport Rng
 from boardcore.engine.play.compiled cimport Engine
 from boardcore.engine.play.table cimport Table, new_table
 
@@ -19,7 +19,7 @@ from types import GenericAlias
 from boardcore.engine.play.hindsight import told_anything
 from boardcore.support.messages import blame, quoted
 from boardcore.engine.moves.result import own_copy
-from boardcore.engine.state.rng import checked_seed
+from boardcore.engine.rng import checked_seed
 from boardcore.engine.play.view import make_view
 from boardcore.errors import BoardcoreError, IllegalAction, RulesError
 
@@ -37,6 +37,7 @@ cdef object saves():
 cpdef Table laid_out(Engine engine, state, Rng rng):
     """The table for what `setup` returned, before the flow's first step."""
     cdef Pool pool
+    engine.layout.check_shape(state)
     for pool in engine.layout.pools.values():
         if pool.miscounted(state) is not None:
             raise RulesError(
@@ -46,11 +47,12 @@ cpdef Table laid_out(Engine engine, state, Rng rng):
     return new_table(engine, state, rng)
 
 
-cdef Table dealt(Engine engine, seed):
+cdef Table dealt(Engine engine, seed, bint as_format_1):
     cdef Rng rng = Rng(seed)
     cdef Table table = None
     try:
         table = laid_out(engine, engine.game.setup(rng), rng)
+        table.as_format_1 = as_format_1
         table.open_up()
         table.run_on()
     except Exception as error:
@@ -59,23 +61,25 @@ cdef Table dealt(Engine engine, seed):
     return table
 
 
-cdef Match new_match(Engine engine, origin, list marks, Entry log, Py_ssize_t length):
+cdef Match new_match(
+    Engine engine, origin, list marks, Entry log, Py_ssize_t length, Py_ssize_t early
+):
     cdef Match match = Match.__new__(Match)
     match.engine, match._origin, match.marks = engine, origin, marks
-    match.log, match.length = log, length
+    match.log, match.length, match._early = log, length, early
     return match
 
 
-def from_seed(Engine engine not None, seed):
+def from_seed(Engine engine not None, seed, Py_ssize_t early=-1):
     seed = checked_seed(seed)
-    cdef Table table = dealt(engine, seed)
-    cdef Match match = new_match(engine, seed, [], table.log, 0)
+    cdef Table table = dealt(engine, seed, early >= 0)
+    cdef Match match = new_match(engine, seed, [], table.log, 0, early)
     match.current = table
     return match
 
 
-def from_table(Table origin not None):
-    cdef Match match = new_match(origin._engine, origin, [origin], origin.log, 0)
+def from_table(Table origin not None, Py_ssize_t early=-1):
+    cdef Match match = new_match(origin._engine, origin, [origin], origin.log, 0, early)
     match.current = origin.copy()
     return match
 
@@ -90,6 +94,9 @@ cdef class Match:
     cdef list marks  # the table before every GAP-th action; clones share the list, and add to it
     cdef Entry log
     cdef Py_ssize_t length
+    # How many actions were first played under save format 1, and so must be again; -1 if the
+    # opening was not either.
+    cdef readonly Py_ssize_t _early
 
     # A move works on the table in place, which spares it the price of a copy. So from when it
     # begins until it succeeds, there is no `current`, and table() must rebuild it.
@@ -143,7 +150,7 @@ cdef class Match:
 
     cpdef Match _bookmark(self):
         """A clone that costs nothing until it is used."""
-        return new_match(self.engine, self._origin, self.marks, self.log, self.length)
+        return new_match(self.engine, self._origin, self.marks, self.log, self.length, self._early)
 
     def _is_at(self, Match bookmark not None):
         return self.log is bookmark.log
@@ -283,6 +290,7 @@ cdef class Match:
             table = table.copy()
         else:
             self.listed = self.current = None
+        table.as_format_1 = self.length < self._early
         try:
             table.play(seat, action)
         except BaseException as error:
@@ -297,6 +305,7 @@ cdef class Match:
                 ) from error
             raise blame(table.game.name, error, at=table.step_path()) from error
         self.log, self.length = table.log, self.length + 1
+        table.as_format_1 = self.length < self._early
         self.listed, self.current = None, table
         return 0
 
@@ -308,15 +317,22 @@ cdef class Match:
         cdef Entry log = self.log if end == length else (<Table>marks[mark + 1]).log
         cdef list moves = last_actions(log, end - start)[:to - start]
         cdef Table table
-        table = (<Table>marks[mark]).copy() if marks else dealt(self.engine, self._origin)
+        if marks:
+            table = (<Table>marks[mark]).copy()
+        else:
+            table = dealt(self.engine, self._origin, self._early >= 0)
         try:
-            for seat, action in moves:
+            for number, (seat, action) in enumerate(moves, start):
+                table.as_format_1 = number < self._early
                 if seat not in table.to_act:
                     raise RulesError("a replay went another way: use only t.rng for chance")
                 table.play(seat, action)
         except Exception as error:
             raise blame(self.engine.game.name, error) from error
-        cdef Match match = new_match(self.engine, self._origin, marks, table.log, to)
+        table.as_format_1 = False
+        cdef Match match = new_match(
+            self.engine, self._origin, marks, table.log, to, min(self._early, to)
+        )
         match.current = table
         return match
 
@@ -372,7 +388,7 @@ cdef class Match:
 
     cdef void become(self, Match other) noexcept:
         self.marks, self.log, self.length = other.marks, other.log, other.length
-        self.listed, self.current = None, other.current
+        self.listed, self.current, self._early = None, other.current, other._early
 
     def view(self, seat):
         """What a seat may know now. None is a spectator."""

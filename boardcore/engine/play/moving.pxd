@@ -2,13 +2,13 @@ from cpython.list cimport PyList_GET_ITEM
 from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t
 
-from boardcore.engine.state.knowledge cimport Knowledge, Route
-from boardcore.engine.state.pools cimport Layout, Zone
-from boardcore.engine.play.log cimport Entry, Kind
-from boardcore.engine.state.rng cimport Rng
+from boardcore.engine.secrets.knowledge cimport Knowledge, Route
+from boardcore.engine.schema.pools cimport Layout, Zone
+from boardcore.engine.play.log cimport Entry, EntryKind
+from boardcore.engine.rng cimport Rng
 
 
-cdef class Zones:
+cdef class Mover:
     cdef readonly object state
     cdef readonly Rng rng
     cdef readonly Knowledge _known
@@ -18,13 +18,20 @@ cdef class Zones:
     cdef int told[31]  # and how many more each viewer has
     cdef list lists  # the zones' lists, to know them by identity; made on first use
     cdef unsigned char hints[64]  # by a list's address, its place there when last looked up
+    cdef bint as_format_1  # whether the move in hand was first played under save format 1
     cdef bint unveiled  # whether the move in hand has shown anybody anything new
     cdef uint32_t onlookers  # the seats for whom the running rule's picks could be news
     cdef uint32_t unaware  # the viewers who cannot tell how the running rule comes by an `at`
 
-    cdef int note(self, Kind kind, uint32_t seen, int number, payload) except -1
+    cdef int note(self, EntryKind kind, uint32_t seen, int number, payload) except -1
     cdef uint32_t audience(self, to) except? 0
     cdef Zone identify(self, zone)
+    cdef Zone grasp(self, zone)
+    cdef int choose_copy(self, Zone zone, list copies, bint best_known) except -1
+    cdef int unmask(self, Zone zone, tuple items, uint32_t viewers) except -1
+    cdef int check_orders(self) except -1
+    cdef int note_orders(self) except -1
+    cdef int turn_up_tops(self) except -1
     cdef object handle(self, Zone zone)
     cdef list items_of(self, Zone found, zone)
     cdef int transfer(self, Zone source, Zone target, tuple items, Route route) except -1

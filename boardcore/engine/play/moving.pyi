@@ -1,14 +1,15 @@
 from collections.abc import Container, Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
-from boardcore.engine.state.knowledge import Knowledge
-from boardcore.engine.state.pools import Zone
-from boardcore.engine.state.rng import Rng
+from boardcore.engine.rng import Rng
+from boardcore.engine.schema.pools import Zone
+from boardcore.engine.secrets.knowledge import Knowledge
 
 _S = TypeVar("_S")
 _I = TypeVar("_I")
+_Zone: TypeAlias = list[_I] | dict[_I, int] | Zone
 
-class Zones(Generic[_S]):
+class Mover(Generic[_S]):
     _known: Knowledge
     @property
     def state(self) -> _S:
@@ -26,8 +27,8 @@ class Zones(Generic[_S]):
     def move(
         self,
         item: _I,
-        source: list[_I] | Zone,
-        target: list[_I] | Zone,
+        source: _Zone[_I],
+        target: _Zone[_I],
         *,
         at: int | None = None,
         shown: bool = False,
@@ -37,44 +38,46 @@ class Zones(Generic[_S]):
         With `shown`, everyone sees it on its way, even between two hidden zones.
         """
     def move_all(
-        self, source: list[_I] | Zone, target: list[_I] | Zone, items: Iterable[_I] | None = None
+        self, source: _Zone[_I], target: _Zone[_I], items: Iterable[_I] | None = None
     ) -> None:
         """Move `items`, or everything in `source`."""
     def draw(
         self,
-        source: list[_I] | Zone,
-        target: list[_I] | Zone,
+        source: _Zone[_I],
+        target: _Zone[_I],
         count: int = 1,
         *,
         discards: list[_I] | None = None,
     ) -> list[_I]:
         """Move up to `count` items from the top of `source`, and return them.
 
+        Counted goods have no top, and are drawn at random.
         If it runs out, the zone `discards` is shuffled into it and the draw goes on.
         """
     def swap(
-        self, item: _I, zone: list[_I] | Zone, other: _I, other_zone: list[_I] | Zone | None = None
+        self, item: _I, zone: _Zone[_I], other: _I, other_zone: _Zone[_I] | None = None
     ) -> None:
         """Put two items in each other's places. Without `other_zone`, both lie in `zone`."""
-    def pass_around(self, zones: Iterable[list[_I] | Zone]) -> None:
+    def pass_around(self, zones: Iterable[_Zone[_I]]) -> None:
         """Hand each zone's contents to the next, and the last's to the first, all at once."""
     def shuffle(self, zone: list[Any]) -> None:
         """Shuffle a zone."""
-    def reveal(self, zone: list[Any] | Zone, *, to: int | Iterable[int] | None = None) -> None:
+    def reorder(self, zone: list[_I], items: Iterable[_I]) -> None:
+        """Put a zone's items in the order given. Whoever cannot see it forgets their places."""
+    def reveal(self, zone: _Zone[Any], *, to: int | Iterable[int] | None = None) -> None:
         """Turn a hidden zone face up, for everyone or some seats, until `conceal`."""
-    def show(
-        self, item: _I, zone: list[_I] | Zone, *, to: int | Iterable[int] | None = None
-    ) -> None:
+    def show(self, item: _I, zone: _Zone[_I], *, to: int | Iterable[int] | None = None) -> None:
         """Show one item of a hidden zone, to everyone or some seats. It stays where it is."""
     def look(
-        self, zone: list[_I] | Zone, count: int = 1, *, to: int | Iterable[int] | None = None
+        self, zone: _Zone[_I], count: int = 1, *, to: int | Iterable[int] | None = None
     ) -> list[_I]:
         """Show the top `count` items of a zone where they lie, and return them, topmost first."""
-    def conceal(self, zone: list[Any] | Zone) -> None:
+    def conceal(self, zone: _Zone[Any]) -> None:
         """Turn a revealed zone face down again. Those who saw it remember."""
-    def rule_out(self, zone: list[_I] | Zone, items: Iterable[_I]) -> None:
+    def rule_out(self, zone: _Zone[_I], items: Iterable[_I]) -> None:
         """Let everyone know that the zone holds none of `items`, as after not following suit."""
-    def labels(self, zone: list[Any] | Zone, *, among: Container[Any] | None = None) -> list[Any]:
+    def labels(self, zone: _Zone[Any], *, among: Container[Any] | None = None) -> list[Any]:
         """The distinct labels of a zone's items, oldest first; with `among`, only those in it."""
-    def find(self, zone: list[Any] | Zone, label: object) -> Any:
-        """The newest item of a zone that has this label, or None."""
+    def find(self, zone: _Zone[Any], label: object) -> Any:
+        """An item of a zone that has this label, or None. Of a face-up zone's, the newest."""
+    def _choose_copy(self, zone: object, copies: list[_I]) -> _I: ...

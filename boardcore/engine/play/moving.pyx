@@ -4,13 +4,15 @@
 from cpython.list cimport PyList_GET_ITEM
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.object cimport Py_EQ, PyObject, PyObject_RichCompareBool
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
-from boardcore.engine.state.knowledge cimport FEW, Route
-from boardcore.engine.state.places cimport ALL, PICKED, TOP, needs_notes
-from boardcore.engine.state.pools cimport Pool, Zone, bit_of
-from boardcore.engine.play.log cimport EVENT, MOVE, Kind, logged
+from boardcore.engine.secrets.alike cimport doubt_about, saw_copies
+from boardcore.engine.secrets.knowledge cimport FEW, Route
+from boardcore.engine.secrets.order_memory cimport ALL, PICKED, TOP, UNKNOWN, needs_notes
+from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
+from boardcore.engine.play.log cimport EVENT, MOVE, EntryKind, logged
 
+from collections import Counter
 from operator import index
 
 from boardcore.engine.moves.events import Revealed, RuledOut, Shown, Shuffled
@@ -18,11 +20,11 @@ from boardcore.support.messages import quoted
 from boardcore.errors import RulesError
 
 
-cdef class Zones:
+cdef class Mover:
     def __init__(self):
         raise TypeError("a Table comes from a match")
 
-    cdef int note(self, Kind kind, uint32_t seen, int number, payload) except -1:
+    cdef int note(self, EntryKind kind, uint32_t seen, int number, payload) except -1:
         cdef int viewer
         self.log = logged(self.log, kind, seen, number, payload)
         if kind == MOVE or seen == self.layout.everyone:
@@ -43,7 +45,7 @@ cdef class Zones:
             i = hint[0]
         else:
             hint[0] = i = place_of(zone, self.lists)
-        if type(zone) is list and (
+        if (type(zone) is list or type(zone) is dict) and (
             i < 0 or (<Zone>self.layout.zones[i]).value(self.state) is not zone
         ):
             # A rule may have given the field a new list, or another field's.
@@ -52,7 +54,7 @@ cdef class Zones:
                 for each in self.layout.zones
             ]
             i = place_of(zone, self.lists)
-        if i >= 0:
+        if i >= 0 and zone is not None:
             return <Zone>self.layout.zones[i]
         for each in self.layout.zones:
             if (<Zone>each).grouped and place_of(zone, (<Zone>each).value(self.state)) >= 0:
@@ -62,8 +64,70 @@ cdef class Zones:
             "Hidden or Public, or t.zone(name, seat)"
         )
 
+    cdef Zone grasp(self, zone):
+        """As `identify`, for a call that is about to change the zone or to show a place in it."""
+        cdef Zone found = self.identify(zone)
+        if self._known.noted & found.flag and self.rng._script is None:
+            self._known.check_order(found, self.state)
+        return found
+
+    cdef int check_orders(self) except -1:
+        for zone in self.layout.zones if self._known.noted else ():
+            self._known.check_order(zone, self.state)
+        return 0
+
+    cdef int note_orders(self) except -1:
+        for zone in self.layout.zones if self._known.noted else ():
+            self._known.note_order(zone, self.state)
+        return 0
+
+    cdef int turn_up_tops(self) except -1:
+        """Between rules, show everyone the top item of each pile that lies with it face up."""
+        cdef Zone zone
+        cdef list items
+        for zone in self.layout.top_shown:
+            items = self.grasp(zone).read(self.state)
+            if items and not self._known.sight[zone.number] >> self.layout.players & 1:
+                memory = self._known.places_of(self.layout.players)
+                is_news = memory is None or memory.item_at(zone, len(items) - 1) == UNKNOWN
+                memory = None  # a reference of ours would make it look shared
+                if is_news:
+                    self.show_items(zone, (items[-1],), (len(items) - 1,), None)
+        return 0
+
+    cdef int choose_copy(self, Zone zone, list copies, bint best_known) except -1:
+        """Which of a zone's equal copies to move, so that its id tells nothing of the others.
+
+        The one that others have placed best goes where it may be seen, and stays out of a
+        face-down pile. Ties go by a secret order that the generator gives without a draw.
+        """
+        cdef int i, bit, choice = 0
+        cdef long doubt, least = 0
+        cdef uint64_t rank, lowest = 0
+        if len(copies) == 1 or self.as_format_1 or not zone.pool.has_alike:
+            return 0
+        if self._known.sight[zone.number] >> self.layout.players & 1:
+            return 0
+        for i in range(len(copies)):
+            bit = bit_of(zone.pool, copies[i])
+            doubt = doubt_about(self._known, zone, bit) * (1 if best_known else -1)
+            rank = scrambled(self.rng.words[1] ^ scrambled(self.rng.words[2] + bit))
+            if i == 0 or doubt < least or (doubt == least and rank < lowest):
+                choice, least, lowest = i, doubt, rank
+        return choice
+
+    cdef int unmask(self, Zone zone, tuple items, uint32_t viewers) except -1:
+        """Call it before these viewers' knowledge takes in that they saw items of the zone."""
+        viewers &= ~self._known.sight[zone.number]
+        if viewers and zone.row >= 0 and zone.pool.has_alike and len(zone.pool.hidden) > 1:
+            saw_copies(self._known, zone, items, viewers)
+        return 0
+
     cdef object handle(self, Zone zone):
-        return zone if zone.single else zone.value(self.state)
+        value = zone if zone.single else zone.value(self.state)
+        if value is None:
+            raise RulesError(f"this match has no pile {zone.name}")
+        return value
 
     cdef list items_of(self, Zone found, zone):
         return zone if type(zone) is list else found.read(self.state)
@@ -78,6 +142,7 @@ cdef class Zones:
             source is target and not source.grouped
         ):
             raise RulesError(f"{source.name} and {target.name} are not two zones of one pool")
+        self.unmask(source, items, self._known.sight[target.number] | route.witnesses)
         if needs_notes(target) or route.inserted or self._known.noted & source.flag:
             if self.rng.used:
                 self.heed_chance()
@@ -87,6 +152,8 @@ cdef class Zones:
                 self._known.put_on_top(source, target, items, route)
             else:
                 self._known.moved_in_order(source, target, items, route)
+            self._known.note_order(source, self.state)
+            self._known.note_order(target, self.state)
         else:
             self._known.moved(source, target, items, route)
         return self.log_move(source, target, items, route.witnesses)
@@ -146,14 +213,17 @@ cdef class Zones:
         if by_seat is None:
             piles = [zone for zone in self.layout.zones if zone.field.startswith(f"{name}[")]
             if piles:
-                return [self.handle(zone) for zone in piles]
+                return [
+                    self.handle(zone) for zone in piles
+                    if not zone.optional or (<Zone>zone).value(self.state) is not None
+                ]
         if type(by_seat) is not list or place_of(None, by_seat) >= 0:
             return [self.zone(name, seat) for seat in range(self.layout.players)]
         return [self.handle(zone) for zone in <list>by_seat]
 
     def move(self, item, source, target, *, at=None, bint shown=False):
         """Move one item to the end (the top) of `target`, or to position `at`."""
-        cdef Zone start = self.identify(source), end = self.identify(target)
+        cdef Zone start = self.grasp(source), end = self.grasp(target)
         if (start.grouped or end.grouped) and (
             self.is_whole(start, source) or self.is_whole(end, target)
         ):
@@ -176,7 +246,7 @@ cdef class Zones:
 
     cpdef move_all(self, source, target, items=None):
         """Move `items`, or everything in `source`."""
-        cdef Zone start = self.identify(source), end = self.identify(target)
+        cdef Zone start = self.grasp(source), end = self.grasp(target)
         if (start.grouped or end.grouped) and (
             self.is_whole(start, source) or self.is_whole(end, target)
         ):
@@ -224,7 +294,7 @@ cdef class Zones:
 
     def draw(self, source, target, Py_ssize_t count=1, *, discards=None):
         """Move up to `count` items from the top of `source`, and return them."""
-        cdef Zone start = self.identify(source), end = self.identify(target)
+        cdef Zone start = self.grasp(source), end = self.grasp(target)
         cdef list taken = self.items_of(start, source), given = self.items_of(end, target)
         cdef list drawn = []
         cdef Route route
@@ -233,14 +303,19 @@ cdef class Zones:
         ):
             raise RulesError("draw() needs one group of a zone that has several, such as melds[0]")
         while taken and len(drawn) < count:
-            drawn.append(taken.pop())
+            if start.counted:  # goods have no top
+                drawn.append(take(taken, self.rng.choice(taken), start))
+            else:
+                drawn.append(taken.pop())
         if drawn:
-            route = Route(TOP, len(taken), len(given), False, 0, 0)
+            route = Route(PICKED if start.counted else TOP, len(taken), len(given), False, 0, 0)
             given.extend(drawn)
             start.store(self.state, taken)
             end.store(self.state, given)
             self.transfer(start, end, tuple(drawn), route)
-        if len(drawn) < count and discards:
+        if len(drawn) < count and (
+            any(discards.values()) if type(discards) is dict else discards
+        ):
             self._known.shuffled(self.identify(discards))  # to spare carrying its places over
             self.move_all(discards, source)
             self.shuffle(source)
@@ -250,7 +325,7 @@ cdef class Zones:
     def swap(self, item, zone, other, other_zone=None):
         """Put two items in each other's places. Without `other_zone`, both lie in `zone`."""
         other_zone = zone if other_zone is None else other_zone
-        cdef Zone one = self.identify(zone), two = self.identify(other_zone)
+        cdef Zone one = self.grasp(zone), two = self.grasp(other_zone)
         if self.is_whole(one, zone) or self.is_whole(two, other_zone):
             raise RulesError("swap() needs one group of a zone that has several, such as melds[0]")
         cdef list here = self.items_of(one, zone), there = self.items_of(two, other_zone)
@@ -261,6 +336,8 @@ cdef class Zones:
         if one is not two:
             if one.pool is None or one.pool is not two.pool:
                 raise RulesError(f"{one.name} and {two.name} are not two zones of one pool")
+            self.unmask(one, (here[i],), sight[two.number])
+            self.unmask(two, (there[j],), sight[one.number])
             self._known.passed_around([one, two], [(here[i],), (there[j],)], [here, there])
             self.log_move(one, two, (here[i],), 0)
             self.log_move(two, one, (there[j],), 0)
@@ -270,11 +347,13 @@ cdef class Zones:
         here[i], there[j] = there[j], here[i]
         one.store(self.state, here)
         two.store(self.state, there)
+        self._known.note_order(one, self.state)
+        self._known.note_order(two, self.state)
 
     def pass_around(self, zones):
         """Hand each zone's contents to the next, and the last's to the first, all at once."""
         cdef list given = list(zones)
-        cdef list found = [self.identify(zone) for zone in given]
+        cdef list found = [self.grasp(zone) for zone in given]
         cdef Py_ssize_t i, count = len(found)
         cdef list lists = [self.items_of(found[i], given[i]) for i in range(count)]
         cdef list contents = [tuple(items) for items in lists]
@@ -290,11 +369,15 @@ cdef class Zones:
                 raise RulesError(f"pass_around cannot pass {source.name}, which has groups")
         if self.rng.used:
             self.heed_chance()
+        for i in range(count):
+            target = found[(i + 1) % count]
+            self.unmask(found[i], contents[i], self._known.sight[target.number])
         self._known.passed_around(found, contents, lists)
         for i in range(count):
             source, target = found[i], found[(i + 1) % count]
             lists[(i + 1) % count][:] = contents[i]
             target.store(self.state, lists[(i + 1) % count])
+            self._known.note_order(target, self.state)
             if contents[i]:
                 self.log_move(source, target, contents[i], 0)
 
@@ -308,6 +391,16 @@ cdef class Zones:
         self._known.shuffled(found)
         self.tell(Shuffled(found.name), None)
 
+    def reorder(self, zone, items):
+        """Put a zone's items in the order given. Whoever cannot see it forgets their places."""
+        cdef Zone found = self.identify(zone)
+        cdef list order = list(items), contents = self.items_of(found, zone)
+        if self.is_whole(found, zone) or Counter(order) != Counter(contents):
+            raise RulesError(f"reorder() needs just the items that {found.name} holds")
+        own = {item: item for item in contents}
+        contents[:] = [own[item] for item in order]
+        self._known.shuffled(found)
+
     def reveal(self, zone, *, to=None):
         """Turn a hidden zone face up, for everyone or some seats, until `conceal`."""
         cdef Zone found = self.identify(zone)
@@ -315,11 +408,12 @@ cdef class Zones:
         cdef uint32_t* sight = self._known.sight + found.number
         self.tell(Revealed(found.name, items), to)
         self.unveiled |= bool(items) and (self.log.seen & ~sight[0]) != 0
+        self.unmask(found, items, self.log.seen)
         sight[0] |= self.log.seen
 
     def show(self, item, zone, *, to=None):
         """Show one item of a hidden zone, to everyone or some seats. It stays where it is."""
-        cdef Zone found = self.identify(zone)
+        cdef Zone found = self.grasp(zone)
         cdef list items = found.read(self.state)
         if item not in items:
             refuse_label(found, item)
@@ -329,7 +423,7 @@ cdef class Zones:
 
     def look(self, zone, Py_ssize_t count=1, *, to=None):
         """Show the top `count` items of a zone where they lie, and return them, topmost first."""
-        cdef Zone found = self.identify(zone)
+        cdef Zone found = self.grasp(zone)
         cdef list items = found.read(self.state)
         if count < 0:
             raise RulesError(f"cannot look at {count} items")
@@ -344,14 +438,17 @@ cdef class Zones:
         self.unveiled |= (self.log.seen & ~self._known.sight[zone.number]) != 0
         if self.rng.used:
             self.heed_chance()
-        return self._known.shown(zone, items, places, self.log.seen)
+        self.unmask(zone, items, self.log.seen)
+        self._known.shown(zone, items, places, self.log.seen)
+        return self._known.note_order(zone, self.state)
 
     def conceal(self, zone):
         """Turn a revealed zone face down again. Those who saw it remember."""
-        cdef Zone found = self.identify(zone)
+        cdef Zone found = self.grasp(zone)
         if self.rng.used:
             self.heed_chance()
         self._known.concealed(found, self.items_of(found, zone))
+        self._known.note_order(found, self.state)
 
     def rule_out(self, zone, items):
         """Let everyone know that the zone holds none of `items`, as after not following suit."""
@@ -380,16 +477,37 @@ cdef class Zones:
         return distinct
 
     def find(self, zone, label):
-        """The newest item of a zone that has this label, or None."""
+        """An item of a zone that has this label, or None. Of a face-up zone's, the newest."""
         cdef Zone found = self.identify(zone)
         cdef Pool pool = pool_of(found)
+        cdef list copies = None
+        cdef int bit
         for item in reversed(contents_of(self, found, zone)):
-            if PyObject_RichCompareBool(pool.label_of[bit_of(pool, item)], label, Py_EQ):
-                return item
-        return None
+            bit = bit_of(pool, item)
+            if PyObject_RichCompareBool(pool.label_of[bit], label, Py_EQ):
+                if found.row < 0 or pool.next_alike[bit] == bit:
+                    return item
+                copies = copies or []
+                copies.append(item)
+        return None if copies is None else copies[self.choose_copy(found, copies, True)]
+
+    def _choose_copy(self, zone, list copies not None):
+        """As `find` would, of these. `zone` may be any list of items."""
+        try:
+            found = self.identify(zone)
+        except RulesError:
+            return copies[0]
+        return copies[self.choose_copy(found, copies, True)]
 
 
-cdef inline list contents_of(Zones table, Zone found, zone):
+cdef inline uint64_t scrambled(uint64_t x) noexcept:
+    """The finishing steps of SplitMix64."""
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9ULL
+    x = (x ^ x >> 27) * 0x94D049BB133111EBULL
+    return x ^ x >> 31
+
+
+cdef inline list contents_of(Mover table, Zone found, zone):
     """As `items_of`, but only to be read: all the groups of a zone give one list."""
     if type(zone) is list and not (found.grouped and table.is_whole(found, zone)):
         return zone

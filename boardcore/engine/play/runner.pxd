@@ -1,10 +1,10 @@
 from boardcore.engine.flow.frames cimport Frame, Question
 from boardcore.engine.moves.offers cimport Actions
 from boardcore.engine.play.compiled cimport Engine
-from boardcore.engine.play.moving cimport Zones
+from boardcore.engine.play.goods cimport Trader
 
 
-cdef class Runner(Zones):
+cdef class Runner(Trader):
     cdef readonly object game
     cdef readonly tuple seats
     cdef readonly Engine _engine

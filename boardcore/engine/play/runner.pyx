@@ -9,8 +9,8 @@ from boardcore.engine.flow.frames cimport (
 )
 from boardcore.engine.moves.offers cimport Actions, no_actions
 from boardcore.engine.play.log cimport ACTION, EVENT
-from boardcore.engine.play.moving cimport Zones
-from boardcore.engine.state.copier cimport settled
+from boardcore.engine.play.goods cimport Trader
+from boardcore.engine.schema.copier cimport settled
 
 from boardcore.engine.moves.action import Pass
 from boardcore.engine.moves.events import Began, Played, Started
@@ -32,7 +32,7 @@ cdef inline int ran(result) except -1:
     return 0
 
 
-cdef class Runner(Zones):
+cdef class Runner(Trader):
     cdef int check_seat(self, seat) except -1:
         if type(seat) is not int or not 0 <= <Py_ssize_t>seat < self.layout.players:
             raise RulesError(f"there is no seat {seat!r}")
@@ -112,6 +112,8 @@ cdef class Runner(Zones):
             self.note(ACTION, self.layout.everyone, seat, action)
             self.carry_out(question, seat, action, handler)
         self.run_on()
+        if self.rng._script is not None:  # chance nodes refill the piles between moves
+            self.note_orders()
         self.unveiled |= chance != self.rng.words[0]
         return 0
 
@@ -189,6 +191,8 @@ cdef class Runner(Zones):
             if self.rng.used:
                 self.heed_chance()
             self.unaware = 0
+            if self.layout.top_shown:
+                self.turn_up_tops()
             while self.pending:
                 self._stack.append(self.pending.pop())
             if self.ending or not self._stack:

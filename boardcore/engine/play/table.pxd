@@ -2,7 +2,7 @@ cimport cython
 
 from boardcore.engine.play.compiled cimport Engine
 from boardcore.engine.flow.frames cimport Site
-from boardcore.engine.state.rng cimport Rng
+from boardcore.engine.rng cimport Rng
 from boardcore.engine.play.runner cimport Runner
 
 

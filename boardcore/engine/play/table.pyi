@@ -9,15 +9,15 @@ from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.result import Result
 from boardcore.engine.play.compiled import Engine
-from boardcore.engine.play.moving import Zones
-from boardcore.engine.state.rng import Rng
+from boardcore.engine.play.goods import Trader
+from boardcore.engine.rng import Rng
 
 _S = TypeVar("_S")
 _G = TypeVar("_G")
 _F = TypeVar("_F", bound=int | str)
 
 @final
-class Table(Zones[_S], Generic[_S, _G]):
+class Table(Trader[_S], Generic[_S, _G]):
     """What every rule is handed, as `t`: the state, the game, and the ways to act on them."""
 
     _engine: Engine
@@ -85,6 +85,8 @@ class Table(Zones[_S], Generic[_S, _G]):
     def end(self) -> None:
         """End the game once this rule returns, and score it."""
     def _run(self) -> None: ...
+    def _check_orders(self) -> None: ...
+    def _note_orders(self) -> None: ...
     def _pass(self) -> None: ...
     def _steps(self) -> list[int]: ...
     def _told(self, viewer: int) -> int: ...

@@ -4,40 +4,29 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from boardcore.engine.state.copier cimport settled
+from boardcore.engine.schema.copier cimport settled
 from boardcore.engine.flow.frames cimport Asking, Frame, Question, Site, new_frame, new_question
-from boardcore.engine.state.knowledge cimport first_knowledge
+from boardcore.engine.secrets.knowledge cimport first_knowledge
 from boardcore.engine.play.compiled cimport Engine
 from boardcore.engine.play.log cimport EVENT, FENCE, MOVE, exported
-from boardcore.engine.state.rng cimport Rng
-from boardcore.engine.state.sampling cimport redeal
+from boardcore.engine.rng cimport Rng
+from boardcore.engine.secrets.sampling cimport redeal
 from boardcore.engine.play.runner cimport Runner
 
 from types import GenericAlias
 
 from boardcore.engine.flow.effects import Effect
+from boardcore.engine.flow.frames import datum
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Moved, Rolled, Started
 from boardcore.support.messages import one_of, quoted
-from boardcore.engine.state.dice import thrown
+from boardcore.engine.play.dice import thrown
 from boardcore.errors import RulesError
 
 include "slots.pxi"
 
 cdef enum:
     MAX_UNDER_WAY = 2_000
-
-
-def datum(pair):
-    """An effect's data have no annotations, so they must be what JSON gives back as it was."""
-    name, value = pair[0], settled(pair[1])
-    plain = value is None or type(value) is bool
-    if not plain and not {*map(type, value if type(value) is tuple else [value])} <= {int, str}:
-        raise RulesError(
-            f"an effect cannot be given {name}={quoted(value)}: "
-            "give an int, a str, a bool, None, or a tuple of ints and strs"
-        )
-    return name, value
 
 
 cdef Table bare_table(Engine engine, state, Rng rng):
@@ -54,6 +43,7 @@ cdef Table bare_table(Engine engine, state, Rng rng):
 
 cdef Table new_table(Engine engine, state, Rng rng):
     cdef Table table = bare_table(engine, state, rng)
+    engine.layout.name_all_goods(state)
     table._known = first_knowledge(engine.layout, state)
     table._stack = [new_frame(engine.root, None)]
     table.to_act = ()
@@ -99,10 +89,8 @@ cdef class Table(Runner):
                     f"t.ask takes a Decision, not {kind.__name__}: "
                     "start a Pick or another node as an Effect, with t.run"
                 )
-            raise RulesError(
-                f"unknown follow-up {kind.__name__}: "
-                f"list its class in {type(self.game).__name__}.follow_ups, with all the others"
-            )
+            remedy = f"list its class in {type(self.game).__name__}.follow_ups"
+            raise self._engine.program.unknown(kind, f"follow-up {kind.__name__}", remedy)
         if decision is not kind:
             decision = settled(decision)
         elif (decision := asking.bare) is None:
@@ -117,9 +105,11 @@ cdef class Table(Runner):
         if site is None:
             name = getattr(effect, "name", effect)
             names = [each for each in effects if type(each) is str]
-            raise RulesError(
-                f"unknown effect {quoted(name)}: make it with Effect() when the game loads, and "
-                f"keep it where the game's class mentions it; {one_of(name, names)}"
+            raise self._engine.program.unknown(
+                name if isinstance(name, str) else None,
+                f"effect {quoted(name)}",
+                "make it with Effect() when the game loads, and keep it in the game or in one of "
+                f"its modules; {one_of(name, names)}",
             )
         self.start(site, seat, given)
 
@@ -174,7 +164,10 @@ cdef class Table(Runner):
                 f"over {MAX_UNDER_WAY:,} steps are under way or waiting"
             )
         cdef Frame frame = new_frame(site, seat)
-        frame._started = Started(site.name, seat, tuple(map(datum, given.items())))
+        frame._started = Started(site.name, seat, tuple([
+            (name, datum(value, f"an effect cannot be given {name}="))
+            for name, value in given.items()
+        ]))
         return self.enqueue(frame)
 
     def answer(self, Py_ssize_t seat):
@@ -184,10 +177,8 @@ cdef class Table(Runner):
     def emit(self, event, *, to=None):
         """Log one of the game's own events, for everyone or for some seats."""
         if type(event) not in self._engine.events:
-            raise RulesError(
-                f"unknown event {type(event).__name__}: "
-                f"list its class in {type(self.game).__name__}.events, with all the others"
-            )
+            remedy = f"list its class in {type(self.game).__name__}.events"
+            raise self._engine.program.unknown(type(event), f"event {type(event).__name__}", remedy)
         self.tell(settled(event), to)
         self.unveiled |= bool(event.reveals)
 
@@ -220,11 +211,14 @@ cdef class Table(Runner):
     @property
     def phase(self):
         """The names of the running `Repeat` and `Phase` nodes, outermost first."""
-        return tuple([
-            (<Frame>frame)._site.title
-            for frame in self._stack
-            if type(frame) is Frame and (<Frame>frame)._site.title is not None
-        ])
+        cdef list titles = []
+        cdef Site site
+        for frame in self._stack:
+            if type(frame) is Frame:
+                site = (<Frame>frame)._site
+                if title := site.title or ((<Frame>frame).kept and site.title_once_noted):
+                    titles.append(title)
+        return tuple(titles)
 
     @property
     def waiting(self):
@@ -281,9 +275,11 @@ cdef class Table(Runner):
         cdef int seat
         self.layout.check_shape(self.state)
         twin.rng = rng
+        twin.check_orders()
         redeal(twin._known, twin.state, viewer, rng)
-        for suspects in self.game._suspects:
-            suspects.guess(twin._known, twin.state, viewer, self.layout.players, rng)
+        for narrowing in self.game._narrowings:
+            narrowing.guess(twin._known, twin.state, viewer, self.layout.players, rng)
+        twin.note_orders()
         twin.note(FENCE, 0, viewer, None)
         for seat in range(self.layout.players):
             if seat != viewer:
@@ -303,6 +299,13 @@ cdef class Table(Runner):
     def _run(self):
         self.open_up()
         self.run_on()
+        self.note_orders()
+
+    def _check_orders(self):
+        self.check_orders()
+
+    def _note_orders(self):
+        self.note_orders()
 
     def _pass(self):
         self.mark_passed()

@@ -5,7 +5,7 @@ from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
 from boardcore.engine.play.match import Match
 from boardcore.engine.play.view import View
-from boardcore.engine.state.rng import Rng
+from boardcore.engine.rng import Rng
 
 @final
 class Turn:

@@ -3,7 +3,7 @@
 
 cimport cython
 
-from boardcore.engine.state.rng cimport Rng
+from boardcore.engine.rng cimport Rng
 
 
 @cython.final

@@ -10,8 +10,9 @@ from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Event
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.view import View
-from boardcore.engine.state.annotations import is_union, unwrap
-from boardcore.engine.state.twins import Twins
+from boardcore.engine.schema.annotations import is_union, unwrap
+from boardcore.engine.schema.decoding import Decoder
+from boardcore.engine.schema.forms import form_of
 
 _T = TypeVar("_T")
 
@@ -21,15 +22,15 @@ class Wire:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self.plain = self._twins()
+        self.plain = self._decoder()
 
-    def _twins(self, *, masked: bool = False) -> Twins:
+    def _decoder(self, *, masked: bool = False) -> Decoder:
         families = {
             Action: self.engine.codec.classes,
             Event: self.engine.events,
             Decision: tuple(self.engine.program.askings),
         }
-        return Twins(self.engine.state_type, families, masked=masked, game=self.engine.game)
+        return Decoder(self.engine.state_type, families, masked=masked, game=self.engine.game)
 
     def read(self, data: Any, cls: type[_T]) -> _T:
         """Check parsed JSON against a type and build the value; raises ValidationError."""
@@ -37,22 +38,22 @@ class Wire:
         return value
 
     def schema(self) -> dict[str, Any]:
-        twins = self._twins(masked=True)
+        decoder = self._decoder(masked=True)
         kinds = {"view": View, "event": Event, "action": Action}
-        return {name: twins.schema(kind) for name, kind in kinds.items()}
+        return {name: decoder.schema(kind) for name, kind in kinds.items()}
 
     @cached_property
     def outline(self) -> list[Any]:
         """What a snapshot's shape depends on: every Struct's fields, and the flow's paths."""
-        twins = self._twins()
+        decoder = self._decoder()
         for kind in (self.engine.state_type, Event, Decision):
-            twins.of(kind)
+            decoder.strict(form_of(kind))
         shapes = [
             [
                 cls.__name__,
                 [f"{f.encode_name}: {_spelt(f.type)}" for f in msgspec.structs.fields(cls)],
             ]
-            for cls in twins.originals
+            for cls in decoder.originals
         ]
         return [sorted(shapes), sorted(self.engine.program.sites)]
 

@@ -1,6 +1,6 @@
 """Saves: one readable JSON document for a match. docs/saves.md describes the format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Annotated, Any
 
@@ -11,16 +11,17 @@ from boardcore.engine.components.options import check_keywords, option_data
 from boardcore.engine.components.rows import Rows
 from boardcore.engine.game import Game, reloaded
 from boardcore.engine.loading import GameSource, find_game
-from boardcore.engine.play.match import Match, from_table
+from boardcore.engine.play.match import Match, from_seed, from_table
+from boardcore.engine.play.table import Table
 from boardcore.engine.plugins.registry import find_expansions, installed_game
-from boardcore.engine.saves import snapshot
+from boardcore.engine.saves import format_1, snapshot
 from boardcore.engine.saves.text import MAX_BYTES, alike, parsed, written
 from boardcore.errors import BoardcoreError, IllegalAction, LoadError, SaveError
 from boardcore.support.files import FilePath, read_bytes, write_atomically
 from boardcore.support.messages import quoted
 
-FORMAT = 1
-MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+FORMAT = 2
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: format_1.upgraded}
 """By format number: the function that rewrites a parsed save into the next format."""
 
 _POSITION = ("state", "flow", "questions", "result", "rng")
@@ -52,6 +53,7 @@ class Save(Struct, forbid_unknown_fields=True):
     custom_components: dict[str, list[dict[str, str]]]
     origin: Origin
     actions: list[tuple[int, str]]
+    early_actions: Annotated[int, Meta(ge=0)] | None
     outcome: Outcome
     layout: str
     snapshot: dict[str, Any]
@@ -92,6 +94,7 @@ def to_json(match: Match[Any]) -> bytes:
         if isinstance(origin, int)
         else Origin(None, snapshot.dump(origin)),
         actions=[(seat, str(action)) for seat, action in match.history],
+        early_actions=min(match._early, len(match.history)) if match._early >= 0 else None,
         outcome=_outcome(match),
         layout=_digest(game._wire.outline),
         snapshot=snapshot.dump(match._table),
@@ -100,7 +103,15 @@ def to_json(match: Match[Any]) -> bytes:
 
 
 def save(match: Match[Any], path: FilePath) -> None:
-    write_atomically(path, to_json(match), SaveError)
+    data = to_json(match)
+    try:
+        _opened(_parsed(data), match.game)
+    except BoardcoreError as error:
+        raise SaveError(
+            f"{path} was left as it is, since the new save would not open. Has a program changed "
+            f"match.state, or a rule kept anything outside it? On opening: {error}"
+        ) from error
+    write_atomically(path, data, SaveError)
 
 
 def restore(path: FilePath, *, game: GameSource | Game[Any] | None = None) -> Match[Any]:
@@ -114,9 +125,20 @@ def restore(path: FilePath, *, game: GameSource | Game[Any] | None = None) -> Ma
 
 def from_json(data: bytes | str, *, game: GameSource | Game[Any] | None = None) -> Match[Any]:
     """Open a match from the bytes of `to_json`. Nothing in them is ever run as code."""
-    document = _parsed(data)
+    return continued(data, (), game)
+
+
+def continued(
+    data: bytes | str, moves: Iterable[tuple[int, str]], game: GameSource | Game[Any] | None
+) -> Match[Any]:
+    """Open a save, and play moves that followed it under the same rules and save format."""
+    document, moves = _parsed(data), list(moves)
+    if document.format == 1:
+        document.early_actions = len(document.actions) + len(moves)
     try:
-        return _opened(document, _game_for(document, game))
+        match = _opened(document, _game_for(document, game))
+        _play(match, moves, len(document.actions) + 1)
+        return match
     except SaveError:
         raise
     except BoardcoreError as error:
@@ -209,13 +231,17 @@ def _opened(document: Save, game: Game[Any]) -> Match[Any]:
     return _migrated(document, game) if older else _replayed(document, game)
 
 
+def _loaded(document: Save, data: Any, game: Game[Any]) -> Table[Any, Any]:
+    return snapshot.load(game, format_1.snapshot(data, game) if document.format == 1 else data)
+
+
 def _migrated(document: Save, game: Game[Any]) -> Match[Any]:
     """Corrected rules would replay another game, so carry on from where this one stood."""
     try:
         data = document.snapshot
         if document.rules < game.version:
             data = game.migrate(data, document.rules)
-        return from_table(snapshot.load(game, data))
+        return from_table(_loaded(document, data, game))
     except Exception as error:
         raise SaveError(
             f"the save was made under other rules (version {document.rules} of {game.name}, "
@@ -227,21 +253,28 @@ def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
     origin = document.origin
     if (origin.seed is None) == (origin.snapshot is None):
         raise SaveError("the save is damaged: its origin must be a seed or a snapshot")
+    early = -1 if document.early_actions is None else min(document.early_actions, MAX_BYTES)
     if origin.seed is not None:
-        match = game.start(int(origin.seed))
+        match: Match[Any] = from_seed(game._engine, int(origin.seed), early)
     else:
-        match = from_table(snapshot.load(game, origin.snapshot))
-    for number, (seat, text) in enumerate(document.actions, 1):
-        try:
-            match.play(seat, game.parse_action(text))
-        except IllegalAction as error:
-            raise SaveError(f"the save is damaged at action {number}: {error}") from None
+        match = from_table(_loaded(document, origin.snapshot, game), early)
+    _play(match, document.actions, 1)
     if not alike(*msgspec.to_builtins([_outcome(match), document.outcome])):
         raise SaveError("the save is damaged: its actions do not lead to the outcome it records")
     if document.layout == _digest(game._wire.outline):
         # Events and knowledge are left out: a later release may tell or track more.
-        reached = snapshot.dump(match._table)
-        if not all(alike(reached[p], document.snapshot.get(p)) for p in _POSITION):
-            snapshot.load(game, document.snapshot)  # names the fault more exactly, if it can
+        reached, kept = snapshot.dump(match._table), document.snapshot
+        if document.format == 1:
+            kept = format_1.snapshot(kept, game)
+        if not all(alike(reached[p], kept.get(p)) for p in _POSITION):
+            snapshot.load(game, kept)  # names the fault more exactly, if it can
             raise SaveError("the save is damaged: its actions do not lead to its snapshot")
     return match
+
+
+def _play(match: Match[Any], moves: Iterable[tuple[int, str]], first: int) -> None:
+    for number, (seat, text) in enumerate(moves, first):
+        try:
+            match.play(seat, match.game.parse_action(text))
+        except IllegalAction as error:
+            raise SaveError(f"the save is damaged at action {number}: {error}") from None

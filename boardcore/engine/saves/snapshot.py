@@ -11,13 +11,13 @@ from boardcore.engine.flow.frames import Frame, Question, Site, make_frame, make
 from boardcore.engine.game import Game
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision
-from boardcore.engine.moves.events import Event, Moved, Played, Started
+from boardcore.engine.moves.events import Datum, Event, Moved, Played, Started
 from boardcore.engine.moves.result import Result
 from boardcore.engine.play.match import Match, from_table
 from boardcore.engine.play.table import Table, assemble
+from boardcore.engine.rng import Rng
 from boardcore.engine.saves import key_order
 from boardcore.engine.saves.text import alike
-from boardcore.engine.state.rng import Rng
 from boardcore.errors import BoardcoreError, RulesError, SaveError
 from boardcore.support.enums import as_data
 from boardcore.support.messages import quoted
@@ -42,6 +42,7 @@ class Running(Struct, omit_defaults=True):
     waiting: tuple[int, ...] = ()
     passed: bool = False
     started: Started | None = None
+    data: Datum = None
 
 
 class Asked(Struct, omit_defaults=True):
@@ -82,6 +83,7 @@ class Snapshot(Struct, Generic[S]):
 
 def dump(table: Table[Any, Any]) -> dict[str, Any]:
     """A table as plain JSON data."""
+    table._check_orders()
     layout, known = table._engine.layout, table._known
     viewers = (*table.seats, None)
     everyone = 2 ** len(viewers) - 1
@@ -115,9 +117,15 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
 
 
 def _running(frame: Frame) -> Running:
-    at = _at(frame).name if frame.count else ""
     return Running(
-        frame._site.path, at, frame.count, frame.seat, frame.waiting, frame.passed, frame._started
+        frame._site.path,
+        _at(frame).name if frame.count else "",
+        frame.count,
+        frame.seat,
+        frame.waiting,
+        frame.passed,
+        frame._started,
+        frame.data,
     )
 
 
@@ -128,8 +136,9 @@ def problems(game: Game[Any], state: Any) -> Iterator[str]:
             item, found, wanted = wrong
             yield f"pool {pool.name!r} has {found} of item {quoted(item)}, and should have {wanted}"
             return
-    for suspects in game._suspects:
-        yield from suspects.faults(state)
+    yield from game._engine.schema.faults(state)
+    for narrowing in game._narrowings:
+        yield from narrowing.faults(state)
     yield from game.validate(state)
 
 
@@ -206,6 +215,7 @@ class _Reader:
             for viewer, places in enumerate(snapshot.places):
                 _require(sum(map(len, places.values())) <= most, "it has too many places")
                 table._known.load_places(viewer, places)
+        table._note_orders()
         if zone := table._known.contradicted(snapshot.state):
             raise SaveError(f"{zone} holds something that cannot be there")
         return table
@@ -247,7 +257,7 @@ class _Reader:
             site = inner._site if isinstance(inner, Frame) else inner.site
             if site is None or (isinstance(inner, Frame) and self._is_queued(site)):
                 continue  # a rule may put these anywhere
-            placed = isinstance(outer, Frame) and outer.count and self._follows(outer, site)
+            placed = isinstance(outer, Frame) and outer.count and site is _at(outer)
             if isinstance(inner, Question):
                 _require(placed, "a question is misplaced")
             else:
@@ -255,9 +265,6 @@ class _Reader:
                 assert isinstance(outer, Frame)
                 _require(site.sets_seat or inner.seat == outer.seat, "two nodes differ in seat")
         return stack
-
-    def _follows(self, outer: Frame, site: Site) -> bool:
-        return site in (_at(outer), self.engine.program.last_turns.get(_at(outer)))
 
     def _is_queued(self, site: Site) -> bool:
         return site.path[:2] == "@@" or self.engine.program.effects.get(site.name) is site
@@ -279,7 +286,7 @@ class _Reader:
         frame = make_frame(
             site, child, running.count, running.seat, running.waiting, running.passed
         )
-        frame._started = running.started
+        frame._started, frame.data = running.started, running.data
         return frame
 
     def _question(self, asked: Asked, is_open: bool) -> Question:

@@ -3,7 +3,7 @@ from typing import Any
 
 from boardcore.engine.moves.result import Result
 from boardcore.engine.play.match import Match
-from boardcore.engine.state.rng import Rng
+from boardcore.engine.rng import Rng
 
 def first_illegal(legal: Any, ids: Any, chosen: Any) -> int | None:
     """The first chosen row whose id is not in its mask."""

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 
 from boardcore.engine.moves.offers cimport Actions
 from boardcore.engine.play.table cimport Table
-from boardcore.engine.state.rng cimport Rng
+from boardcore.engine.rng cimport Rng
 from boardcore.engine.tensors.numbering cimport Numbering
 from boardcore.engine.tensors.observing cimport Observer
 from boardcore.grid._bits cimport popcount

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from boardcore.engine.state.pools import Zone
+from boardcore.engine.schema.pools import Zone
 
 class Writer:
     """Adds a value to the entries, which start at zero, and to the planes. This one adds none."""

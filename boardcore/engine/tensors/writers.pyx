@@ -11,9 +11,9 @@ from cpython.object cimport PyObject
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from boardcore.engine.state.knowledge cimport Knowledge
-from boardcore.engine.state.places cimport AMONG, LOOSE, Note, Places
-from boardcore.engine.state.pools cimport Pool, Zone, bit_of
+from boardcore.engine.secrets.knowledge cimport Knowledge
+from boardcore.engine.secrets.order_memory cimport AMONG, LOOSE, Note, OrderMemory
+from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
 from boardcore.grid._bits cimport Layout, has, lowest, next_bit, word
 from boardcore.grid._cells cimport AnySet, is_set
 
@@ -21,7 +21,7 @@ from array import array
 from types import MemberDescriptorType
 from zlib import crc32
 
-from boardcore.engine.state.marks import Unseen
+from boardcore.engine.schema.marks import Unseen
 from boardcore.errors import RulesError
 from boardcore.support.messages import quoted
 

@@ -122,7 +122,7 @@ cdef class Remembered(Writer):
 
     cdef int read_notes(self, Sheet sheet, const int* sizes, int* sure) except -1:
         """Count, by zone and item, the copies that the viewer has followed there."""
-        cdef Places places = (<Knowledge?>sheet.known).places_of(sheet.viewer)
+        cdef OrderMemory places = (<Knowledge?>sheet.known).places_of(sheet.viewer)
         cdef Note note
         cdef int i, z, item, at, depth
         for i in range(0 if places is None else places.count):

@@ -19,8 +19,8 @@ from boardcore import (
     Started,
     View,
 )
-from boardcore.engine.internal import zones
-from boardcore.engine.moves.action import word
+from boardcore.engine.inspection import zones
+from boardcore.engine.schema.words import word
 from boardcore.render.lettering import clean, counted
 
 INDENTS = {"round": "", "phase": "  ", "move": "    ", "detail": "        "}

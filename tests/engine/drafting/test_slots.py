@@ -6,7 +6,7 @@ import pytest
 from msgspec import Struct
 
 import boardcore as bc
-from boardcore.engine.internal import table_of
+from boardcore.engine.inspection import table_of
 from boardcore.testing import check_game, play
 
 Open = Annotated[list[int], bc.Public("cards")]

@@ -11,7 +11,7 @@ import pytest
 
 import boardcore as bc
 from boardcore.adapters.encoding import Encoder
-from boardcore.engine.internal import table_of
+from boardcore.engine.inspection import table_of
 from boardcore.testing import check_game, play
 
 DICE = bc.Several(range(1, 7), most=5)

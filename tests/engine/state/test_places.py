@@ -9,7 +9,7 @@ import pytest
 from msgspec import Struct
 
 import boardcore as bc
-from boardcore.engine.internal import misremembered
+from boardcore.engine.inspection import misremembered
 from boardcore.engine.saves import snapshot
 from boardcore.testing import check_game, play
 from tests.engine.state.test_fair_samples import assert_follows

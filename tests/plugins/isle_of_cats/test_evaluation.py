@@ -3,7 +3,7 @@
 import pytest
 
 import boardcore as bc
-from boardcore.engine.internal import table_of
+from boardcore.engine.inspection import table_of
 from boardcore.testing import Position, play
 from boardcore_isle_of_cats.bot.aims import aims_of, pulls
 from boardcore_isle_of_cats.bot.forecasts import rule_name

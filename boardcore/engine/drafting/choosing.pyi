@@ -1,3 +1,0 @@
-from typing import Any
-
-def chosen(decision: Any, t: Any, seat: int) -> tuple[list[Any], list[Any]]: ...

@@ -1,0 +1,173 @@
+"""Reads a game's and a match's private parts for the other packages. None of it is public."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from boardcore.engine.flow.frames import Frame, Question
+from boardcore.engine.flow.nodes import Window
+from boardcore.engine.game import Game
+from boardcore.engine.moves.action import Action
+from boardcore.engine.moves.events import Event
+from boardcore.engine.play.compiled import Engine
+from boardcore.engine.play.match import Match
+from boardcore.engine.play.table import Table
+from boardcore.engine.schema.game_schema import Schema
+from boardcore.engine.schema.marks import Among
+from boardcore.engine.schema.pools import Pool, Zone
+from boardcore.support.enums import encode
+
+
+def compiled(game: Game[Any]) -> Engine:
+    """What was derived at load: the state's type, the layout, the program and the codec."""
+    return game._engine
+
+
+def schema_of(game: Game[Any]) -> Schema:
+    return game._engine.schema
+
+
+def zones(game: Game[Any]) -> tuple[Zone, ...]:
+    return game._engine.layout.zones
+
+
+def pools(game: Game[Any]) -> dict[str, Pool]:
+    return game._engine.layout.pools
+
+
+def wrap_steps(game: Game[Any], wrapped: Callable[[str, Any], Any]) -> None:
+    """Replace each function in this game's flow with `wrapped(name, function)`, for good."""
+    for site in game._engine.program.sites.values():
+        if site.kind_name.startswith("call"):
+            site.call_instead(wrapped(site.name, site.step))
+
+
+def values_of(game: Game[Any], among: Among) -> Sequence[Any]:
+    return game._engine.schema.values_of(among)
+
+
+def keywords_of(game: Game[Any]) -> dict[str, Any]:
+    """The options and replaced tables that load it again."""
+    return game._settings()
+
+
+def loaded_rows(game: Game[Any], table: str) -> list[dict[str, str]]:
+    """A table's cells as the game read them, if it did. The file may have changed since."""
+    return game._all_rows[table]._records() if table in game._all_rows else []
+
+
+def replaced_tables(game: Game[Any]) -> tuple[str, ...]:
+    return tuple(game._custom)
+
+
+def table_of(match: Match[Any]) -> Table[Any, Any]:
+    """The `t` that rules are handed. Only read it."""
+    return match._table
+
+
+def seed_of(match: Match[Any]) -> int | None:
+    return match._origin if isinstance(match._origin, int) else None
+
+
+def answer_of(match: Match[Any], seat: int) -> tuple[Action, ...]:
+    return match._table.answer(seat)
+
+
+def is_follow_up(match: Match[Any]) -> bool:
+    """Whether the open question belongs to a move that is under way: a rule or an effect put it."""
+    stack = match._table._stack
+    if stack and isinstance(stack[-1], Question) and stack[-1].site is None:
+        return True
+    return any(isinstance(frame, Frame) and frame._site.path[:1] == "@" for frame in stack[-2:])
+
+
+def is_sealed(match: Match[Any]) -> bool:
+    return any(isinstance(top, Question) and top.answers for top in match._table._stack[-1:])
+
+
+def is_window(match: Match[Any]) -> bool:
+    """Whether a `Window` put the open question."""
+    match match._table._stack[-2:]:
+        case [Frame() as frame, Question() as question]:
+            return question.site is not None and isinstance(frame._site.step, Window)
+    return False
+
+
+def has_windows(game: Game[Any]) -> bool:
+    return any(isinstance(site.step, Window) for site in game._engine.program.sites.values())
+
+
+def field_of(zone: Zone) -> str:
+    """The field that holds a zone, or that holds its list or dict of zones."""
+    return re.sub(r"\[.*?\]", "", zone.name).rpartition(".")[2]
+
+
+def sees(match: Match[Any], viewer: int | None, zone: Zone) -> bool:
+    return bool(match._table._known.sees(zone) >> _bit(match, viewer) & 1)
+
+
+def event_count(match: Match[Any], viewer: int | None) -> int:
+    return match._table._told(_bit(match, viewer))
+
+
+def all_events(match: Match[Any]) -> list[Event]:
+    """Every event, with whatever anybody saw of it."""
+    return [event for event, _ in match._table._records()]
+
+
+def contradicted(match: Match[Any]) -> str | None:
+    """A zone that holds something which, for all that some viewer has seen, it cannot."""
+    return match._table._known.contradicted(match.state)
+
+
+def misremembered(match: Match[Any]) -> Zone | None:
+    """A zone in which some viewer remembers an item at a place where it no longer is."""
+    layout = match.game._engine.layout
+    for viewer in range(match.game.players + 1):
+        for name, notes in match._table._known.dump_places(viewer).items():
+            zone = layout.named(name, None)
+            values, items = zone.pool.items if zone.pool else zone.among, zone.contents(match.state)
+            if values and any(at >= 0 and items[at : at + 1] != [values[n]] for at, n in notes):
+                return zone
+    return None
+
+
+def unnarrowed(game: Game[Any]) -> list[str]:
+    """If some event tells of a secret, the fields of hidden values that have no `within`."""
+    if not any(event.reveals for event in game._engine.events):
+        return []
+    narrowed = [each.zone for each in game._narrowings]
+    return list(dict.fromkeys(z.field for z in zones(game) if z.among and z not in narrowed))
+
+
+def _bit(match: Match[Any], viewer: int | None) -> int:
+    return match.game.players if viewer is None else viewer
+
+
+def fingerprint(match: Match[Any]) -> bytes:
+    """Everything about the present position, quickly; of the log, only the step counts."""
+    table = match._table
+    view = match.view(None)
+    answers = [table.answer(seat) for seat in table.seats]
+    flow = [
+        view.phase,
+        view.counts,
+        view.question,
+        view.passed,
+        match.to_act,
+        answers,
+        view.effects,
+    ]
+    return encode([match.state, table.rng.getstate(), table._steps(), flow])
+
+
+def position_of(match: Match[Any]) -> bytes:
+    """The state and all that is under way, without the generator or the past."""
+    table = match._table
+    flow = [
+        (each._site.path, each._child, each.count, each.seat, each._started, each.data)
+        if isinstance(each, Frame)
+        else (type(each.decision).__name__, each.decision, each.waiting, each.answers)
+        for each in table._stack
+    ]
+    return encode([table.state, flow])

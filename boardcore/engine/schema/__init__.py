@@ -1,0 +1,1 @@
+"""What a game declares about its state, cards and actions, compiled once when it loads."""

@@ -1,0 +1,141 @@
+# cython: auto_pickle=False
+"""Copiers, one per kind of container; `copying` assembles them from a form."""
+
+cimport cython
+from cpython.list cimport PyList_GET_SIZE, PyList_GetSlice
+from cpython.object cimport PyObject_TypeCheck, PyTypeObject
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import astuple, force_setattr
+
+from boardcore.engine.schema.boards import SETS
+from boardcore.errors import RulesError
+from boardcore.grid import CellMap
+
+cdef object STRUCT = Struct, ASTUPLE = astuple, MAP = CellMap
+cdef tuple WHOLE = (str, bytes, Enum, *SETS)
+
+
+cdef class Copier:
+    cdef object copy(self, value):
+        raise NotImplementedError
+
+    cdef object refuse(self, value):
+        raise RulesError(f"{self.where} holds a {type(value).__name__}, against its annotation")
+
+    def __call__(self, value):
+        return self.copy(value)
+
+
+@cython.final
+cdef class ListCopier(Copier):
+    cdef Copier entries
+
+    def __cinit__(self, str where, Copier entries):
+        self.where = where
+        self.entries = entries
+
+    cdef object copy(self, value):
+        if type(value) is not list:
+            return self.refuse(value)
+        if self.entries is None:
+            return PyList_GetSlice(value, 0, PyList_GET_SIZE(value))
+        return [self.entries.copy(entry) for entry in <list>value]
+
+
+@cython.final
+cdef class DictCopier(Copier):
+    cdef Copier values
+
+    def __cinit__(self, str where, Copier values):
+        self.where = where
+        self.values = values
+
+    cdef object copy(self, value):
+        if type(value) is not dict:
+            return self.refuse(value)
+        if self.values is None:
+            return (<dict>value).copy()
+        return {key: self.values.copy(entry) for key, entry in (<dict>value).items()}
+
+
+@cython.final
+cdef class StructCopier(Copier):
+    cdef object cls
+    cdef object shallow
+    cdef tuple names
+    cdef tuple copiers
+
+    def __cinit__(self, str where, cls, dict fields not None):
+        self.where = where
+        self.cls = cls
+        self.shallow = cls.__copy__
+        self.names = tuple(fields)
+        self.copiers = tuple([<Copier?>copier for copier in fields.values()])
+
+    cdef object copy(self, value):
+        cdef Py_ssize_t i
+        if type(value) is not self.cls:
+            return self.refuse(value)
+        twin = self.shallow(value)
+        for i in range(len(self.names)):
+            name = self.names[i]
+            setattr(twin, name, (<Copier>self.copiers[i]).copy(getattr(value, name)))
+        return twin
+
+
+@cython.final
+cdef class UnionCopier(Copier):
+    cdef dict members
+
+    def __cinit__(self, str where, dict members not None):
+        self.where = where
+        self.members = members
+
+    cdef object copy(self, value):
+        cdef Copier copier = self.members.get(type(value))
+        return value if copier is None else copier.copy(value)
+
+
+@lru_cache(maxsize=1024)
+def is_frozen(cls):
+    return cls.__struct_config__.frozen
+
+
+cdef object settled(value):
+    """The value as it is now, for good: a rule may have put a live list where a tuple belongs."""
+    cdef Py_ssize_t i = 0
+    if is_plain(value) or type(value) is MAP or (type(value) is tuple and all_plain(value)):
+        return value
+    if PyObject_TypeCheck(value, <PyTypeObject*>STRUCT):
+        twin = value if is_frozen(type(value)) else value.__copy__()
+        for field in <tuple>ASTUPLE(value):
+            if not is_plain(field) and (kept := settled(field)) is not field:
+                twin = value.__copy__() if twin is value else twin
+                force_setattr(twin, value.__struct_fields__[i], kept)
+            i += 1
+        return twin
+    if type(value) is not tuple:
+        if isinstance(value, WHOLE) or not isinstance(value, Iterable):
+            return value
+        if isinstance(value, Mapping):
+            return {key: settled(entry) for key, entry in value.items()}
+    cdef tuple entries = tuple([settled(entry) for entry in value])
+    if isinstance(value, tuple) and all([a is b for a, b in zip(entries, value)]):
+        return value
+    return entries
+
+
+cdef inline bint is_plain(value) noexcept:
+    return type(value) is int or type(value) is str or value is None or type(value) is bool
+
+
+cdef inline bint all_plain(tuple values) noexcept:
+    for value in values:
+        if not is_plain(value):
+            return False
+    return True

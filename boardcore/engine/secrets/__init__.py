@@ -1,0 +1,1 @@
+"""What each viewer knows of the hidden zones, and fair samples within that."""

@@ -1,1 +1,0 @@
-"""What is on the table, and who may know it."""
