@@ -11,13 +11,14 @@ from functools import cache
 import boardcore as bc
 
 SEEDS = range(3)
+WORDS = "relative compact memory traits"  # spelt out, so that any release observes the same
 
 
 @cache
 def environment(name, players):
     from boardcore.adapters.pettingzoo import env
 
-    return env(name, int(players), reward="score")
+    return env(name, int(players), reward="score", observation=WORDS)
 
 
 def pettingzoo_episodes(table):

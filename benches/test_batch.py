@@ -1,7 +1,7 @@
 """Steps a second for a learner, with four players and an observation and a mask at each.
 
-BOARDCORE_RELEASE names a Python that has boardcore 1.0.0 and PettingZoo. Without it, the rows that
-compare with that release are skipped.
+BOARDCORE_RELEASE names a Python that has the latest release and PettingZoo. Without it, the rows
+that compare with that release are skipped.
 """
 
 import json
@@ -10,7 +10,7 @@ import random
 import pytest
 
 import boardcore as bc
-from benches.episodes import environment, pettingzoo_episodes
+from benches.episodes import WORDS, environment, pettingzoo_episodes
 from benches.turns import in_turns, released
 
 pytest.importorskip("numpy")
@@ -43,11 +43,12 @@ def run(batch, steps):
 
 def batch_in_turns(benchmark, name, theirs):
     """`theirs` gives the steps that it took, and its time is scaled to as many as the batch's."""
-    batch = Batch(name, 4 if benchmark.disabled else 64, seed=0, players=4, reward="score")
+    size = 4 if benchmark.disabled else 64
+    batch = Batch(name, size, seed=0, players=4, reward="score", observation=WORDS)
     scored, their_steps = in_turns(benchmark, lambda: run(batch, STEPS), theirs, rounds=7)
     assert scored != 0
     match, seat = batch.match(0), batch.seats[0]
-    planes, features = batch.encoder.split(batch.encoder.encode(match.view(seat)))
+    planes, features = batch.encoder.split(batch.encoder.observe(match, seat))
     assert (planes == batch.planes[0]).all() and (features == batch.features[0]).all()
     benchmark.extra_info["decisions"] = STEPS * batch.size
     benchmark.extra_info["baseline"] *= STEPS * batch.size / their_steps

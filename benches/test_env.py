@@ -55,4 +55,4 @@ def test_openspiel(benchmark, name, players):
     from boardcore.adapters.openspiel import load
 
     game = bc.load(name, players)
-    check(benchmark, game, benchmark(openspiel_episodes, load(game, reward="score")))
+    check(benchmark, game, benchmark(openspiel_episodes, load(game, reward="score", chance="seed")))

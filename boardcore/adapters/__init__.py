@@ -1,1 +1,1 @@
-"""Any game as a PettingZoo environment or an OpenSpiel game. Each module needs its extra."""
+"""Any game as a batch, a Gymnasium or PettingZoo environment, or an OpenSpiel game."""

@@ -4,22 +4,20 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from boardcore import BoardcoreError, Game, IllegalAction, LoadError, Match, Rng
-from boardcore.adapters._common import (
-    REWARDS,
-    Reward,
+from boardcore.adapters._shares import Shares
+from boardcore.adapters.checks import (
     checked_count,
     checked_max_steps,
-    checked_reward,
     checked_row,
-    loaded_with,
+    loaded,
     one_for_each,
 )
-from boardcore.adapters._plan import checked_observation
-from boardcore.adapters._shares import Shares
 from boardcore.adapters.encoding import Encoder, shared_encoder
+from boardcore.adapters.rewards import Payment, Reward
+from boardcore.engine.encoder.batch_stepper import draw_legal, first_illegal
+from boardcore.engine.encoder.words import FULL
 from boardcore.engine.loading import GameSource
 from boardcore.engine.state.rng import checked_seed
-from boardcore.engine.tensors.stepping import draw_legal, first_illegal
 from boardcore.extras import require
 
 if TYPE_CHECKING:
@@ -42,10 +40,8 @@ class Batch:
 
     seed: fixes every deal, whatever the number of processes. None draws one.
     reward, max_steps: as for the other adapters.
-    observation: the words that `Encoder` takes.
+    observation: the words that `Encoder` takes, by default all four; or "plain".
     processes: how many play the matches, this one included.
-
-    If the game has an option named `observation` or `processes`, load it first to choose either.
     """
 
     game: Game[Any]
@@ -63,7 +59,7 @@ class Batch:
     features: "NDArray[np.float32]"
     """(size, features)."""
     truncated: "NDArray[np.bool_]"
-    """Which of the matches that the last step ended had only reached `max_steps`."""
+    """Which of the matches that the last step ended had only reached `max_steps`, and lost."""
 
     def __init__(
         self,
@@ -74,23 +70,19 @@ class Batch:
         players: int | None = None,
         reward: Reward = "outcome",
         max_steps: int | None = None,
-        observation: str | Iterable[str] | Any = ...,
-        processes: int | Any = ...,
+        observation: str | Iterable[str] = FULL,
+        processes: int = 1,
         **options: Any,
     ) -> None:
         self.size = checked_count("size", size, _MOST_ROWS)
-        pay = REWARDS[checked_reward(reward)]
+        pay = Payment(reward)
         limit = 0 if max_steps is None else checked_max_steps(max_steps)
         seed = checked_seed(seed)
-        self.game, ours = loaded_with(
-            game, players, options, observation=observation, processes=processes
-        )
-        count = min(
-            checked_count("processes", ours.get("processes", 1), _MOST_PROCESSES), self.size
-        )
-        self.encoder = shared_encoder(self.game, checked_observation(ours.get("observation", ())))
+        count = min(checked_count("processes", processes, _MOST_PROCESSES), self.size)
+        self.game = loaded(game, players, options)
+        self.encoder = shared_encoder(self.game, observation)
         shapes = self._shapes()
-        self._shares = Shares(self.encoder._plan, shapes, count, pay, limit)
+        self._shares = Shares(self.encoder._layout, shapes, count, pay, limit)
         self._arrays = arrays = self._shares.arrays
         self.seats, self.masks = arrays["seats"], arrays["masks"]
         self.planes, self.features = arrays["planes"], arrays["features"]

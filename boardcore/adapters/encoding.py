@@ -7,10 +7,12 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from boardcore import BoardcoreError, Game, Match, Rng, View
-from boardcore.adapters._plan import Plan, checked_observation
-from boardcore.adapters._traits import Traits, action_table, item_table
+from boardcore.engine.encoder.action_masks import ActionMasks
+from boardcore.engine.encoder.layout import ObservationLayout
+from boardcore.engine.encoder.observer import Observer
+from boardcore.engine.encoder.traits import Traits, action_table, item_table
+from boardcore.engine.encoder.words import PLAIN, checked_observation
 from boardcore.engine.internal import keywords_of
-from boardcore.engine.tensors.observing import Observer
 from boardcore.extras import require
 from boardcore.support.messages import quoted
 
@@ -29,13 +31,14 @@ class Encoder:
     The layout follows from the annotations of the state and of the decisions, and from
     `Game.planes`. The same rules and options always give the same layout.
 
-    observation: any of the words "relative", "compact", "memory" and "traits", which change it.
+    observation: "plain", or any of the words "relative", "compact", "memory" and "traits". The
+    adapters take all four by default, and then only `observe` works, since a view holds no memory.
     """
 
     game: Game[Any]
     """The loaded game."""
     observation: tuple[str, ...]
-    """The words that it was made with."""
+    """The words that it was made with: none if it is plain."""
     size: int
     """The length of the whole vector."""
     planes_shape: tuple[int, int, int]
@@ -49,18 +52,18 @@ class Encoder:
     high: "NDArray[np.float32]"
     """The greatest value of each entry, perhaps infinite."""
 
-    def __init__(self, game: Game[Any], *, observation: str | Iterable[str] = ()) -> None:
+    def __init__(self, game: Game[Any], *, observation: str | Iterable[str] = PLAIN) -> None:
         if not isinstance(game, Game):
             raise BoardcoreError(f"Encoder takes a game from boardcore.load, not {quoted(game)}")
         self.game, self.observation = game, checked_observation(observation)
         self._numpy = numpy = require("numpy", "pettingzoo")
-        self._plan = plan = Plan(game, self.observation)
+        self._layout = layout = ObservationLayout(game, self.observation)
         self._idle: list[Observer] = []  # whoever pops one has it to itself, so threads may share
         self._tried = False
-        features = plan.features
-        self.plane_names = tuple(plan.planes.names)
+        features = layout.features
+        self.plane_names = tuple(layout.planes.names)
         self.feature_names = tuple(features.names)
-        self.planes_shape = plan.planes_shape
+        self.planes_shape = layout.planes_shape
         self._cut = prod(self.planes_shape)
         self.size = self._cut + len(features.names)
         self.low = numpy.array([0] * self._cut + features.lows, numpy.float32)
@@ -79,7 +82,7 @@ class Encoder:
             for seed in range(_TRIALS):
                 with suppress(BoardcoreError):  # the kit is the one to report faulty rules
                     self._try(self.game.start(seed), Rng(seed, "encoder"))
-        return (*self._plan.omitted, *sorted(self._plan.dropped))
+        return (*self._layout.omitted, *sorted(self._layout.dropped))
 
     def _try(self, match: Match[Any], rng: Rng) -> None:
         for _ in range(_TRIAL_ACTIONS):
@@ -122,7 +125,7 @@ class Encoder:
         try:
             observer = self._idle.pop()
         except IndexError:
-            observer = Observer(self._plan)
+            observer = Observer(self._layout)
         write(observer, *source, vector)
         self._idle.append(observer)
         return vector
@@ -169,7 +172,16 @@ def _identity(game: Game[Any]) -> tuple[Any, ...]:
     return type(game), game.players, keywords_of(game), [each.name for each in game.expansions]
 
 
-@lru_cache(maxsize=16)
-def shared_encoder(game: Game[Any], observation: tuple[str, ...] = ()) -> Encoder:
+def shared_encoder(game: Game[Any], observation: str | Iterable[str]) -> Encoder:
     """One encoder for all the environments of a loaded game."""
-    return Encoder(game, observation=observation)
+    return _encoder(game, checked_observation(observation))
+
+
+@lru_cache(maxsize=16)
+def _encoder(game: Game[Any], words: tuple[str, ...]) -> Encoder:
+    return Encoder(game, observation=words)
+
+
+@lru_cache(maxsize=16)
+def shared_masks(game: Game[Any]) -> ActionMasks:
+    return ActionMasks(game)

@@ -7,21 +7,13 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from boardcore import BoardcoreError, Game, IllegalAction, Match, Rng
-from boardcore.adapters._common import (
-    RENDER_MODES,
-    REWARDS,
-    Reward,
-    checked_max_steps,
-    checked_render_mode,
-    checked_reward,
-    loaded_with,
-    numbering,
-    rendered,
-)
-from boardcore.adapters._plan import checked_observation
-from boardcore.adapters.encoding import Encoder, shared_encoder
+from boardcore.adapters.checks import checked_max_steps, loaded
+from boardcore.adapters.encoding import Encoder, shared_encoder, shared_masks
+from boardcore.adapters.rendering import RENDER_MODES, checked_render_mode, rendered
+from boardcore.adapters.rewards import Payment, Reward
+from boardcore.engine.encoder.observer import Observer
+from boardcore.engine.encoder.words import FULL, PLAIN
 from boardcore.engine.loading import GameSource
-from boardcore.engine.tensors.observing import Observer
 from boardcore.extras import require
 from boardcore.support.messages import one_of, quoted
 
@@ -45,18 +37,20 @@ def env(
     reward: Reward = "outcome",
     max_steps: int | None = None,
     render_mode: str | None = None,
-    observation: str | Iterable[str] | Any = ...,
+    observation: str | Iterable[str] = FULL,
     **options: Any,
 ) -> "Environment":
     """An environment for a loaded game, or for whatever `boardcore.load` takes.
 
     reward: paid at the end; "outcome" is zero-sum, "win" is 1 or 0, and "score" is the points.
-    max_steps: truncate an episode after this many actions, with no reward.
+    max_steps: truncate an episode after this many actions. Every seat is then paid as a loser.
     render_mode: "human" prints the spectator's picture; "ansi" and "svg" return it as text.
-    observation: the words that `Encoder` takes, unless the game has an option of this name.
+    observation: the words that `Encoder` takes, by default all four; or "plain".
     """
-    rules, ours = loaded_with(game, players, options, observation=observation)
-    return Environment(rules, reward=reward, max_steps=max_steps, render_mode=render_mode, **ours)
+    rules = loaded(game, players, options)
+    return Environment(
+        rules, reward=reward, max_steps=max_steps, render_mode=render_mode, observation=observation
+    )
 
 
 def _vector_space(encoder: Encoder) -> Any:
@@ -78,18 +72,20 @@ class Environment(AECEnv):  # type: ignore[misc]
         reward: Reward = "outcome",
         max_steps: int | None = None,
         render_mode: str | None = None,
-        observation: str | Iterable[str] = (),
+        observation: str | Iterable[str] = FULL,
     ) -> None:
         super().__init__()
-        self._reward = checked_reward(reward)
+        self._pay = Payment(reward)
         self._max_steps = None if max_steps is None else checked_max_steps(max_steps)
         self.render_mode = checked_render_mode(render_mode)
         self.game = game
-        self.encoder = shared_encoder(game, checked_observation(observation))
+        self.encoder = shared_encoder(game, observation)
         # With every zone face up, no entry is constant and there is nothing to remember.
-        self._overview = shared_encoder(game, ("traits",) * ("traits" in self.encoder.observation))
-        self._observer = Observer(self.encoder._plan)
-        self._numbering = numbering(game)
+        self._overview = shared_encoder(
+            game, "traits" if "traits" in self.encoder.observation else PLAIN
+        )
+        self._observer = Observer(self.encoder._layout)
+        self._masks = shared_masks(game)
         self.metadata = {
             "name": f"{game.name}_v{game.version}",
             "render_modes": list(RENDER_MODES),
@@ -158,16 +154,16 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._was_dead_step(None)
             return
         number: Any = action
-        match.play(self._seats[agent], self._numbering.from_id(number))
+        match.play(self._seats[agent], self._masks.from_id(number))
         self._steps += 1
         self._move_on()
 
     def observe(self, agent: str) -> "dict[str, NDArray[Any]]":
         """The agent's view as a vector, and its mask, which is all zero out of turn."""
         match, seat = self.match, self._seat(agent)
-        mask = np.zeros(self._numbering.size, np.int8)
+        mask = np.zeros(self._masks.size, np.int8)
         if agent == self.agent_selection and not self._stopped:
-            self._numbering.mask(match.actions(seat), mask)
+            self._masks.mask(match.actions(seat), mask)
         vector = np.empty(self.encoder.size, np.float32)
         self._observer.of_match(match, seat, vector)
         return {"observation": vector, "action_mask": mask}
@@ -179,7 +175,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return super().last(observe)  # type: ignore[no-any-return]
 
     def state(self) -> "NDArray[np.float32]":
-        """A vector laid out as an observation, with every zone face up: for central critics."""
+        """A vector with every zone face up, for central critics: plain, but for any traits."""
         return self._overview.encode(replace(self.match.view(None), state=self.match.state))
 
     def render(self) -> str | None:
@@ -202,14 +198,17 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise BoardcoreError(f"there is no agent {quoted(agent)}: {one_of(agent, self._seats)}")
         return self._seats[agent]
 
+    def _set_rewards(self, by_seat: list[float]) -> None:
+        # They are the only rewards of an episode, so there are none to clear or to add up.
+        self.rewards = dict(zip(self.agents, by_seat, strict=True))
+        self._cumulative_rewards = self.rewards.copy()
+
     def _move_on(self) -> None:
         match = self.match
         # A seat stays first in `to_act` until its sealed answer is whole.
         self.agent_selection = self.possible_agents[0 if self._stopped else match.to_act[0]]
         if (result := match.result) is not None:
-            # The only rewards of an episode, so there are none to clear or to add up.
-            self.rewards = dict(zip(self.agents, REWARDS[self._reward](result), strict=True))
-            self._cumulative_rewards = self.rewards.copy()
+            self._set_rewards(self._pay(result))
             self.terminations = dict.fromkeys(self.agents, True)
             for agent, seat in self._seats.items():
                 self.infos[agent] = {
@@ -218,6 +217,7 @@ class Environment(AECEnv):  # type: ignore[misc]
                     "breakdown": dict(result.breakdown[seat]),
                 }
         elif self._stopped:
+            self._set_rewards(self._pay.forfeit(match))
             self.truncations = dict.fromkeys(self.agents, True)
         if self.render_mode == "human":
             self.render()

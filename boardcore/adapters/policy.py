@@ -6,11 +6,10 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from boardcore import Action, BoardcoreError, IllegalAction, LoadError
-from boardcore.adapters._common import numbering
-from boardcore.adapters._plan import checked_observation
-from boardcore.adapters.encoding import shared_encoder
+from boardcore.adapters.encoding import shared_encoder, shared_masks
 from boardcore.bots import BotSpec, Turn
 from boardcore.bots.specs import named_spec
+from boardcore.engine.encoder.words import FULL, checked_observation
 from boardcore.extras import require
 from boardcore.support.messages import quoted
 
@@ -27,7 +26,7 @@ def policy_bot(
     policy: "Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]",
     *,
     name: str = "policy",
-    observation: str | Iterable[str] = (),
+    observation: str | Iterable[str] = FULL,
     temperature: float = 0,
 ) -> BotSpec:
     """A bot that calls `policy(observation, mask)` whenever it has a choice.
@@ -35,7 +34,7 @@ def policy_bot(
     The policy returns an action id, or a score for every id, of which the best legal one is played.
 
     name: what rows and summaries call it.
-    observation: the words that `Encoder` takes: those that the policy was trained with.
+    observation: the words that the policy was trained with; by default, as for the adapters.
     temperature: above 0, draw a legal id by the softmax of score / temperature.
     """
     if not callable(policy):
@@ -60,7 +59,7 @@ class PolicyBot:
     def choose(self, turn: Turn) -> Action:
         if len(turn.actions) == 1:
             return turn.actions[0]
-        encoder, ids = shared_encoder(turn.game, self.observation), numbering(turn.game)
+        encoder, ids = shared_encoder(turn.game, self.observation), shared_masks(turn.game)
         if "memory" in self.observation:  # a view holds none, but a sample keeps the seat's own
             seen = encoder.observe(turn.sample(), turn.seat)
         else:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardcore import BoardcoreError, DataError, Game, Match
 from boardcore.arena.rowfiles.reading import read_rows
-from boardcore.arena.rows import GameRow, replay
+from boardcore.arena.rows import GameRow, positions, replay
+from boardcore.engine.encoder.words import FULL, checked_observation
 from boardcore.extras import require
 from boardcore.support.files import FilePath
 from boardcore.support.messages import one_of, quoted
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from boardcore.adapters._common import Reward
+    from boardcore.adapters.rewards import Reward
 
 _MOST_BYTES = 2**33
 
@@ -42,7 +43,7 @@ def decisions(
     game: Game[Any] | None = None,
     *,
     bot: str | None = None,
-    observation: str | Iterable[str] = (),
+    observation: str | Iterable[str] = FULL,
     reward: "Reward" = "outcome",
     skip_forced: bool = False,
 ) -> Decisions:
@@ -54,17 +55,16 @@ def decisions(
     skip_forced: leave out each decision that had only one legal action.
     """
     # Late: the arena starts without them.
-    from boardcore.adapters._common import REWARDS, checked_reward, numbering
-    from boardcore.adapters._plan import checked_observation
-    from boardcore.adapters.encoding import shared_encoder
+    from boardcore.adapters.encoding import shared_encoder, shared_masks
+    from boardcore.adapters.rewards import Payment
 
     numpy = require("numpy", "gymnasium")
-    pay, words = REWARDS[checked_reward(reward)], checked_observation(observation)
+    pay, words = Payment(reward), checked_observation(observation)
     if game is not None and not isinstance(game, Game):
         raise BoardcoreError(f"{quoted(game)} is not a loaded game: call boardcore.load first")
     kept = _finished(rows, bot)
     game = game or replay(next(iter(kept.values()))).game
-    encoder, ids = shared_encoder(game, words), numbering(game)
+    encoder, ids = shared_encoder(game, words), shared_masks(game)
 
     # Counted first, so that the arrays are made once, and too many are refused early.
     count, most, rewards = 0, _MOST_BYTES // (4 * encoder.size + ids.size), {}
@@ -123,9 +123,9 @@ def _chosen(
     game: Game[Any], row: GameRow, bot: str | None, skip_forced: bool
 ) -> Iterator[tuple[Match[Any], int, int]]:
     """The match before each decision that is wanted, with the seat and the id."""
-    match = game.start(row.seed)
-    for number in map(int, row.moves.split()):
+    for match, action in positions(row, game):
+        if action is None:
+            break
         seat = match.to_act[0]
         if bot in (None, row.bots[seat]) and not (skip_forced and len(match.actions(seat)) == 1):
-            yield match, seat, number
-        match.play(seat, game.action_from_id(number))
+            yield match, seat, game.action_id(action)

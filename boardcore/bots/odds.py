@@ -10,7 +10,7 @@ from math import sqrt
 from statistics import fmean
 from typing import Any
 
-from boardcore import Action, Game, Match, Rng
+from boardcore import Action, Game, Match, Rng, RulesError
 from boardcore.bots.moves import (
     Gamble,
     Line,
@@ -22,9 +22,12 @@ from boardcore.bots.moves import (
     worth,
 )
 from boardcore.engine.internal import position_of
+from boardcore.support.messages import quoted
 
 MOST_RACED = 64
 """How many moves with chance in them are tried again."""
+MOST_SAMPLES = 10_000
+"""The highest `chance_samples` that a game may ask for."""
 POSITIONS = 200
 """For each of a game's `chance_samples`, about how many positions one race may reach."""
 ONWARD = 100
@@ -36,9 +39,13 @@ CHECKS = 4
 
 
 def samples_for(game: Game[Any]) -> int:
-    """An older plugin may have a `chance_samples` of its own, which means something else."""
     given = game.chance_samples
-    return min(max(given, 1), 10_000) if type(given) is int else int(Game.chance_samples)
+    if type(given) is not int or not 1 <= given <= MOST_SAMPLES:
+        raise RulesError(
+            f"{game.name}: chance_samples is a whole number from 1 to {MOST_SAMPLES:,}, "
+            f"not {quoted(given)}"
+        )
+    return given
 
 
 def _beaten(values: list[float], leader: list[float]) -> bool:

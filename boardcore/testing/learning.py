@@ -1,4 +1,4 @@
-"""Advice for learners: finds different views that the encoder makes the same."""
+"""Advice for learners: finds different views that the adapters' observation makes the same."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from boardcore import Action, Game, Match, MissingExtra, Rng, View
+from boardcore.engine.encoder.words import FULL
 from boardcore.engine.internal import compiled, zones
 from boardcore.grid import CellMap
 from boardcore.testing.walk import Moment, walk
@@ -26,7 +27,7 @@ def advice(game: Game[Any], seed: int, limit: int) -> list[str]:
     found: dict[str, str] = {}
     gap = len(walk(game, seed, limit=limit).history) // _MOMENTS + 1
     try:
-        encoder = Encoder(game)
+        encoder = Encoder(game, observation=FULL)
 
         def compare(moment: Moment) -> None:
             if moment.seat is not None and moment.rng.randrange(gap) == 0:
@@ -52,7 +53,7 @@ def _lookalikes(encoder: Any, match: Match[Any], seat: int, rng: Rng) -> Iterato
         if after.over:
             continue
         view = after.view(seat)
-        first, other = seen.setdefault(encoder.encode(view).tobytes(), (action, view))
+        first, other = seen.setdefault(encoder.observe(after, seat).tobytes(), (action, view))
         for path in _differences(match.game, other, view)[:1]:
             text = f"'{first}' and '{action}' give a learner the same observation"
             yield path, f"{text}, though {path} differs"

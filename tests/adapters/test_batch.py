@@ -39,10 +39,16 @@ def run(batch, steps):
     return shown
 
 
-def follow_whole_games(game, observation=()):
+def follow_whole_games(game, observation):
     """Play beside each row on a match of our own, until both rows have started again."""
     batch = Batch(game, 2, seed=1, reward="score", observation=observation)
     encoder, matches = batch.encoder, [batch.match(0), batch.match(1)]
+
+    def seen(match, seat):
+        if "memory" in encoder.observation:
+            return encoder.observe(match, seat)
+        return encoder.encode(match.view(seat))
+
     left, step = np.array([True, True]), 0
     while left.any():
         ids, step = batch.sample(), step + 1
@@ -52,7 +58,7 @@ def follow_whole_games(game, observation=()):
             assert batch.seats[row] == seat
             legal = {game.action_id(action) for action in match.actions(seat)}
             assert set(batch.masks[row].nonzero()[0].tolist()) == legal
-            assert np.array_equal(vector(batch, row), encoder.encode(match.view(seat)))
+            assert np.array_equal(vector(batch, row), seen(match, seat))
             if step % 5 == 0:
                 twin = match.resample(seat, step)
                 assert np.array_equal(vector(batch, row), encoder.observe(twin, seat))
@@ -67,12 +73,13 @@ def follow_whole_games(game, observation=()):
 
 
 def test_rows_agree_with_views_and_twins_through_whole_games(game):
-    follow_whole_games(game)
+    follow_whole_games(game, "plain")
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_so_do_those_of_every_example(path):
-    follow_whole_games(bc.load(path))
+@pytest.mark.parametrize("words", ["plain", "relative compact memory traits"])
+def test_so_do_those_of_every_example(path, words):
+    follow_whole_games(bc.load(path), words)
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
@@ -104,7 +111,7 @@ def test_a_seed_fixes_every_deal_and_no_two_rows_or_episodes_share_one():
     for _ in range(3):
         deals |= {tuple(batch.match(row).state.deck) for row in range(3)}
         rewards, ended = batch.step(batch.sample())
-        assert ended.all() and batch.truncated.all() and not rewards.any()
+        assert ended.all() and batch.truncated.all() and (rewards == -1).all()
     assert len(deals) == 9
 
 
@@ -153,17 +160,19 @@ def test_bad_input():
         Batch("isle_of_cats", 2**20, players=4)
 
 
-def test_a_games_own_option_keeps_its_meaning():
+def test_a_keyword_is_the_batchs_though_the_game_has_such_an_option():
     class Options(type(Fair.options)):
-        processes: int = 0
-        observation: str = "plain"
+        observation: str = "dull"
 
     class Mill(Fair):
         options = Options()
 
-    batch = Batch(Mill, 1, processes=7, observation="keen")
-    assert (batch.game.options.processes, batch.game.options.observation) == (7, "keen")
-    assert Batch(batch.game, 1, observation="relative").encoder.observation == ("relative",)
+    for source, option in (Mill, "dull"), (bc.load(Mill, observation="keen"), "keen"):
+        batch = Batch(source, 1, observation="relative")
+        assert (batch.game.options.observation, batch.encoder.observation) == (
+            option,
+            ("relative",),
+        )
 
 
 class Clumsy(MakeBid):

@@ -1,4 +1,5 @@
 import copy
+import json
 import pickle
 from pathlib import Path
 
@@ -9,25 +10,18 @@ import boardcore as bc
 from boardcore.testing.integrity import components_are_conserved
 from boardcore.testing.walk import Moment
 from tests.adapters.fair import Bid, Fair
+from tests.adapters.playing import EXAMPLES
 
 pyspiel = pytest.importorskip("pyspiel")
 
 from boardcore.adapters.openspiel import load  # noqa: E402
+from tests.adapters.test_openspiel import advance  # noqa: E402
 
-EXAMPLES = Path(__file__).parents[2] / "docs/examples"
+FOLDER = Path(__file__).parents[2] / "docs/examples"
 
 
 def poker(name="kuhn", **more):
-    return load(EXAMPLES / f"{name}.py", chance="explicit", reward="score", **more)
-
-
-def advance(state, steps=2**62, seed=0):
-    """Play at random, up to a question."""
-    rng = bc.Rng(seed)
-    while state.is_chance_node() or (steps and not state.is_terminal()):
-        steps -= not state.is_chance_node()
-        state.apply_action(rng.choice(state.legal_actions()))
-    return state
+    return load(FOLDER / f"{name}.py", reward="score", **more)
 
 
 def after(spiel, *actions):
@@ -58,24 +52,25 @@ def test_cfr_plus_finds_the_value_of_kuhn_poker():
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
 def test_a_bundled_game_plays_through_and_deals_only_what_is_seen(name):
-    spiel = load(name, chance="explicit")
+    spiel = load(name)
     state = advance(spiel.new_initial_state(), 0)
     assert len(state.history()) < len(state.match.state.deck) / 2
     pyspiel.random_sim_test(spiel, num_sims=1, serialize=False, verbose=False)
 
 
-@pytest.mark.parametrize("name", ["deck_builder", "five_dice", "rummy", "tricks"])
-def test_an_example_plays_on_with_its_components_and_knowledge_sound(name):
-    state = load(EXAMPLES / f"{name}.py", chance="explicit").new_initial_state()
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_plays_through_with_its_components_and_knowledge_sound(path):
+    state = load(path).new_initial_state()
     for seed in range(8):
         match = advance(state, 5, seed).match
         components_are_conserved(Moment(match, None, None, 0, bc.Rng(0)))
         assert match.resample(0, seed).view(0) == match.view(0)
+    assert advance(state).match.over
 
 
-@pytest.mark.parametrize("source", [Fair, EXAMPLES / "leduc.py"])
+@pytest.mark.parametrize("source", [Fair, FOLDER / "leduc.py"])
 def test_random_sim_with_saves(source):
-    spiel = load(source, chance="explicit", reward="score")
+    spiel = load(source, reward="score")
     pyspiel.random_sim_test(spiel, num_sims=2, serialize=True, verbose=False)
 
 
@@ -138,7 +133,7 @@ class Silent(bc.Game):
 
 
 def test_a_seat_recalls_a_roll_that_no_event_tells():
-    spiel = load(Silent(), chance="explicit", reward="score")
+    spiel = load(Silent(), reward="score")
     one, other = after(spiel, 0, bc.PASS, 5), after(spiel, 1, bc.PASS, 5)
     assert one.observation_string(0) == other.observation_string(0)
     assert one.information_state_string(0) != other.information_state_string(0)
@@ -147,7 +142,7 @@ def test_a_seat_recalls_a_roll_that_no_event_tells():
 
 
 def test_a_seat_cannot_tell_what_a_rival_has_sealed():
-    start = advance(load(Fair, 3, chance="explicit").new_initial_state(), 0)
+    start = advance(load(Fair, 3).new_initial_state(), 0)
     low, high = (start.child(start.get_game().game.action_id(Bid(n))) for n in (0, 2))
     assert low.information_state_string(0) != high.information_state_string(0)
     for seat in 1, 2:
@@ -166,23 +161,45 @@ def test_a_resample_keeps_what_its_player_knows_and_nothing_else():
         after(spiel, 0).resample_from_infostate(0, lambda: 0.5)
 
 
-def test_a_games_own_option_keeps_its_meaning(monkeypatch):
+def test_a_keyword_is_the_adapters_though_the_game_has_such_an_option(monkeypatch):
     from boardcore.engine.plugins import registry
 
     monkeypatch.setattr(registry, "_registries", [])
     bc.register(Silent)
-    own = load("silent", chance="explicit")
-    both = load(bc.load("silent", chance="loaded"), chance="explicit")
-    for spiel, option, outcomes in (own, "explicit", 256), (both, "loaded", 6):
+    seeded, both = load("silent", chance="seed"), load(bc.load("silent", chance="loaded"))
+    for spiel, option, outcomes in (seeded, "fair", 256), (both, "loaded", 6):
         again = pyspiel.load_game(str(spiel))
         assert again.game.options.chance == option
         assert len(again.new_initial_state().chance_outcomes()) == outcomes
 
 
-def test_it_is_a_parameter_of_installed_games():
-    spiel = pyspiel.load_game("boardcore_wild_serengeti(chance=explicit)")
-    assert str(spiel) == str(load("wild_serengeti", chance="explicit"))
-    assert "chance" not in str(load("wild_serengeti"))
+def test_it_is_the_default_of_installed_games_and_the_seed_is_a_parameter():
+    for text, keywords in ("", {}), ("(chance=seed)", {"chance": "seed"}):
+        spiel = pyspiel.load_game(f"boardcore_wild_serengeti{text}")
+        assert str(spiel) == str(load("wild_serengeti", **keywords))
+        assert ("seed byte" in spiel.new_initial_state().action_to_string(0)) == bool(keywords)
+
+
+def test_a_clone_cannot_foresee_a_roll():
+    state = after(load(Silent), 0, bc.PASS)
+    assert state.chance_outcomes() == [(face, 1 / 6) for face in range(6)]
+
+
+def test_a_states_match_has_its_unseen_cards_shuffled_and_a_generator_of_its_own():
+    spiel = load("wild_serengeti")
+    states = [advance(spiel.new_initial_state(), 0, seed) for seed in range(3)]
+    assert len({state.match.to_json() for state in [*states, *states]}) == 3
+    assert len({json.loads(state.match.to_json())["snapshot"]["rng"] for state in states}) == 3
+    match = states[0].match
+    assert match.state.deck != sorted(match.state.deck)
+    assert bc.from_json(match.to_json()).state == match.state
+    components_are_conserved(Moment(match, None, None, 0, bc.Rng(0)))
+
+
+def test_the_text_of_a_seeded_state_is_not_read_as_an_explicit_one():
+    text = advance(load(Fair, chance="seed").new_initial_state(), 1).serialize()
+    with pytest.raises(bc.BoardcoreError, match='chance="seed"'):
+        load(Fair).deserialize_state(text)
 
 
 def test_bad_input_changes_nothing():

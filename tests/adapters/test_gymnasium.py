@@ -58,6 +58,12 @@ def test_gymnasium_makes_it_by_id_and_checks_each_render_mode(capsys):
     assert many.action_masks().sum() == 27
 
 
+@pytest.mark.filterwarnings("ignore:.*not in the possible render_modes")
+def test_it_refuses_rgb_array_with_the_error_on_which_stable_baselines_asks_again():
+    with pytest.raises(TypeError, match="human, ansi, svg"):
+        gymnasium.make("boardcore/Game-v0", game=CROSSES, render_mode="rgb_array")
+
+
 def test_each_step_shows_the_learners_view_and_legal_ids(game):
     learner = env(game, observation="relative compact")
     seen, info = learner.reset(seed=3)
@@ -159,7 +165,7 @@ def test_a_copy_goes_on_alike_and_apart(duplicate):
 
 
 def test_an_id_outside_the_mask_changes_nothing():
-    lenient, strict = env(CROSSES, seat=0), env(CROSSES, seat=0, illegal="raise")
+    lenient, strict = env(CROSSES, seat=0, illegal="ignore"), env(CROSSES, seat=0, illegal="raise")
     for learner in (lenient, strict):
         learner.reset(seed=0)
         before = learner.step(4)[0]
@@ -169,14 +175,14 @@ def test_an_id_outside_the_mask_changes_nothing():
     with pytest.raises(bc.IllegalAction) as refusal:
         strict.step(4)
     steps = [lenient.step(4) for _ in range(100)]
-    assert [step[1:4] for step in steps] == [(0, False, False)] * 99 + [(0, False, True)]
+    assert [step[1:4] for step in steps] == [(0, False, False)] * 99 + [(-1, False, True)]
     assert steps[0][4]["illegal"] == str(refusal.value) and np.array_equal(steps[0][0], before)
     assert len(lenient.match.history) == len(strict.match.history) == 2
 
 
 def test_max_steps_counts_every_seat():
     learner = env(CROSSES, seat=0, max_steps=3)
-    assert [step[1:4] for step in played(learner, 0)] == [(0, False, False), (0, False, True)]
+    assert [step[1:4] for step in played(learner, 0)] == [(0, False, False), (-1, False, True)]
     assert len(learner.match.history) == 3
 
 
@@ -208,7 +214,7 @@ def test_a_game_without_choices_is_refused(fair_path):
         env(idle, 2, skip_forced=True).reset()
 
 
-def test_a_games_own_options_keep_their_meaning(fair_path):
+def test_a_keyword_is_the_environments_though_the_game_has_such_an_option(fair_path):
     fair = type(bc.load(fair_path))
 
     class Options(type(fair.options)):
@@ -217,10 +223,10 @@ def test_a_games_own_options_keep_their_meaning(fair_path):
         autoreset_mode: int = 0
 
     own = type("Own", (fair,), {"options": Options(), "__annotations__": {"options": Options}})
-    learner = env(own, 2, opponents=3, illegal=4, autoreset_mode=5, seat=1)
-    assert learner.game.options == Options(opponents=3, illegal=4, autoreset_mode=5)
-    assert vector_env(own, 2, autoreset_mode=5).game.options.autoreset_mode == 5
-    again = env(learner.game, opponents=Last, seat=1)
+    many = vector_env(own, 2, illegal="raise", autoreset_mode="SameStep")
+    assert (many.game.options, many.autoreset_mode) == (Options(), AutoresetMode.SAME_STEP)
+    again = env(bc.load(own, 2, opponents=3), opponents=Last, seat=1)
+    assert again.game.options.opponents == 3
     again.reset(seed=0)
     assert str(again.match.history[0][1]) == "bid 2"
 
@@ -234,7 +240,7 @@ def test_a_games_own_options_keep_their_meaning(fair_path):
         ({"seat": 2}, "from 0 to 1"),
         ({"reward": "dense"}, "score_change"),
         ({"skip_forced": "no"}, "True or False"),
-        ({"illegal": "lose"}, "ignore"),
+        ({"illegal": "loose"}, "ignore"),
         ({"max_steps": 0}, "max_steps"),
         ({"observation": "rotated"}, "relative"),
         ({"render_mode": "rgb_array"}, "ansi"),
@@ -254,11 +260,16 @@ def test_nothing_works_before_a_reset():
                 call()
 
 
-@pytest.mark.parametrize("limit", [None, 14])
+@pytest.mark.parametrize(("limit", "illegal"), [(None, "ignore"), (14, "ignore"), (None, "lose")])
 @pytest.mark.parametrize("mode", list(AutoresetMode))
-def test_the_vector_form_gives_what_gymnasiums_own_does(fair_path, mode, limit):
+def test_the_vector_form_gives_what_gymnasiums_own_does(fair_path, mode, limit, illegal):
     game = bc.load(fair_path, 3)
-    settings = {"reward": "score_change", "skip_forced": True, "max_steps": limit}
+    settings = {
+        "reward": "score_change",
+        "skip_forced": True,
+        "max_steps": limit,
+        "illegal": illegal,
+    }
     ours = vector_env(game, 4, autoreset_mode=mode, **settings)
     theirs = SyncVectorEnv([lambda: env(game, **settings)] * 4, autoreset_mode=mode)
     assert ours.observation_space == theirs.observation_space
@@ -272,7 +283,8 @@ def test_the_vector_form_gives_what_gymnasiums_own_does(fair_path, mode, limit):
         ids = (rng.random(masks.shape) + 0.5 * masks).argmax(1)  # now and then illegal
         step = ours.step(ids)
         assert data_equivalence(step, theirs.step(ids), exact=True)
-        met.update(over=step[2].sum(), cut=step[3].sum(), illegal="illegal" in step[4])
+        told = step[4] | step[4].get("final_info", {})
+        met.update(over=step[2].sum(), cut=step[3].sum(), illegal="illegal" in told)
         if mode is AutoresetMode.DISABLED and (stopped := step[2] | step[3]).any():
             seen = [each.reset(options={"reset_mask": stopped})[0] for each in (ours, theirs)]
             assert np.array_equal(*seen)

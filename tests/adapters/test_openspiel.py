@@ -18,17 +18,15 @@ from boardcore.adapters.openspiel import load  # noqa: E402
 
 
 def dealt(spiel, seed=7):
-    state = spiel.new_initial_state()
-    for byte in seed.to_bytes(4, "big"):
-        state.apply_action(byte)
-    return state
+    return advance(spiel.new_initial_state(), 0, seed)
 
 
-def advance(state, steps=2**62):
-    rng = bc.Rng(0)
-    while steps and not state.is_terminal():
+def advance(state, steps=2**62, seed=0):
+    """Play at random, up to a question."""
+    rng = bc.Rng(seed)
+    while state.is_chance_node() or (steps and not state.is_terminal()):
+        steps -= not state.is_chance_node()
         state.apply_action(rng.choice(state.legal_actions()))
-        steps -= 1
     return state
 
 
@@ -51,7 +49,7 @@ class ScoreEvaluator(mcts.RandomRolloutEvaluator):
 
 
 def test_random_sim(game):
-    pyspiel.random_sim_test(load(game), num_sims=1, serialize=True, verbose=False)
+    pyspiel.random_sim_test(load(game, chance="seed"), num_sims=1, serialize=True, verbose=False)
 
 
 @pytest.mark.parametrize("reward", ["outcome", "win", "score"])
@@ -64,7 +62,7 @@ def test_returns_keep_to_the_declared_utilities(players, reward):
 
 
 def test_ismcts_finishes_a_game(game):
-    spiel, rng = load(game), np.random.RandomState(0)
+    spiel, rng = load(game, chance="seed"), np.random.RandomState(0)
     bot = ismcts.ISMCTSBot(spiel, ScoreEvaluator(), 2.0, max_simulations=3, random_state=rng)
     state = dealt(spiel)
     while not state.is_terminal():
@@ -79,8 +77,9 @@ def test_ismcts_with_rollouts_finds_the_winning_bid():
     assert spiel.game.action_from_id(bot.step(dealt(spiel))) == Bid(2)
 
 
-def test_a_resample_keeps_all_that_its_player_knows(game):
-    state, rng = dealt(load(game)), bc.Rng(1)
+@pytest.mark.parametrize("chance", ["explicit", "seed"])
+def test_a_resample_keeps_all_that_its_player_knows(game, chance):
+    state, rng = dealt(load(game, chance=chance)), bc.Rng(1)
     while not state.is_terminal():
         player = rng.randrange(game.players)
         sample = state.resample_from_infostate(player, rng.random)
@@ -119,8 +118,9 @@ def test_the_information_state_recalls_what_the_observation_forgets():
 
 
 def test_the_opening_chance_nodes_choose_the_seed():
-    spiel = load("wild_serengeti")
-    assert dealt(spiel, 0x01020304).match.state == spiel.game.start(0x01020304).state
+    spiel = load("wild_serengeti", chance="seed")
+    state = spiel.new_initial_state().child(1).child(2).child(3).child(4)
+    assert state.match.state == spiel.game.start(0x01020304).state
     state = spiel.new_initial_state().child(200)
     assert sum(chance for _, chance in state.chance_outcomes()) == 1
     assert not any(state.observation_tensor(0))
@@ -139,8 +139,9 @@ def test_the_opening_chance_nodes_choose_the_seed():
         lambda state: state.get_game().deserialize_state(state.serialize()),
     ],
 )
-def test_a_copy_keeps_its_position_and_goes_its_own_way(duplicate):
-    state = advance(dealt(load("isle_of_cats", reward="score")), 41)
+@pytest.mark.parametrize("chance", ["explicit", "seed"])
+def test_a_copy_keeps_its_position_and_goes_its_own_way(duplicate, chance):
+    state = advance(dealt(load("isle_of_cats", reward="score", chance=chance)), 41)
     before, twin = str(state), duplicate(state)
     assert (str(twin), twin.history()) == (before, state.history())
     advance(twin)
@@ -154,8 +155,8 @@ def test_a_solo_loss_returns_minus_one():
     assert state.returns() == [-1]
 
 
-def test_max_steps_ends_the_game_with_no_returns():
-    spiel = load("isle_of_cats", max_steps=5)
+def test_max_steps_draws_a_zero_sum_game():
+    spiel = load("isle_of_cats", max_steps=5, chance="seed")
     state = advance(dealt(spiel))
     assert (len(state.match.history), spiel.max_game_length()) == (5, 5)
     assert state.returns() == [0, 0]
@@ -225,7 +226,7 @@ def test_a_pickle_opens_in_a_fresh_process_which_then_exits_cleanly(fair_path):
 
 
 def test_observers():
-    spiel = load(Fair)
+    spiel = load(Fair, observation="plain")
     state = dealt(spiel)
     own = observation.make_observation(spiel)
     own.set_from(state, 1)
@@ -252,6 +253,14 @@ def test_observers():
         observation.make_observation(spiel, params={"depth": 1})
 
 
+def test_a_private_observer_works_with_relative_seats_too():
+    kind = pyspiel.IIGObservationType(False, False, pyspiel.PrivateInfoType.SINGLE_PLAYER)
+    told = []
+    for spiel in load(Fair), load(Fair, observation="plain"):
+        told.append(observation.make_observation(spiel, kind).string_from(dealt(spiel), 1))
+    assert told[0] == told[1] != ""
+
+
 def test_openspiels_playthrough_reaches_the_end_and_repeats():
     first, second = (generate_playthrough.playthrough(str(load(Fair)), None, seed=1) for _ in "ab")
     assert "IsTerminal() = True" in first
@@ -269,7 +278,7 @@ def test_openspiels_rl_environment_plays_an_episode():
 
 
 def test_a_bad_action_changes_nothing():
-    spiel = load(Fair)
+    spiel = load(Fair, chance="seed")
     with pytest.raises(bc.BoardcoreError, match="no match yet"):
         _ = spiel.new_initial_state().match
     for state, action, message in [

@@ -153,13 +153,13 @@ def test_random_play_loses_a_solo_game(name):
 
 def test_max_steps_truncates_everyone():
     environment = started("isle_of_cats", max_steps=5)
-    assert run(environment) == dict.fromkeys(environment.possible_agents, (0, False, True, {}))
+    assert run(environment) == dict.fromkeys(environment.possible_agents, (-1, False, True, {}))
     assert len(environment.match.history) == 5
     api_test(environment)
 
 
 def test_state_shows_what_no_observation_does():
-    environment = started(Fair)
+    environment = started(Fair, observation="plain")
     role = f"state.players[1].role={environment.match.state.players[1].role}"
     at = environment.encoder.feature_names.index(role)
     assert environment.state_space.contains(environment.state())

@@ -31,9 +31,9 @@ def chosen(policy, rng=None, **keywords):
     return CROSSES.action_id(bot.choose(Turn(match, 1, rng or bc.Rng(0))))
 
 
-@pytest.mark.parametrize("words", ["", "relative compact memory"])
+@pytest.mark.parametrize("words", ["plain", "relative compact memory traits"])
 def test_a_policy_sees_what_a_learner_in_its_seat_would(game, words):
-    encoder, calls = shared_encoder(game, tuple(words.split())), []
+    encoder, calls = shared_encoder(game, words), []
     bot = policy_bot(lambda *given: calls.append(given) or given[1].argmax(), observation=words)()
     for match in islice(positions(game), 0, 150, 3):
         for seat in match.to_act[:1]:

@@ -31,9 +31,9 @@ def walk(state, own=((), ())):
         yield from walk(state.child(action), after)
 
 
-@pytest.mark.parametrize("observation", ["", "relative compact memory"])
+@pytest.mark.parametrize("observation", ["plain", "relative compact memory traits"])
 def test_kuhn_has_one_tensor_for_each_information_state_and_perfect_recall(observation):
-    spiel = load(KUHN, chance="explicit", recall=True, max_steps=3, observation=observation)
+    spiel = load(KUHN, recall=True, max_steps=3, observation=observation)
     found = set(walk(spiel.new_initial_state()))
     assert len(found) == len({text for text, _, _ in found}) == len({t for _, t, _ in found}) == 12
 

@@ -1,12 +1,11 @@
 """Any game as a Gymnasium environment: one learner against bots. docs/training.md is the manual."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from inspect import signature
-from typing import Any, TypeVar
+from typing import Any
 
 from boardcore import Game
-from boardcore.adapters._common import loaded_with
+from boardcore.adapters.checks import loaded
 from boardcore.adapters.gymnasium.single import Environment
 from boardcore.adapters.gymnasium.vector import VectorEnvironment
 from boardcore.engine.loading import GameSource
@@ -14,7 +13,6 @@ from boardcore.extras import require
 
 __all__ = ["Environment", "VectorEnvironment", "env", "vector_env"]
 
-_E = TypeVar("_E")
 _ID = "boardcore/Game-v0"
 _KEYWORDS = frozenset(signature(Environment).parameters) - {"game"}
 
@@ -27,9 +25,10 @@ def env(game: GameSource | Game[Any], players: int | None = None, **keywords: An
     """An environment for a loaded game, or for whatever `boardcore.load` takes.
 
     It takes the game's options and the keywords of `Environment`, such as `opponents`. A name that
-    is both means the game's option.
+    is both is the environment's, so load the game first to set such an option.
     """
-    made = _made(Environment, _KEYWORDS, game, players, keywords)
+    ours, options = _parted(keywords, _KEYWORDS)
+    made = Environment(loaded(game, players, options), **ours)
     given = {"game": game, "players": players, **keywords}
     made.spec = replace(_gymnasium.spec(_ID), kwargs=given)
     return made
@@ -39,22 +38,16 @@ def vector_env(
     game: GameSource | Game[Any], num_envs: int = 8, *, players: int | None = None, **keywords: Any
 ) -> VectorEnvironment:
     """`num_envs` environments stepped as one. It takes what `env` does, and `autoreset_mode`."""
-    names = _KEYWORDS | {"autoreset_mode"}
-    return _made(VectorEnvironment, names, game, players, keywords, num_envs)
+    ours, options = _parted(keywords, _KEYWORDS | {"autoreset_mode"})
+    return VectorEnvironment(loaded(game, players, options), num_envs, **ours)
 
 
-def _made(
-    cls: Callable[..., _E],
-    names: frozenset[str],
-    game: GameSource | Game[Any],
-    players: int | None,
-    keywords: dict[str, Any],
-    *more: int,
-) -> _E:
-    options = {name: value for name, value in keywords.items() if name not in names}
+def _parted(
+    keywords: dict[str, Any], names: frozenset[str]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keywords that have these names, and the others."""
     ours = {name: value for name, value in keywords.items() if name in names}
-    rules, ours = loaded_with(game, players, options, **ours)
-    return cls(rules, *more, **ours)
+    return ours, {name: value for name, value in keywords.items() if name not in names}
 
 
 # `gymnasium.make` reads the render modes from the function that it calls.

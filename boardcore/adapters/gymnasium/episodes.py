@@ -5,9 +5,11 @@ from operator import index
 from typing import Any
 
 from boardcore import Action, BoardcoreError, Game, IllegalAction, LoadError, Match, Rng, RulesError
-from boardcore.adapters._common import REWARDS, checked_max_steps, numbering
+from boardcore.adapters.checks import checked_max_steps, checked_word
+from boardcore.adapters.encoding import shared_masks
+from boardcore.adapters.rewards import REWARDS, Payment, forfeit_scores, points
 from boardcore.bots import BotSpec, Turn
-from boardcore.support.messages import one_of, quoted
+from boardcore.support.messages import quoted
 
 Opponents = str | type[Any] | BotSpec | Iterable[str | type[Any] | BotSpec]
 
@@ -16,7 +18,7 @@ _MOST_DEALS = 100
 _MOST_UNASKED = 100_000
 
 
-class Terms:
+class EpisodeSettings:
     """What all the episodes of an environment share, checked once."""
 
     def __init__(
@@ -34,11 +36,11 @@ class Terms:
         if not isinstance(skip_forced, bool):
             raise LoadError(f"skip_forced is True or False, not {quoted(skip_forced)}")
         self.game, self.skip_forced = game, skip_forced
-        self.numbering = numbering(game)
+        self.masks = shared_masks(game)
         self.opponents = _opponents(game, opponents)
         self.seat = None if seat is None else _seat(game, seat)
-        self.reward = _among("reward", reward, [*REWARDS, "score_change"])
-        self.illegal = _among("illegal", illegal, ["ignore", "raise"])
+        self.reward = checked_word("reward", reward, [*REWARDS, "score_change"])
+        self.illegal = checked_word("illegal", illegal, ["lose", "ignore", "raise"])
         self.max_steps = None if max_steps is None else checked_max_steps(max_steps)
 
     def deal(self, seed: int) -> "Episode":
@@ -58,52 +60,62 @@ class Terms:
 class Episode:
     """Between calls, either the learner is to act or the episode has `stopped`."""
 
-    def __init__(self, terms: Terms, seed: int) -> None:
-        players = terms.game.players
-        self.terms = terms
-        self.match: Match[Any] = terms.game.start(seed)
-        self.seat = Rng(seed, "seat").randrange(players) if terms.seat is None else terms.seat
+    def __init__(self, settings: EpisodeSettings, seed: int) -> None:
+        players = settings.game.players
+        self.settings = settings
+        self.match: Match[Any] = settings.game.start(seed)
+        self.seat = Rng(seed, "seat").randrange(players) if settings.seat is None else settings.seat
         others = [(self.seat + 1 + place) % players for place in range(players - 1)]
         self._bots = {
             seat: (spec.name, spec(), Rng(seed, f"bot {seat}"))
-            for seat, spec in zip(others, terms.opponents, strict=True)
+            for seat, spec in zip(others, settings.opponents, strict=True)
         }
         self._steps = self._refusals = 0
         self._refusal = ""
-        self._points = self._known_points() if terms.reward == "score_change" else 0.0
-        self.stopped = False
+        self._points = self._known_points() if settings.reward == "score_change" else 0.0
+        self.stopped = self.terminated = False
         self._play_others(None)  # Gymnasium has no way to stop an episode before its first step
 
     def action(self, number: Any) -> Action:
         """What an id means, if `step` will take it. Nothing changes."""
         if self.stopped:
             raise IllegalAction("the episode has stopped: call reset()")
-        action: Action = self.terms.numbering.from_id(number)
-        if self.terms.illegal == "raise" and action not in self.match.actions(self.seat):
+        action: Action = self.settings.masks.from_id(number)
+        if self.settings.illegal == "raise" and action not in self.match.actions(self.seat):
             self.match.play(self.seat, action)  # which says why not
         return action
 
     def step(self, action: Action) -> float:
         """Play for the learner, and on to its next question. Gives the reward."""
-        match, terms = self.match, self.terms
+        match, settings = self.match, self.settings
         try:
             match.play(self.seat, action)
         except IllegalAction as error:
             self._refusal, self._refusals = str(error), self._refusals + 1
-            self.stopped = self._refusals == MOST_REFUSALS
-            return 0.0
+            self.terminated = settings.illegal == "lose"
+            self.stopped = self.terminated or self._refusals == MOST_REFUSALS
+            return self._forfeit() if self.stopped else 0.0
         self._refusal, self._refusals = "", 0
         self._steps += 1
         self.stopped = True  # and stays so if a bot fails
-        self.stopped = not self._play_others(terms.max_steps)
-        if terms.reward == "score_change":
+        self.stopped = not self._play_others(settings.max_steps)
+        self.terminated = match.over
+        if self.truncated:
+            return self._forfeit()
+        if settings.reward == "score_change":
             before, self._points = self._points, self._known_points()
             return self._points - before
-        return 0.0 if match.result is None else REWARDS[terms.reward](match.result)[self.seat]
+        return 0.0 if match.result is None else Payment(settings.reward)(match.result)[self.seat]
+
+    def _forfeit(self) -> float:
+        """The last reward of an episode that stops before its match does."""
+        if self.settings.reward == "score_change":
+            return min(forfeit_scores(self.match)[self.seat] - self._points, 0.0)
+        return Payment(self.settings.reward).forfeit(self.match)[self.seat]
 
     def _play_others(self, limit: int | None) -> bool:
         """Play the bots' moves and any that are skipped. Gives whether the learner is asked."""
-        match, skip_forced = self.match, self.terms.skip_forced
+        match, skip_forced = self.match, self.settings.skip_forced
         for _ in range(_MOST_UNASKED):
             if match.over or (limit is not None and self._steps >= limit):
                 return False
@@ -128,19 +140,18 @@ class Episode:
         if (result := self.match.result) is not None:
             return float(result.scores[self.seat])
         # A score may depend on secrets, as a poker hand's does. That of a sample cannot.
-        sample = self.match.resample(self.seat, 0)
-        return float(sum(self.terms.game.score(sample.state, self.seat).values()))
+        return points(self.match.resample(self.seat, 0), self.seat)
 
     @property
     def truncated(self) -> bool:
-        return self.stopped and not self.match.over
+        return self.stopped and not self.terminated
 
     def mask(self, out: Any) -> None:
         """Overwrite an array of int8."""
         if self.stopped:
             out[:] = 0
         else:
-            self.terms.numbering.mask(self.match.actions(self.seat), out)
+            self.settings.masks.mask(self.match.actions(self.seat), out)
 
     def news(self) -> dict[str, Any]:
         """The entries of `info` that most steps lack."""
@@ -173,9 +184,3 @@ def _seat(game: Game[Any], seat: Any) -> int:
     if isinstance(seat, bool) or not hasattr(seat, "__index__") or not 0 <= seat < game.players:
         raise LoadError(f"seat is None or from 0 to {game.players - 1}, not {quoted(seat)}")
     return index(seat)
-
-
-def _among(name: str, given: str, choices: list[str]) -> str:
-    if not isinstance(given, str) or given not in choices:
-        raise LoadError(f"{name} cannot be {quoted(given)}: {one_of(given, choices)}")
-    return given

@@ -5,12 +5,13 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Literal
 
 from boardcore import BoardcoreError, Game, Match
-from boardcore.adapters._common import RENDER_MODES, Reward, checked_render_mode, rendered
-from boardcore.adapters._plan import checked_observation
 from boardcore.adapters.encoding import Encoder, shared_encoder
-from boardcore.adapters.gymnasium.episodes import Episode, Opponents, Terms
+from boardcore.adapters.gymnasium.episodes import Episode, EpisodeSettings, Opponents
+from boardcore.adapters.rendering import RENDER_MODES, checked_render_mode, rendered
+from boardcore.adapters.rewards import Reward
+from boardcore.engine.encoder.observer import Observer
+from boardcore.engine.encoder.words import FULL
 from boardcore.engine.state.rng import checked_seed
-from boardcore.engine.tensors.observing import Observer
 from boardcore.extras import require
 
 if TYPE_CHECKING:
@@ -29,9 +30,10 @@ class Environment(gymnasium.Env):  # type: ignore[misc]
     seat: the learner's. None draws one for each episode.
     reward: "outcome", "win" or "score" at the end, or "score_change" at every step.
     skip_forced: play for the learner whenever it has only one legal action.
-    illegal: an id outside the mask changes nothing; "ignore" says so in `info`, "raise" raises.
-    max_steps: truncate an episode after this many actions by all seats together.
-    observation: the words that `Encoder` takes.
+    illegal: an id outside the mask ends the episode with "lose", may be tried again with "ignore",
+    and raises with "raise". It never changes the match.
+    max_steps: truncate an episode after this many actions by all seats together, as a loss.
+    observation: the words that `Encoder` takes, by default all four; or "plain".
     render_mode: "human" prints the learner's picture; "ansi" and "svg" return it as text.
     """
 
@@ -51,16 +53,18 @@ class Environment(gymnasium.Env):  # type: ignore[misc]
         seat: int | None = None,
         reward: Reward | Literal["score_change"] = "outcome",
         skip_forced: bool = False,
-        illegal: Literal["ignore", "raise"] = "ignore",
+        illegal: Literal["lose", "ignore", "raise"] = "lose",
         max_steps: int | None = None,
-        observation: str | Iterable[str] = (),
+        observation: str | Iterable[str] = FULL,
         render_mode: str | None = None,
     ) -> None:
-        self._terms = Terms(game, opponents, seat, reward, skip_forced, illegal, max_steps)
+        self._settings = EpisodeSettings(
+            game, opponents, seat, reward, skip_forced, illegal, max_steps
+        )
         self.render_mode = checked_render_mode(render_mode)
         self.game = game
-        self.encoder = encoder = shared_encoder(game, checked_observation(observation))
-        self._observer = Observer(encoder._plan)
+        self.encoder = encoder = shared_encoder(game, observation)
+        self._observer = Observer(encoder._layout)
         self.action_space = gymnasium.spaces.Discrete(game.num_actions)
         # Gymnasium asks for finite bounds, so the widest float32 stands for none.
         low, high = np.nan_to_num(encoder.low), np.nan_to_num(encoder.high)
@@ -83,7 +87,7 @@ class Environment(gymnasium.Env):  # type: ignore[misc]
         """Deal `game.start(seed)`. A seed also fixes the seat, the bots, and later episodes."""
         seed = None if seed is None else checked_seed(seed)
         super().reset(seed=seed)
-        self._episode = self._terms.deal(next_seed(self.np_random) if seed is None else seed)
+        self._episode = self._settings.deal(next_seed(self.np_random) if seed is None else seed)
         return self._seen(self._episode)
 
     def step(
@@ -93,7 +97,7 @@ class Environment(gymnasium.Env):  # type: ignore[misc]
         episode = begun(self._episode)
         reward = episode.step(episode.action(action))
         vector, info = self._seen(episode)
-        return vector, reward, episode.match.over, episode.truncated, info
+        return vector, reward, episode.terminated, episode.truncated, info
 
     def action_masks(self) -> "NDArray[np.bool_]":
         """Which ids are legal now, in a new array: none once the episode has stopped."""

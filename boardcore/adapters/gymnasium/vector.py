@@ -5,12 +5,13 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 from boardcore import Action, BoardcoreError, Game, IllegalAction, LoadError, Match
-from boardcore.adapters._common import checked_count, checked_row, one_for_each, rendered
+from boardcore.adapters.checks import checked_count, checked_row, one_for_each
 from boardcore.adapters.encoding import Encoder
 from boardcore.adapters.gymnasium.episodes import Episode
 from boardcore.adapters.gymnasium.single import Environment, begun, next_seed
+from boardcore.adapters.rendering import rendered
+from boardcore.engine.encoder.observer import Observer
 from boardcore.engine.state.rng import checked_seed
-from boardcore.engine.tensors.observing import Observer
 from boardcore.extras import require
 from boardcore.support.messages import one_of, quoted
 
@@ -58,8 +59,8 @@ class VectorEnvironment(vector.VectorEnv):  # type: ignore[misc]
         self.single_observation_space = one.observation_space
         self.action_space = vector.utils.batch_space(one.action_space, size)
         self.observation_space = vector.utils.batch_space(one.observation_space, size)
-        self._terms = one._terms
-        self._observers = [Observer(one.encoder._plan) for _ in range(size)]
+        self._settings = one._settings
+        self._observers = [Observer(one.encoder._layout) for _ in range(size)]
         self._generators = [np.random.default_rng() for _ in range(size)]
         self._episodes: list[Episode | None] = [None] * size
 
@@ -103,7 +104,7 @@ class VectorEnvironment(vector.VectorEnv):  # type: ignore[misc]
             episode = begun(self._episodes[row])
             rewards[row] = episode.step(move)
             if episode.stopped:
-                terminated[row], truncated[row] = episode.match.over, episode.truncated
+                terminated[row], truncated[row] = episode.terminated, episode.truncated
             if episode.stopped and self.autoreset_mode is vector.AutoresetMode.SAME_STEP:
                 self._add_info(infos, self._final(episode), row)
                 self._deal(row)
@@ -139,7 +140,7 @@ class VectorEnvironment(vector.VectorEnv):  # type: ignore[misc]
             seed = next_seed(self._generators[row])
         else:
             self._generators[row] = np.random.default_rng(seed)
-        self._episodes[row] = self._terms.deal(seed)
+        self._episodes[row] = self._settings.deal(seed)
 
     def _final(self, episode: Episode) -> dict[str, Any]:
         info = {"action_mask": np.zeros(self.game.num_actions, np.int8), "seat": episode.seat}

@@ -6,12 +6,13 @@ finds the first thing that the rules need to know. If there is none, a plain run
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
 
-from boardcore.engine.chance.script import Draw, Facts, Kinds, Script, Stop
-from boardcore.engine.chance.unknowns import Item
+from boardcore.engine.chance.script import Draw, DrawScript, Facts, Kinds, Stop
+from boardcore.engine.chance.unknowns import UnknownItem
 from boardcore.engine.flow.frames import Frame
 from boardcore.engine.game import Game
 from boardcore.engine.moves.action import Action
@@ -29,7 +30,7 @@ class Open(NamedTuple):
     """For each item, the number of its zone and its place there."""
 
 
-class Point(NamedTuple):
+class TreePoint(NamedTuple):
     """A question, a draw, or the end. Nothing changes it: each way on gives another."""
 
     match: Match[Any] | None
@@ -43,27 +44,49 @@ class Point(NamedTuple):
     draw: Draw | None = None
 
 
-def opening(game: Game[Any]) -> Point:
-    return _run_on(game, Point(None))
+def opening(game: Game[Any]) -> TreePoint:
+    return _run_on(game, TreePoint(None))
 
 
-def after_action(point: Point, seat: int, action: Action) -> Point:
+def after_action(point: TreePoint, seat: int, action: Action) -> TreePoint:
     assert point.match is not None
     if action not in point.match.actions(seat):
         point.match.clone().play(seat, action)  # which says why not
     return _run_on(point.match.game, point._replace(move=(seat, action)))
 
 
-def after_outcome(game: Game[Any], point: Point, outcome: int) -> Point:
+def after_outcome(game: Game[Any], point: TreePoint, outcome: int) -> TreePoint:
     return _run_on(game, _knowing(point, outcome))
 
 
-def _knowing(point: Point, outcome: int) -> Point:
+def settled(point: TreePoint, seed: int) -> Match[Any]:
+    """The position at the last question as an ordinary match, with its open places dealt."""
+    assert point.match is not None
+    table, rng = point.match.clone()._table, Rng(seed, "settled")
+    for pile in point.piles:
+        _rearrange(table, pile, rng.shuffled)
+    if not point.seeded:
+        table.rng.setstate(rng.getstate())
+    return from_table(table)
+
+
+def _rearrange(table: Table[Any, Any], pile: Open, order: Callable[[list[Any]], list[Any]]) -> None:
+    """Replace the items in a pile's open places with what `order` makes of them."""
+    zones = table.game._engine.layout.zones
+    lists = {zone: zones[zone].contents(table.state) for zone in {z for z, _ in pile.places}}
+    items = order([lists[zone][place] for zone, place in pile.places])
+    for (zone, place), item in zip(pile.places, items, strict=True):
+        lists[zone][place] = item
+    for zone, contents in lists.items():
+        zones[zone].refill(table.state, contents)
+
+
+def _knowing(point: TreePoint, outcome: int) -> TreePoint:
     assert point.draw is not None
     return point._replace(facts={**point.facts, point.draw.key: point.draw.outcomes[outcome].fact})
 
 
-def _run_on(game: Game[Any], point: Point) -> Point:
+def _run_on(game: Game[Any], point: TreePoint) -> TreePoint:
     while True:
         point = _attempt(game, point)
         if point.draw is None or len(point.draw.outcomes) > 1:
@@ -71,7 +94,7 @@ def _run_on(game: Game[Any], point: Point) -> Point:
         point = _knowing(point, *point.draw.outcomes)
 
 
-def _attempt(game: Game[Any], point: Point) -> Point:
+def _attempt(game: Game[Any], point: TreePoint) -> TreePoint:
     probe = _Run(game, point, probing=True)
     if probe.script.draw:
         return point._replace(draw=probe.script.draw)
@@ -83,7 +106,7 @@ def _attempt(game: Game[Any], point: Point) -> Point:
         last = probe.script.unknowns[-1]
         probe.until_stopped(lambda: last.look(last.place))
         return point._replace(draw=probe.script.draw)
-    return Point(from_table(plain.table), probe.piles, plain.seeded)
+    return TreePoint(from_table(plain.table), probe.piles, plain.seeded)
 
 
 class _Run:
@@ -91,8 +114,8 @@ class _Run:
 
     table: Table[Any, Any]
 
-    def __init__(self, game: Game[Any], point: Point, *, probing: bool) -> None:
-        self.script = Script(point.facts, probing=probing)
+    def __init__(self, game: Game[Any], point: TreePoint, *, probing: bool) -> None:
+        self.script = DrawScript(point.facts, probing=probing)
         self.error: Exception | None = None
         self.piles: tuple[Open, ...] = ()
         self.outcome = b""
@@ -137,16 +160,11 @@ class _Run:
 
     def _move(self, before: Match[Any]) -> Match[Any]:
         match = before.clone()
-        state, self._rng = match.state, match._table.rng
+        self._rng = match._table.rng
         self._told = [match._table._told(viewer) for viewer in range(len(self._told))]
         self._rng._script = None if self._point.seeded else self.script
-        for kinds, places in self._point.piles:
-            lists = {zone: self._zones[zone].contents(state) for zone in {z for z, _ in places}}
-            items = self.script.pile([lists[zone][place] for zone, place in places], kinds)
-            for (zone, place), item in zip(places, items, strict=True):
-                lists[zone][place] = item
-            for zone, contents in lists.items():
-                self._zones[zone].refill(state, contents)
+        for pile in self._point.piles:
+            _rearrange(match._table, pile, partial(self.script.pile, kinds=pile.kinds))
         assert self._point.move is not None
         match.play(*self._point.move)
         return match
@@ -156,14 +174,14 @@ class _Run:
         contents[place] = item
         self._zones[zone].refill(state, contents)
 
-    def _take_unknowns(self, state: Any) -> list[tuple[int, int, Item]]:
+    def _take_unknowns(self, state: Any) -> list[tuple[int, int, UnknownItem]]:
         """Put an item in the place of each stand-in in a zone, and say where they were."""
         values = {id(i): p.items[place] for p in self.script.piles for place, i in p.open.items()}
         found = []
         for number, zone in enumerate(self._zones if values else ()):
             contents = zone.contents(state)
             for place, item in enumerate(contents):
-                if type(item) is Item:
+                if type(item) is UnknownItem:
                     found.append((number, place, item))
                     contents[place] = values[id(item)]
             zone.refill(state, contents)

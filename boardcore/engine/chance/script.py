@@ -10,7 +10,7 @@ from functools import partial
 from itertools import count, pairwise
 from typing import Any, NamedTuple, NoReturn
 
-from boardcore.engine.chance.unknowns import FRACTIONS, Chance, Item
+from boardcore.engine.chance.unknowns import FRACTIONS, Chance, UnknownItem
 from boardcore.engine.state.rng import Rng
 
 MOST_OUTCOMES = 256
@@ -24,7 +24,7 @@ Kinds = tuple[Any, ...]
 """The distinct items of a shuffle, sorted. An item's place here is its number as an outcome."""
 
 
-class Outcome(NamedTuple):
+class DrawOutcome(NamedTuple):
     weight: int
     text: str
     fact: Any
@@ -34,7 +34,7 @@ class Draw(NamedTuple):
     """What the rules need to know next."""
 
     key: Key
-    outcomes: dict[int, Outcome]
+    outcomes: dict[int, DrawOutcome]
 
 
 class Stop(BaseException):
@@ -53,7 +53,7 @@ def _plain(items: Iterable[Any]) -> bool:
 class Pile:
     """A shuffled list, in which the places that no fact has settled are open."""
 
-    def __init__(self, script: "Script", number: int, items: list[Any], kinds: Kinds) -> None:
+    def __init__(self, script: "DrawScript", number: int, items: list[Any], kinds: Kinds) -> None:
         self.script, self.number = script, number
         self.kinds = kinds or tuple(_in_order(set(items)))
         known = {place: item for (n, place), item in script.facts.items() if n == number}
@@ -61,10 +61,10 @@ class Pile:
         rest = iter(self.left)
         self.items = [known[i] if i in known else next(rest) for i in range(len(items))]
         """With those that are left in the open places, in sorted order."""
-        self.open: dict[int, Item] = {}
+        self.open: dict[int, UnknownItem] = {}
         if script.probing and self.left and self.left[0] != self.left[-1]:
             look = self.look
-            self.open = {i: Item(look, i) for i in range(len(items)) if i not in known}
+            self.open = {i: UnknownItem(look, i) for i in range(len(items)) if i not in known}
 
     def laid(self) -> list[Any]:
         return [self.open.get(place, item) for place, item in enumerate(self.items)]
@@ -75,12 +75,12 @@ class Pile:
         if len(kinds) > MOST_OUTCOMES:
             # Its place among those left holds only until another is settled, so that is in the key.
             number = self.script.narrowed((~self.number, len(self.left)), len(self.left))
-            self.script.ask(key, {0: Outcome(1, "", self.left[number])})
-        outcomes = {n: Outcome(left[k], str(k), k) for n, k in enumerate(kinds) if k in left}
+            self.script.ask(key, {0: DrawOutcome(1, "", self.left[number])})
+        outcomes = {n: DrawOutcome(left[k], str(k), k) for n, k in enumerate(kinds) if k in left}
         self.script.ask(key, outcomes)
 
 
-class Script:
+class DrawScript:
     """Answers the draws of one run of one move.
 
     While `probing`, it hands out stand-ins for what is open. Otherwise it hands out one of the
@@ -92,11 +92,11 @@ class Script:
         self.draw: Draw | None = None
         """Where it stopped. Whatever the run did after that counts for nothing."""
         self.piles: list[Pile] = []
-        self.unknowns: list[Item | Chance] = []
+        self.unknowns: list[UnknownItem | Chance] = []
         """Every stand-in that it has handed out."""
         self._numbers = count()
 
-    def ask(self, key: Key, outcomes: dict[int, Outcome]) -> NoReturn:
+    def ask(self, key: Key, outcomes: dict[int, DrawOutcome]) -> NoReturn:
         self.draw = self.draw or Draw(key, outcomes)
         raise Stop
 
@@ -117,7 +117,9 @@ class Script:
 
     def _split(self, key: Key, cuts: list[int], texts: list[str]) -> NoReturn:
         ranges = zip(pairwise(cuts), texts, strict=True)
-        self.ask(key, {n: Outcome(b - a, text, (a, b)) for n, ((a, b), text) in enumerate(ranges)})
+        self.ask(
+            key, {n: DrawOutcome(b - a, text, (a, b)) for n, ((a, b), text) in enumerate(ranges)}
+        )
 
     def pile(self, items: list[Any], kinds: Kinds = ()) -> list[Any]:
         """Items of ints and strs, in an order that is left open."""
@@ -142,19 +144,19 @@ class Script:
         outcomes = {}
         for number, (item, copies) in enumerate(Counter(listed).items()):
             place = listed.index(item)
-            outcomes[number] = Outcome(copies, str(item), (place, place + 1))
+            outcomes[number] = DrawOutcome(copies, str(item), (place, place + 1))
         return self.ask(key, outcomes)
 
     def sample(self, items: list[Any], size: int) -> list[Any]:
         return [items.pop(self.place_in(items)) for _ in range(size)]
 
     def shuffle(self, items: list[Any]) -> None:
-        known = [item for item in items if type(item) is not Item]
+        known = [item for item in items if type(item) is not UnknownItem]
         if not _plain(known):
             items[:] = self.sample(list(items), len(items))
             return
         # What is left of an earlier shuffle is known as a whole, if all of it is here.
-        unknown = Counter(id(item) for item in items if type(item) is Item)
+        unknown = Counter(id(item) for item in items if type(item) is UnknownItem)
         for pile in self.piles:
             here = [item for item in pile.open.values() if id(item) in unknown]
             if here and sum(unknown[id(item)] == 1 for item in here) < len(pile.open):

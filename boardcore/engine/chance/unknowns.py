@@ -32,7 +32,7 @@ for _name in (*_USES.split(), *(side + name for name in _OPERATORS.split() for s
     setattr(Unknown, f"__{_name}__", _look)
 
 
-class Item(Unknown):
+class UnknownItem(Unknown):
     """The item at one place of a shuffled list."""
 
     __slots__ = ()

@@ -45,9 +45,14 @@ class ScoreBounds(Struct, frozen=True):
 
 
 def bounds_of(game: Any) -> ScoreBounds:
-    """An older plugin may have a `score_bounds` of its own, which promises nothing."""
+    """What a game declares of its final scores, which may be nothing."""
     declared = game.score_bounds
-    return declared if isinstance(declared, ScoreBounds) else ScoreBounds()
+    if not isinstance(declared, ScoreBounds | None):
+        raise RulesError(
+            f"{game.name}: score_bounds is a bc.ScoreBounds(least, most) or None, "
+            f"not {quoted(declared)}"
+        )
+    return declared or ScoreBounds()
 
 
 def final_result(game: Any, state: Any) -> Result:

@@ -1,1 +1,0 @@
-"""The compiled half of learning: it writes observations and masks straight from a match."""

@@ -112,9 +112,15 @@ def pay(t):
     t.state.players[0].points, t.state.players[1].points = 0.1 + 0.2, -0.3
 
 
-@pytest.mark.parametrize("bounds", [bc.ScoreBounds(-0.3, 1, zero_sum=True), (5, 6), len, None])
-def test_the_kit_accepts_true_bounds_and_a_plugins_own_attribute(bounds):
+@pytest.mark.parametrize("bounds", [bc.ScoreBounds(-0.3, 1, zero_sum=True), None])
+def test_the_kit_accepts_true_bounds(bounds):
     check_game(game_of(pay, score_bounds=bounds), games=1)
+
+
+@pytest.mark.parametrize("bounds", [(5, 6), len, 0])
+def test_bounds_of_another_type_are_an_error(bounds):
+    with pytest.raises((bc.RulesError, CheckFailed), match=r"score_bounds is a bc\.ScoreBounds"):
+        check_game(game_of(pay, score_bounds=bounds), games=1)
 
 
 @pytest.mark.parametrize(

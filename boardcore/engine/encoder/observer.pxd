@@ -1,13 +1,13 @@
 cimport cython
 
 from boardcore.engine.play.table cimport Table
-from boardcore.engine.tensors.writers cimport Sheet, Writer
+from boardcore.engine.encoder.writers cimport Buffer, Writer
 
 
 @cython.final
 cdef class Observer:
-    cdef readonly object plan
-    cdef Sheet sheet
+    cdef readonly object layout
+    cdef Buffer buffer
     cdef tuple where, plane_where, sources  # a table for each viewer
     cdef int players, zones
     cdef Py_ssize_t count, plane_count, plane_size

@@ -2,7 +2,7 @@
 """A writer for each kind of annotation. A tree of them turns a state into numbers.
 
 The same tree reads a view, where a zone may be `Unseen`, and a live state, through the sight bits.
-Entries are numbered as they were allotted; the sheet says where each goes for its viewer.
+Entries are numbered as they were allotted; the buffer says where each goes for its viewer.
 """
 
 cimport cython
@@ -54,73 +54,73 @@ cdef struct Amount:
 cdef object UNSEEN = Unseen
 cdef double EXACT = 2.0**24  # the widest whole number that a float32 holds
 
-include "sheet.pxi"
+include "buffer.pxi"
 
 
 cdef class Writer:
     """Adds a value to the entries, which start at zero, and to the planes. This one adds none."""
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         return 0
 
     def entries(self, value, int count, int planes, set dropped not None):
         cdef bytes nowhere = packed([SKIPPED]) * max(count, planes)
-        cdef Sheet sheet = Sheet.__new__(Sheet)
-        sheet.where = sheet.plane_where = ints(nowhere)
-        sheet.dropped, sheet.loose = dropped, {}
-        self.write(value, sheet)
-        return sheet.loose
+        cdef Buffer buffer = Buffer.__new__(Buffer)
+        buffer.where = buffer.plane_where = ints(nowhere)
+        buffer.dropped, buffer.loose = dropped, {}
+        self.write(value, buffer)
+        return buffer.loose
 
 
 @cython.final
-cdef class Number(Writer):
+cdef class NumberWriter(Writer):
     cdef int at
     cdef str rounded
 
     def __cinit__(self, int at, str name):
         self.at, self.rounded = at, f"digits({name})"
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         cdef double number = value
         if not -EXACT <= number <= EXACT:
-            sheet.dropped.add(self.rounded)
-        return sheet.add(self.at, number)
+            buffer.dropped.add(self.rounded)
+        return buffer.add(self.at, number)
 
 
 @cython.final
-cdef class Choice(Writer):
+cdef class ChoiceWriter(Writer):
     cdef dict places
     cdef str name, fault
 
     def __cinit__(self, dict places not None, str name, str fault):
         self.places, self.name, self.fault = places, name, fault
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         at = self.places.get(value)
         if at is not None:
-            return sheet.add(at, 1)
+            return buffer.add(at, 1)
         if value is not None:
             raise RulesError(f"{self.name} {self.fault.format(quoted(value))}")
         return 0
 
 
 @cython.final
-cdef class Text(Writer):
+cdef class TextWriter(Writer):
     cdef int first, bits
 
     def __cinit__(self, int first, int bits):
         self.first, self.bits = first, bits
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         cdef unsigned long code = crc32(value.encode("utf-8", "replace"))
         cdef int bit
         for bit in range(self.bits):
-            sheet.put(self.first + bit, code >> bit & 1)
+            buffer.put(self.first + bit, code >> bit & 1)
         return 0
 
 
 @cython.final
-cdef class Fields(Writer):
+cdef class StructWriter(Writer):
     cdef object cls  # None unless each field has a slot
     cdef tuple names, writers
     cdef bytes offsets
@@ -138,7 +138,7 @@ cdef class Fields(Writer):
     cdef inline PyObject* slot(self, value, Py_ssize_t i) noexcept:
         return (<PyObject**>(<char*><PyObject*>value + ints(self.offsets)[i]))[0]
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         cdef Py_ssize_t i
         cdef PyObject* field = NULL
         cdef bint direct = type(value) is self.cls
@@ -152,12 +152,12 @@ cdef class Fields(Writer):
             if direct:
                 field = self.slot(value, i)
             inner = getattr(value, self.names[i]) if field == NULL else <object>field
-            (<Writer>self.writers[i]).write(inner, sheet)
+            (<Writer>self.writers[i]).write(inner, buffer)
         return 0
 
 
 @cython.final
-cdef class Slots(Writer):
+cdef class SlotsWriter(Writer):
     cdef tuple writers
     cdef int size_at
     cdef str beyond
@@ -166,22 +166,22 @@ cdef class Slots(Writer):
         self.writers = tuple([<Writer?>writer for writer in writers])
         self.size_at, self.beyond = size_at, f"{name}[{len(self.writers)}:]"
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         cdef Py_ssize_t i = 0
         if self.size_at >= 0:
-            sheet.put(self.size_at, len(value))
+            buffer.put(self.size_at, len(value))
         for element in value:
             if i == len(self.writers):
                 if self.size_at >= 0:
-                    sheet.dropped.add(self.beyond)
+                    buffer.dropped.add(self.beyond)
                 break
-            (<Writer>self.writers[i]).write(element, sheet)
+            (<Writer>self.writers[i]).write(element, buffer)
             i += 1
         return 0
 
 
 @cython.final
-cdef class Totals(Writer):
+cdef class TotalsWriter(Writer):
     cdef Writer each, last
     cdef int size_at, ordered
     cdef str unordered
@@ -192,58 +192,58 @@ cdef class Totals(Writer):
         self.each, self.last, self.size_at, self.ordered = each, last, size_at, ordered
         self.unordered = f"order({name})"
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         cdef Py_ssize_t size = 0 if value is None else len(value)
         if size == 0:
             return 0
         if self.size_at >= 0:
-            sheet.add(self.size_at, size)
+            buffer.add(self.size_at, size)
         if self.last is not None:
-            self.last.write(value[size - 1], sheet)
+            self.last.write(value[size - 1], buffer)
         if type(self.each) is not Writer:
             for element in value:
-                self.each.write(element, sheet)
+                self.each.write(element, buffer)
             if size > self.ordered > 0:
-                sheet.dropped.add(self.unordered)
+                buffer.dropped.add(self.unordered)
         return 0
 
 
 @cython.final
-cdef class Kept(Writer):
+cdef class CachedWriter(Writer):
     cdef Writer inner
     cdef int first, end
 
     def __cinit__(self, Writer inner not None, int first, int end):
         self.inner, self.first, self.end = inner, first, end
 
-    cdef int write(self, value, Sheet sheet) except -1:
-        if sheet.kept is None or type(value) is not tuple:
-            return self.inner.write(value, sheet)
-        cdef tuple kept = sheet.kept.get(self)
+    cdef int write(self, value, Buffer buffer) except -1:
+        if buffer.kept is None or type(value) is not tuple:
+            return self.inner.write(value, buffer)
+        cdef tuple kept = buffer.kept.get(self)
         cdef const Amount* amounts
         cdef Py_ssize_t i
         if kept is None or kept[0] is not value:
-            self.inner.write(value, sheet)
-            sheet.kept[self] = value, self.read_back(sheet)
+            self.inner.write(value, buffer)
+            buffer.kept[self] = value, self.read_back(buffer)
             return 0
         amounts = <const Amount*><const char*><bytes>kept[1]
         for i in range(len(<bytes>kept[1]) // <Py_ssize_t>sizeof(Amount)):
-            sheet.put(amounts[i].at, amounts[i].value)
+            buffer.put(amounts[i].at, amounts[i].value)
         return 0
 
-    cdef bytes read_back(self, Sheet sheet):
+    cdef bytes read_back(self, Buffer buffer):
         cdef bytearray room = bytearray((self.end - self.first) * sizeof(Amount))
         cdef Amount* amounts = <Amount*><char*>room
         cdef int at, count = 0
         for at in range(self.first, self.end):
-            if sheet.where[at] >= 0 and sheet.numbers[sheet.where[at]]:
-                amounts[count] = Amount(at, sheet.numbers[sheet.where[at]])
+            if buffer.where[at] >= 0 and buffer.numbers[buffer.where[at]]:
+                amounts[count] = Amount(at, buffer.numbers[buffer.where[at]])
                 count += 1
         return (<char*>amounts)[:count * sizeof(Amount)]
 
 
 @cython.final
-cdef class Keyed(Writer):
+cdef class DictWriter(Writer):
     cdef dict slots
     cdef Writer other
     cdef int size_at
@@ -253,23 +253,23 @@ cdef class Keyed(Writer):
         self.slots = {key: (flag, <Writer?>writer) for key, (flag, writer) in slots.items()}
         self.other, self.size_at, self.unknown = other, size_at, f"new keys({name})"
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         cdef tuple slot
-        sheet.add(self.size_at, len(value))
+        buffer.add(self.size_at, len(value))
         for key, inner in value.items():
             slot = self.slots.get(key)
             if slot is not None:
-                sheet.add(slot[0], 1)
-                (<Writer>slot[1]).write(inner, sheet)
+                buffer.add(slot[0], 1)
+                (<Writer>slot[1]).write(inner, buffer)
             elif self.slots:
-                sheet.dropped.add(self.unknown)
+                buffer.dropped.add(self.unknown)
             else:
-                self.other.write(inner, sheet)
+                self.other.write(inner, buffer)
         return 0
 
 
 @cython.final
-cdef class Case(Writer):
+cdef class UnionWriter(Writer):
     cdef object cls
     cdef tuple values
     cdef int flag
@@ -281,7 +281,7 @@ cdef class Case(Writer):
         self.cls, self.values, self.flag = cls, values, flag
         self.writer, self.otherwise = writer, otherwise
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         if self.values is not None:
             matches = value in self.values
         elif self.cls is None:
@@ -289,11 +289,11 @@ cdef class Case(Writer):
         else:
             matches = type(value) is self.cls or isinstance(value, self.cls)
         if not matches:
-            return self.otherwise.write(value, sheet)
+            return self.otherwise.write(value, buffer)
         if self.flag >= 0:
-            sheet.add(self.flag, 1)
-        return self.writer.write(value, sheet)
+            buffer.add(self.flag, 1)
+        return self.writer.write(value, buffer)
 
 
-include "zones.pxi"
-include "boards.pxi"
+include "zone_writers.pxi"
+include "board_writers.pxi"

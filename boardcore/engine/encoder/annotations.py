@@ -1,20 +1,24 @@
 """Turns annotations into named entries, and into the compiled writers that fill them in."""
 
 import re
-from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
-from copy import copy
+from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import lru_cache
 from math import inf
 from typing import Any, Literal, get_args, get_origin
 
 from msgspec import Meta
 
-from boardcore import Among, Game, Hidden, Public, Several, TurnOrder
-from boardcore.adapters._arrangement import EVERYONE, Entry, marked, plain
-from boardcore.adapters._boards import board_writer
-from boardcore.engine.internal import compiled, field_of, values_of
-from boardcore.engine.moves.action import word
+from boardcore.engine.encoder import writers
+from boardcore.engine.encoder.arrangement import marked, plain
+from boardcore.engine.encoder.entries import NOTHING, Entries
+from boardcore.engine.encoder.writers import Writer
+from boardcore.engine.game import Game
+from boardcore.engine.internal import compiled, keywords_of, revealed_fields, values_of
+from boardcore.engine.moves.action import Among, word
+from boardcore.engine.moves.decision import Decision
+from boardcore.engine.moves.locating import board_fields
+from boardcore.engine.moves.several import Several
 from boardcore.engine.state.annotations import (
     copier_for,
     declares_zones,
@@ -24,14 +28,15 @@ from boardcore.engine.state.annotations import (
     unwrap,
     zone_mark,
 )
-from boardcore.engine.state.boards import board_for, member_mark, on_mark
-from boardcore.engine.state.pools import Zone
-from boardcore.engine.tensors import writers
-from boardcore.engine.tensors.writers import Writer
+from boardcore.engine.state.boards import CELL, SETS, SPOT, board_for, member_mark, on_mark
+from boardcore.engine.state.marks import Hidden, Public
+from boardcore.engine.state.turn_order import TurnOrder
+from boardcore.errors import BoardcoreError
+from boardcore.grid import CellMap
 
 TEXT_BITS = 16
 MAX_SLOTS = 1024  # a larger `max_length` is a guard against bad saves, not a list's real size
-NOTHING = Writer()
+NUMBER_BITS = 8  # for a number on a board whose annotation gives no bounds
 _NONE = type(None)
 _UNLISTED = "is {}, which its annotation does not list"
 
@@ -39,6 +44,15 @@ _UNLISTED = "is {}, which its annotation does not list"
 def _limit(marks: Iterable[Any], *names: str) -> Any:
     limits = (getattr(mark, name) for mark in marks if isinstance(mark, Meta) for name in names)
     return next((limit for limit in limits if limit is not None), None)
+
+
+def _choice(places: dict[Any, int], name: str, fault: str = _UNLISTED) -> Writer:
+    return writers.ChoiceWriter(places, plain(name), fault)
+
+
+def names_a_cell(cls: type[Decision]) -> bool:
+    """Whether two of its fields are a cell. One that is a `Cell` has a plane of its own."""
+    return any(field.names == CELL.parts for field in board_fields(cls))
 
 
 def _member(hint: Any) -> tuple[Any, tuple[Any, ...] | None]:
@@ -58,108 +72,55 @@ def _is_member(value: Any, cls: Any, values: tuple[Any, ...] | None) -> bool:
     return value is not None if cls is None else isinstance(value, cls)
 
 
-class Features:
-    """The entries and planes allotted so far.
+class AnnotatedEntries(Entries):
+    """Allots the entries for an annotation, and makes the writer that fills them in.
 
     Annotations do not give a list's length or a grid's size, so each comes with `examples`: the
     values that it has in some openings. Where `summed`, many values go into the same entries.
-
-    With `elsewhere`, seats are marked in names. It is `by_seat` at another number of players, which
-    tells a list of the players from one that happens to be as long. `revealed` names the fields
-    that rules turn face up, if that is known.
     """
 
     def __init__(
-        self,
-        game: Game[Any],
-        state: Any,
-        elsewhere: Mapping[str, bool] | None = None,
-        *,
-        revealed: Container[str] | None = None,
+        self, game: Game[Any], state: Any, *, relative: bool = False, compact: bool = False
     ) -> None:
-        self.game = game
-        self.allotted: list[Entry] = []
-        self.planes: list[Entry] = []
-        self.omitted: list[str] = []
-        self.dropped: set[str] = set()
-        """What has turned up in a view and had no entry: annotations could not foretell it."""
-        self.by_seat: dict[str, bool] = {}
+        super().__init__(game, state, relative, revealed_fields(game) if compact else None)
+        self._zones = {f"state.{zone.name}": zone for zone in compiled(game).layout.zones}
+        self._by_seat: dict[str, bool] = {}
         """Whether each list, dict or range of values has one entry for each seat."""
-        self.zone_names: dict[Zone, str] = {}
-        self.height = self.width = 0
-        self._elsewhere, self._revealed = elsewhere, revealed
-        layout = compiled(game).layout
-        self._zones = {f"state.{zone.name}": zone for zone in layout.zones}
-        self.copies: dict[str, Counter[Any]] = {name: Counter() for name in layout.pools}
-        """How many of each item each pool has."""
-        for zone in layout.zones:
-            if zone.pool is not None:
-                self.copies[zone.pool.name].update(zone.contents(state))
+        self._elsewhere = self._by_seat_elsewhere() if relative else {}
 
-    def entry(
-        self,
-        name: str,
-        high: float = 1,
-        low: float = 0,
-        viewers: int = EVERYONE,
-        constant: float | None = None,
-    ) -> int:
-        self.allotted.append(Entry(name, low, high, viewers, constant))
-        return len(self.allotted) - 1
+    def _by_seat_elsewhere(self) -> dict[str, bool]:
+        """What is by seat at the nearest other number of players that takes the same options.
 
-    def entries(
-        self, name: str, values: Iterable[Any], high: float = 1, viewers: int = EVERYONE
-    ) -> dict[Any, int]:
-        """An entry for each distinct value."""
-        return {v: self.entry(f"{name}={word(v)}", high, 0, viewers) for v in dict.fromkeys(values)}
-
-    def seats(self, name: str, high: float = 1, viewers: int = EVERYONE) -> dict[int, int]:
-        """An entry for each seat."""
-        seats = range(self.game.players)
-        return {n: self.entry(f"{name}={self._seat(n)}", high, 0, viewers) for n in seats}
-
-    def viewers(self, zone: Zone) -> int:
-        """Who may ever see a zone."""
-        shown = self._revealed is None or field_of(zone) in self._revealed
-        return EVERYONE if shown else zone.seen
-
-    def apart(self) -> "Features":
-        """Entries of their own, from 0. What they leave out is still noted here."""
-        inner = copy(self)
-        inner.allotted, inner.planes = [], []
-        return inner
-
-    def fit(self, examples: Iterable[Any]) -> None:
-        """Make the planes large enough for the grids of these sets."""
-        for cells in examples:
-            self.height = max(self.height, cells.grid.height)
-            self.width = max(self.width, cells.grid.width)
-
-    def plane(self, name: str, examples: Iterable[Any] = (), constant: int | None = None) -> int:
-        self.fit(examples)
-        self.planes.append(Entry(name, constant=constant))
-        return len(self.planes) - 1
-
-    def omit(self, name: str) -> Writer:
-        self.omitted.append(plain(name))
-        return NOTHING
+        It tells a list of the players from one that happens to be as long.
+        """
+        game = self.game
+        for players in sorted(game.player_counts, key=lambda n: (n == 1, abs(n - game.players))):
+            if players != game.players:
+                try:
+                    other = type(game)(players, expansions=game.expansions, **keywords_of(game))
+                    states = [other.start(seed).state for seed in range(2)]
+                except BoardcoreError:
+                    continue
+                entries = AnnotatedEntries(other, states[0])
+                entries.writer(compiled(other).state_type, "state", states)
+                for cls in compiled(other).program.askings:
+                    entries.writer(cls, f"question.{cls.__struct_config__.tag}", ())
+                return entries._by_seat
+        return {}
 
     def with_seat(self, name: str) -> str:
         """A name such as `players[2].deck`, with its seat marked if that list is by seat."""
         found = re.match(r"(?:state\.)?([\w.]+)\[([0-9]+)\]", name)
         if not found or int(found[2]) >= self.game.players:
             return name
-        if not self._is_by_seat(f"state.{found[1]}", self.by_seat.get(f"state.{found[1]}", False)):
+        if not self._is_by_seat(f"state.{found[1]}", self._by_seat.get(f"state.{found[1]}", False)):
             return name
         return name[: found.start(2)] + marked(int(found[2])) + name[found.end(2) :]
 
-    def _seat(self, seat: int) -> str:
-        return str(seat) if self._elsewhere is None else marked(seat)
-
     def _is_by_seat(self, name: str, fits: bool) -> bool:
         key = re.sub(r"\[[0-9]+\]", "[]", plain(name))
-        self.by_seat[key] = self.by_seat.get(key, True) and fits
-        if self._elsewhere is None or not fits:
+        self._by_seat[key] = self._by_seat.get(key, True) and fits
+        if not self.relative or not fits:
             return False
         return self._elsewhere.get(key, "[" not in key or key.endswith("="))
 
@@ -170,21 +131,21 @@ class Features:
         if mark := zone_mark(marks):
             return self._zone(mark, name)
         if bare is bool:
-            return writers.Number(self.entry(name, inf if summed else 1), plain(name))
+            return writers.NumberWriter(self.entry(name, inf if summed else 1), plain(name))
         for several in (mark for mark in marks if isinstance(mark, Several)):
             groups: Any = values_of(self.game, several)
-            return writers.Totals(self.choice(self.entries(name, groups.values, inf), name))
-        if on_board := board_writer(self, bare, marks, name, examples, summed):
+            return writers.TotalsWriter(_choice(self.entries(name, groups.values, inf), name))
+        if on_board := self._board(bare, marks, name, examples, summed):
             return on_board
         if (choices := self._choices(hint)) is not None:
             high = inf if summed else 1
             if self._is_by_seat(f"{name}=", self._lists_seats(marks, choices)):
-                return self.choice(self.seats(name, high), name)
-            return self.choice(self.entries(name, choices, high), name)
+                return _choice(self.seats(name, high), name)
+            return _choice(self.entries(name, choices, high), name)
         if is_union(bare):
             return self._union(args, name, examples, summed)
         if bare is TurnOrder:
-            return writers.Fields(TurnOrder, {"seats": self._order(name, examples, summed)})
+            return writers.StructWriter(TurnOrder, {"seats": self._order(name, examples, summed)})
         if is_struct(bare):
             return self._struct(bare, name, examples, summed)
         if origin is dict:
@@ -194,24 +155,20 @@ class Features:
             each = self._sequence(args[0], _limit(marks, "max_length"), name, examples, summed)
             if summed or len(self.planes) > planes or not self._never_changes(name, hint):
                 return each
-            return writers.Kept(each, first, len(self.allotted))
+            return writers.CachedWriter(each, first, len(self.allotted))
         if origin is tuple:
             slots = self._slots(args, name, examples, summed)
-            return NOTHING if all(slot is NOTHING for slot in slots) else writers.Slots(slots)
+            return NOTHING if all(slot is NOTHING for slot in slots) else writers.SlotsWriter(slots)
         if bare in (None, _NONE):
             return NOTHING
         if summed:  # a sum of ids or of hashes would mean nothing
             return self.omit(name)
         if bare is str:
             bits = [self.entry(f"hash({name})[{bit}]") for bit in range(TEXT_BITS)]
-            return writers.Text(bits[0], TEXT_BITS)
+            return writers.TextWriter(bits[0], TEXT_BITS)
         least, most = _limit(marks, "ge", "gt"), _limit(marks, "le", "lt")
         at = self.entry(name, inf if most is None else most, -inf if least is None else least)
-        return writers.Number(at, plain(name))
-
-    @staticmethod
-    def choice(places: dict[Any, int], name: str, fault: str = _UNLISTED) -> Writer:
-        return writers.Choice(places, plain(name), fault)
+        return writers.NumberWriter(at, plain(name))
 
     def _choices(self, hint: Any) -> Sequence[Any] | None:
         """Every value that an annotation allows, if it lists them."""
@@ -244,36 +201,15 @@ class Features:
             most = 1 if zone.single else inf
             size_at = self.entry(f"len({name})", most)
             places = self.entries(name, zone.among or (), most, viewers)
-            return writers.Held(zone, plain(name), size_at, places)
+            return writers.ZoneWriter(zone, plain(name), size_at, places)
         size_at = self.entry(f"len({name})", max(self.stock(zone).total(), 1))
         places = self.labels(zone, name, viewers)
         if not zone.grouped:
-            return writers.Held(zone, plain(name), size_at, places)
+            return writers.ZoneWriter(zone, plain(name), size_at, places)
         # Beside all of its items: how many groups it has, and each item's, counted from 1.
         groups_at = self.entry(f"groups({name})", inf)
         groups = self.entries(f"group({name})", zone.pool.items, inf)
-        return writers.Held(zone, plain(name), size_at, places, groups_at, groups)
-
-    def stock(self, zone: Zone) -> Counter[Any]:
-        """How many of each item a zone of a pool could hold."""
-        assert zone.pool is not None
-        copies = self.copies[zone.pool.name]
-        return Counter({item: copies[item] for item in zone.pool.labels if zone.allows(item)})
-
-    def labels(
-        self, zone: Zone, name: str, viewers: int, high: float | None = None
-    ) -> dict[Any, int]:
-        """An entry for each label that a zone could hold; gives each item's."""
-        assert zone.pool is not None
-        labels, stock = zone.pool.labels, self.stock(zone)
-        totals: Counter[Any] = Counter()
-        for item, count in stock.items():
-            totals[labels[item]] += count
-        by_label = {
-            label: self.entry(f"{name}={word(label)}", high or count, 0, viewers)
-            for label, count in totals.items()
-        }
-        return {item: by_label[labels[item]] for item in stock}
+        return writers.ZoneWriter(zone, plain(name), size_at, places, groups_at, groups)
 
     def _union(
         self, members: Sequence[Any], name: str, examples: Sequence[Any], summed: bool
@@ -298,7 +234,7 @@ class Features:
             cases.append((test, flag, self.writer(member, inner, own, summed)))
         chain = NOTHING
         for (cls, values), flag, writer in reversed(cases):
-            chain = writers.Case(cls, values, flag, writer, chain)
+            chain = writers.UnionWriter(cls, values, flag, writer, chain)
         return chain
 
     @staticmethod
@@ -325,7 +261,7 @@ class Features:
             for field, hint in field_types(cls).items()
         }
         fields = {field: writer for field, writer in fields.items() if writer is not NOTHING}
-        return writers.Fields(cls, fields) if fields else NOTHING
+        return writers.StructWriter(cls, fields) if fields else NOTHING
 
     def _slots(
         self,
@@ -348,11 +284,11 @@ class Features:
     def _order(self, name: str, examples: Sequence[TurnOrder], summed: bool) -> Writer:
         size_at = self.entry(f"len({name})", inf)
         if summed:
-            each = self.choice(self.seats(f"{name}[*]", inf), f"{name}[*]")
-            return writers.Totals(each, None, size_at, 1, plain(name))
+            each = _choice(self.seats(f"{name}[*]", inf), f"{name}[*]")
+            return writers.TotalsWriter(each, None, size_at, 1, plain(name))
         names = [f"{name}[{i}]" for i in range(max([self.game.players, *map(len, examples)]))]
-        slots = [self.choice(self.seats(each), each) for each in names]
-        return writers.Slots(slots, size_at, plain(name))
+        slots = [_choice(self.seats(each), each) for each in names]
+        return writers.SlotsWriter(slots, size_at, plain(name))
 
     def _sequence(
         self, hint: Any, most: int | None, name: str, examples: Sequence[Any], summed: bool
@@ -365,10 +301,10 @@ class Features:
         if most and not summed:
             by_seat = self._is_by_seat(name, sizes == {most} == {self.game.players})
             slots = self._slots([hint] * most, name, examples, summed, by_seat)
-            return writers.Slots(slots, size_at, plain(name))
+            return writers.SlotsWriter(slots, size_at, plain(name))
         each = self.writer(hint, f"{name}[*]", [v for e in examples for v in e], summed=True)
         last = None if summed else self.writer(hint, f"{name}[-1]", ())
-        return writers.Totals(each, last, size_at, 1 if summed else 2, plain(name))
+        return writers.TotalsWriter(each, last, size_at, 1 if summed else 2, plain(name))
 
     def _mapping(
         self, key_hint: Any, hint: Any, name: str, examples: Sequence[Any], summed: bool
@@ -399,4 +335,76 @@ class Features:
         if not flags:
             self.omit(f"keys({name})")
             other = self.writer(hint, f"{name}[*]", (), summed=True)
-        return writers.Keyed(slots, other, size_at, plain(name))
+        return writers.DictWriter(slots, other, size_at, plain(name))
+
+    def _board(
+        self,
+        bare: Any,
+        marks: Sequence[Any],
+        name: str,
+        examples: Sequence[Any],
+        summed: bool,
+    ) -> Writer | None:
+        """For a board's set or map, or for one thing on it; None for other types."""
+        cls, named, on = get_origin(bare) or bare, member_mark(marks), on_mark(marks)
+        member = named or (CELL if cls is CellMap else SETS.get(cls))
+        if member is None or (named and not on):
+            return None
+        board: Any = on and board_for(member, on, self.game)
+        if not member.parts:
+            values = member.every(board)
+            words = member.names(board) or map(word, values)
+            places = {
+                value: self.entry(f"{name}={text}", inf if summed else 1)
+                for value, text in zip(values, words, strict=True)
+            }
+            one = _choice(places, name, "has {}, which is not on its board")
+            return one if named else writers.TotalsWriter(one)
+        self.fit([board.empty] if board else [])
+        if named:
+            return self._point(name, board, 2 * len(board.sides) if member is SPOT else 0)
+        if cls is CellMap:
+            return self._cell_map(get_args(bare)[0], name, examples)
+        return writers.CellSetWriter(self.plane(name, examples))
+
+    def _point(self, name: str, grid: Any, turns: int) -> Writer:
+        """A cell marks one plane, and a spot the plane of its orientation."""
+        names: Any = {(turn,): f"{name}.orientation={turn}" for turn in range(turns)}
+        planes = {turn: self.plane(n) for turn, n in (names or {(): name}).items()}
+        return writers.CellWriter(planes, grid, plain(name))
+
+    def _cell_map(self, hint: Any, name: str, examples: Sequence[Any]) -> Writer:
+        """Each entry that one value would have becomes a plane, or a plane for each of its bits."""
+        occupied = self.plane(name, [example.cells for example in examples])
+        inner = self.apart()
+        writer = inner.writer(hint, f"{name}[*]", [v for each in examples for v in each.values])
+        entries = []
+        for entry, low, high, *_ in inner.allotted:
+            bounded = -inf < low and high < inf
+            bits = int(high - low).bit_length() if bounded else NUMBER_BITS
+            names = (
+                [entry] if (low, high) == (0, 1) else [f"bit({entry})[{n}]" for n in range(bits)]
+            )
+            base = int(low) if low > -inf else 0
+            least = base if low > -inf else -(1 << bits - 1)  # then the top bit is the sign
+            held = range(least, least + (1 << bits))
+            entries.append((plain(entry), base, held, [self.plane(each) for each in names]))
+        for plane in inner.planes:  # a board on each cell of a board
+            self.omit(plane.name)
+
+        @lru_cache(maxsize=4096, typed=True)
+        def planes_of(value: Any) -> list[int]:
+            numbers, found = (
+                writer.entries(value, len(entries), len(inner.planes), inner.dropped),
+                [],
+            )
+            for at, (entry, base, held, planes) in enumerate(entries):
+                number = numbers.get(at, 0)
+                if number % 1 or int(number) not in held:
+                    self.dropped.add(f"digits({entry})")
+                found += [
+                    plane for bit, plane in enumerate(planes) if int(number) - base >> bit & 1
+                ]
+            return found
+
+        return writers.CellMapWriter(occupied, planes_of)

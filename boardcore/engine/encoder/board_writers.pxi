@@ -1,18 +1,18 @@
 # Writers for what lies on a grid.
 
 @cython.final
-cdef class Cells(Writer):
+cdef class CellSetWriter(Writer):
     cdef int plane
 
     def __cinit__(self, int plane):
         self.plane = plane
 
-    cdef int write(self, value, Sheet sheet) except -1:
-        return sheet.paint(self.plane, value)
+    cdef int write(self, value, Buffer buffer) except -1:
+        return buffer.paint(self.plane, value)
 
 
 @cython.final
-cdef class Point(Writer):
+cdef class CellWriter(Writer):
     cdef dict planes
     cdef int left, top, width, height
     cdef str name
@@ -22,28 +22,28 @@ cdef class Point(Writer):
         self.left, self.top = grid.origin
         self.width, self.height = grid.width, grid.height
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         x, y, plane = value[0] - self.left, value[1] - self.top, self.planes.get(tuple(value[2:]))
         if plane is None or not (0 <= x < self.width and 0 <= y < self.height):
             raise RulesError(f"{self.name} is {quoted(value)}, which is not on its board")
-        return sheet.mark(plane, x, y)
+        return buffer.mark(plane, x, y)
 
 
 @cython.final
-cdef class Mapped(Writer):
+cdef class CellMapWriter(Writer):
     cdef int occupied
     cdef object planes_of
 
     def __cinit__(self, int occupied, planes_of):
         self.occupied, self.planes_of = occupied, planes_of
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         cdef AnySet cells = <AnySet?>value.cells
         cdef const Layout* grid = &cells.grid.layout
         cdef int bit = -1
-        sheet.paint(self.occupied, cells)
+        buffer.paint(self.occupied, cells)
         for held in value.values:
             bit = next_bit(cells.bits, grid.words, bit + 1)
             for plane in self.planes_of(held):
-                sheet.mark(plane, bit % grid.width, bit // grid.width)
+                buffer.mark(plane, bit % grid.width, bit // grid.width)
         return 0

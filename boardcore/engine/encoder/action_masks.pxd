@@ -4,7 +4,7 @@ from boardcore.engine.moves.offers cimport Actions, Each
 
 
 @cython.final
-cdef class Numbering:
+cdef class ActionMasks:
     cdef object game, codec
     cdef readonly Py_ssize_t size
     cdef dict kinds, ids, actions

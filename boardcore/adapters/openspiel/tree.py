@@ -32,32 +32,37 @@ def _digest(data: bytes) -> bytes:
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class TreeNode:
     """Nothing changes it, so clones share it."""
 
-    point: points.Point
+    point: points.TreePoint
     recalls: tuple[Recall, ...]
     """By seat, and then the public's."""
 
-    def sample(self, seat: int, seed: int) -> "Node":
+    def sample(self, seat: int, seed: int) -> "TreeNode":
         assert self.point.match is not None
         match = self.point.match.resample(seat, seed)
         # As in any sample, the others keep only what is public.
         kept = [self.recalls[n if n == seat else -1] for n in range(len(self.recalls))]
-        return _reached(points.Point(match, seeded=self.point.seeded), tuple(kept))
+        return _reached(points.TreePoint(match, seeded=self.point.seeded), tuple(kept))
 
-    def __deepcopy__(self, memo: object) -> "Node":
+    def playable(self) -> Match[Any]:
+        """A match of one's own. What chance has yet to settle is drawn, the same way each time."""
+        seen = b"".join(recall.earlier + recall.latest for recall in self.recalls)
+        return points.settled(self.point, int.from_bytes(_digest(seen), "big"))
+
+    def __deepcopy__(self, memo: object) -> "TreeNode":
         return self
 
 
-def _reached(point: points.Point, recalls: tuple[Recall, ...]) -> Node:
+def _reached(point: points.TreePoint, recalls: tuple[Recall, ...]) -> TreeNode:
     if point.match is not None and point.draw is None:
         viewers = zip(recalls, [*range(len(recalls) - 1), None], strict=True)
         recalls = tuple(recall.seeing(point.match, seat) for recall, seat in viewers)
-    return Node(point, recalls)
+    return TreeNode(point, recalls)
 
 
-class Tree:
+class GameTree:
     """Keeps the nodes that it made last, since a solver walks the same ones again and again."""
 
     def __init__(self, game: Game[Any]) -> None:
@@ -66,7 +71,7 @@ class Tree:
         room = _ROOM // len(encode(game.start(0).state))
         self.child = lru_cache(min(room, _MOST_KEPT))(self._child)
 
-    def _child(self, node: Node, action: int) -> Node:
+    def _child(self, node: TreeNode, action: int) -> TreeNode:
         match, draw = node.point.match, node.point.draw
         if draw is None:
             assert match is not None

@@ -1,13 +1,13 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-cdef enum:
+cpdef enum Placeless:
     SKIPPED = -1  # in place of where an entry goes: it is constant, and left out
     NEVER = -2  # it is left out since it should always be zero
 
 
 @cython.final
-cdef class Sheet:
+cdef class Buffer:
     cdef float* numbers
     cdef char* planes
     cdef const int* where  # for each entry that was allotted, its place in `numbers`
@@ -17,9 +17,9 @@ cdef class Sheet:
     cdef const uint32_t* sight  # NULL for a view, whose zones are masked already
     cdef int viewer
     cdef object known
-    cdef object plan
+    cdef object layout
     cdef set dropped
-    cdef dict kept  # for each `Kept`, the last value that it wrote and the entries of that
+    cdef dict kept  # for each `CachedWriter`, the last value that it wrote and the entries of that
     cdef dict loose  # if set, it takes the entries that have no place
 
     cdef int stray(self, int at, double value) except -1
@@ -45,7 +45,7 @@ cdef class Sheet:
 
 
 cdef class Writer:
-    cdef int write(self, value, Sheet sheet) except -1
+    cdef int write(self, value, Buffer buffer) except -1
 
 
 cdef bytes packed(numbers)

@@ -20,7 +20,7 @@ MOST_ENTRIES = 2**22
 
 
 @dataclass(frozen=True)
-class Moment:
+class RecalledRow:
     """One row, as its entries that are not zero."""
 
     places: Any
@@ -31,19 +31,19 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class Past:
+class Recollection:
     """Every moment so far, by seat and then for the public. Clones share it."""
 
-    moments: tuple[tuple[Moment, ...], ...]
+    moments: tuple[tuple[RecalledRow, ...], ...]
 
-    def for_sample(self, seat: int) -> "Past":
+    def for_sample(self, seat: int) -> "Recollection":
         """The others keep only what is public, and have yet to look at what they now hold."""
         public, last = self.moments[-1], len(self.moments) - 1
-        return Past(
+        return Recollection(
             tuple(own if n in (seat, last) else public[:-1] for n, own in enumerate(self.moments))
         )
 
-    def __deepcopy__(self, memo: object) -> "Past":
+    def __deepcopy__(self, memo: object) -> "Recollection":
         return self
 
 
@@ -62,15 +62,15 @@ class Timeline:
                 f"{MOST_ENTRIES:,} in all: give max_steps, the length of the longest game, "
                 f"of at most {max(MOST_ENTRIES // self.shape[1] - 1, 0):,}"
             )
-        self.opening = Past(((),) * (game.players + 1))
+        self.opening = Recollection(((),) * (game.players + 1))
 
-    def seeing(self, past: Past, match: Match[Any]) -> Past:
+    def seeing(self, past: Recollection, match: Match[Any]) -> Recollection:
         seats = [*range(match.game.players), None]
-        return Past(tuple(map(self._seeing, past.moments, [match] * len(seats), seats)))
+        return Recollection(tuple(map(self._seeing, past.moments, [match] * len(seats), seats)))
 
     def _seeing(
-        self, moments: tuple[Moment, ...], match: Match[Any], seat: int | None
-    ) -> tuple[Moment, ...]:
+        self, moments: tuple[RecalledRow, ...], match: Match[Any], seat: int | None
+    ) -> tuple[RecalledRow, ...]:
         view, told = _digest(encode(match.view(seat)), 16), event_count(match, seat)
         if moments and (moments[-1].view, moments[-1].told) == (view, told):
             return moments  # a rival's sealed action must leave no trace
@@ -86,9 +86,9 @@ class Timeline:
         code = _digest(view + encode(events), HASH_BITS // 8)
         row[-HASH_BITS:] = np.unpackbits(np.frombuffer(code, np.uint8))
         places = row.nonzero()[0]
-        return *moments, Moment(places, row[places], view, told)
+        return *moments, RecalledRow(places, row[places], view, told)
 
-    def write(self, past: Past, seat: int | None, out: Any) -> None:
+    def write(self, past: Recollection, seat: int | None, out: Any) -> None:
         """The latest moment comes first, so that the present is always in the same place."""
         out.fill(0)
         for row, moment in zip(out, past.moments[-1 if seat is None else seat][::-1], strict=False):

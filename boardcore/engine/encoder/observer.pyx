@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 
 from boardcore.engine.flow.frames cimport Frame
 from boardcore.engine.play.table cimport Table
-from boardcore.engine.tensors.writers cimport Sheet, Writer, ints, packed
+from boardcore.engine.encoder.writers cimport Buffer, Writer, ints, packed
 
 from types import SimpleNamespace
 
@@ -80,24 +80,26 @@ cdef bint same(list key, list old) noexcept:
 
 @cython.final
 cdef class Observer:
-    def __cinit__(self, plan, int cell_size=4):
-        self.plan, self.players = plan, plan.game.players
-        self.zones = len(plan.game._engine.layout.zones)
-        self.sheet = Sheet.__new__(Sheet)
-        self.sheet.plan, self.sheet.dropped, self.sheet.kept = plan, plan.dropped, {}
-        self.sheet.cell_size = 1 if cell_size == 1 else sizeof(float)
-        self.plane_count, self.sheet.height, self.sheet.width = plan.planes_shape
-        self.plane_size = self.sheet.height * self.sheet.width * self.sheet.cell_size
-        self.count = len(plan.features.names)
-        self.where, self.plane_where = plan.features.where, plan.planes.where
-        self.state, self.extras = plan.state, tuple([<Writer?>each for each in plan.extras])
-        self.seat_at, self.asked_at, self.passed_at = plan.seat_at, plan.asked_at, plan.passed_at
-        self.over_at, self.effect_seat_at = plan.over_at, plan.effect_seat_at
-        self.phases, self.counts, self.effects = plan.phases, plan.counts, plan.effects
-        self.answers, self.answer_fields = plan.answers, plan.answer_fields
-        self.questions, self.cell_plane = plan.questions, plan.cell_plane
+    def __cinit__(self, layout, int cell_size=4):
+        self.layout, self.players = layout, layout.game.players
+        self.zones = len(layout.game._engine.layout.zones)
+        self.buffer = Buffer.__new__(Buffer)
+        self.buffer.layout, self.buffer.dropped, self.buffer.kept = layout, layout.dropped, {}
+        self.buffer.cell_size = 1 if cell_size == 1 else sizeof(float)
+        self.plane_count, self.buffer.height, self.buffer.width = layout.planes_shape
+        self.plane_size = self.buffer.height * self.buffer.width * self.buffer.cell_size
+        self.count = len(layout.features.names)
+        self.where, self.plane_where = layout.features.where, layout.planes.where
+        self.state, self.extras = layout.state, tuple([<Writer?>each for each in layout.extras])
+        self.seat_at, self.over_at = layout.seat_at, layout.over_at
+        self.asked_at, self.passed_at = layout.asked_at, layout.passed_at
+        self.effect_seat_at = layout.effect_seat_at
+        self.phases, self.counts, self.effects = layout.phases, layout.counts, layout.effects
+        self.answers, self.answer_fields = layout.answers, layout.answer_fields
+        self.questions, self.cell_plane = layout.questions, layout.cell_plane
 
-        self.own, self.has_own, self.reads = plan.own_planes, plan.has_own_planes, plan.reads
+        own = layout.own_planes
+        self.own, self.has_own, self.reads = own.numbers, own.given, own.reads
         self.first_own = min(self.own.values(), default=0)
         self.painted = [UNPAINTED] * len(self.own)
         self.image = PyBytes_FromStringAndSize(NULL, len(self.own) * self.plane_size)
@@ -111,7 +113,7 @@ cdef class Observer:
         self.sources = tuple(sources)
 
     def __reduce__(self):
-        return Observer, (self.plan, self.sheet.cell_size)
+        return Observer, (self.layout, self.buffer.cell_size)
 
     def of_view(self, view, float[::1] out not None):
         self.check_size(out.shape[0])
@@ -121,12 +123,12 @@ cdef class Observer:
         if self.reads is not None:
             self.follow(view.state)
         elif self.has_own:
-            self.repaint(self.plan.game.planes(view))
+            self.repaint(self.layout.game.planes(view))
         cdef int viewer = self.players if seat is None else seat
         self.begin(viewer, <char*>&out[0], &out[out.shape[0] - self.count])
-        self.sheet.sight, self.sheet.known = NULL, None
+        self.buffer.sight, self.buffer.known = NULL, None
         for title, count in view.counts.items():
-            self.sheet.put(self.counts[title], count)
+            self.buffer.put(self.counts[title], count)
         for started in view.effects:
             self.effect(started)
         over = view.result is not None
@@ -141,7 +143,7 @@ cdef class Observer:
 
     cdef int check_size(self, Py_ssize_t size) except -1:
         cdef Py_ssize_t cells = self.plane_count * self.plane_size // 4
-        if self.sheet.cell_size == 1 or size != cells + self.count:
+        if self.buffer.cell_size == 1 or size != cells + self.count:
             raise ValueError("the array is not of the observation's size")
         return 0
 
@@ -158,12 +160,12 @@ cdef class Observer:
                 seat = None if viewer == self.players else viewer
                 self.repaint(table.game.planes(make_view(table, seat)))
             self.begin(viewer, planes, numbers)
-            self.sheet.sight, self.sheet.known = table._known.sight, table._known
+            self.buffer.sight, self.buffer.known = table._known.sight, table._known
             for each in table._stack:
                 if type(each) is Frame:
                     frame = <Frame>each
                     if frame._site.counted:
-                        self.sheet.put(self.counts[frame._site.title], frame.count)
+                        self.buffer.put(self.counts[frame._site.title], frame.count)
                     elif frame._started is not None:
                         self.effect(frame._started)
             self.flow(
@@ -179,11 +181,12 @@ cdef class Observer:
             table.readers -= 1
 
     cdef int begin(self, int viewer, char* planes, float* numbers) except -1:
-        cdef Sheet sheet = self.sheet
+        cdef Buffer buffer = self.buffer
         cdef const int* source = ints(self.sources[viewer])
         cdef Py_ssize_t plane = 0, run, size = self.plane_size
-        sheet.viewer, sheet.planes, sheet.numbers = viewer, planes, numbers
-        sheet.where, sheet.plane_where = ints(self.where[viewer]), ints(self.plane_where[viewer])
+        buffer.viewer, buffer.planes, buffer.numbers = viewer, planes, numbers
+        buffer.where = ints(self.where[viewer])
+        buffer.plane_where = ints(self.plane_where[viewer])
         memset(numbers, 0, self.count * sizeof(float))
         while plane < self.plane_count:
             run = 1
@@ -194,43 +197,43 @@ cdef class Observer:
                     run += 1
                 memcpy(planes + plane * size, <char*>self.image + source[plane] * size, run * size)
             plane += run
-        return sheet.put(self.seat_at + viewer, 1) if viewer < self.players else 0
+        return buffer.put(self.seat_at + viewer, 1) if viewer < self.players else 0
 
     cdef int flow(self, asked, passed, bint over, phase, answer, question) except -1:
-        cdef Sheet sheet = self.sheet
+        cdef Buffer buffer = self.buffer
         cdef tuple found
         for seat in asked:
-            sheet.put(self.asked_at + checked(seat, self.players), 1)
+            buffer.put(self.asked_at + checked(seat, self.players), 1)
         for seat in passed:
-            sheet.put(self.passed_at + checked(seat, self.players), 1)
-        sheet.put(self.over_at, over)
+            buffer.put(self.passed_at + checked(seat, self.players), 1)
+        buffer.put(self.over_at, over)
         for title in phase:
-            sheet.put(self.phases[title], 1)
+            buffer.put(self.phases[title], 1)
         for action in answer:
             found = self.answer_fields.get(type(action))
             if found is None:
-                sheet.add(self.answers[action], 1)
+                buffer.add(self.answers[action], 1)
             else:
-                sheet.add(found[0], 1)
-                (<Writer?>found[1]).write(action, sheet)
+                buffer.add(found[0], 1)
+                (<Writer?>found[1]).write(action, buffer)
         if question is not None:
             found = self.questions[type(question)]
-            sheet.put(found[0], 1)
-            (<Writer?>found[1]).write(question, sheet)
-            if found[2] and 0 <= question.x < sheet.width and 0 <= question.y < sheet.height:
-                sheet.mark(self.cell_plane, question.x, question.y)
+            buffer.put(found[0], 1)
+            (<Writer?>found[1]).write(question, buffer)
+            if found[2] and 0 <= question.x < buffer.width and 0 <= question.y < buffer.height:
+                buffer.mark(self.cell_plane, question.x, question.y)
         return 0
 
     cdef int effect(self, started) except -1:
-        self.sheet.add(self.effects[started.effect], 1)
+        self.buffer.add(self.effects[started.effect], 1)
         if started.seat is not None:
-            self.sheet.add(self.effect_seat_at + checked(started.seat, self.players), 1)
+            self.buffer.add(self.effect_seat_at + checked(started.seat, self.players), 1)
         return 0
 
     cdef int body(self, state) except -1:
-        self.state.write(state, self.sheet)
+        self.state.write(state, self.buffer)
         for extra in self.extras:
-            (<Writer>extra).write(state, self.sheet)
+            (<Writer>extra).write(state, self.buffer)
         return 0
 
     cdef int follow(self, state) except -1:
@@ -240,7 +243,7 @@ cdef class Observer:
         if same(key, self.key):
             return 0
         self.key = None
-        game = self.plan.game
+        game = self.layout.game
         try:
             planes = game.planes(SimpleNamespace(state=stripped(state, self.reads)))
         except AttributeError as error:
@@ -257,16 +260,16 @@ cdef class Observer:
         cdef int plane
         cdef dict given = planes if type(planes) is dict else dict(planes)
         if len(given) != len(self.own):
-            raise fickle(self.plan.game, given, self.own)
+            raise fickle(self.layout.game, given, self.own)
         for name, cells in given.items():
             plane = self.own.get(name, -1)
             if plane < 0:
-                raise fickle(self.plan.game, given, self.own)
+                raise fickle(self.layout.game, given, self.own)
             if self.plane_size and cells is not self.painted[plane - self.first_own]:
                 self.painted[plane - self.first_own] = UNPAINTED
                 out = <char*>self.image + (plane - self.first_own) * self.plane_size
                 memset(out, 0, self.plane_size)
-                self.sheet.paint_on(out, plane, cells)
+                self.buffer.paint_on(out, plane, cells)
                 self.painted[plane - self.first_own] = cells
         return 0
 

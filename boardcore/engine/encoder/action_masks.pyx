@@ -11,7 +11,7 @@ from cpython.number cimport PyNumber_Index
 from libc.string cimport memset
 
 from boardcore.engine.moves.offers cimport Actions, Each
-from boardcore.engine.tensors.writers cimport ints, packed
+from boardcore.engine.encoder.writers cimport ints, packed
 from boardcore.grid._bits cimport Layout, lowest, word
 from boardcore.grid._cells cimport AnyGrid, AnySet, is_set
 from boardcore.grid._placements cimport MAX_FORMS, Placements
@@ -24,7 +24,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Field:
+cdef class FieldTerms:
     """The term of each value of one field. A value that the field cannot hold has -1."""
 
     cdef dict terms
@@ -53,7 +53,7 @@ cdef class Field:
 
 cdef bytes table_for(tuple fields, int first, int width, AnyGrid grid, bint spots):
     """The term of each cell of a grid, or of each spot, as it fills some fields."""
-    cdef Field field = fields[first]
+    cdef FieldTerms field = fields[first]
     cdef const Layout* box = &grid.layout
     cdef int shape = 2 * width + spots
     if field.grid is grid and field.width == shape:
@@ -67,7 +67,7 @@ cdef bytes table_for(tuple fields, int first, int width, AnyGrid grid, bint spot
                 for x in range(box.left, box.left + box.width):
                     values = tuple([x, y, turn][:2 + spots])
                     parts = [
-                        (<Field>fields[first + i]).term(value)
+                        (<FieldTerms>fields[first + i]).term(value)
                         for i, value in enumerate(values if width > 1 else (values,))
                     ]
                     terms.append(-1 if -1 in parts else sum(parts))
@@ -101,7 +101,7 @@ cdef void set_sums(unsigned char* mask, const int* terms, int factors) noexcept:
 
 
 @cython.final
-cdef class Numbering:
+cdef class ActionMasks:
     def __cinit__(self, game):
         self.game, self.codec = game, game._engine.codec
         if self.codec.size >= 2**31:
@@ -110,13 +110,13 @@ cdef class Numbering:
         for cls, (kind, start) in self.codec.by_class.items():
             fields, stride = [], 1
             for name, values in reversed(kind.ranges.items()):
-                fields.insert(0, Field(kind, name, stride))
+                fields.insert(0, FieldTerms(kind, name, stride))
                 stride *= len(values)
             if tuple(kind.ranges) == cls.__struct_fields__:
                 self.kinds[cls] = start, tuple(fields)
 
     def __reduce__(self):
-        return Numbering, (self.game,)
+        return ActionMasks, (self.game,)
 
     def __deepcopy__(self, memo):
         return self
@@ -211,7 +211,7 @@ cdef class Numbering:
                     end = list_bits((<AnySet>factor).bits, box.words, ints(table), end)
                 else:
                     for value in factor:
-                        end[0] = (<Field>fields[first]).term(value)
+                        end[0] = (<FieldTerms>fields[first]).term(value)
                         end += 1
                 count[0] = end - count - 1
                 first += width

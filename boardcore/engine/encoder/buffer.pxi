@@ -5,22 +5,22 @@ cdef bytes packed(numbers):
 
 
 @cython.final
-cdef class Sheet:
+cdef class Buffer:
     cdef int stray(self, int at, double value) except -1:
         if self.loose is not None:
             self.loose[at] = self.loose.get(at, 0) + value
         elif self.where[at] == NEVER and value:
             raise RulesError(
-                f"{self.plan.game.name}: {self.plan.allotted[at]} is in view, though the compact "
-                "observation found no rule that could show it: name the field in the call, as in "
-                "t.reveal(player.hand), or do without compact"
+                f"{self.layout.game.name}: {self.layout.allotted[at]} is in view, though the "
+                "compact observation found no rule that could show it: name the field in the "
+                "call, as in t.reveal(player.hand), or give an observation= without compact"
             )
         return 0
 
     cdef int refuse_cell(self, int plane, x, y) except -1:
         raise RulesError(
-            f"{self.plan.game.name}: {self.plan.allotted_planes[plane]} has the cell {x},{y}, but "
-            f"the grids at set-up fit {self.width} x {self.height}: "
+            f"{self.layout.game.name}: {self.layout.allotted_planes[plane]} has the cell {x},{y}, "
+            f"but the grids at set-up fit {self.width} x {self.height}: "
             "give planes() one of the full size"
         )
 
@@ -47,7 +47,7 @@ cdef class Sheet:
         if not is_set(cells) or (<AnySet>cells).grid is None:
             if not cells:
                 return 0
-            name = self.plan.allotted_planes[plane]
+            name = self.layout.allotted_planes[plane]
             raise RulesError(f"{name} must be a set of cells, not {quoted(cells)}")
         cdef const Layout* grid = &(<AnySet>cells).grid.layout
         cdef bint alike = grid.width == self.width and grid.height <= self.height

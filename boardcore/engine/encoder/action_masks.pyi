@@ -4,7 +4,7 @@ from boardcore.engine.game import Game
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.offers import Actions
 
-class Numbering:
+class ActionMasks:
     """A game's action ids, for many actions at once."""
 
     size: int

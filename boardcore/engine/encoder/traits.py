@@ -7,12 +7,13 @@ from math import inf, isfinite
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from boardcore import Among, BoardcoreError, Game, RulesError
-from boardcore.adapters._features import Features
+from boardcore.engine.encoder.entries import Entries
+from boardcore.engine.encoder.writers import TraitsWriter, Writer
+from boardcore.engine.game import Game
 from boardcore.engine.internal import compiled, pools
-from boardcore.engine.moves.action import word
+from boardcore.engine.moves.action import Among, word
 from boardcore.engine.state.annotations import field_types, unwrap
-from boardcore.engine.tensors.writers import Sums, Writer
+from boardcore.errors import BoardcoreError, RulesError
 from boardcore.extras import require
 from boardcore.support.messages import blame, one_of, quoted
 
@@ -40,12 +41,14 @@ class Traits(NamedTuple):
 def of_items(game: Game[Any], pool: str) -> dict[Any, Amounts]:
     """The amount of each trait that each item of a pool has."""
     labels = pools(game)[pool].labels
-    given: dict[Any, Any] = dict.fromkeys(labels)
-    if callable(game.traits):  # an older game may have something else of this name
-        try:
-            given = {item: game.traits(pool, item) for item in labels}
-        except Exception as error:
-            raise blame(game.name, error) from error
+    if not callable(game.traits):
+        raise RulesError(
+            f"{game.name}: traits is a method, traits(self, pool, item), not {quoted(game.traits)}"
+        )
+    try:
+        given: dict[Any, Any] = {item: game.traits(pool, item) for item in labels}
+    except Exception as error:
+        raise blame(game.name, error) from error
     if None in given.values():
         tabled = _from_tables(game, pool, set(map(word, labels.values())))
         given |= {i: tabled.get(word(labels[i]), {}) for i in labels if given[i] is None}
@@ -109,7 +112,7 @@ def _names(rows: Iterable[Amounts]) -> list[str]:
     return sorted({name for amounts in rows for name in amounts})
 
 
-def sum_writers(features: Features) -> Iterator[Writer]:
+def sum_writers(features: Entries) -> Iterator[Writer]:
     """Allot, for each zone, the totals of its items' traits."""
     by_pool = {name: of_items(features.game, name) for name in pools(features.game)}
     for zone, name in features.zone_names.items():
@@ -126,7 +129,9 @@ def sum_writers(features: Features) -> Iterator[Writer]:
                 f"sum({name}).{trait}", high, low, features.viewers(zone)
             )
         if places:
-            yield Sums(zone, {i: {places[t]: n for t, n in traits[i].items() if n} for i in stock})
+            yield TraitsWriter(
+                zone, {i: {places[t]: n for t, n in traits[i].items() if n} for i in stock}
+            )
 
 
 def _by_label(game: Game[Any], pool: str) -> dict[Any, Amounts]:

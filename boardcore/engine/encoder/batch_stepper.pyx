@@ -8,8 +8,8 @@ from libc.string cimport memcpy
 from boardcore.engine.moves.offers cimport Actions
 from boardcore.engine.play.table cimport Table
 from boardcore.engine.state.rng cimport Rng
-from boardcore.engine.tensors.numbering cimport Numbering
-from boardcore.engine.tensors.observing cimport Observer
+from boardcore.engine.encoder.action_masks cimport ActionMasks
+from boardcore.engine.encoder.observer cimport Observer
 from boardcore.grid._bits cimport popcount
 
 from boardcore.errors import BoardcoreError, RulesError
@@ -65,7 +65,7 @@ cdef Py_ssize_t count_set(const unsigned char* mask, Py_ssize_t size) noexcept:
 @cython.final
 cdef class Stepper:
     cdef object game, pay
-    cdef Numbering numbering
+    cdef ActionMasks numbering
     cdef readonly list matches
     cdef list observers, seeds, offers
     cdef Py_ssize_t first, size
@@ -75,11 +75,11 @@ cdef class Stepper:
     cdef unsigned char[:, ::1] legal, masks, planes
     cdef float[:, ::1] features, rewards
 
-    def __cinit__(self, plan, dict arrays not None, rows, pay, int64_t max_steps):
-        self.game, self.pay, self.max_steps = plan.game, pay, max_steps
+    def __cinit__(self, layout, dict arrays not None, rows, pay, int64_t max_steps):
+        self.game, self.pay, self.max_steps = layout.game, pay, max_steps
         self.first, self.size = rows.start, len(rows)
-        self.numbering = Numbering(plan.game)
-        self.observers = [Observer(plan, 1) for _ in rows]
+        self.numbering = ActionMasks(layout.game)
+        self.observers = [Observer(layout, 1) for _ in rows]
         self.matches, self.offers = [None] * self.size, [None] * self.size
         own = {name: array[rows.start:rows.stop] for name, array in arrays.items()}
         self.ids, self.seats, self.counts = own["ids"], own["seats"], own["counts"]
@@ -140,12 +140,13 @@ cdef class Stepper:
         result = (<Table>match._table)._result
         if result is not None:
             rewards = self.pay(result)
-            for seat in range(self.rewards.shape[1]):
-                self.rewards[row, seat] = rewards[seat]
         elif self.steps[row] == self.max_steps:
+            rewards = self.pay.forfeit(match)
             self.truncated[row] = True
         else:
             return 0
+        for seat in range(self.rewards.shape[1]):
+            self.rewards[row, seat] = rewards[seat]
         self.ended[row] = True
         return self.deal(row)
 

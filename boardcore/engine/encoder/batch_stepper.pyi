@@ -1,7 +1,5 @@
-from collections.abc import Callable
 from typing import Any
 
-from boardcore.engine.moves.result import Result
 from boardcore.engine.play.match import Match
 from boardcore.engine.state.rng import Rng
 
@@ -12,16 +10,19 @@ def draw_legal(legal: Any, counts: Any, rng: Rng, ids: Any) -> None:
     """Put in `ids` one of each row's legal ids, of which it has `counts`."""
 
 class Stepper:
-    """Plays some rows of a batch. `arrays` are the whole batch's; 0 is no limit of steps."""
+    """Plays some rows of a batch. `arrays` are the whole batch's; 0 is no limit of steps.
+
+    `pay(result)` gives each seat's reward, and `pay.forfeit(match)` that of a match cut short.
+    """
 
     matches: list[Match[Any]]
 
     def __init__(
         self,
-        plan: Any,
+        layout: Any,
         arrays: dict[str, Any],
         rows: range,
-        pay: Callable[[Result], list[float]],
+        pay: Any,
         max_steps: int,
     ) -> None: ...
     def reset(self, seed: int) -> None: ...

@@ -9,6 +9,7 @@ import msgspec
 
 from boardcore import Game, LoadError
 from boardcore.engine.components.options import checked_options, option_data
+from boardcore.engine.encoder.words import FULL, PLAIN
 from boardcore.engine.game import reloaded
 from boardcore.engine.internal import keywords_of, replaced_tables
 from boardcore.engine.plugins.registry import registry
@@ -17,7 +18,15 @@ from boardcore.extras import require
 Flat = bool | int | float | str
 
 _NONE = "none"  # older versions of OpenSpiel cannot read an empty string back
-_RESERVED = ("name", "reward", "max_steps")
+MAX_STEPS = 10_000
+KEYWORDS: dict[str, Any] = {
+    "reward": "outcome",
+    "max_steps": MAX_STEPS,
+    "chance": "explicit",
+    "observation": FULL,
+    "recall": False,
+}
+"""The adapter's own parameters, with their defaults."""
 
 
 def _flat(value: Any) -> Flat | None:
@@ -43,7 +52,7 @@ def defaults(cls: type[Game[Any]]) -> dict[str, Flat]:
         "expansions": _NONE,
     }
     for name, value in option_data(cls.options).items():
-        if name not in _RESERVED and (flat := _flat(value)) is not None:
+        if name not in ("name", *KEYWORDS) and (flat := _flat(value)) is not None:
             found[name] = flat
     return found
 
@@ -54,6 +63,11 @@ def _options(cls: type[Game[Any]], parameters: Mapping[str, Flat]) -> dict[str, 
         for name, default in defaults(cls).items()
         if name not in ("players", "expansions") and parameters[name] != default
     }
+
+
+def keywords_in(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    found = {name: parameters[name] for name in KEYWORDS}
+    return found | {"observation": PLAIN} if found["observation"] == _NONE else found
 
 
 def from_parameters(cls: type[Game[Any]], parameters: Mapping[str, Any]) -> Game[Any]:

@@ -1,7 +1,7 @@
 # Writers for zones: the only ones that meet secrets.
 
 @cython.final
-cdef class Held(Writer):
+cdef class ZoneWriter(Writer):
     cdef Zone zone
     cdef int size_at, groups_at
     cdef dict places
@@ -18,27 +18,27 @@ cdef class Held(Writer):
         if zone.pool is not None:
             self.by_bit = packed([places.get(item, -1) for item in zone.pool.items])
 
-    cdef int write(self, value, Sheet sheet) except -1:
+    cdef int write(self, value, Buffer buffer) except -1:
         cdef int number = 0
         if type(value) is UNSEEN:
-            return sheet.put(self.size_at, value.count)
+            return buffer.put(self.size_at, value.count)
         if self.zone.single:
-            sheet.put(self.size_at, value is not None)
-            if value is not None and not sheet.hides(self.zone.number):
-                sheet.add(self.place_of(value), 1)
+            buffer.put(self.size_at, value is not None)
+            if value is not None and not buffer.hides(self.zone.number):
+                buffer.add(self.place_of(value), 1)
         elif self.group_places is not None:  # and so it is public
-            sheet.put(self.groups_at, len(value))
+            buffer.put(self.groups_at, len(value))
             for group in value:
                 number += 1
-                sheet.add(self.size_at, len(group))
+                buffer.add(self.size_at, len(group))
                 for item in group:
-                    sheet.add(self.place_of(item), 1)
-                    sheet.put(self.group_places[item], number)
+                    buffer.add(self.place_of(item), 1)
+                    buffer.put(self.group_places[item], number)
         else:
-            sheet.put(self.size_at, len(value))
-            if not sheet.hides(self.zone.number):
+            buffer.put(self.size_at, len(value))
+            if not buffer.hides(self.zone.number):
                 for item in value:
-                    sheet.add(self.place_of(item), 1)
+                    buffer.add(self.place_of(item), 1)
         return 0
 
     cdef inline int place_of(self, item) except -1:
@@ -56,7 +56,7 @@ cdef class Held(Writer):
 
 
 @cython.final
-cdef class Sums(Writer):
+cdef class TraitsWriter(Writer):
     cdef Zone zone
     cdef bytes starts, places, amounts  # an item's traits run from its start to the next item's
 
@@ -69,21 +69,21 @@ cdef class Sums(Writer):
         self.zone, self.amounts = zone, amounts.tobytes()
         self.starts, self.places = packed(starts), packed(places)
 
-    cdef int write(self, state, Sheet sheet) except -1:
+    cdef int write(self, state, Buffer buffer) except -1:
         cdef Pool pool = self.zone.pool
         cdef const double* amounts = <const double*><const char*>self.amounts
         cdef int bit, i
-        if sheet.hides(self.zone.number) or type(self.zone.value(state)) is UNSEEN:
+        if buffer.hides(self.zone.number) or type(self.zone.value(state)) is UNSEEN:
             return 0
         for item in self.zone.read(state):
             bit = bit_of(pool, item)
             for i in range(ints(self.starts)[bit], ints(self.starts)[bit + 1]):
-                sheet.add(ints(self.places)[i], amounts[i])
+                buffer.add(ints(self.places)[i], amounts[i])
         return 0
 
 
 @cython.final
-cdef class Remembered(Writer):
+cdef class MemoryWriter(Writer):
     cdef Pool pool  # None for a zone of values, such as dice
     cdef tuple zones
     cdef dict index_of  # by a zone's number
@@ -101,28 +101,28 @@ cdef class Remembered(Writer):
             for kind in range(3)
         ]
 
-    cdef int write(self, state, Sheet sheet) except -1:
+    cdef int write(self, state, Buffer buffer) except -1:
         cdef Py_ssize_t z, count = len(self.zones)
         cdef int* sizes = <int*>PyMem_Calloc(count + (count + 2) * self.items, sizeof(int))
         if sizes == NULL:
             raise MemoryError
         try:
             for z in range(count):  # a zone in sight counts as empty
-                if sheet.hides((<Zone>self.zones[z]).number):
+                if buffer.hides((<Zone>self.zones[z]).number):
                     sizes[z] = len((<Zone>self.zones[z]).read(state))
-            self.read_notes(sheet, sizes, sizes + count)
+            self.read_notes(buffer, sizes, sizes + count)
             if self.pool is not None:
-                self.read_rows(state, sheet, sizes, sizes + count)
+                self.read_rows(state, buffer, sizes, sizes + count)
             for z in range(count * self.items):
                 if sizes[count + z] and ints(self.surely)[z] >= 0:
-                    sheet.add(ints(self.surely)[z], sizes[count + z])
+                    buffer.add(ints(self.surely)[z], sizes[count + z])
         finally:
             PyMem_Free(sizes)
         return 0
 
-    cdef int read_notes(self, Sheet sheet, const int* sizes, int* sure) except -1:
+    cdef int read_notes(self, Buffer buffer, const int* sizes, int* sure) except -1:
         """Count, by zone and item, the copies that the viewer has followed there."""
-        cdef Places places = (<Knowledge?>sheet.known).places_of(sheet.viewer)
+        cdef Places places = (<Knowledge?>buffer.known).places_of(buffer.viewer)
         cdef Note note
         cdef int i, z, item, at, depth
         for i in range(0 if places is None else places.count):
@@ -133,14 +133,14 @@ cdef class Remembered(Writer):
                 continue
             sure[z * self.items + item] += 1
             at, depth = ints(self.depth)[z * self.items + item], sizes[z] - note.place
-            if note.place != LOOSE and at >= 0 and sheet.where[at] >= 0:
-                if not 0 < sheet.numbers[sheet.where[at]] < depth:
-                    sheet.put(at, depth)
+            if note.place != LOOSE and at >= 0 and buffer.where[at] >= 0:
+                if not 0 < buffer.numbers[buffer.where[at]] < depth:
+                    buffer.put(at, depth)
         return 0
 
-    cdef int read_rows(self, state, Sheet sheet, const int* sizes, int* sure) except -1:
+    cdef int read_rows(self, state, Buffer buffer, const int* sizes, int* sure) except -1:
         """Share out the other unseen copies. `sure` has room for two more counts of each item."""
-        cdef Knowledge known = <Knowledge>sheet.known
+        cdef Knowledge known = <Knowledge>buffer.known
         cdef Py_ssize_t z, at, count = len(self.zones)
         cdef int* free = sure + count * self.items
         cdef int* homes = free + self.items
@@ -149,24 +149,24 @@ cdef class Remembered(Writer):
         cdef Zone zone
         memcpy(free, self.pool.copies, self.items * sizeof(int))
         for zone in self.pool.zones:
-            if not sheet.hides(zone.number):
+            if not buffer.hides(zone.number):
                 for item in zone.read(state):
                     free[bit_of(self.pool, item)] -= 1
         for z in range(count):
-            row = known.row(sheet.viewer, <Zone>self.zones[z])
+            row = known.row(buffer.viewer, <Zone>self.zones[z])
             for bit in range(self.items if sizes[z] else 0):
                 free[bit] -= sure[z * self.items + bit]
                 homes[bit] += has(row, bit)
         for z in range(count):
-            row = known.row(sheet.viewer, <Zone>self.zones[z])
+            row = known.row(buffer.viewer, <Zone>self.zones[z])
             for bit in range(self.items if sizes[z] else 0):
                 at = z * self.items + bit
                 if ints(self.maybe)[at] < 0:
                     continue
                 if free[bit] > 0 and has(row, bit):
-                    sheet.add(ints(self.maybe)[at], sure[at] + free[bit])
+                    buffer.add(ints(self.maybe)[at], sure[at] + free[bit])
                     if homes[bit] == 1:
                         sure[at] += free[bit]
                 elif sure[at]:
-                    sheet.add(ints(self.maybe)[at], sure[at])
+                    buffer.add(ints(self.maybe)[at], sure[at])
         return 0

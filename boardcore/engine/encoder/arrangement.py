@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from boardcore.engine.encoder.writers import Placeless
+
 _MARK = "\0"
-_SKIPPED, _NEVER = -1, -2  # as in writers.pxd
 EVERYONE = -1
 
 
-class Entry(NamedTuple):
+class Allotted(NamedTuple):
     """A feature or a plane, as it was allotted."""
 
     name: str
@@ -40,7 +41,7 @@ class Arrangement:
     """The entries that a learner gets, and for each viewer a table of where allotted ones go."""
 
     def __init__(
-        self, entries: Sequence[Entry], players: int, *, relative: bool, compact: bool
+        self, entries: Sequence[Allotted], players: int, *, relative: bool, compact: bool
     ) -> None:
         viewers = range(players + 1)
         counts: Counter[str] = Counter()
@@ -52,7 +53,7 @@ class Arrangement:
         seen = [keys] * len(viewers)
         if relative:
             seen = [[(_from_seat(name, v, players), n) for name, n in keys] for v in viewers]
-        meant: dict[tuple[str, int], dict[int, Entry]] = {}
+        meant: dict[tuple[str, int], dict[int, Allotted]] = {}
         for viewer in viewers if relative or compact else viewers[:1]:
             for key, entry in zip(seen[viewer], entries, strict=True):
                 meant.setdefault(key, {})[viewer] = entry
@@ -64,7 +65,7 @@ class Arrangement:
         for key, by_viewer in meant.items():
             fixed = {_constant(by_viewer.get(v), v) for v in viewers} if compact else {None}
             if len(fixed) == 1 and None not in fixed:
-                places[key] = _NEVER if fixed == {0} else _SKIPPED
+                places[key] = Placeless.NEVER if fixed == {0} else Placeless.SKIPPED
                 continue
             lacking = [0] * (relative and len(by_viewer) < len(viewers))
             places[key] = len(self.names)
@@ -74,7 +75,7 @@ class Arrangement:
         self.where = tuple(array("i", map(places.__getitem__, keys)).tobytes() for keys in seen)
 
 
-def _constant(entry: Entry | None, viewer: int) -> float | None:
+def _constant(entry: Allotted | None, viewer: int) -> float | None:
     if entry is None or not entry.viewers >> viewer & 1 or entry.low == entry.high == 0:
         return 0
     return entry.constant

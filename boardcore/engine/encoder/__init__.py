@@ -1,0 +1,5 @@
+"""Observations and masks for learners.
+
+`layout` allots the entries of a game's observation once. The compiled `observer` then fills them
+in, straight from a match, with the tree of `writers` that the layout made.
+"""

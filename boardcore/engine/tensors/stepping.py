@@ -1,0 +1,3 @@
+from boardcore.engine.encoder.batch_stepper import Stepper
+
+__all__ = ["Stepper"]
