@@ -52,13 +52,14 @@ def test_a_resample_leaves_the_observation_unchanged(game):
         assert np.array_equal(encoder.encode(match.view(seat)), encoder.encode(sample.view(seat)))
 
 
-def test_each_decision_of_a_seat_looks_different_from_its_last(game):
-    encoder, before = Encoder(game), None
+def test_each_decision_looks_different_from_the_last_unless_the_view_is_the_same(game):
+    encoder, last_view, last = Encoder(game), None, None
     for match in positions(game):
         if not match.over:
-            now = encoder.encode(match.view(match.to_act[0]))
-            assert not np.array_equal(now, before), match.history[-1]
-            before = now
+            view = replace(match.view(match.to_act[0]), step=0)
+            now = encoder.encode(view)
+            assert np.array_equal(now, last) == (view == last_view), match.history[-1]
+            last_view, last = view, now
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti", Fair])

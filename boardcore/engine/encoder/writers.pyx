@@ -9,7 +9,6 @@ cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport PyObject
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
 
 from boardcore.engine.state.knowledge cimport Knowledge
 from boardcore.engine.state.places cimport AMONG, LOOSE, Note, Places

@@ -103,25 +103,30 @@ cdef class MemoryWriter(Writer):
 
     cdef int write(self, state, Buffer buffer) except -1:
         cdef Py_ssize_t z, count = len(self.zones)
-        cdef int* sizes = <int*>PyMem_Calloc(count + (count + 2) * self.items, sizeof(int))
+        cdef int* sizes = <int*>PyMem_Calloc(count + 2 * self.items, sizeof(int))
         if sizes == NULL:
             raise MemoryError
+        cdef int* placed = sizes + count  # by item, the copies whose zone the viewer knows
         try:
             for z in range(count):  # a zone in sight counts as empty
                 if buffer.hides((<Zone>self.zones[z]).number):
                     sizes[z] = len((<Zone>self.zones[z]).read(state))
-            self.read_notes(buffer, sizes, sizes + count)
+            self.write_followed(buffer, sizes, placed)
             if self.pool is not None:
-                self.read_rows(state, buffer, sizes, sizes + count)
-            for z in range(count * self.items):
-                if sizes[count + z] and ints(self.surely)[z] >= 0:
-                    buffer.add(ints(self.surely)[z], sizes[count + z])
+                self.write_others(state, buffer, sizes, placed, placed + self.items)
         finally:
             PyMem_Free(sizes)
         return 0
 
-    cdef int read_notes(self, Buffer buffer, const int* sizes, int* sure) except -1:
-        """Count, by zone and item, the copies that the viewer has followed there."""
+    cdef inline int tell(self, Buffer buffer, Py_ssize_t at, int copies, bint sure) except -1:
+        if ints(self.maybe)[at] >= 0:
+            buffer.add(ints(self.maybe)[at], copies)
+        if sure and ints(self.surely)[at] >= 0:
+            buffer.add(ints(self.surely)[at], copies)
+        return 0
+
+    cdef int write_followed(self, Buffer buffer, const int* sizes, int* placed) except -1:
+        """The copies that the viewer has followed into a zone."""
         cdef Places places = (<Knowledge?>buffer.known).places_of(buffer.viewer)
         cdef Note note
         cdef int i, z, item, at, depth
@@ -131,42 +136,37 @@ cdef class MemoryWriter(Writer):
             item = note.item + AMONG if self.pool is None else note.item - self.pool.first
             if z < 0 or not (0 <= item < self.items and max(note.place, 0) < sizes[z]):
                 continue
-            sure[z * self.items + item] += 1
+            placed[item] += 1
+            self.tell(buffer, z * self.items + item, 1, True)
             at, depth = ints(self.depth)[z * self.items + item], sizes[z] - note.place
             if note.place != LOOSE and at >= 0 and buffer.where[at] >= 0:
                 if not 0 < buffer.numbers[buffer.where[at]] < depth:
                     buffer.put(at, depth)
         return 0
 
-    cdef int read_rows(self, state, Buffer buffer, const int* sizes, int* sure) except -1:
-        """Share out the other unseen copies. `sure` has room for two more counts of each item."""
+    cdef int write_others(
+        self, state, Buffer buffer, const int* sizes, int* placed, int* homes
+    ) except -1:
+        """The other unseen copies. `homes` counts the zones in which each item could be."""
         cdef Knowledge known = <Knowledge>buffer.known
-        cdef Py_ssize_t z, at, count = len(self.zones)
-        cdef int* free = sure + count * self.items
-        cdef int* homes = free + self.items
-        cdef int bit
+        cdef Pool pool = self.pool
+        cdef Py_ssize_t z, bit
         cdef const uint64_t* row
         cdef Zone zone
-        memcpy(free, self.pool.copies, self.items * sizeof(int))
-        for zone in self.pool.zones:
+        for zone in pool.zones:
             if not buffer.hides(zone.number):
                 for item in zone.read(state):
-                    free[bit_of(self.pool, item)] -= 1
-        for z in range(count):
+                    placed[bit_of(pool, item)] += 1
+        for z in range(len(self.zones)):
             row = known.row(buffer.viewer, <Zone>self.zones[z])
             for bit in range(self.items if sizes[z] else 0):
-                free[bit] -= sure[z * self.items + bit]
                 homes[bit] += has(row, bit)
-        for z in range(count):
+        for z in range(len(self.zones)):
             row = known.row(buffer.viewer, <Zone>self.zones[z])
             for bit in range(self.items if sizes[z] else 0):
-                at = z * self.items + bit
-                if ints(self.maybe)[at] < 0:
-                    continue
-                if free[bit] > 0 and has(row, bit):
-                    buffer.add(ints(self.maybe)[at], sure[at] + free[bit])
-                    if homes[bit] == 1:
-                        sure[at] += free[bit]
-                elif sure[at]:
-                    buffer.add(ints(self.maybe)[at], sure[at])
+                if has(row, bit) and placed[bit] < pool.copies[bit]:
+                    self.tell(
+                        buffer, z * self.items + bit, pool.copies[bit] - placed[bit],
+                        homes[bit] == 1,
+                    )
         return 0
