@@ -14,9 +14,9 @@ from math import prod
 from typing import Any
 
 from boardcore import BoardcoreError, Match, Result
-from boardcore.adapters._plan import Plan
+from boardcore.engine.encoder.batch_stepper import Stepper
+from boardcore.engine.encoder.layout import ObservationLayout
 from boardcore.engine.saves.document import unpickled
-from boardcore.engine.tensors.stepping import Stepper
 from boardcore.extras import require
 
 Shapes = dict[str, tuple[str, tuple[int, ...]]]
@@ -38,7 +38,9 @@ def _arrays(shapes: Shapes, memory: dict[str, Any] | None) -> dict[str, Any]:
 class Shares:
     """This process plays the first rows, while each worker plays its own."""
 
-    def __init__(self, plan: Plan, shapes: Shapes, count: int, pay: Pay, max_steps: int) -> None:
+    def __init__(
+        self, plan: ObservationLayout, shapes: Shapes, count: int, pay: Pay, max_steps: int
+    ) -> None:
         size = shapes["ids"][1][0]
         self._rows = [
             range(*ends) for ends in pairwise(size * n // count for n in range(count + 1))
@@ -158,7 +160,7 @@ def _watch(parent: Any) -> None:
 
 def _serve(
     pipe: Any,
-    plan: Plan,
+    plan: ObservationLayout,
     shapes: Shapes,
     memory: dict[str, Any],
     rows: range,

@@ -67,7 +67,7 @@ def test_a_roll_counts_at_its_average(bot, evaluated, prize, best):
 
 
 def test_one_sample_is_trusted_only_if_the_game_says_so():
-    for own, found in (1, {Say(0), Say(1)}), ("a plugin's own", {Say(1)}):
+    for own, found in (1, {Say(0), Say(1)}), (32, {Say(1)}):
         assert (
             choices("greedy", toy(bc.EachPlayer(lottery(60)), chance_samples=own).start(0)) == found
         )
@@ -148,3 +148,9 @@ def evaluations(*steps):
 def test_only_chance_that_matters_costs_much():
     assert evaluations() == 300
     assert evaluations(lambda t: t.roll() and None) < 600
+
+
+@pytest.mark.parametrize("given", ["many", 0, 10_001, True])
+def test_a_wrong_number_of_samples_is_an_error(given):
+    with pytest.raises(bc.RulesError, match="chance_samples is a whole number"):
+        choices("greedy", toy(bc.EachPlayer(lottery(60)), chance_samples=given).start(0))
