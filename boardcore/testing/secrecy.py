@@ -211,6 +211,8 @@ def _hidden(match: Match[Any], viewer: int | None, any_place: bool) -> dict[str,
         if not sees(match, viewer, zone):
             labels = zone.pool.labels if zone.pool else {}
             names = [{item, labels.get(item, item)} for item in zone.contents(match.state)]
+            if zone.top_shown and names:
+                names[-1] = set()
             places |= {f"{zone.name}[{i}]": each for i, each in enumerate(names)}
             places |= {f"{zone.name}[{-i}]": each for i, each in enumerate(names[::-1][:3], 1)}
             if any_place and 3 * len(names) <= len(set(labels.values())):

@@ -25,7 +25,7 @@ def with_field(hint, value):
         (dict[tuple[int, int], int], {}, "Mine.thing cannot be saved as JSON"),
         (Player | State, Player(), "Mine.thing cannot be told apart in a save"),
         (list[Own], [[]] * 3, "the same list as another zone"),
-        (list[list[Own]], [[[], [], []] for _ in range(3)], "named `players`"),
+        (list[list[Own]], [[[], [], []] for _ in range(3)], "declare that list as PerSeat"),
         (list, [], "Mine.thing is of type list"),
         (tuple[list[int], ...], (), "Mine.thing is a tuple of things that can change"),
         (list[int], (), "Mine.thing holds a tuple, against its annotation"),
@@ -39,23 +39,15 @@ def test_a_state_field_that_cannot_be_copied(hint, value, message):
         with_field(hint, value)
 
 
-class Unlisted(Speak):
-    pass
-
-
-class Noise(bc.Event):
-    pass
-
-
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
         (
-            lambda t: t.ask(0, globals()["Unlisted"]),
+            lambda t: t.ask(0, type("Unlisted", (Speak,), {})),
             "unknown follow-up Unlisted: list its class in Other.follow_ups",
         ),
         (lambda t: t.ask(7, Speak), "no seat 7"),
-        (lambda t: t.emit(globals()["Noise"]()), "unknown event Noise"),
+        (lambda t: t.emit(type("Noise", (bc.Event,), {})()), "unknown event Noise"),
         (lambda t: t.count("day"), "no node named 'day'"),
         (lambda t: t.zone("dek"), "no zone 'dek': did you mean deck"),
         (lambda t: t.zone("hand"), "say which seat's"),

@@ -48,15 +48,15 @@ class Discovery:
         self._scopes: deque[dict[str, Any]] = deque()
         self._other_games: list[Any] = []
         self._look([*roots, self._attributes])
-        self.held = set(self.found)
-        """Those that the game holds itself, which cannot be another game's."""
+        self.held = {each for each in self.found if isinstance(each, Effect)}
+        """The effects that the game holds itself, which cannot be another game's."""
         for cls in type(game).__mro__:
             self._is_rules(_scope_of(cls))
         while self._scopes:
             # A name that is defined again, as in a notebook, is likeliest to mean the latest.
             scope = reversed(list(self._scopes.popleft().items()))
             self._look([value for name, value in scope if not name.startswith("__")])
-        self.has_neighbours = bool(self._other_games) or "<locals>" in type(game).__qualname__
+        self.has_neighbours = bool(self._other_games) or not _is_top_level(type(game))
         """Whether its modules may serve other games too."""
         self._drop_neighbours_effects()
 
@@ -90,11 +90,13 @@ class Discovery:
                 values += self._inside(value)
 
     def _is_rules(self, scope: dict[str, Any]) -> bool:
-        """Only the game's own package is searched, and modules that use boardcore."""
+        """It searches the game's package, and modules that use boardcore outside other games'."""
         if id(scope) not in self._verdicts:
             package = _package(scope.get("__name__"))
             self._verdicts[id(scope)] = verdict = package in self._packages or (
-                package != "boardcore" and any(map(_uses_boardcore, list(scope.values())))
+                package != "boardcore"
+                and not hasattr(sys.modules.get(package), "boardcore_games")
+                and any(map(_uses_boardcore, list(scope.values())))
             )
             if verdict:
                 self._scopes.append(scope)
@@ -162,6 +164,10 @@ _NO_SCOPE: dict[str, Any] = {}
 
 def _scope_of(cls: type) -> dict[str, Any]:
     return getattr(sys.modules.get(cls.__module__), "__dict__", _NO_SCOPE)
+
+
+def _is_top_level(cls: type) -> bool:
+    return _scope_of(cls).get(cls.__name__) is cls
 
 
 def _package(module: object) -> str:

@@ -74,13 +74,12 @@ class Program:
         for listed in (*game.follow_ups, *game.events):
             self._add(listed)
         discovery = Discovery(game, [*steps, *_added_by(game.expansions)])
-        # A game that lists its own has said that its modules hold more than it needs.
-        lenient = discovery.has_neighbours or game.follow_ups or game.events
         for each in discovery.found:
-            if lenient and not (isinstance(each, Effect) and each in discovery.held):
-                self._add_if_it_fits(each)
-            else:
+            # A rule that uses a misfit is told why it is one. But a trigger is never asked for.
+            if each in discovery.held or (isinstance(each, When) and not discovery.has_neighbours):
                 self._add(each)
+            else:
+                self._add_if_it_fits(each)
         whens = [effect for effect in self.effects if isinstance(effect, When)]
         self.triggers = Triggers(sorted(whens, key=lambda when: when.name), self._layout)
         self._functions, self._queued = discovery.functions(), dict[object, Site]()

@@ -45,7 +45,7 @@ def test_a_sealed_pick_tells_nothing_but_what_moves():
     play(match, "pick 3")
     assert (offered(match), match.state.notes) == (["pick 0", "pick 1", "pick 2"], [])
     play(match, "pick 1")
-    assert (match.to_act, match.state.discards) == ((1,), [1, 3])
+    assert (match.to_act, match.state.discards) == ((1,), [3, 1])
     assert match.events(1)[-1] == bc.Moved("players[0].hand", "discards", 2, None)
 
 
@@ -169,3 +169,25 @@ def test_a_deal_may_count_and_reshuffle_for_each_seat():
     match = toy(bc.Deal(lambda t, seat: seat + 1, "deck", "hand"), again).start(0)
     assert [len(player.pack) for player in match.state.players] == [0, 0, 1]
     assert len(match.state.row) == 5
+
+
+@pytest.mark.parametrize("sealed", [False, True])
+@pytest.mark.parametrize("order", [[1, 3], [3, 1]])
+def test_items_move_in_the_order_picked(sealed, order):
+    match = picking(to="deck", count=2, sealed=sealed)
+    play(match, *(f"pick {card}" for card in order))
+    assert match.state.deck[-2:] == order
+
+
+@pytest.mark.parametrize("sealed", [False, True])
+def test_the_rest_can_go_elsewhere(sealed):
+    match = picking(to="pack", rest="discards", count=2, sealed=sealed)
+    play(match, "pick 3", "pick 1")
+    assert (match.state.players[0].hand, sorted(match.state.discards)) == ([], [0, 2])
+
+
+def test_a_draft_takes_a_pick():
+    game = toy(bc.Draft(bc.Pick("pack", to="hand", count=2), deck="deck", deal=5))
+    match = game.start(0)
+    match.playout(0)
+    assert len(match.history) == 3 * 4 and {len(p.hand) for p in match.state.players} == {5}

@@ -256,14 +256,15 @@ def test_follow_ups_and_events_are_found(step, members):
     check_game(match.game, games=1, seconds=0)
 
 
-def test_what_no_rule_asks_takes_no_action_ids():
-    unused = toy(TALK, unused=ask_hidden)
-    lists = toy(TALK, bc.If(lambda t: False, ask_hidden), follow_ups=[Speak])
-    assert unused.num_actions == lists.num_actions == toy(TALK).num_actions
+def test_action_ids_go_by_name_whatever_the_flow_and_the_lists():
+    games = toy(TALK), toy(TALK, ask_hidden), toy(TALK, follow_ups=[Hidden])
+    assert len({(game.num_actions, game.action_id(Say("a"))) for game in games}) == 1
 
 
-def test_what_is_found_is_numbered_last():
-    assert toy(TALK, ask_hidden).action_id(Say("a")) == toy(TALK).action_id(Say("a"))
+def test_a_list_of_follow_ups_adds_to_those_in_the_modules():
+    match = toy(ask_hidden, follow_ups=[Speak], events=[]).start(0)
+    play(match, "card 0")
+    assert match.events(0)[-1] == Noise()
 
 
 class Boast(bc.Decision):
@@ -324,4 +325,4 @@ def test_the_kit_refuses_a_forced_move_that_tells_of_a_hand():
 
 
 def test_the_kit_names_an_effect_that_never_ran():
-    assert check_game(toy(TALK, kept=SPIN), games=3).unreached == ("spin",)
+    assert "spin" in check_game(toy(TALK, kept=SPIN), games=3).unreached

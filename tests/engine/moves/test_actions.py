@@ -55,7 +55,7 @@ GAME = toy(bc.EachPlayer(Anything))
 
 
 def test_every_id_round_trips_through_text_and_json():
-    assert GAME.num_actions == 8 + 24 + 24 + 1
+    assert GAME.num_actions == (8 + 24 + 24 + 1) + (3 + 20)  # and those of the toy's module
     for number in range(GAME.num_actions):
         action = GAME.action_from_id(number)
         assert GAME.action_id(action) == number
@@ -113,10 +113,10 @@ def test_look_alike_values_never_reach_the_log():
         (GAME.decode_action, '{"type": "fly"}', "no action has type 'fly'"),
         (GAME.decode_action, '{"type": "pass", "x": 1}', "unknown field"),
         (GAME.decode_action, {"type": "lay", "x": 9, "y": 0, "orientation": 0}, "9 is no x"),
-        (GAME.action_from_id, -1, "from 0 to 56"),
-        (GAME.action_from_id, 57, "from 0 to 56"),
+        (GAME.action_from_id, -1, "from 0 to 79"),
+        (GAME.action_from_id, 80, "from 0 to 79"),
         (GAME.action_from_id, "1", "whole number"),
-        (GAME.action_id, Say("a"), "not an action of this game"),
+        (GAME.action_id, bc.DONE, "not an action of this game"),
         (GAME.action_id, Lay([], 0, 0), "is no x"),
     ],
     ids=lambda value: str(getattr(value, "__name__", value))[:20],

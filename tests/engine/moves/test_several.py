@@ -67,6 +67,10 @@ class Parlour(bc.Game):
         return {"cards": len(state.laid), "pips": sum(state.dice)}
 
 
+OTHER_IDS = 462 + 329
+"""Those of `keep` and `meld`, which every game of this module has."""
+
+
 def game_of(*fields, text=None, hint=tuple[int | str, ...]):
     """A game whose only action, `say`, has these ranges, and that action's class."""
     named = [(name, Annotated[hint, field]) for name, field in zip("ab", fields, strict=False)]
@@ -123,14 +127,15 @@ def test_ids_are_dense_and_in_order(least, most, copies):
         for group in combinations_with_replacement("zyxwv", size)
         if max(Counter(group).values(), default=0) <= (copies or most)
     ]
-    assert [game.action_from_id(n) for n in range(game.num_actions)] == every
-    assert [game.action_id(say(action.a[::-1])) for action in every] == list(range(len(every)))
+    ids = range(OTHER_IDS, game.num_actions)
+    assert list(map(game.action_from_id, ids)) == every
+    assert [game.action_id(say(action.a[::-1])) for action in every] == list(ids)
     assert [game.parse_action(str(action)) for action in every] == every
 
 
 def test_a_pool_bounds_the_copies_and_a_large_range_is_never_listed():
     game, say = game_of(bc.Several(pool="cards", least=3, most=5))
-    assert game.num_actions == 22_100 + 270_725 + 2_598_960
+    assert game.num_actions == OTHER_IDS + 22_100 + 270_725 + 2_598_960
     assert game.action_from_id(game.num_actions - 1) == say(tuple(DECK[-5:]))
     with pytest.raises(bc.IllegalAction, match="at most 1 of 7h"):
         game.parse_action("say 7h 7h 8h")

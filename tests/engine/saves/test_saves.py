@@ -31,7 +31,7 @@ def test_a_save_is_readable_and_holds_no_wide_integer(match, tmp_path):
     document = json.loads(
         text, parse_int=lambda digits: pytest.fail(digits) if len(digits) > 15 else int(digits)
     )
-    assert (document["format"], document["origin"]) == (1, {"seed": str(2**80)})
+    assert (document["format"], document["origin"]) == (2, {"seed": str(2**80)})
     assert f'\n  [0,"{match.history[0][1]}"],\n' in text
     assert document["snapshot"]["flow"][1]["node"] == "day"
     opened = bc.restore(tmp_path / "match.json")
@@ -118,7 +118,7 @@ def duplicate_a_card(snapshot):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda d: d.update(format=2), "format 2, from a newer boardcore"),
+        (lambda d: d.update(format=3), "format 3, from a newer boardcore"),
         (lambda d: d.pop("format"), "not a boardcore save"),
         (lambda d: d.update(game="chess"), "no game 'chess' is installed"),
         (lambda d: d.update(game="evil.py"), "no game 'evil.py' is installed"),
@@ -294,9 +294,9 @@ def test_an_option_cannot_stand_for_another_keyword(name):
 
 def test_an_older_format_goes_through_each_migration(match, monkeypatch):
     old = edited(match, lambda d: d.update(moves=d.pop("actions")))
-    monkeypatch.setattr(saves, "FORMAT", 2)
+    monkeypatch.setattr(saves, "FORMAT", 3)
     monkeypatch.setitem(
-        saves.MIGRATIONS, 1, lambda d: {"actions": d.pop("moves"), **d, "format": 2}
+        saves.MIGRATIONS, 2, lambda d: {"actions": d.pop("moves"), **d, "format": 3}
     )
     assert bc.from_json(old).history == match.history
 

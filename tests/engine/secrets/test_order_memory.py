@@ -12,8 +12,8 @@ import boardcore as bc
 from boardcore.engine.inspection import misremembered
 from boardcore.engine.saves import snapshot
 from boardcore.testing import check_game, play
-from tests.engine.state.test_fair_samples import assert_follows
-from tests.engine.state.test_secrets import Wolves
+from tests.engine.secrets.test_fair_samples import assert_follows
+from tests.engine.secrets.test_secrets import Wolves
 from tests.engine.toys import Player, Speak, State, toy
 
 WAIT = bc.EachPlayer(Speak)
@@ -196,15 +196,15 @@ def test_reading_a_deck_is_not_taken_for_reordering_it():
     assert places(after(put(0), read, count), 0, 0, 20) == {17}
 
 
-def test_a_reordering_that_nobody_could_notice_leaks_nothing_and_is_pointed_out():
+def test_a_reordering_through_another_name_is_noticed_and_pointed_out():
     def turn(t):
         for pile in [t.state.deck]:
             pile.insert(0, pile.pop())
 
     match = after(put(0), turn, WAIT, draw(0))
-    assert places(match, 0, 0, 20) == {17}
+    assert len(places(match, 0, 0)) == 18
     play(match, "pass", "pass", "pass")
-    assert len(places(match, 0, 0)) == 17
+    assert len(places(match, 0, 0)) >= 17
     assert "a rule changes deck itself" in check_game(match.game, games=1).advice[0]
 
 
@@ -397,3 +397,32 @@ def test_a_roll_in_the_open_makes_nobody_forget_a_peek(to, values):
 
     match = toy(roll, peek, WAIT, setup=lambda self, rng: Cup(1)).start(0)
     assert len({match.resample(0, n).state.die for n in range(60)}) == values
+
+
+class Casket(Struct):
+    die: Annotated[int, bc.Hidden(among=range(1, 7), fixed=True)]
+    notes: list[str] = []
+
+
+def test_a_peek_at_a_fixed_value_outlasts_secret_rolls():
+    def peek(t):
+        t.look(t.zone("die"), to=0)
+        t.roll(to=1)
+
+    match = toy(peek, WAIT, setup=lambda self, rng: Casket(rng.roll())).start(0)
+    assert {match.resample(0, n).state.die for n in range(30)} == {match.state.die}
+
+
+def test_reorder_loses_places_even_if_the_order_stays():
+    match = after(put(0), lambda t: t.reorder(t.state.deck, t.state.deck))
+    assert match.state.deck[-1] == 0 and len(places(match, 0, 0)) == 18
+    assert after(lambda t: t.reorder(t.state.row, [2, 0, 1])).state.row == [2, 0, 1]
+    with pytest.raises(bc.RulesError, match="just the items that row holds"):
+        after(lambda t: t.reorder(t.state.row, [0, 1]))
+
+
+def test_a_reordering_by_hand_is_noticed_before_a_draw_and_in_a_save():
+    assert len(places(after(put(0), reverse, draw(1)), 0, 0)) == 17 + 1
+    match = after(put(0), reverse)
+    table = snapshot.load(match.game, json.loads(match.to_json())["snapshot"])
+    assert table._known.dump_places(0) == {}
