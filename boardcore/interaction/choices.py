@@ -111,7 +111,7 @@ def _marked(kind: type[bc.Action], field: str) -> tuple[str | None, bool]:
     return pool, any(isinstance(mark, bc.Several) for mark in marks)
 
 
-class Catalogue:
+class MentionedParts:
     """Finds what the things that an action names look like, and what they do."""
 
     def __init__(self, game: bc.Game[Any], picture: Picture) -> None:

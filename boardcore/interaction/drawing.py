@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from boardcore.engine.moves.action import word
 from boardcore.grid import Graph
-from boardcore.interaction.widgets import Drawing, Plan, Point, Spot
+from boardcore.interaction.widgets import BoardPlan, Drawing, GraphSpot, Point
 from boardcore.render.geometry import centre, corners, network_of
 from boardcore.render.icons import Icon
 from boardcore.render.ids import Ids, kind_of, owner_of
@@ -49,26 +49,26 @@ def key_of(site: Site) -> str:
     return f"{site[0]} {word(site[1])}" if isinstance(site[0], str) else ",".join(map(str, site))
 
 
-class Placed(NamedTuple):
+class PlacedPart(NamedTuple):
     part: Part
     owner: int | None
     panel: str
     """The title of the innermost panel that holds it."""
 
 
-class Sheet(Ids):
+class DrawnPicture(Ids):
     """A drawn picture, which knows the part behind each id."""
 
     def __init__(self, picture: Picture, names: Sequence[str]) -> None:
         super().__init__()
         self.picture, self.names, self._panel = picture, tuple(names), ""
-        self.placed: dict[str, Placed] = {}
+        self.placed: dict[str, PlacedPart] = {}
         self.icons: dict[Icon | None, None] = {}
         self.drawings = [self._reused(part) for part in laid_out(picture.parts)]
 
     def __call__(self, part: Part, owner: int | None) -> str:
         name = super().__call__(part, owner)
-        self.placed[name] = Placed(part, owner, self._panel)
+        self.placed[name] = PlacedPart(part, owner, self._panel)
         return name
 
     def _reused(self, part: Part) -> Drawing:
@@ -112,8 +112,8 @@ class Sheet(Ids):
 
 
 @lru_cache(maxsize=4096)
-def _alone(part: Part, names: tuple[str, ...]) -> Sheet:
-    sheet = Sheet(Picture([]), names)
+def _alone(part: Part, names: tuple[str, ...]) -> DrawnPicture:
+    sheet = DrawnPicture(Picture([]), names)
     sheet.drawings = [sheet._drawing(part, None, "")]
     return sheet
 
@@ -166,14 +166,16 @@ def _point(point: complex) -> Point:
     return round(point.real, 3), round(point.imag, 3)
 
 
-def _plan(board: Board, figure: Figure) -> Plan:
+def _plan(board: Board, figure: Figure) -> BoardPlan:
     plan, grid = figure.plan, cell_grid(board)
     assert plan is not None
     kind, spots = "square" if grid is None else grid.kind, {}
     if isinstance(board.grid, Graph):
         words = network_of(board.grid).words
-        spots = {key_of(s): Spot(at=_point(at), path=d, name=words(s)) for s, at, d in plan.sites}
-    return Plan(
+        spots = {
+            key_of(s): GraphSpot(at=_point(at), path=d, name=words(s)) for s, at, d in plan.sites
+        }
+    return BoardPlan(
         origin=_point(plan.origin),
         across=_point(centre(kind, (1, 0)) * plan.size),
         down=_point(centre(kind, (0, 1)) * plan.size),

@@ -7,10 +7,11 @@ import msgspec
 
 import boardcore as bc
 from boardcore.engine.internal import is_window
-from boardcore.interaction import news
-from boardcore.interaction.clicking import Clicking
-from boardcore.interaction.drawing import Sheet, named
-from boardcore.interaction.widgets import Drawing, Line, Menu
+from boardcore.interaction import recent_events
+from boardcore.interaction.drawing import DrawnPicture, named
+from boardcore.interaction.menu_builder import MenuBuilder
+from boardcore.interaction.privacy import is_private
+from boardcore.interaction.widgets import Drawing, LogLine, Menu
 from boardcore.render import compose
 from boardcore.render.lettering import clean
 from boardcore.render.model import Picture
@@ -39,7 +40,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
     """The SVG definitions that the parts refer to. Put them in any `svg` element of the page."""
     menu: Menu | None
     """What can be clicked and what that does; None unless the seat is to act."""
-    log: list[Line]
+    log: list[LogLine]
     """The last 80 events, in words."""
     scores: list[list[str]]
     """The rows of the score sheet, once the match is over."""
@@ -65,9 +66,11 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
         if isinstance(chosen, str) or not all(isinstance(step, str) for step in chosen):
             raise bc.BoardcoreError(f"chosen is a list of strings, not {quoted(chosen)}")
         names = [clean(name) for name in names] or [f"Seat {n}" for n in range(game.players)]
-        events = news.latest(match, seat, LOG_EVENTS)
+        events = recent_events.latest(match, seat, LOG_EVENTS)
         parts = (picture or compose.picture_of(game, view)).parts
-        sheet = Sheet(Picture([*news.just_shown(game, events, seat), *parts]), names)
+        sheet = DrawnPicture(
+            Picture([*recent_events.just_shown(game, events, seat), *parts]), names
+        )
         scores = compose.score_rows(view.result) if view.result else []
         acting = seat is not None and seat in match.to_act
         return cls(
@@ -77,11 +80,11 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
             if view.result
             else named(compose.prompt(game, view), names),
             window=is_window(match),
-            private=seat is not None and not match.over and news.has_secrets(match, view, events),
+            private=seat is not None and is_private(match, seat, events),
             picture=sheet.drawings,
             icons=definitions(sheet.icons),
-            menu=Clicking(match, seat or 0, sheet).menu(chosen) if acting else None,
-            log=news.lines(game, events, seat, tuple(names)),
+            menu=MenuBuilder(match, seat or 0, sheet).menu(chosen) if acting else None,
+            log=recent_events.lines(game, events, seat, tuple(names)),
             scores=[[named(cell, names) for cell in row] for row in scores],
         )
 

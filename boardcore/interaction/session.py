@@ -7,12 +7,10 @@ import boardcore as bc
 from boardcore.bots import Bot, BotSpec, Turn
 from boardcore.engine.internal import is_follow_up, seed_of
 from boardcore.interaction.autosave import SaveFile
-from boardcore.interaction.news import has_secrets, since_own
+from boardcore.interaction.privacy import is_private
+from boardcore.interaction.recent_events import since_own
+from boardcore.interaction.undo import last_decision, taken_back
 from boardcore.render.replay.story import Entry, Narrator
-
-
-class WouldUnsee(bc.BoardcoreError):
-    """An undo was refused, because something has been revealed since."""
 
 
 class Session:
@@ -81,25 +79,11 @@ class Session:
 
     def undo(self, *, past_reveal: bool) -> None:
         """Go back to before a person's last decision, taking back the bots' replies too."""
-        history = self.match.history
-        own = [number for number, (seat, _) in enumerate(history) if seat in self.people]
-        if not own:
-            raise bc.BoardcoreError("there is no move to undo")
-        seat, earlier = history[own[-1]][0], self.match.clone()
-        while len(earlier.history) > own[-1] or self._mid_answer(earlier, seat):
-            try:
-                earlier.undo(past_reveal=past_reveal)
-            except bc.RulesError:
-                raise
-            except bc.BoardcoreError:
-                raise WouldUnsee("something has been revealed since that move") from None
+        _, seat = last_decision(self.match, self.specs, ())
+        present = self.people
+        earlier = taken_back(self.match, seat, self.specs, (), present=present, anyway=past_reveal)
         self._bots = {seat: spec() for seat, spec in self.specs.items()}
         self._become(earlier)
-
-    @staticmethod
-    def _mid_answer(match: bc.Match[Any], seat: int) -> bool:
-        history = match.history
-        return bool(history and history[-1][0] == seat and match.view(seat).answer)
 
     def half_made(self, seat: int) -> bool:
         """Whether the open question follows from the seat's own last action."""
@@ -124,4 +108,4 @@ class Session:
 
     def has_secrets(self, seat: int) -> bool:
         match = self.match
-        return has_secrets(match, match.view(seat), since_own(match.events(seat), seat))
+        return is_private(match, seat, since_own(match.events(seat), seat))

@@ -11,7 +11,7 @@ class _Data(Struct, frozen=True, omit_defaults=True, kw_only=True):
     pass
 
 
-class Spot(_Data, frozen=True, kw_only=True):
+class GraphSpot(_Data, frozen=True, kw_only=True):
     """A place or an edge of a graph: its middle, an edge's SVG path, and what to call it."""
 
     at: Point
@@ -19,7 +19,7 @@ class Spot(_Data, frozen=True, kw_only=True):
     name: str
 
 
-class Plan(_Data, frozen=True, kw_only=True):
+class BoardPlan(_Data, frozen=True, kw_only=True):
     """Where things lie in a board's drawing.
 
     The middle of the cell with the key "x,y" is at origin + x * across + y * down, and `corners`
@@ -31,7 +31,7 @@ class Plan(_Data, frozen=True, kw_only=True):
     down: Point
     corners: list[Point]
     corner: Point
-    spots: dict[str, Spot]
+    spots: dict[str, GraphSpot]
 
 
 class Drawing(_Data, frozen=True, kw_only=True):
@@ -52,7 +52,7 @@ class Drawing(_Data, frozen=True, kw_only=True):
     headed: bool = False
     svg: str = ""
     size: tuple[int, int] = (0, 0)
-    plan: Plan | None = None
+    plan: BoardPlan | None = None
     pieces: dict[str, list[str]] = {}
 
 
@@ -127,7 +127,7 @@ class Menu(_Data, frozen=True, kw_only=True):
     confirm: Button | None = None
 
 
-class Line(_Data, frozen=True, kw_only=True):
+class LogLine(_Data, frozen=True, kw_only=True):
     """Something that happened. It is `new` if that was after the seat's own last action."""
 
     kind: Literal["round", "phase", "move", "detail"]

@@ -9,10 +9,11 @@ from boardcore.cli.terminal.pickers import Menu, Outcome, Picker
 from boardcore.cli.terminal.ticks import Ticks
 from boardcore.interaction import choices
 from boardcore.interaction.aiming import aim_at, foresee
-from boardcore.interaction.choices import Catalogue, Choice
-from boardcore.interaction.session import Session, WouldUnsee
+from boardcore.interaction.choices import Choice, MentionedParts
+from boardcore.interaction.session import Session
 from boardcore.interaction.targets import Bundle, Target, options
-from boardcore.interaction.ticking import Ticking
+from boardcore.interaction.tick_boxes import TickBoxes
+from boardcore.interaction.undo import UnfairUndo
 from boardcore.render.compose import picture_of
 from boardcore.render.model import Site
 
@@ -49,7 +50,7 @@ class Controls:
         self.view = session.match.view(session.onlooker if self.seat is None else self.seat)
         self.picture = picture_of(session.game, self.view)
         self.news = session.news(self.view.seat)
-        self.catalogue = Catalogue(session.game, self.picture)
+        self.catalogue = MentionedParts(session.game, self.picture)
         self.pickers: list[Picker] = []
         if session.match.over:
             self.page, self.scroll = "table", 0
@@ -60,7 +61,7 @@ class Controls:
         match = self.session.match
         assert match.question is not None
         self.pickers = []
-        if ticking := Ticking.of(match, seat):
+        if ticking := TickBoxes.of(match, seat):
             self.pickers.append(Ticks(ticking, self.catalogue))
             return
         offered = options(match.game, match.actions(seat), self.picture, seat)
@@ -130,7 +131,7 @@ class Controls:
         if key == "u":
             try:
                 self.session.undo(past_reveal=warned)
-            except WouldUnsee:
+            except UnfairUndo:
                 self._undo_warned = True
                 self.message = "Something has been revealed since. Press u again to undo anyway."
             else:
@@ -159,7 +160,7 @@ class Controls:
         else:
             try:
                 self.session.undo(past_reveal=False)
-            except WouldUnsee:
+            except UnfairUndo:
                 self.message = "That move revealed something, so only u can take it back."
             else:
                 self.refresh()

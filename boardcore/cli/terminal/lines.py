@@ -10,9 +10,10 @@ from boardcore import render
 from boardcore.cli.common import console
 from boardcore.grid import HexGrid
 from boardcore.interaction import choices
-from boardcore.interaction.choices import Catalogue, Choice
-from boardcore.interaction.session import Session, WouldUnsee
+from boardcore.interaction.choices import Choice, MentionedParts
+from boardcore.interaction.session import Session
 from boardcore.interaction.targets import Slot, Target, options
+from boardcore.interaction.undo import UnfairUndo
 from boardcore.render import compose
 from boardcore.render.lettering import clean
 from boardcore.render.terminal.parts import Printed
@@ -88,7 +89,7 @@ def _show(session: Session, seat: int, *, table: bool) -> None:
     if view.answer:
         print(clean(f"So far: {'; '.join(map(str, view.answer))}"))
     picture = compose.picture_of(game, view)
-    catalogue = Catalogue(game, picture)
+    catalogue = MentionedParts(game, picture)
     offered = options(game, match.actions(seat), picture, seat)
     for choice in choices.menu(offered, match.question):
         print(f"  {choice.label}  {catalogue.words(choice.leads_to) or _example(choice)}".rstrip())
@@ -130,7 +131,7 @@ def _obey(session: Session, seat: int, line: str) -> bool:
             session.play(seat, [session.game.parse_action(line)])
         except bc.IllegalAction as refusal:
             return _command(session, seat, line.lower(), refusal)
-    except WouldUnsee as error:
+    except UnfairUndo as error:
         _complain(f"Error: {error}; undo! takes it back anyway")
         return False
     except bc.BoardcoreError as error:

@@ -8,7 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 import boardcore as bc
-from boardcore.interaction.choices import Catalogue, Choice
+from boardcore.interaction.choices import Choice, MentionedParts
 from boardcore.interaction.targets import Bundle, Target
 from boardcore.render.lettering import columns, shorten
 from boardcore.render.terminal.canvas import FAINT, Line
@@ -40,7 +40,7 @@ class Picker:
 class Listing(Picker):
     """Rows under a cursor: one column with what each does, or several and a preview."""
 
-    def __init__(self, options: Sequence[object], catalogue: Catalogue) -> None:
+    def __init__(self, options: Sequence[object], catalogue: MentionedParts) -> None:
         self.options, self.catalogue = options, catalogue
         self.notes = [catalogue.words(option) for option in options]
         self.previews = [
@@ -104,7 +104,7 @@ def _columns(labels: list[Segment], room: int, height: int, single: bool) -> tup
 class Menu(Listing):
     keys = "arrows choose · Enter play"
 
-    def __init__(self, choices: list[Choice], catalogue: Catalogue) -> None:
+    def __init__(self, choices: list[Choice], catalogue: MentionedParts) -> None:
         super().__init__([choice.leads_to for choice in choices], catalogue)
         self.choices = choices
 

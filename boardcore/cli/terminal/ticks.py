@@ -6,8 +6,8 @@ from rich.segment import Segment
 
 import boardcore as bc
 from boardcore.cli.terminal.pickers import Listing, Outcome
-from boardcore.interaction.choices import Catalogue
-from boardcore.interaction.ticking import Ticking
+from boardcore.interaction.choices import MentionedParts
+from boardcore.interaction.tick_boxes import TickBoxes
 from boardcore.render.lettering import clean
 from boardcore.render.terminal.canvas import FAINT, Line
 
@@ -15,7 +15,7 @@ from boardcore.render.terminal.canvas import FAINT, Line
 class Ticks(Listing):
     keys = "arrows choose · Space tick · Enter confirm"
 
-    def __init__(self, ticking: Ticking, catalogue: Catalogue) -> None:
+    def __init__(self, ticking: TickBoxes, catalogue: MentionedParts) -> None:
         super().__init__(ticking.rows, catalogue)
         self.ticking, self._warned = ticking, False
 

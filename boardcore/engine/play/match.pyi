@@ -68,6 +68,7 @@ class Match(Generic[_S]):
         """A new match that the seat cannot tell from this one, with all else dealt afresh."""
     def undo(self, *, past_reveal: bool = True) -> None:
         """Take back the last action. `past_reveal=False` refuses if it showed anything new."""
+    def _unveiled(self) -> bool: ...
     def retract(self, seat: SupportsIndex) -> None:
         """Take back the seat's last action in a sealed answer. The other seats' answers stay."""
     def rewound(self, to: int = 0) -> Match[_S]:

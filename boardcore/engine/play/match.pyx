@@ -16,7 +16,7 @@ from operator import index
 from sys import maxsize
 from types import GenericAlias
 
-from boardcore.engine.play.hindsight import told_anything
+from boardcore.engine.play.undo_check import told_anything
 from boardcore.support.messages import blame, quoted
 from boardcore.engine.moves.result import own_copy
 from boardcore.engine.state.rng import checked_seed
@@ -337,13 +337,15 @@ cdef class Match:
                 raise BoardcoreError("there is no action to undo")
             earlier = self.replayed(self.length - 1)
             [(seat, action)] = last_actions(self.log, 1)
-            if not past_reveal and (
-                self.table().unveiled or told_anything(earlier, seat, action, self)
-            ):
+            if not past_reveal and told_anything(earlier, seat, action, self):
                 raise BoardcoreError("the last action revealed something, which cannot be unseen")
             self.become(earlier)
         finally:
             self.moving = False
+
+    def _unveiled(self):
+        """Whether the last action used chance, or turned up an item for anybody."""
+        return self.table().unveiled
 
     def retract(self, seat):
         """Take back the seat's last action in a sealed answer. The other seats' answers stay."""

@@ -124,6 +124,9 @@ def test_hot_seat_shows_secrets_only_after_the_handover(garden):
 
 def test_hot_seat_hands_over_only_when_there_is_something_to_hide(play_on):
     match = play_on(bc.load("wild_serengeti", players=2).start(seed=1), at("TakeTurn"))
+    assert "Pass the keyboard" in Player(match).screen()  # Its log names the scenes it discarded.
+    match.play(0, match.actions(0)[0])
+    play_on(match, at("TakeTurn"))
     assert "Pass the keyboard" not in Player(match).screen()
     play_on(match, at("KeepScenes"))
     assert "Pass the keyboard" in Player(match).screen()

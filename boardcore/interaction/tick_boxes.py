@@ -7,7 +7,7 @@ import boardcore as bc
 from boardcore.engine.internal import answer_of, compiled, table_of
 
 
-class Ticking:
+class TickBoxes:
     """A row for each item that could be chosen, and for each other action."""
 
     def __init__(self, match: bc.Match[Any], seat: int, question: bc.Choose) -> None:
@@ -24,15 +24,15 @@ class Ticking:
         self.tick([])
 
     @classmethod
-    def of(cls, match: bc.Match[Any], seat: int) -> "Ticking | None":
+    def of(cls, match: bc.Match[Any], seat: int) -> "TickBoxes | None":
         question = match.question
         if not isinstance(question, bc.Choose) or answer_of(match, seat):
             return None
         just_one = question.how_many(table_of(match), seat) == (1, 1)
         if just_one or question.most == 1 == len(question.actions):
             return None  # one pick is quicker from a menu
-        ticking = cls(match, seat, question)
-        return ticking if ticking.rows else None
+        boxes = cls(match, seat, question)
+        return boxes if boxes.rows else None
 
     def tick(self, wanted: list[int]) -> None:
         """Keep those of these rows that the rules allow, in order."""

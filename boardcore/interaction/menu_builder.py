@@ -10,12 +10,12 @@ from msgspec.structs import replace
 import boardcore as bc
 from boardcore.interaction import choices
 from boardcore.interaction.aiming import foresee
-from boardcore.interaction.choices import Catalogue, Choice
-from boardcore.interaction.drawing import Sheet, key_of, named
-from boardcore.interaction.ghosts import aim_of
+from boardcore.interaction.choices import Choice, MentionedParts
+from boardcore.interaction.drawing import DrawnPicture, key_of, named
+from boardcore.interaction.part_actions import PartActions
+from boardcore.interaction.placement_preview import aim_of
 from boardcore.interaction.targets import Bundle, Option, Target, kind_of, options
-from boardcore.interaction.ticking import Ticking
-from boardcore.interaction.ties import Ties
+from boardcore.interaction.tick_boxes import TickBoxes
 from boardcore.interaction.widgets import Button, Menu
 from boardcore.render.lettering import clean
 from boardcore.support.messages import quoted
@@ -24,13 +24,15 @@ MOST_CLICKS = 200
 CHOICE, PART, TICK, ADVICE = "choice ", "part ", "tick ", "advice "
 
 
-class Clicking:
-    def __init__(self, match: bc.Match[Any], seat: int, sheet: Sheet) -> None:
+class MenuBuilder:
+    def __init__(self, match: bc.Match[Any], seat: int, sheet: DrawnPicture) -> None:
         assert match.question is not None
         self.match, self.seat, self.sheet, self.question = match, seat, sheet, match.question
         source = getattr(self.question, "source", "")
-        self.ties = Ties(sheet, match.game, seat, source if isinstance(source, str) else "")
-        self.catalogue = Catalogue(match.game, sheet.picture)
+        self.part_actions = PartActions(
+            sheet, match.game, seat, source if isinstance(source, str) else ""
+        )
+        self.mentioned = MentionedParts(match.game, sheet.picture)
 
     def menu(self, chosen: Sequence[str]) -> Menu:
         if len(chosen) > MOST_CLICKS:
@@ -38,17 +40,17 @@ class Clicking:
         match, chosen = self.match, list(chosen)
         advised = [step.removeprefix(ADVICE) for step in chosen if step.startswith(ADVICE)]
         advice = list(map(match.game.parse_action, advised))
-        ticking = Ticking.of(match, self.seat)
-        if ticking and ticking.prices:
-            items = len(ticking.prices)
-            offered: list[Option] = [*ticking.rows[items:]]
+        boxes = TickBoxes.of(match, self.seat)
+        if boxes and boxes.prices:
+            items = len(boxes.prices)
+            offered: list[Option] = [*boxes.rows[items:]]
             if advice and advice[0] not in offered:
-                ticking.follow(advice)
-                return self._ticks(ticking, offered)
+                boxes.follow(advice)
+                return self._ticks(boxes, offered)
             rows = {f"{TICK}{row}": row for row in range(items)}
             if all(step in rows for step in chosen):
-                ticking.tick([rows[step] for step in dict.fromkeys(chosen)])
-                return self._ticks(ticking, offered)
+                boxes.tick([rows[step] for step in dict.fromkeys(chosen)])
+                return self._ticks(boxes, offered)
         else:
             offered = options(match.game, match.actions(self.seat), self.sheet.picture, self.seat)
         if advice:
@@ -93,7 +95,7 @@ class Clicking:
         picked = [step.removeprefix(PART) for step in chosen if step.startswith(PART)]
         tied: dict[str, dict[Option, bool]] = {}
         for option in _leaves(listed):
-            for name, leads_to, sure in self.ties.of(option, picked):
+            for name, leads_to, sure in self.part_actions.of(option, picked):
                 if name not in picked:
                     tied.setdefault(name, {})[leads_to] = sure
         return tied
@@ -123,7 +125,7 @@ class Clicking:
                     label=self._words(choice.label),
                     play=[str(choice.leads_to)] if whole else [],
                     chosen=[] if whole else [*chosen, f"{CHOICE}{number}"],
-                    about=self.catalogue.words(choice.leads_to),
+                    about=self.mentioned.words(choice.leads_to),
                     tied=reached.issuperset(leaves),
                     free=all(map(self._is_free, leaves)),
                 )
@@ -133,7 +135,7 @@ class Clicking:
             chosen=chosen,
             buttons=buttons,
             parts=parts,
-            areas={name: area for name, area in self.ties.areas.items() if name in parts},
+            areas={name: area for name, area in self.part_actions.areas.items() if name in parts},
             aim=aim_of(target, self.sheet, self.seat, seen) if target else None,
         )
 
@@ -156,8 +158,8 @@ class Clicking:
                 assert spot is not None
                 return replace(menu, aim=replace(menu.aim, start=key_of(spot)), confirm=confirm)
 
-    def _ticks(self, ticking: Ticking, others: list[Option]) -> Menu:
-        ticked = ticking.ticked
+    def _ticks(self, boxes: TickBoxes, others: list[Option]) -> Menu:
+        ticked = boxes.ticked
         rest = self._menu([] if ticked else choices.menu(others, self.question), [])
 
         def steps(rows: list[int]) -> list[str]:
@@ -165,35 +167,35 @@ class Clicking:
 
         def box(rows: list[int]) -> Button:
             """For equal items: each click ticks one more, until that clears them all."""
-            action, on = ticking.rows[rows[0]], [row for row in rows if row in ticked]
-            more = [row for row in rows if row not in on and ticking.allows(row)][:1]
+            action, on = boxes.rows[rows[0]], [row for row in rows if row in ticked]
+            more = [row for row in rows if row not in on and boxes.allows(row)][:1]
             refusal = "" if on or more else "that is enough: untick one first"
             return Button(
                 label=self._words(action),
                 chosen=steps([*ticked, *more] if more else [r for r in ticked if r not in on]),
-                about=self.catalogue.words(action),
-                tied=any(self.ties.of(action)),
+                about=self.mentioned.words(action),
+                tied=any(self.part_actions.of(action)),
                 ticked=len(on),
-                price=ticking.prices[rows[0]],
-                refusal=ticking.refusal(action) if refusal and not ticking.whole else refusal,
+                price=boxes.prices[rows[0]],
+                refusal=boxes.refusal(action) if refusal and not boxes.whole else refusal,
             )
 
-        items = range(len(ticking.prices))
+        items = range(len(boxes.prices))
         alike: dict[bc.Action, list[int]] = {}
         for row in items:
-            alike.setdefault(ticking.rows[row], []).append(row)
+            alike.setdefault(boxes.rows[row], []).append(row)
         parts = dict(rest.parts)
         for action, rows in alike.items():
-            names = [name for name, _, _ in self.ties.of(action)]
+            names = [name for name, _, _ in self.part_actions.of(action)]
             shares = [[row] for row in rows] if len(names) == len(rows) else [rows] * len(names)
             parts |= dict(zip(names, map(box, shares), strict=True))
-        answer = ticking.answer()
+        answer = boxes.answer()
         return Menu(
             chosen=steps(ticked),
             buttons=[*(box([row]) for row in items), *rest.buttons],
             parts=parts,
-            areas={name: area for name, area in self.ties.areas.items() if name in parts},
-            status=ticking.status(),
+            areas={name: area for name, area in self.part_actions.areas.items() if name in parts},
+            status=boxes.status(),
             confirm=Button(
                 label="Confirm" if ticked or not answer else "Choose none",
                 play=list(map(str, answer or ())),

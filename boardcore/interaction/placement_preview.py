@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from boardcore.grid import Graph
 from boardcore.interaction.aiming import Foresee, board_of, face_of, laid_on
-from boardcore.interaction.drawing import Sheet, drawn, key_of
+from boardcore.interaction.drawing import DrawnPicture, drawn, key_of
 from boardcore.interaction.targets import Target, remoteness
 from boardcore.interaction.widgets import Aim, Ghost
 from boardcore.render.geometry import in_sight
@@ -19,7 +19,7 @@ WHERE = "board//where"
 """The id of a board that the picture lacks."""
 
 
-def aim_of(target: Target, sheet: Sheet, seat: int, foresee: Foresee) -> Aim:
+def aim_of(target: Target, sheet: DrawnPicture, seat: int, foresee: Foresee) -> Aim:
     slot = target.slot
     board, _ = board_of(target, sheet.picture, seat)
     # Several seats' boards may be equal.
@@ -66,7 +66,7 @@ def _showing(board: Board, target: Target) -> Board:
     return board
 
 
-def _held(sheet: Sheet, seat: int, orientations: Iterable[Any]) -> tuple[str, Tile]:
+def _held(sheet: DrawnPicture, seat: int, orientations: Iterable[Any]) -> tuple[str, Tile]:
     """The loose tile of this shape, the seat's own first, so that the ghost looks like it."""
     shapes = set(map(_settled, orientations))
     alike = [

@@ -1,16 +1,14 @@
-"""What a seat has been told lately, and whether that or its view is for its eyes only."""
+"""What a seat has been told lately: as sentences, and as cards if it was shown some."""
 
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import boardcore as bc
-from boardcore.engine.internal import event_count, sees, zones
-from boardcore.engine.moves.events import CORE_EVENTS
-from boardcore.engine.state.annotations import follow
+from boardcore.engine.internal import event_count
+from boardcore.interaction.action_sentences import deed
 from boardcore.interaction.drawing import named
-from boardcore.interaction.widgets import Line
-from boardcore.interaction.wording import deed
+from boardcore.interaction.widgets import LogLine
 from boardcore.render.default import faces, small
 from boardcore.render.model import Panel
 from boardcore.render.replay.story import Entry, Narrator
@@ -56,11 +54,11 @@ def just_shown(game: bc.Game[Any], events: list[bc.Event], seat: int | None) -> 
 
 def lines(
     game: bc.Game[Any], events: list[bc.Event], seat: int | None, names: tuple[str, ...]
-) -> list[Line]:
+) -> list[LogLine]:
     """Each screen tells most of the same moves again, so each is put into words once."""
     old = len(events) - len(since_own(events, seat))
     cuts = sorted({0, old, *(n for n, e in enumerate(events) if type(e) is bc.Played)})
-    told: list[Line] = []
+    told: list[LogLine] = []
     narrator, run = _sentences(game), tuple(events)
     for start, stop in pairwise([*cuts, len(events)]):
         arguments = narrator, run[start:stop], names, start >= old
@@ -77,8 +75,8 @@ _sentences = lru_cache(maxsize=512)(Sentences)
 @lru_cache(maxsize=32768)
 def _lines(
     narrator: Sentences, events: tuple[bc.Event, ...], names: tuple[str, ...], new: bool
-) -> list[Line]:
-    return [Line(kind=k, text=named(text, names), new=new) for k, text in narrator.tell(events)]
+) -> list[LogLine]:
+    return [LogLine(kind=k, text=named(text, names), new=new) for k, text in narrator.tell(events)]
 
 
 def latest(match: bc.Match[Any], seat: int | None, most: int) -> list[bc.Event]:
@@ -91,15 +89,3 @@ def since_own(events: list[bc.Event], seat: int | None) -> list[bc.Event]:
         if type(event := events[number]) is bc.Played and event.seat == seat:
             return events[number + 1 :]
     return events
-
-
-def has_secrets(match: bc.Match[Any], view: bc.View[Any], shown: list[bc.Event]) -> bool:
-    """Whether a seat's view, or the last of its events, hold more than a spectator's would."""
-    if isinstance(match.question, bc.Sealed):
-        return True
-    for zone in (zone for zone in zones(match.game) if not sees(match, None, zone)):
-        if (items := follow(view.state, zone.path)) and not isinstance(items, bc.Unseen):
-            return True
-    told = [e for e in shown if type(e) is bc.Shown or type(e) not in CORE_EVENTS]
-    public = latest(match, None, len(shown)) if told else []
-    return any(event not in public for event in told)

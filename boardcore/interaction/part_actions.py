@@ -7,7 +7,7 @@ from typing import Any
 import boardcore as bc
 from boardcore.engine.moves.action import word
 from boardcore.interaction.choices import handful, mentions
-from boardcore.interaction.drawing import Sheet, key_of
+from boardcore.interaction.drawing import DrawnPicture, key_of
 from boardcore.interaction.targets import Bundle, Option, Target
 from boardcore.interaction.widgets import Area
 from boardcore.render.lettering import clean
@@ -15,8 +15,8 @@ from boardcore.render.model import Board, Card, Layer, Panel, sites
 from boardcore.render.spreads import Die
 
 
-class Ties:
-    def __init__(self, sheet: Sheet, game: bc.Game[Any], seat: int, source: str) -> None:
+class PartActions:
+    def __init__(self, sheet: DrawnPicture, game: bc.Game[Any], seat: int, source: str) -> None:
         """`source` is the zone that the question chooses from, if it says."""
         self.sheet, self.game, self.seat = sheet, game, seat
         self.source = source.replace("_", " ").lower()

@@ -1,0 +1,47 @@
+"""Whether a seat's screen tells more than a spectator's, so that a shared device must hide it."""
+
+from typing import Any
+
+import boardcore as bc
+from boardcore.engine.internal import event_count, is_sealed, sees, zones
+from boardcore.engine.play.undo_check import unseen_items
+
+_SAMPLES = 4
+_OPTIONS_COMPARED = 30
+
+
+def is_private(match: bc.Match[Any], seat: int, events: list[bc.Event]) -> bool:
+    """`events` are the seat's latest: those that the screen tells."""
+    if match.over:
+        return False
+    # Without a private event among them, they are the spectator's latest too.
+    public = match.events(None, max(0, event_count(match, None) - len(events)))
+    return (
+        (is_sealed(match) and seat in match.view(seat).asked)
+        or events != public
+        or _sees_a_secret(match, seat)
+        or _options_tell(match, seat)
+    )
+
+
+def _sees_a_secret(match: bc.Match[Any], seat: int) -> bool:
+    return any(
+        sees(match, seat, zone) and not sees(match, None, zone) and zone.contents(match.state)
+        for zone in zones(match.game)
+    )
+
+
+def _options_tell(match: bc.Match[Any], seat: int) -> bool:
+    """They may name what the seat only remembers, such as cards of the deck that it looked at."""
+    if seat not in match.to_act or not unseen_items(match, None):
+        return False
+
+    def offered(position: bc.Match[Any]) -> object:
+        actions = position.actions(seat)
+        return len(actions), actions[:_OPTIONS_COMPARED]
+
+    real = offered(match)
+    try:
+        return any(offered(match.resample(None, seed)) != real for seed in range(_SAMPLES))
+    except bc.RulesError:
+        return True  # The question makes sense only on some deals.
