@@ -1,5 +1,6 @@
 """A seat's menu for a pointer. It keeps no state: `chosen` lists the clicks of a half-made move."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import takewhile
@@ -9,11 +10,10 @@ from msgspec.structs import replace
 
 import boardcore as bc
 from boardcore.interaction import choices
-from boardcore.interaction.aiming import foresee
 from boardcore.interaction.choices import Choice, MentionedParts
 from boardcore.interaction.drawing import DrawnPicture, key_of, named
 from boardcore.interaction.part_actions import PartActions
-from boardcore.interaction.placement_preview import aim_of
+from boardcore.interaction.placement_preview import AimShapes, aim_of, foresee
 from boardcore.interaction.targets import Bundle, Option, Target, kind_of, options
 from boardcore.interaction.tick_boxes import TickBoxes
 from boardcore.interaction.widgets import Button, Menu
@@ -33,6 +33,9 @@ class MenuBuilder:
             sheet, match.game, seat, source if isinstance(source, str) else ""
         )
         self.mentioned = MentionedParts(match.game, sheet.picture)
+        self.aimed: AimShapes | None = None
+        """Of the last menu that had an aim."""
+        self._ids = {placed.part: name for name, placed in reversed(sheet.placed.items())}
 
     def menu(self, chosen: Sequence[str]) -> Menu:
         if len(chosen) > MOST_CLICKS:
@@ -77,7 +80,17 @@ class MenuBuilder:
             for spot in target.spots:
                 if key_of(spot) == step:
                     return choices.listed(target.at(spot)), True
+            self._refuse_spot(target, step)
         raise bc.IllegalAction(f"{quoted(step)} is not one of the choices")
+
+    def _refuse_spot(self, target: Target, step: str) -> None:
+        """If a cell that is not legal would complete an action, let the rules say why not."""
+        example = next(iter(target.spots))
+        numbers = ",".join(["-?[0-9]{1,4}"] * len(example))
+        if isinstance(example[0], int) and re.fullmatch(numbers, step):
+            attempt = target.attempt(tuple(map(int, step.split(","))))
+            if attempt is not None and attempt not in self.match.actions(self.seat):
+                self.match.clone().play(self.seat, attempt)
 
     def _aimed(self, listed: list[Choice], first: bool) -> Target | None:
         """The only target needs no button, unless it is a free action that nobody asked for."""
@@ -103,6 +116,10 @@ class MenuBuilder:
     def _words(self, text: object) -> str:
         return named(clean(text), self.sheet.names)
 
+    def _pictures(self, option: object) -> list[str]:
+        parts = self.mentioned.parts(option)
+        return [self._ids[part] for part in parts if part in self._ids]
+
     def _menu(self, listed: list[Choice], chosen: list[str]) -> Menu:
         target, tied = self._aimed(listed, not chosen), self._tied(listed, chosen)
         parts, buttons = {}, []
@@ -126,17 +143,21 @@ class MenuBuilder:
                     play=[str(choice.leads_to)] if whole else [],
                     chosen=[] if whole else [*chosen, f"{CHOICE}{number}"],
                     about=self.mentioned.words(choice.leads_to),
+                    pictures=self._pictures(choice.leads_to),
                     tied=reached.issuperset(leaves),
                     free=all(map(self._is_free, leaves)),
                 )
                 buttons.append(button)
-        seen = partial(foresee, self.match, self.seat)
+        aim = None
+        if target:
+            seen = partial(foresee, self.match, self.seat)
+            aim, self.aimed = aim_of(target, self.sheet, self.seat, seen)
         return Menu(
             chosen=chosen,
             buttons=buttons,
             parts=parts,
             areas={name: area for name, area in self.part_actions.areas.items() if name in parts},
-            aim=aim_of(target, self.sheet, self.seat, seen) if target else None,
+            aim=aim,
         )
 
     def _advised(self, offered: list[Option], action: bc.Action, chosen: list[str]) -> Menu:
@@ -174,6 +195,7 @@ class MenuBuilder:
                 label=self._words(action),
                 chosen=steps([*ticked, *more] if more else [r for r in ticked if r not in on]),
                 about=self.mentioned.words(action),
+                pictures=self._pictures(action),
                 tied=any(self.part_actions.of(action)),
                 ticked=len(on),
                 price=boxes.prices[rows[0]],
@@ -199,7 +221,7 @@ class MenuBuilder:
             confirm=Button(
                 label="Confirm" if ticked or not answer else "Choose none",
                 play=list(map(str, answer or ())),
-                refusal="" if answer else "tick more first",
+                refusal="" if answer else boxes.too_few(),
             ),
         )
 

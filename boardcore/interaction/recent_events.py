@@ -17,7 +17,7 @@ MOST_SHOWN = 4
 
 
 class Sentences(Narrator):
-    """For a log that has room for them, where a terminal's needs arrows and colons."""
+    """For a screen's log, where a replay's has arrows and colons."""
 
     def __init__(self, game: bc.Game[Any]) -> None:
         super().__init__(game)
@@ -46,17 +46,16 @@ class Sentences(Narrator):
         return Panel(self._source(event), small(faces(self.game, pool, event.items)), share=0.5)
 
 
-def just_shown(game: bc.Game[Any], events: list[bc.Event], seat: int | None) -> list[Panel]:
-    """What the seat was shown since its last action, which its view does not hold."""
-    shown = [event for event in since_own(events, seat) if type(event) is bc.Shown]
+def just_shown(game: bc.Game[Any], new: list[bc.Event]) -> list[Panel]:
+    """What the seat has just been shown, which its view does not hold."""
+    shown = [event for event in new if type(event) is bc.Shown]
     return [_sentences(game).panel(event) for event in shown[-MOST_SHOWN:]]
 
 
 def lines(
-    game: bc.Game[Any], events: list[bc.Event], seat: int | None, names: tuple[str, ...]
+    game: bc.Game[Any], events: list[bc.Event], old: int, names: tuple[str, ...]
 ) -> list[LogLine]:
     """Each screen tells most of the same moves again, so each is put into words once."""
-    old = len(events) - len(since_own(events, seat))
     cuts = sorted({0, old, *(n for n, e in enumerate(events) if type(e) is bc.Played)})
     told: list[LogLine] = []
     narrator, run = _sentences(game), tuple(events)
@@ -83,9 +82,9 @@ def latest(match: bc.Match[Any], seat: int | None, most: int) -> list[bc.Event]:
     return match.events(seat, max(0, event_count(match, seat) - most))
 
 
-def since_own(events: list[bc.Event], seat: int | None) -> list[bc.Event]:
-    """Those after the seat's own last action."""
+def count_old(events: list[bc.Event], seat: int | None) -> int:
+    """How many there are up to the seat's own last action, and with it."""
     for number in reversed(range(len(events))):
         if type(event := events[number]) is bc.Played and event.seat == seat:
-            return events[number + 1 :]
-    return events
+            return number + 1
+    return 0

@@ -1,27 +1,36 @@
 """The whole screen of one seat."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 import boardcore as bc
 from boardcore.engine.internal import is_window
 from boardcore.interaction import recent_events
-from boardcore.interaction.drawing import DrawnPicture, named
+from boardcore.interaction.drawing import DrawnPicture, PlacedPart, named
 from boardcore.interaction.menu_builder import MenuBuilder
+from boardcore.interaction.placement_preview import AimShapes
 from boardcore.interaction.privacy import is_private
 from boardcore.interaction.widgets import Drawing, LogLine, Menu
 from boardcore.render import compose
 from boardcore.render.lettering import clean
-from boardcore.render.model import Picture
+from boardcore.render.model import Part, Picture
 from boardcore.render.vector.primitives import definitions
 from boardcore.support.messages import quoted
 
 LOG_EVENTS = 80
 
 
-class Screen(msgspec.Struct, frozen=True, kw_only=True):
+class ScreenShapes(NamedTuple):
+    """What a screen's SVG was drawn from. A terminal draws the same shapes with characters."""
+
+    parts: Sequence[Part]
+    by_id: dict[str, PlacedPart]
+    aim: AimShapes | None
+
+
+class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """All that a front end shows to one seat. It holds nothing that the seat may not know."""
 
     title: str
@@ -41,7 +50,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
     menu: Menu | None
     """What can be clicked and what that does; None unless the seat is to act."""
     log: list[LogLine]
-    """The last 80 events, in words."""
+    """The latest events, in words."""
     scores: list[list[str]]
     """The rows of the score sheet, once the match is over."""
 
@@ -54,11 +63,13 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
         names: Sequence[str] = (),
         chosen: Sequence[str] = (),
         picture: Picture | None = None,
+        since: int | None = None,
     ) -> "Screen":
         """The screen of a seat, or with None a spectator's.
 
         `names` are the players', by seat. `chosen` comes from the button that was clicked last, if
-        that played nothing. `picture` is shown in place of the game's own.
+        that played nothing. `picture` is shown in place of the game's own. The log tells the last
+        80 events; with `since`, it tells `match.events(seat, since)`, and all of those are new.
         """
         game, view = match.game, match.view(seat)
         if isinstance(names, str) or len(names) not in (0, game.players):
@@ -66,14 +77,19 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
         if isinstance(chosen, str) or not all(isinstance(step, str) for step in chosen):
             raise bc.BoardcoreError(f"chosen is a list of strings, not {quoted(chosen)}")
         names = [clean(name) for name in names] or [f"Seat {n}" for n in range(game.players)]
-        events = recent_events.latest(match, seat, LOG_EVENTS)
+        if since is None:
+            events = recent_events.latest(match, seat, LOG_EVENTS)
+            old = recent_events.count_old(events, seat)
+        else:
+            events, old = match.events(seat, since), 0
+        shown = recent_events.just_shown(game, events[old:])
         parts = (picture or compose.picture_of(game, view)).parts
-        sheet = DrawnPicture(
-            Picture([*recent_events.just_shown(game, events, seat), *parts]), names
-        )
+        sheet = DrawnPicture(Picture([*shown, *parts]), names)
         scores = compose.score_rows(view.result) if view.result else []
-        acting = seat is not None and seat in match.to_act
-        return cls(
+        builder = (
+            MenuBuilder(match, seat, sheet) if seat is not None and seat in match.to_act else None
+        )
+        screen = cls(
             title=compose.title_of(game),
             moment=compose.moment(view),
             prompt=compose.verdict(view.result, names)
@@ -83,10 +99,14 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
             private=seat is not None and is_private(match, seat, events),
             picture=sheet.drawings,
             icons=definitions(sheet.icons),
-            menu=MenuBuilder(match, seat or 0, sheet).menu(chosen) if acting else None,
-            log=recent_events.lines(game, events, seat, tuple(names)),
+            menu=builder.menu(chosen) if builder else None,
+            log=recent_events.lines(game, events, old, tuple(names)),
             scores=[[named(cell, names) for cell in row] for row in scores],
         )
+        # They are no field, so that they stay out of the JSON.
+        aimed = builder.aimed if builder else None
+        screen.__dict__["shapes"] = ScreenShapes(sheet.picture.parts, sheet.placed, aimed)
+        return screen
 
     def to_json(self) -> bytes:
         """As JSON. Within its parts, a field that is empty or false is left out."""
@@ -96,3 +116,8 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
     def schema(cls) -> dict[str, Any]:
         """The JSON Schema of `to_json`, which is the same for every game."""
         return msgspec.json.schema(cls)
+
+
+def shapes_of(screen: Screen) -> ScreenShapes:
+    shapes: ScreenShapes = screen.__dict__["shapes"]
+    return shapes

@@ -1,67 +1,120 @@
-"""A match with people and bots round it: whose move it is, undo, hints and saving."""
+"""A match with people and bots round it: what the terminal and the server both do to one."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import boardcore as bc
-from boardcore.bots import Bot, BotSpec, Turn
-from boardcore.engine.internal import is_follow_up, seed_of
-from boardcore.interaction.autosave import SaveFile
-from boardcore.interaction.privacy import is_private
-from boardcore.interaction.recent_events import since_own
-from boardcore.interaction.undo import last_decision, taken_back
-from boardcore.render.replay.story import Entry, Narrator
+from boardcore.bots import Bot, BotSpec, MctsBot, Turn
+from boardcore.engine.internal import answer_of, is_window, seed_of
+from boardcore.engine.play.undo_check import samples
+from boardcore.interaction.undo import last_decision, might_undo, taken_back
+
+SeatAction = tuple[int, bc.Action]
+_MOST_PASSES = 1000
+
+
+class Hint(NamedTuple):
+    actions: list[bc.Action]
+    value: float | None
+    """How good a search found it; None from any other bot."""
 
 
 class Session:
+    """It never plays on a match: each change replaces `match`, whole or not at all."""
+
     def __init__(
         self,
         match: bc.Match[Any],
-        bots: Mapping[int, BotSpec],
-        adviser: BotSpec,
-        file: SaveFile | None,
+        bots: Collection[int] = (),
+        passers: Collection[int] = (),
+        seed: int | None = None,
     ) -> None:
-        self.match, self.game, self.file = match, match.game, file
-        self.specs, self.adviser = dict(bots), adviser
-        self.people = [seat for seat in range(self.game.players) if seat not in bots]
-        self.narrator = Narrator(self.game)
-        self.unsaved = ""
-        """Why the last save failed, if it did. Play goes on, and each move tries again."""
-        self._bots = {seat: spec() for seat, spec in bots.items()}
-        self._seed = seed_of(match) or 0
+        """`passers` are people whose windows are passed for them. `seed` is for the bots."""
+        self.match, self.bots, self.passers = match, set(bots), set(passers)
+        self._seed = (seed_of(match) or 0) if seed is None else seed
+        self._made: dict[tuple[int, str, bool], Bot] = {}
 
-    @property
-    def bot_to_act(self) -> int | None:
-        return next((seat for seat in self.match.to_act if seat in self.specs), None)
+    def play(self, seat: int, actions: Sequence[bc.Action]) -> list[SeatAction]:
+        """Play the actions, and the passes that follow by themselves. It gives all those moves."""
+        after = self.match.clone()
+        for action in actions:
+            after.play(seat, action)
+        return [*((seat, action) for action in actions), *self._passed_on(after)]
 
-    @property
-    def person_to_act(self) -> int | None:
-        """Bots answer a simultaneous step first, so that people are never kept waiting twice."""
-        return self.match.to_act[0] if self.match.to_act and self.bot_to_act is None else None
+    def pass_windows(self) -> list[SeatAction]:
+        """Pass for the `passers`, for as long as one of them is in a `Window`."""
+        return self._passed_on(self.match.clone())
 
-    @property
-    def onlooker(self) -> int | None:
-        """Whose view may be shown while no person is to act."""
-        return self.people[0] if len(self.people) == 1 else None
+    def _passed_on(self, match: bc.Match[Any]) -> list[SeatAction]:
+        passes: list[SeatAction] = []
+        while len(passes) < _MOST_PASSES and (passer := self._passer(match)) is not None:
+            match.play(passer, bc.PASS)
+            passes.append((passer, bc.PASS))
+        self.match = match
+        return passes
 
-    def think(self, seat: int) -> bc.Action:
-        """A bot's move. It changes nothing, so it can run while the screen stays live."""
-        return self._asked(self._bots[seat], self.specs[seat], self.match.clone(), seat)
+    def _passer(self, match: bc.Match[Any]) -> int | None:
+        willing = self.passers - self.bots if is_window(match) else ()
+        return next((s for s in match.to_act if s in willing and bc.PASS in match.actions(s)), None)
 
-    def hint(self, seat: int, *, whole: bool = False) -> list[bc.Action]:
-        """The adviser's next action; with `whole`, the rest of its sealed answer too."""
-        trial, bot = self.match.clone(), self.adviser()
+    def can_undo(self, seat: int) -> bool:
+        """Whether the last move was this seat's. `undo` may still find it unfair."""
+        return might_undo(self.match, seat, self.bots, self.passers)
+
+    def undo(self, people: Sequence[int], *, anyway: bool = False) -> None:
+        """Take back the last move of some people who share a device, and the bots' replies.
+
+        It raises `UnfairUndo` if a secret may have come out since, unless told `anyway`.
+        """
+        seat = people[0]
+        if people[1:]:
+            _, seat = last_decision(self.match, self.bots, self.passers)
+        self.match = taken_back(
+            self.match, seat, self.bots, self.passers, present=people, anyway=anyway
+        )
+        self._made = {}  # They may remember what has been taken back.
+
+    def think(self, seat: int, spec: BotSpec) -> bc.Action:
+        """A bot's next action. It plays nothing, so it may run in another thread.
+
+        A quick answer would tell that the bot had no choice. So where it has none, but might have
+        had for all that the others know, its double thinks instead, about a deal on which it has.
+        """
+        match = self.match.clone()
+        # Looking for such a deal takes time too, so it is done whether or not one is needed.
+        decoy = _deal_with_a_choice(match, seat)
+        if decoy is None or len(match.actions(seat)) > 1:
+            return self._asked(self._bot(seat, spec, double=False), spec, match, seat)
+        with suppress(bc.BoardcoreError):
+            self._asked(self._bot(seat, spec, double=True), spec, decoy, seat)
+        return match.actions(seat)[0]
+
+    def hints(self, seat: int, spec: BotSpec) -> list[Hint]:
+        """A bot's advice, best first. It sees what the seat sees, and gives whole answers."""
+        trial, bot = self.match.clone(), spec()
+        if isinstance(bot, MctsBot):
+            found = bot.analyse(self._turn(trial, seat))
+            return [Hint(list(move.actions), move.value) for move in found]
         advice: list[bc.Action] = []
-        while not advice or (whole and trial.view(seat).answer and seat in trial.to_act):
-            advice.append(self._asked(bot, self.adviser, trial, seat))
+        while not advice or (answer_of(trial, seat) and seat in trial.to_act):
+            advice.append(self._asked(bot, spec, trial, seat))
             trial.play(seat, advice[-1])
-        return advice
+        return [Hint(advice, None)]
+
+    def _bot(self, seat: int, spec: BotSpec, *, double: bool) -> Bot:
+        key = seat, spec.name, double
+        if key not in self._made:
+            self._made[key] = spec()
+        return self._made[key]
+
+    def _turn(self, match: bc.Match[Any], seat: int) -> Turn:
+        # A stream for each move, so that undoing or resuming does not change what bots do.
+        return Turn(match, seat, bc.Rng(self._seed, f"seat {seat} step {match.view(seat).step}"))
 
     def _asked(self, bot: Bot, spec: BotSpec, match: bc.Match[Any], seat: int) -> bc.Action:
-        # A stream for each move, so that undoing or resuming does not change what bots do.
-        rng = bc.Rng(self._seed, f"seat {seat} step {match.view(seat).step}")
         try:
-            action = bot.choose(Turn(match, seat, rng))
+            action = bot.choose(self._turn(match, seat))
             match.clone().play(seat, action)
         except bc.RulesError:
             raise
@@ -70,42 +123,11 @@ class Session:
             raise bc.BoardcoreError(f"the bot {spec.name} failed: {cause}") from error
         return action
 
-    def play(self, seat: int, actions: Sequence[bc.Action]) -> None:
-        """Play all of the actions, or none."""
-        after = self.match.clone()
-        for action in actions:
-            after.play(seat, action)
-        self._become(after)
 
-    def undo(self, *, past_reveal: bool) -> None:
-        """Go back to before a person's last decision, taking back the bots' replies too."""
-        _, seat = last_decision(self.match, self.specs, ())
-        present = self.people
-        earlier = taken_back(self.match, seat, self.specs, (), present=present, anyway=past_reveal)
-        self._bots = {seat: spec() for seat, spec in self.specs.items()}
-        self._become(earlier)
-
-    def half_made(self, seat: int) -> bool:
-        """Whether the open question follows from the seat's own last action."""
-        history = self.match.history
-        follows = is_follow_up(self.match)
-        return bool(
-            history and history[-1][0] == seat and (follows or self.match.view(seat).answer)
-        )
-
-    def _become(self, match: bc.Match[Any]) -> None:
-        self.match = match
-        try:
-            if self.file:
-                self.file.write(match)
-            self.unsaved = ""
-        except bc.SaveError as error:
-            self.unsaved = str(error)
-
-    def news(self, seat: int | None) -> list[Entry]:
-        recent = since_own(self.match.events(seat), seat)
-        return [entry for entry in self.narrator.tell(recent) if entry.kind == "move"]
-
-    def has_secrets(self, seat: int) -> bool:
-        match = self.match
-        return is_private(match, seat, since_own(match.events(seat), seat))
+def _deal_with_a_choice(match: bc.Match[Any], seat: int) -> bc.Match[Any] | None:
+    """One that a spectator cannot tell from this one, and on which the seat has several options."""
+    if answer_of(match, seat):
+        return None  # Its thinking was done as the answer began.
+    with suppress(bc.RulesError):
+        return next((deal for deal in samples(match, None) if len(deal.actions(seat)) > 1), None)
+    return None

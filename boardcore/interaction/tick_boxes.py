@@ -68,6 +68,10 @@ class TickBoxes:
                 return str(error)
         return ""
 
+    def too_few(self) -> str:
+        """Why what is ticked cannot be confirmed."""
+        return self.refusal(bc.DONE) if bc.Done in self.question.actions else "tick more first"
+
     def answer(self) -> list[bc.Action] | None:
         """The actions that confirm what is ticked; None if that is too little."""
         actions = [self.rows[row] for row in self.ticked]

@@ -8,7 +8,7 @@ from collections.abc import Container
 from typing import Any
 
 import boardcore as bc
-from boardcore.engine.internal import answer_of, is_sealed
+from boardcore.engine.internal import answer_of, is_sealed, is_window
 from boardcore.engine.play.undo_check import taught_seat, unseen_items
 
 
@@ -62,7 +62,8 @@ def last_decision(
     history = match.history
     for number in reversed(range(len(history))):
         seat, action = history[number]
-        if seat not in bots and not (seat in passers and isinstance(action, bc.Pass)):
+        passed = seat in passers and isinstance(action, bc.Pass)
+        if seat not in bots and not (passed and is_window(match.rewound(number))):
             return number, seat
     raise bc.BoardcoreError("there is no move to undo")
 

@@ -61,13 +61,15 @@ class Button(_Data, frozen=True, kw_only=True):
 
     A tick box has `ticked`, how many of its items are, and perhaps a `price`. One with a `refusal`
     cannot be clicked. It is `tied` if a part of the picture leads to all that it does, and `free`
-    if it leaves the question waiting.
+    if it leaves the question waiting. `about` says what its cards do, and `pictures` has the ids of
+    the parts that it names.
     """
 
     label: str
     play: list[str] = []
     chosen: list[str] = []
     about: str = ""
+    pictures: list[str] = []
     tied: bool = False
     free: bool = False
     ticked: int | None = None

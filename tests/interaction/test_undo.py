@@ -57,8 +57,14 @@ def test_a_miss_among_many_values_cannot_be_undone():
 
 def test_a_pass_that_was_made_for_a_person_tells_nothing():
     for secret in 6, 7:
-        match = game(number(secret), ASK, only(1, Interrupt), AGAIN).start(0)
-        assert verdict(play(match, (0, "ask 3"), (1, "pass")), bots=[], passers=[1]) == 0
+        match = game(number(secret), ASK, bc.Window(Interrupt), AGAIN).start(0)
+        play(match, (0, "ask 3"), (0, "pass"), (1, "pass"))
+        assert verdict(match, bots=[], passers=[0, 1]) == 0
+
+
+def test_a_pass_outside_a_window_is_a_move_of_ones_own():
+    match = play(game(number(7), ASK, only(1, Talk), AGAIN).start(0), (0, "ask 3"), (1, "pass"))
+    assert verdict(match, bots=[], passers=[1]) == "somebody else has moved since"
 
 
 def test_a_refusal_does_not_tell_whether_a_rule_used_a_secret():

@@ -11,10 +11,10 @@ import typer
 import boardcore as bc
 from boardcore.bots import BotSpec
 from boardcore.cli.common import GAME, Expansions, Players, Settings, console, load_game
-from boardcore.support.messages import printable
+from boardcore.support.messages import printable, quoted
 
 if TYPE_CHECKING:
-    from boardcore.interaction.session import Session
+    from boardcore.cli.terminal.local_table import LocalTable
 
 DEFAULT_BOT = "greedy"
 
@@ -55,8 +55,8 @@ def command(
     ] = False,
 ) -> None:
     """Play in the terminal, against bots or hot-seat."""
-    from boardcore.interaction.autosave import SaveFile
-    from boardcore.interaction.session import Session
+    from boardcore.cli.terminal.autosave import SaveFile
+    from boardcore.cli.terminal.local_table import LocalTable
 
     if save is not None and no_save:
         raise bc.BoardcoreError("give --save or --no-save, not both")
@@ -69,22 +69,42 @@ def command(
         raise bc.BoardcoreError(f"name a game ({', '.join(bc.games())}), or give --resume FILE")
     else:
         match = load_game(game, players, settings, expansions).start(seed)
+    typing = bool(sys.stdin and sys.stdin.isatty())
+    if resume is not None and typing and not (seats or hot_seat or match.over):
+        seats = _ask_seats(match.game.players)
     seated, adviser = _seated(match.game, seats, hot_seat, bots), BotSpec(hint_bot)
-    session = Session(match, seated, adviser, None)
-    if not no_save:
-        in_place = resume is not None and (save is None or save.resolve() == resume.resolve())
-        session.file = file if in_place else SaveFile.create(save, match)
+    # A script that pipes its moves in must be asked every question.
+    table = LocalTable(match, seated, adviser, skips_empty_windows=typing)
+    if resume is not None and not no_save and (save is None or save.resolve() == resume.resolve()):
+        table.file = file if file.is_kept_by(match) else SaveFile.create(None, match)
+    elif not no_save:
+        table.file = SaveFile.create(save, match)
 
     again = [game] if game and game not in bc.games() else []
-    flags = ["--hot-seat"] * hot_seat + [w for seat in seats or () for w in ("--seat", str(seat))]
-    flags += ["--bots", bots] if bots else []
-    flags += ["--hint-bot", hint_bot] * (hint_bot != DEFAULT_BOT) + ["--lines"] * lines
+    flags = [word for seat in table.people for word in ("--seat", str(seat))]
+    if bots:
+        flags += ["--bots", bots]
+    if hint_bot != DEFAULT_BOT:
+        flags += ["--hint-bot", hint_bot]
+    if lines:
+        flags.append("--lines")
     try:
-        _run(session, lines)
+        _run(table, lines)
     finally:
-        _farewell(session, again, flags)
-    if session.unsaved:
-        raise bc.SaveError(f"the last moves were not saved: {session.unsaved}")
+        _farewell(table, again, flags)
+    if table.unsaved:
+        raise bc.SaveError(f"the last moves were not saved: {table.unsaved}")
+
+
+def _ask_seats(players: int) -> list[int]:
+    """A save does not say. A guess could show a person's hand, and have a bot play it."""
+    if players == 1:
+        return [0]
+    answer = typer.prompt(f"Which of seats 0 to {players - 1} do people play?", default="0")
+    words = answer.replace(",", " ").split()
+    if not words or not all(word.isdecimal() and len(word) < 4 for word in words):
+        raise bc.BoardcoreError(f"give the seats' numbers, such as 0 1, not {quoted(answer)}")
+    return list(map(int, words))
 
 
 def _seated(
@@ -108,24 +128,24 @@ def _seated(
     return {seat: specs[number % len(specs)] for number, seat in enumerate(others)}
 
 
-def _run(session: "Session", by_lines: bool) -> None:
+def _run(table: "LocalTable", by_lines: bool) -> None:
     terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if by_lines or not terminal or os.environ.get("TERM") in ("dumb", "unknown"):
         from boardcore.cli.terminal.lines import run
     else:
         from boardcore.cli.terminal.fullscreen import run
-    run(session)
+    run(table)
 
 
-def _farewell(session: "Session", game: list[str], flags: list[str]) -> None:
+def _farewell(table: "LocalTable", game: list[str], flags: list[str]) -> None:
     from boardcore.render.compose import score_sheet
     from boardcore.render.terminal.parts import Printed
 
-    if result := session.match.result:
+    if result := table.match.result:
         console().print(Printed(score_sheet(result), None), crop=False)
-    if session.file is None or session.unsaved:
+    if table.file is None or table.unsaved:
         return
-    path = str(session.file.path)
+    path = str(table.file.path)
     if result:
         words = ["replay", path, *(["--game", *game] if game else []), "--html", "replay.html"]
     else:

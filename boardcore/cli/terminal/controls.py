@@ -1,35 +1,29 @@
 """What the keys do. It knows nothing of the terminal, or of how things look."""
 
-from functools import partial
 from typing import Literal
 
 import boardcore as bc
-from boardcore.cli.terminal.cursor import Cursor
-from boardcore.cli.terminal.pickers import Menu, Outcome, Picker
-from boardcore.cli.terminal.ticks import Ticks
-from boardcore.interaction import choices
-from boardcore.interaction.aiming import aim_at, foresee
-from boardcore.interaction.choices import Choice, MentionedParts
-from boardcore.interaction.session import Session
-from boardcore.interaction.targets import Bundle, Target, options
-from boardcore.interaction.tick_boxes import TickBoxes
+from boardcore.cli.terminal.cursors import Cursor
+from boardcore.cli.terminal.local_table import LocalTable, WholeLog
+from boardcore.cli.terminal.pickers import ButtonList, CursorPicker, Picker
+from boardcore.interaction import Screen
+from boardcore.interaction.menu_builder import ADVICE
 from boardcore.interaction.undo import UnfairUndo
-from boardcore.render.compose import picture_of
+from boardcore.interaction.widgets import Button
 from boardcore.render.model import Site
 
 
 class Controls:
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, table: LocalTable) -> None:
+        self.table = table
         self.page: Literal["table", "log", "help"] = "table"
+        self.log = WholeLog([], withheld=False)
         self.scroll = 0
         self.pinned = True
         """Whether the picture scrolls to keep the cursor in sight."""
         self.message = ""
         self.typed: str | None = None
         self.finished = False
-        self._holder: int | None = None
-        """Who has the screen to themselves, in a hot-seat game."""
         self._shown: int | None = None
         self._undo_warned = False
         self._last_cell: Site | None = None
@@ -37,61 +31,46 @@ class Controls:
 
     def refresh(self) -> None:
         """Catch up with the match."""
-        session, seat = self.session, self.session.person_to_act
+        table, seat = self.table, self.table.person_to_act
         if seat not in (None, self._shown):
             self.page, self.scroll, self.typed, self._shown = "table", 0, None, seat
-            self._last_cell = None  # it may be another seat's sealed choice
-        private = seat is not None and len(session.people) > 1 and session.has_secrets(seat)
-        if seat is not None and not (private and seat == self._holder):
-            self._holder = None  # others may be looking on again
-        self.awaited = seat if private and seat != self._holder else None
-        """The seat that must take the keyboard before its secrets are shown."""
-        self.seat = seat if self.awaited is None else None
-        self.view = session.match.view(session.onlooker if self.seat is None else self.seat)
-        self.picture = picture_of(session.game, self.view)
-        self.news = session.news(self.view.seat)
-        self.catalogue = MentionedParts(session.game, self.picture)
-        self.pickers: list[Picker] = []
-        if session.match.over:
+            self._last_cell = None  # It may be another seat's sealed choice.
+        self.screen = table.screen()
+        self.pickers: list[Picker] = [] if table.seat is None else [self._picker(self.screen)]
+        """One for each click of a half-made move, so that Esc goes back to where it was."""
+        if table.match.over:
             self.page, self.scroll = "table", 0
-        elif self.seat is not None:
-            self._open_first(self.seat)
 
-    def _open_first(self, seat: int) -> None:
-        match = self.session.match
-        assert match.question is not None
-        self.pickers = []
-        if ticking := TickBoxes.of(match, seat):
-            self.pickers.append(Ticks(ticking, self.catalogue))
-            return
-        offered = options(match.game, match.actions(seat), self.picture, seat)
-        alone = len(offered) == 1 and isinstance(offered[0], Target)
-        self._take(offered[0] if alone else choices.menu(offered, match.question))
+    def _picker(self, screen: Screen) -> Picker:
+        menu, seat = screen.menu, self.table.seat
+        assert menu is not None and seat is not None
+        if menu.aim is None:
+            return ButtonList(screen)
+        aiming = CursorPicker(menu, Cursor.on(screen, seat, self._last_cell), self.table.menu)
+        return ButtonList(screen, aiming) if menu.buttons else aiming
 
-    def _take(self, outcome: Outcome | bc.Action) -> None:
-        if isinstance(outcome, str):
-            self.message = outcome
-        elif isinstance(outcome, Target):
-            assert self.seat is not None
-            seen = partial(foresee, self.session.match, self.seat)
-            aim = aim_at(outcome, self.picture, self.seat, self._last_cell, seen)
-            self.pickers.append(Cursor(aim))
-            self.pinned = True
-        elif isinstance(outcome, Bundle):
-            self._take(choices.listed(outcome.opened()))
-        elif isinstance(outcome, list):
-            if branches := [each for each in outcome if isinstance(each, Choice)]:
-                self.pickers.append(Menu(branches, self.catalogue))
-            else:
-                self._play([each for each in outcome if isinstance(each, bc.Action)])
+    def _click(self, button: Button) -> None:
+        if button.refusal:
+            self._say(button.refusal)
+        elif button.play:
+            self._play(button.play)
+        elif (screen := self.table.screen(button.chosen)).menu and screen.menu.play:
+            self._play(screen.menu.play)
+        elif button.ticked is not None and isinstance(before := self.pickers[-1], ButtonList):
+            self.pickers[-1] = boxes = ButtonList(screen)
+            boxes.row = before.row
+        else:
+            self.pickers.append(self._picker(screen))
 
-    def _play(self, actions: list[bc.Action]) -> None:
-        assert self.seat is not None
-        self.session.play(self.seat, actions)
-        if isinstance(cursor := self.pickers[-1], Cursor):
-            self._last_cell = cursor.aim.spot
+    def _play(self, texts: list[str]) -> None:
+        self.table.play_texts(texts)
+        if self.pickers and isinstance(aiming := self.pickers[-1], CursorPicker):
+            self._last_cell = aiming.cursor.spot
         self.scroll = 0
         self.refresh()
+
+    def _say(self, text: str) -> None:
+        self.message = text[:1].upper() + text[1:]
 
     def press(self, key: str, page_height: int = 20) -> None:
         self.message = ""
@@ -99,12 +78,12 @@ class Controls:
         try:
             if self.typed is not None:
                 self._type(self.typed, key)
-            elif not self._look(key, page_height) and self.session.bot_to_act is None:
+            elif not self._look(key, page_height) and self.table.bot_to_act is None:
                 self._act(key, warned)
         except bc.RulesError:
-            raise  # the game itself is broken: leave its message where it can be read
+            raise  # The game itself is broken: leave its message where it can be read.
         except bc.BoardcoreError as error:
-            self.message = str(error)
+            self._say(str(error))
 
     def _look(self, key: str, page_height: int) -> bool:
         """The keys that change nothing, and so work while a bot thinks."""
@@ -116,10 +95,13 @@ class Controls:
             self.finished = True
         elif key in jumps:
             self.scroll, self.pinned = self.scroll + jumps[key], False
+        elif self.page == "log" and key == "enter" and self.log.withheld:
+            self.log, self.scroll = self.table.whole_log(alone=True), 10**6
         elif self.page != "table":
             self.page, self.scroll, self.pinned = "table", 0, True
         elif key == "l":
             self.page, self.scroll = "log", 10**6
+            self.log = self.table.whole_log()
         elif key == "?":
             self.page, self.scroll = "help", 0
         else:
@@ -127,50 +109,72 @@ class Controls:
         return True
 
     def _act(self, key: str, warned: bool) -> None:
-        self.pinned = True
+        table, self.pinned = self.table, True
         if key == "u":
-            try:
-                self.session.undo(past_reveal=warned)
-            except UnfairUndo:
-                self._undo_warned = True
-                self.message = "Something has been revealed since. Press u again to undo anyway."
-            else:
-                self.refresh()
-        elif self.awaited is not None:
-            if key == "enter":
-                self._holder = self.awaited
-                self.scroll = 0
-                self.refresh()
-        elif self.seat is None:
+            self._undo(anyway=warned)
+        elif table.awaited is not None:
+            self._at_the_curtain(key)
+        elif table.seat is None:
             return
         elif key in ("escape", "backspace"):
-            self._back(self.seat)
+            self._back()
         elif key == "h":
-            self._hint(self.seat)
+            self._hint()
+        elif key == "p":
+            self._say(table.toggle_passing())
+            self.refresh()
         elif key == ":":
             self.typed = ""
-        else:
-            self._take(self.pickers[-1].press(key))
+        elif isinstance(outcome := self.pickers[-1].press(key), Button):
+            self._click(outcome)
+        elif outcome is not None:
+            self.pickers.append(outcome)
 
-    def _back(self, seat: int) -> None:
-        if len(self.pickers) > 1:
+    def _at_the_curtain(self, key: str) -> None:
+        if key == "enter":
+            self.table.hand_over()
+            self.scroll = 0
+            self.refresh()
+        elif key == " " and self.screen.window:
+            self._play([str(bc.PASS)])
+
+    def _undo(self, *, anyway: bool) -> None:
+        try:
+            self.table.undo(anyway=anyway)
+        except UnfairUndo as error:
+            self._undo_warned = True
+            self._say(f"{error}. Press u again to undo anyway.")
+        else:
+            self.refresh()
+
+    def _back(self) -> None:
+        if self.pickers[1:]:
             self.pickers.pop()
-        elif not self.session.half_made(seat):
-            self._open_first(seat)
-        else:
+            return
+        if self.table.half_made():
             try:
-                self.session.undo(past_reveal=False)
+                self.table.undo(anyway=False)
             except UnfairUndo:
-                self.message = "That move revealed something, so only u can take it back."
-            else:
-                self.refresh()
+                self._say("That move revealed something, so only u can take it back.")
+        self.refresh()
 
-    def _hint(self, seat: int) -> None:
-        advice = self.session.hint(seat, whole=isinstance(self.pickers[0], Ticks))
-        self._open_first(seat)
-        while (inner := self.pickers[-1].follow(advice)) is not None:
-            self._take(inner)
-        self.message = f"Hint from {self.session.adviser.name}: {'; '.join(map(str, advice))}"
+    def _hint(self) -> None:
+        advice = self.table.hint()
+        screen = self.table.screen([ADVICE + text for text in advice])
+        assert screen.menu is not None and screen.menu.confirm is not None
+        plays, first = screen.menu.confirm.play or advice, self._picker(self.screen)
+        self.pickers = [first]
+        rows = [button.play for button in first.buttons] if isinstance(first, ButtonList) else []
+        if screen.menu.status:
+            self.pickers[0] = boxes = ButtonList(screen)
+            boxes.warned = True
+        elif isinstance(first, ButtonList) and plays in rows:
+            first.row = rows.index(plays)
+        else:
+            advised = self._picker(screen)
+            aiming = advised.aiming if isinstance(advised, ButtonList) else None
+            self.pickers.append(aiming or advised)
+        self._say(f"Hint from {self.table.adviser.name}: {'; '.join(plays)}")
 
     def _type(self, typed: str, key: str) -> None:
         if key == "escape":
@@ -178,7 +182,7 @@ class Controls:
         elif key == "backspace":
             self.typed = typed[:-1] if typed else None
         elif key == "enter":
-            self._play([self.session.game.parse_action(typed)])
+            self._play([typed])
             self.typed = None
         elif len(key) == 1:
             self.typed = typed + key

@@ -16,8 +16,8 @@ from rich.style import Style
 
 import boardcore as bc
 from boardcore.cli.terminal.controls import Controls
-from boardcore.cli.terminal.screen import draw
-from boardcore.interaction.session import Session
+from boardcore.cli.terminal.layout import draw
+from boardcore.cli.terminal.local_table import LocalTable
 
 NAMED_KEYS = (
     *("up", "down", "left", "right", "pageup", "pagedown", "home", "end"),
@@ -55,8 +55,8 @@ async def _aside(job: Callable[[], bc.Action]) -> bc.Action:
 
 
 class _Terminal:
-    def __init__(self, session: Session) -> None:
-        self.session, self.controls = session, Controls(session)
+    def __init__(self, table: LocalTable) -> None:
+        self.table, self.controls = table, Controls(table)
         self.bots_busy = False
         keys = KeyBindings()
         for name in NAMED_KEYS:
@@ -110,14 +110,14 @@ class _Terminal:
             self.controls.typed += " ".join(event.data.split())
 
     def wake_bots(self) -> None:
-        if not self.bots_busy and self.session.bot_to_act is not None:
+        if not self.bots_busy and self.table.bot_to_act is not None:
             self.bots_busy = True
             self.app.create_background_task(self.run_bots())
 
     async def run_bots(self) -> None:
         try:
-            while (seat := self.session.bot_to_act) is not None:
-                self.session.play(seat, [await _aside(partial(self.session.think, seat))])
+            while (seat := self.table.bot_to_act) is not None:
+                self.table.play(seat, [await _aside(partial(self.table.think, seat))])
                 self.controls.refresh()
                 self.app.invalidate()
         except Exception as error:
@@ -125,6 +125,6 @@ class _Terminal:
         self.bots_busy = False
 
 
-def run(session: Session) -> None:
-    terminal = _Terminal(session)
+def run(table: LocalTable) -> None:
+    terminal = _Terminal(table)
     terminal.app.run(pre_run=terminal.wake_bots)

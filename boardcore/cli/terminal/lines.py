@@ -1,25 +1,25 @@
-"""Play without a full screen: print the table, and read an action from each line."""
+"""Play without a full screen: print each screen, and read an action from each line."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from io import TextIOWrapper
-from typing import Any
 
 import boardcore as bc
-from boardcore import render
 from boardcore.cli.common import console
+from boardcore.cli.terminal.layout import heading
+from boardcore.cli.terminal.local_table import LocalTable
 from boardcore.grid import HexGrid
-from boardcore.interaction import choices
-from boardcore.interaction.choices import Choice, MentionedParts
-from boardcore.interaction.session import Session
-from boardcore.interaction.targets import Slot, Target, options
+from boardcore.interaction.screen import Screen, shapes_of
 from boardcore.interaction.undo import UnfairUndo
-from boardcore.render import compose
+from boardcore.interaction.widgets import Aim, Button
+from boardcore.render.geometry import network_of
 from boardcore.render.lettering import clean
+from boardcore.render.model import Panel, Tile
 from boardcore.render.terminal.parts import Printed
 from boardcore.support.messages import printable
 
-HELP = "Type an action, or: list, show, hint, undo, undo!, quit."
+HELP = "Type an action, or: list, show, hint, undo, undo!, autopass, quit."
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 """Wipes the screen and its scrollback."""
 
@@ -28,30 +28,32 @@ class _Quit(Exception):
     pass
 
 
-def run(session: Session) -> None:
+def run(table: LocalTable) -> None:
     if isinstance(sys.stdin, TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    if not session.match.over:
+    if not table.match.over:
         print(HELP)
-    holder = None
+    holder, drawn = None, None
     with suppress(_Quit, KeyboardInterrupt):
-        while not session.match.over:
-            if (bot := session.bot_to_act) is not None:
-                session.play(bot, [session.think(bot)])
+        while not table.match.over:
+            if (bot := table.bot_to_act) is not None:
+                table.play(bot, [table.think(bot)])
                 continue
-            seat = session.match.to_act[0]
-            private = len(session.people) > 1 and session.has_secrets(seat)
-            if holder != (holder := seat if private else None):
-                _hand_over(holder)
-            _show(session, seat, table=not session.match.view(seat).answer)
-            while not _obey(session, seat, _read(f"seat {seat}> ")):
+            screen, seat = table.screen(), table.match.to_act[0]
+            if table.awaited is not None or table.holder != holder:
+                _hand_over(table.awaited)
+                table.hand_over()
+                screen, holder, drawn = table.screen(), table.holder, None
+            picture = heading(screen), shapes_of(screen).parts
+            _show(table, screen, with_picture=picture != drawn)
+            drawn = picture
+            while not _obey(table, _read(f"seat {seat}> ")):
                 pass
-            if session.unsaved:
-                _complain(f"Not saved: {session.unsaved}")
+            if table.unsaved:
+                _complain(f"Not saved: {table.unsaved}")
         if holder is not None:
             _hand_over(None)
-        for entry in session.news(session.onlooker):
-            print(entry.text)
+        _tell(table.screen())
 
 
 def _read(prompt: str) -> str:
@@ -77,60 +79,82 @@ def _hand_over(seat: int | None) -> None:
             _read(f"Pass the keyboard to seat {seat}, then press Enter")
 
 
-def _show(session: Session, seat: int, *, table: bool) -> None:
-    game, match, view = session.game, session.match, session.match.view(seat)
-    assert match.question is not None
+def _tell(screen: Screen) -> None:
+    for line in screen.log:
+        if line.kind == "move":
+            print(line.text)
+
+
+def _show(table: LocalTable, screen: Screen, *, with_picture: bool) -> None:
     print()
-    for entry in session.news(seat):
-        print(entry.text)
-    if table:
-        console().print(render.text(game, view), crop=False)
-    print(f"Seat {seat}: {compose.prompt(game, view)}")
-    if view.answer:
-        print(clean(f"So far: {'; '.join(map(str, view.answer))}"))
-    picture = compose.picture_of(game, view)
-    catalogue = MentionedParts(game, picture)
-    offered = options(game, match.actions(seat), picture, seat)
-    for choice in choices.menu(offered, match.question):
-        print(f"  {choice.label}  {catalogue.words(choice.leads_to) or _example(choice)}".rstrip())
-    targets = [each for each in offered if isinstance(each, Target)]
-    edges = {spot: words for t in targets for spot in t.spots if (words := t.about(spot))}
+    _tell(screen)
+    if with_picture:
+        console().print(Printed(Panel(heading(screen), shapes_of(screen).parts), None), crop=False)
+    print(f"Seat {table.seat}: {screen.prompt}")
+    if answer := table.match.view(table.seat).answer:
+        print(clean(f"So far: {'; '.join(map(str, answer))}"))
+    for line in dict.fromkeys(_options(table, screen)):
+        print(clean(line.rstrip()))
+    if screen.menu and screen.menu.aim and (shapes := shapes_of(screen).aim) and not shapes.faces:
+        _print_orientations(screen.menu.aim, getattr(shapes.grid, "kind", ""))
+
+
+def _options(table: LocalTable, screen: Screen) -> Iterator[str]:
+    """A line for the aim and for each button, and then the ends of the edges that they number."""
+    menu = screen.menu
+    assert menu is not None
+    buttons = [button for button in menu.buttons if not button.refusal]
+    if menu.aim:
+        buttons.insert(0, Button(label=menu.aim.label))
+    edges: dict[int, str] = {}
+    for button in buttons:
+        if button.play or button.ticked is not None:
+            yield f"  {button.play[0] if button.play else button.label}  {button.about}"
+        else:
+            example = _first_action(table, button.chosen, edges)
+            yield f"  {button.label}  {button.about or f'such as: {example}'}"
+    if menu.confirm and menu.confirm.play:
+        yield f"  {menu.confirm.play[0]}"
     if edges:
-        print("Edges: " + "; ".join(f"{number} is {words}" for (_, number), words in edges.items()))
-    alone = targets[0] if len(targets) == 1 else None
-    if alone and alone.slot.shape:
-        console().print(Printed(_orientations(alone.slot), None), crop=False)
+        yield "Edges: " + "; ".join(f"{number} is {ends}" for number, ends in edges.items())
 
 
-def _example(choice: Choice) -> str:
-    option: Any = choice.leads_to
-    if isinstance(option, bc.Action):
-        return ""
-    while isinstance(option, list):
-        option = option[0].leads_to
-    if not isinstance(option, bc.Action):
-        option = option.first()
-    return clean(f"such as: {option}")
+def _first_action(table: LocalTable, chosen: list[str], edges: dict[int, str]) -> str:
+    """Click on the first of each choice. Any edges that are offered on the way join `edges`."""
+    screen = table.screen(chosen)
+    menu, shapes = screen.menu, shapes_of(screen).aim
+    assert menu is not None
+    if not (menu.aim and shapes):
+        first = menu.play or menu.buttons[0].play
+        return first[0] if first else _first_action(table, menu.buttons[0].chosen, edges)
+    action = _first_action(table, [*chosen, menu.aim.spots[0]], edges)
+    kind, number, *_ = shapes.sites[0]
+    if kind == "edge" and str(number) in action.split():
+        edges |= {site[1]: network_of(shapes.grid).words(site) for site in shapes.sites}
+    return action
 
 
-def _orientations(slot: Slot) -> render.Panel:
-    shapes, where = slot.shape.orientations, "x,y is the top left of the box round one"
-    if slot.board.kind != "square":
-        shapes = [HexGrid(cells, flat=slot.board.kind == "flat").all for cells in shapes]
-        where = "q,r are the lowest q and the lowest r that one covers"
-    tiles = [render.Tile(str(n), cells) for n, cells in enumerate(shapes)]
-    return render.Panel(f"Its orientations; {where}", tiles)
+def _print_orientations(aim: Aim, kind: str) -> None:
+    tiles, where = [], "x,y is the top left of the box round one"
+    for number, ghost in aim.ghosts.items():
+        if kind == "square":
+            tiles.append(Tile(str(number), ghost.cells))
+        else:
+            tiles.append(Tile(str(number), HexGrid(ghost.cells, flat=kind == "flat").all))
+            where = "q,r are the lowest q and the lowest r that one covers"
+    if tiles:
+        console().print(Printed(Panel(f"Its orientations; {where}", tiles), None), crop=False)
 
 
-def _obey(session: Session, seat: int, line: str) -> bool:
+def _obey(table: LocalTable, line: str) -> bool:
     """Carry out a line, and say whether the match changed. A legal action outranks a command."""
     if not line or line.startswith("#"):
         return False
     try:
         try:
-            session.play(seat, [session.game.parse_action(line)])
+            table.play_texts([line])
         except bc.IllegalAction as refusal:
-            return _command(session, seat, line.lower(), refusal)
+            return _command(table, line.lower(), refusal)
     except UnfairUndo as error:
         _complain(f"Error: {error}; undo! takes it back anyway")
         return False
@@ -140,18 +164,21 @@ def _obey(session: Session, seat: int, line: str) -> bool:
     return True
 
 
-def _command(session: Session, seat: int, word: str, refusal: bc.IllegalAction) -> bool:
+def _command(table: LocalTable, word: str, refusal: bc.IllegalAction) -> bool:
     if word in ("undo", "undo!"):
-        session.undo(past_reveal=word == "undo!")
+        table.undo(anyway=word == "undo!")
+        return True
+    if word == "autopass":
+        print(table.toggle_passing())
         return True
     if word == "quit":
         raise _Quit
     if word == "hint":
-        print(clean(f"Hint from {session.adviser.name}: {session.hint(seat)[0]}"))
+        print(clean(f"Hint from {table.adviser.name}: {table.hint()[0]}"))
     elif word == "list":
-        print("\n".join(map(clean, session.match.actions(seat))))
+        print("\n".join(map(clean, table.match.actions(table.match.to_act[0]))))
     elif word == "show":
-        _show(session, seat, table=True)
+        _show(table, table.screen(), with_picture=True)
     elif word in ("help", "?"):
         print(HELP)
     else:

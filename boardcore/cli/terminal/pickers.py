@@ -1,6 +1,6 @@
-"""The ways of choosing with the keys: what they share, and the plain menu."""
+"""A screen's menu under the keys: its buttons as a list, or its aim as a cursor."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from math import ceil
 from typing import TypeAlias
 
@@ -8,53 +8,124 @@ from rich.segment import Segment
 from rich.style import Style
 
 import boardcore as bc
-from boardcore.interaction.choices import Choice, MentionedParts
-from boardcore.interaction.targets import Bundle, Target
-from boardcore.render.lettering import columns, shorten
+from boardcore.cli.terminal.cursors import Cursor
+from boardcore.interaction.drawing import key_of
+from boardcore.interaction.screen import Screen, shapes_of
+from boardcore.interaction.widgets import Button, Menu
+from boardcore.render.geometry import network_of
+from boardcore.render.lettering import clean, columns, shorten
+from boardcore.render.model import FITS, OPEN, REFUSED
 from boardcore.render.terminal.canvas import FAINT, Line
-from boardcore.render.terminal.parts import together
+from boardcore.render.terminal.faces import SIGNS
+from boardcore.render.terminal.parts import BOLD, together
 
-Outcome: TypeAlias = list[bc.Action] | list[Choice] | Target | Bundle | str | None
-"""What a key led to: actions to play, a further choice to open, something to say, or nothing."""
-
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 CHOSEN = Style(reverse=True, bold=True)
 PREVIEW = 24
 """Columns for the card or tile under the cursor."""
 
 
-class Picker:
-    keys = ""
-    """A reminder of its keys."""
+class CursorPicker:
+    def __init__(self, menu: Menu, cursor: Cursor, menu_after: Callable[[list[str]], Menu]) -> None:
+        self.menu, self.cursor, self._menu_after = menu, cursor, menu_after
+        self._said: dict[str, str] = {}
+        turning = ["r rotate"] if cursor.turns else []
+        flipping = ["f flip"] if cursor.flips else []
+        self.keys = ["arrows move", *turning, *flipping, "Tab next", "Enter play"]
 
-    def press(self, key: str) -> Outcome:
-        raise NotImplementedError
+    def press(self, key: str) -> Button | None:
+        cursor = self.cursor
+        if key in ARROWS:
+            cursor.move(*ARROWS[key])
+        elif key in ("r", "R"):
+            cursor.rotate(1 if key == "r" else -1)
+        elif key == "f":
+            cursor.flip()
+        elif key in ("tab", "s-tab"):
+            cursor.jump(1 if key == "tab" else -1)
+        elif key in ("enter", " "):
+            return self._button()
+        return None
 
-    def follow(self, advice: Sequence[bc.Action]) -> Outcome:
-        """Move to a hint. It returns a further choice if the hint lies inside one."""
-        raise NotImplementedError
+    def _button(self) -> Button:
+        spot = key_of(self.cursor.spot)
+        if self.menu.confirm and spot == self.cursor.aim.start:
+            return self.menu.confirm
+        return Button(label=spot, chosen=[*self.menu.chosen, spot])
+
+    def _words(self, button: Button) -> str:
+        """What a click here would play or offer next, or why it is refused."""
+        try:
+            after = Menu(play=button.play) if button.play else self._menu_after(button.chosen)
+        except bc.IllegalAction as refusal:
+            return str(refusal)
+        further = [each.label for each in [after.aim, *after.buttons] if each]
+        return "; ".join(after.play or further[:3]) + ("; …" if further[3:] else "")
 
     def lines(self, width: int, height: int) -> list[Line]:
-        raise NotImplementedError
+        cursor, spot = self.cursor, key_of(self.cursor.spot)
+        if spot not in self._said:
+            self._said[spot] = clean(self._words(self._button()))
+        sign, verdict = (FITS, "legal") if cursor.legal else (REFUSED, "not legal")
+        ends = (
+            f" ({network_of(cursor.grid).words(cursor.spot)})" if cursor.spot[0] == "edge" else ""
+        )
+        count = f"  {len(cursor.sites)} to choose from" + (
+            "" if cursor.flips else f", marked {OPEN}"
+        )
+        return [
+            [
+                Segment(f" {sign} {verdict} ", SIGNS[sign]),
+                Segment(f" {self._said[spot]}", BOLD if cursor.legal else None),
+                Segment(ends + count if cursor.legal else ""),
+            ]
+        ]
 
 
-class Listing(Picker):
+class ButtonList:
     """Rows under a cursor: one column with what each does, or several and a preview."""
 
-    def __init__(self, options: Sequence[object], catalogue: MentionedParts) -> None:
-        self.options, self.catalogue = options, catalogue
-        self.notes = [catalogue.words(option) for option in options]
+    def __init__(self, screen: Screen, aiming: CursorPicker | None = None) -> None:
+        """With `aiming`, the first row stands for the menu's aim, and opens that."""
+        assert screen.menu is not None
+        self.menu, self.aiming = screen.menu, aiming
+        self.buttons = list(self.menu.buttons)
+        if aiming:
+            self.buttons.insert(0, Button(label=aiming.cursor.aim.label))
+        elif self.menu.confirm and not self.buttons:
+            self.buttons.append(self.menu.confirm)
+        ticking = ["Space tick", "Enter confirm"] if self.menu.status else ["Enter play"]
+        self.keys = ["arrows choose", *ticking]
+        self.notes = [button.about for button in self.buttons]
+        drawn = shapes_of(screen).by_id
         self.previews = [
-            [] if note else catalogue.parts(option)
-            for option, note in zip(options, self.notes, strict=True)
+            [] if button.about else [drawn[name].part for name in button.pictures]
+            for button in self.buttons
         ]
         self.row = 0
+        self.warned = False
+        """Whether Enter may confirm with nothing ticked."""
         self._column_height = 1
 
-    def labels(self) -> list[Segment]:
-        raise NotImplementedError
+    def press(self, key: str) -> Button | CursorPicker | None:
+        button, warned, self.warned = self.buttons[self.row], self.warned, False
+        if key not in ("enter", " "):
+            self._move(key)
+            return None
+        if self.aiming and self.row == 0:
+            return self.aiming
+        confirm = self.menu.confirm
+        if key == " " or button.ticked is None or confirm is None:
+            return button
+        could_tick = any(box.ticked == 0 and not box.refusal for box in self.buttons)
+        if confirm.play and could_tick and not self.menu.chosen and not warned:
+            self.warned = True
+            warning = "Nothing is ticked. Tick with Space, or press Enter again to choose nothing."
+            return Button(label=confirm.label, refusal=warning)
+        return confirm
 
-    def move(self, key: str) -> None:
-        count = len(self.options)
+    def _move(self, key: str) -> None:
+        count = len(self.buttons)
         if key in ("up", "down", "tab", "s-tab"):
             self.row = (self.row + (1 if key in ("down", "tab") else -1)) % count
         elif key == "left" and self.row >= self._column_height:
@@ -63,7 +134,7 @@ class Listing(Picker):
             self.row = min(count - 1, self.row + self._column_height)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        labels = self.labels()
+        labels = list(map(_label, self.buttons))
         # The largest preview sets the room for them all, so that the screen holds still.
         blocks = [together(parts, PREVIEW) for parts in self.previews]
         aside = min(width // 3, max(block.width for block in blocks))
@@ -88,7 +159,20 @@ class Listing(Picker):
             left = room if any(self.notes) else min(room, sum(sizes) + 4)
             for row, line in enumerate(blocks[self.row].lines[:height]):
                 lines[row] = [*Segment.adjust_line_length(lines[row], left), *line]
+        if self.menu.status:
+            lines.append([Segment(f"  {self.menu.status}", FAINT)])
         return lines
+
+
+Picker: TypeAlias = ButtonList | CursorPicker
+
+
+def _label(button: Button) -> Segment:
+    if button.ticked is None:
+        return Segment(button.label)
+    if button.refusal:
+        return Segment(f" -  {button.label}", FAINT)
+    return Segment(f"[{'x' if button.ticked else ' '}] {button.label}")
 
 
 def _columns(labels: list[Segment], room: int, height: int, single: bool) -> tuple[int, list[int]]:
@@ -99,26 +183,3 @@ def _columns(labels: list[Segment], room: int, height: int, single: bool) -> tup
     if sum(sizes) <= room and not (single and sizes[1:]):
         return down, sizes
     return height, [max(needs)] * (1 if single else room // max(needs))
-
-
-class Menu(Listing):
-    keys = "arrows choose · Enter play"
-
-    def __init__(self, choices: list[Choice], catalogue: MentionedParts) -> None:
-        super().__init__([choice.leads_to for choice in choices], catalogue)
-        self.choices = choices
-
-    def labels(self) -> list[Segment]:
-        return [Segment(choice.label) for choice in self.choices]
-
-    def press(self, key: str) -> Outcome:
-        if key not in ("enter", " "):
-            self.move(key)
-            return None
-        chosen = self.choices[self.row].leads_to
-        return [chosen] if isinstance(chosen, bc.Action) else chosen
-
-    def follow(self, advice: Sequence[bc.Action]) -> Outcome:
-        self.row = next(n for n, choice in enumerate(self.choices) if choice.holds(advice[0]))
-        chosen = self.choices[self.row].leads_to
-        return None if isinstance(chosen, bc.Action) else chosen

@@ -4,25 +4,25 @@ from rich.cells import cell_len
 
 from boardcore.bots import BotSpec
 from boardcore.cli.terminal.controls import Controls
-from boardcore.cli.terminal.screen import draw
-from boardcore.interaction.session import Session
+from boardcore.cli.terminal.layout import draw
+from boardcore.cli.terminal.local_table import LocalTable
 
 
 class Player:
     def __init__(self, match, bots=()):
         random = BotSpec("random")
-        self.session = Session(match, dict.fromkeys(bots, random), random, None)
-        self.controls = Controls(self.session)
+        self.table = LocalTable(match, dict.fromkeys(bots, random), random)
+        self.controls = Controls(self.table)
         self.press()
 
     @property
     def moves(self):
-        return [str(action) for _, action in self.session.match.history]
+        return [str(action) for _, action in self.table.match.history]
 
     def press(self, *keys):
         for key in [*keys, None]:
-            while (seat := self.session.bot_to_act) is not None:
-                self.session.play(seat, [self.session.think(seat)])
+            while (seat := self.table.bot_to_act) is not None:
+                self.table.play(seat, [self.table.think(seat)])
                 self.controls.refresh()
             if key:
                 self.controls.press(key)

@@ -10,6 +10,7 @@ import boardcore as bc
 from boardcore.grid import CentredGrid, HexGrid
 from boardcore.interaction.targets import Target, options
 from boardcore.render import Picture, Wedge
+from boardcore.render.compose import picture_of
 from boardcore.render.geometry import centre
 from tests.cli.terminal.player import Player
 from tests.render.board_games import ISLAND, building, fitting, laying
@@ -20,7 +21,7 @@ by_kind = pytest.mark.parametrize("grid", GRIDS, ids=lambda grid: grid.kind)
 
 
 def aim(player):
-    return player.controls.pickers[-1].aim
+    return player.controls.pickers[-1].cursor
 
 
 def ghost(player):
@@ -52,7 +53,7 @@ def test_a_ghost_turns_flips_and_lands_where_it_is(grid):
     assert "+ legal" in player.press("tab")
     cells = ghost(player)
     player.press("enter")
-    assert set(player.session.match.state.tiles[0]) == set(cells)
+    assert set(player.table.match.state.tiles[0]) == set(cells)
 
 
 @pytest.mark.parametrize("flat", [False, True])
@@ -84,7 +85,7 @@ def test_a_tile_shows_the_sides_that_it_will_have(grid):
         shown, (x, y, turn) = face(player), aim(player).spot
         player.press("enter")
         assert f"lay {x},{y} {turn}" in player.moves
-        assert shown == dict(enumerate(player.session.match.state.land[x, y].sides))
+        assert shown == dict(enumerate(player.table.match.state.land[x, y].sides))
 
 
 def test_a_tile_that_is_face_down_is_not_shown():
@@ -97,7 +98,7 @@ def test_choosing_a_place_and_then_an_edge_with_its_payment():
     player = Player(building().start(seed=1))
     assert "[Elm]" in player.press("enter", "right", "right")
     player.press("enter", "down", "enter", "left", "left", "up")
-    assert "claim 0 … (Ash to Bay, length 2)" in player.press("up")
+    assert "claim 0 coal; claim 0 gold (Ash to Bay, length 2)" in player.press("up")
     assert "claim 1 coal (Bay to Ash, length 3)" in player.press("down")
     assert "claim 0 gold" in player.press("s-tab", "enter")
     assert "[2]" in player.screen()
@@ -118,8 +119,8 @@ def test_every_action_is_offered_once_and_a_hint_leads_to_it(make):
                 yield each
 
     player = Player(make().start(seed=2), bots=[1])
-    while not (match := player.session.match).over:
-        offered = options(match.game, match.actions(0), player.controls.picture, 0)
+    while not (match := player.table.match).over:
+        offered = options(match.game, match.actions(0), picture_of(match.game, match.view(0)), 0)
         assert sorted(map(str, leaves(offered))) == sorted(map(str, match.actions(0)))
         start = len(player.moves)
         player.controls.press("h")

@@ -38,7 +38,7 @@ def test_the_ghost_moves_turns_and_lands_where_it_is_drawn(rescuing):
     assert "+ legal" in rescuing.press("tab")
     drawn = rescuing.ghost()
     rescuing.press("enter")
-    assert set(rescuing.session.match.state.players[0].placed[-1].cells) == drawn
+    assert set(rescuing.table.match.state.players[0].placed[-1].cells) == drawn
 
 
 def test_an_illegal_spot_says_why_and_escape_backs_out(rescuing):
@@ -54,7 +54,7 @@ def test_an_illegal_spot_says_why_and_escape_backs_out(rescuing):
 def test_ticks_are_free_until_confirmed(garden):
     player = Player(bc.load(garden).start(seed=1), bots=[1])
     before = player.moves
-    packet = player.session.match.state.players[0].packet
+    packet = player.table.match.state.players[0].packet
     assert "Nothing is ticked" in player.press("enter")
     assert "2 chosen, costing 4 of your 4" in player.press(" ", "down", " ", "down")
     assert "costs too much" in player.press(" ")
@@ -64,8 +64,10 @@ def test_ticks_are_free_until_confirmed(garden):
     assert player.moves == [*before, f"keep seed{packet[0]:02}", f"keep seed{packet[2]:02}", "done"]
 
 
-def test_ticking_the_last_pick_shows_nothing_of_the_next_pack():
-    player = Player(bc.load("isle_of_cats", players=2).start(seed=1), bots=[1])
+def test_ticking_the_last_pick_shows_nothing_of_the_next_pack(play_on):
+    drafting = bc.load("isle_of_cats", players=2, anytime_windows="always").start(seed=1)
+    play_on(drafting, lambda match: isinstance(match.question, bc.Choose))
+    player = Player(drafting, bots=[1])
     table = player.screen().split("━━")[0]
     assert "Tick more" in player.press(" ", "enter")
     assert player.press("down", " ").split("━━")[0] == table
@@ -82,7 +84,7 @@ def test_any_plugin_gets_cursors_and_short_menus(garden, play_on):
     assert "bid 9 … (10)" in screen
     player.press("down", "enter", "escape", "down", "enter", "down", "enter")
     assert "Score sheet" in player.screen()
-    assert player.session.match.result.scores[0] == 21
+    assert player.table.match.result.scores[0] == 21
     assert "\x1b" not in player.screen() + player.press("l")
 
 
@@ -107,7 +109,7 @@ def test_a_typed_action(garden, play_on):
 
 def test_hot_seat_shows_secrets_only_after_the_handover(garden):
     player = Player(bc.load(garden).start(seed=1))
-    secrets = [[f"seed{n:02}" for n in p.packet] for p in player.session.match.state.players]
+    secrets = [[f"seed{n:02}" for n in p.packet] for p in player.table.match.state.players]
 
     def seen(*keys):
         screen = player.press(*keys)
@@ -138,7 +140,7 @@ def test_hot_seat_hands_over_only_when_there_is_something_to_hide(play_on):
 )
 def test_enter_plays_exactly_what_the_hint_says(name, options):
     player = Player(bc.load(name, **options).start(seed=6), bots=range(1, options["players"]))
-    while not player.session.match.over:
+    while not player.table.match.over:
         start = len(player.moves)
         player.controls.press("h")
         advice = player.controls.message.partition(": ")[2].split("; ")

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
-from boardcore.interaction.autosave import SaveFile
+from boardcore.cli.terminal.autosave import SaveFile
 
 
 def moves(path, game=None):

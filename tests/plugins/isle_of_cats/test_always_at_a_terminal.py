@@ -4,8 +4,8 @@ import io
 
 from boardcore.bots import BotSpec
 from boardcore.cli.terminal import lines
-from boardcore.interaction.session import Session
-from tests.cli.terminal.test_keys import Player
+from boardcore.cli.terminal.local_table import LocalTable
+from tests.cli.terminal.player import Player
 from tests.plugins.isle_of_cats.test_always import holding, on_turn
 
 
@@ -13,11 +13,9 @@ def committing():
     return holding("speed-4", "half", "basket").start("rescue cats")
 
 
-def test_a_free_action_is_ticked_alone():
+def test_a_free_action_is_a_button_beside_the_boxes():
     player = Player(committing(), bots=[1])
-    screen = player.press(" ", "up", " ")
-    assert "[x] play basket" in screen
-    assert "[x] commit" not in screen
+    assert "> play basket" in player.press("up")
     player.press("enter", " ", "enter")
     assert player.moves[:3] == ["play basket", "commit speed-4", "done"]
 
@@ -32,9 +30,9 @@ def test_placing_offers_the_cursor_and_the_card():
 
 def by_lines(match, monkeypatch, *typed):
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed)))
-    session = Session(match, {}, BotSpec("random"), None)
-    lines.run(session)
-    return session.match
+    table = LocalTable(match, {}, BotSpec("random"))
+    lines.run(table)
+    return table.match
 
 
 def test_a_free_action_is_typed_in_the_middle_of_an_answer(monkeypatch, capsys):

@@ -1,15 +1,15 @@
-"""A cursor or a ghost tile: where it is, where it can go, and how the picture shows it."""
+"""A cursor or a ghost tile on a screen's aim: where the keys take it, and how it is drawn."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
 
-import boardcore as bc
 from boardcore.grid import Graph
-from boardcore.interaction.targets import Target, boards_for, remoteness
-from boardcore.render.compose import picture_of
-from boardcore.render.dressing import margin_for
+from boardcore.interaction.drawing import key_of
+from boardcore.interaction.placement_preview import laid_on
+from boardcore.interaction.screen import Screen, shapes_of
+from boardcore.interaction.targets import remoteness
 from boardcore.render.geometry import box_of, centre, in_sight, network_of
 from boardcore.render.model import (
     FITS,
@@ -17,80 +17,43 @@ from boardcore.render.model import (
     OPEN,
     POINTER,
     REFUSED,
-    Board,
     Cell,
     Layer,
     Panel,
     Part,
-    Picture,
     Sign,
     Site,
-    Wedge,
-    cell_grid,
     walk,
 )
 
-Foresee = Callable[[bc.Action], Sequence[Picture]]
-"""Gives some pictures that could follow an action."""
 
-
-def foresee(match: bc.Match[Any], seat: int, action: bc.Action) -> list[Picture]:
-    """The seat's picture after an action, in a few deals that fit what the seat knows."""
-    trials = [match.resample(seat, seed=seed) for seed in range(3)]
-    try:
-        for trial in trials:
-            trial.play(seat, action)
-        return [picture_of(match.game, trial.view(seat)) for trial in trials]
-    except bc.BoardcoreError:
-        return []  # it is for the real move to report
-
-
-def board_of(target: Target, picture: Picture, seat: int) -> tuple[Board, bool]:
-    """The board that a target lies on, and whether the picture has it."""
-    on = target.slot.board
-    boards = [each for each in boards_for(picture, seat) if on in (each.grid, cell_grid(each))]
-    return (boards[0], True) if boards else (Board(on, margin=margin_for(on)), False)
-
-
-def face_of(target: Target, spot: Site, board: Board, seat: int, seen: Foresee) -> list[Wedge]:
-    """The sides that laying a tile of one cell would add to the picture, if that is certain."""
-    had, faces = _wedges(board, spot[:2]), []
-    for picture in seen(target.first(spot)):
-        boards = (each for each in boards_for(picture, seat) if each.grid == board.grid)
-        faces.append([w for w in _wedges(next(boards, board), spot[:2]) if w not in had])
-    if faces and faces[0] and all(face == faces[0] for face in faces):
-        return faces[0]
-    return [Wedge("side", [(0, 0, spot[2])], "black", "*")]
-
-
-def laid_on(face: list[Wedge], x: int, y: int) -> list[Wedge]:
-    return [replace(wedge, cells=[(x, y, side) for *_, side in wedge.cells]) for wedge in face]
-
-
-def aim_at(
-    target: Target, picture: Picture, seat: int, near: Site | None, foresee: Foresee
-) -> "Aim":
-    """An aim that rests on a legal spot: the closest to `near`, or to the middle."""
-    if isinstance(target.slot.board, Graph):
-        return _OnGraph(target, picture, seat, near)
-    if target.slot.turn:
-        return _Turned(target, picture, seat, near, foresee)
-    return _OnGrid(target, picture, seat, near)
-
-
-class Aim:
+class Cursor:
     spot: Site
-    turns = flips = False
 
-    def __init__(self, target: Target, picture: Picture, seat: int) -> None:
-        self.target, self.seat, self.parts = target, seat, list(picture.parts)
-        self.board, pictured = board_of(target, picture, seat)
+    def __init__(self, screen: Screen, seat: int) -> None:
+        shapes = shapes_of(screen)
+        assert screen.menu and screen.menu.aim and shapes.aim
+        self.aim, self.seat, self.parts = screen.menu.aim, seat, list(shapes.parts)
+        self.board, pictured, self.grid, self.sites, self.faces = shapes.aim
         if not pictured:
             self.parts.insert(0, Panel("Where?", [self.board]))
+        self.flips = any(ghost.flipped is not None for ghost in self.aim.ghosts.values())
+        self.turns = self.flips or len(self.aim.ghosts) > 1
+
+    @staticmethod
+    def on(screen: Screen, seat: int, near: Site | None) -> "Cursor":
+        """It rests on the advised spot, or else the legal one closest to `near` or the middle."""
+        shapes = shapes_of(screen).aim
+        kind = _OnGraph if shapes and isinstance(shapes.grid, Graph) else _OnGrid
+        cursor = kind(screen, seat, near)
+        for site in cursor.sites:
+            if key_of(site) == cursor.aim.start:
+                cursor.go(site)
+        return cursor
 
     @property
     def legal(self) -> bool:
-        return self.spot in self.target.spots
+        return self.spot in self.sites
 
     def go(self, spot: Site) -> None:
         self.spot = spot
@@ -113,7 +76,7 @@ class Aim:
         raise NotImplementedError
 
     def shown(self) -> list[Part]:
-        """The picture's parts, with the aim on its board."""
+        """The picture's parts, with the cursor on its board."""
         aimed = [replace(self.board, layers=[*self.board.layers, *self.layers()])]
         # One object may stand for several seats' boards.
         owners = [owner for part, owner in walk(self.parts) if part is self.board]
@@ -128,13 +91,13 @@ class Aim:
         return [swapped(part, None) for part in self.parts]
 
 
-class _OnGraph(Aim):
+class _OnGraph(Cursor):
     """It keeps to the legal places or edges, since there are no others to steer past."""
 
-    def __init__(self, target: Target, picture: Picture, seat: int, near: Site | None) -> None:
-        super().__init__(target, picture, seat)
-        net = network_of(target.slot.board)
-        self.points = {spot: net.point(spot) for spot in target.spots}
+    def __init__(self, screen: Screen, seat: int, near: Site | None) -> None:
+        super().__init__(screen, seat)
+        net = network_of(self.grid)
+        self.points = {spot: net.point(spot) for spot in self.sites}
         start = net.size / 2 if near not in self.points else self.points[near]
         self.spot = min(self.points, key=lambda spot: abs(self.points[spot] - start))
 
@@ -151,27 +114,28 @@ class _OnGraph(Aim):
         self.spot = spots[(spots.index(self.spot) + step) % len(spots)]
 
     def layers(self) -> list[Layer]:
-        graph = self.target.slot.board
-        make = graph.places if self.target.slot.kind == "place" else graph.edges
+        make = self.grid.places if self.spot[0] == "place" else self.grid.edges
         legal = make([member for _, member in self.points])
         return [_sign(legal, OPEN), _sign(make([self.spot[1]]), POINTER)]
 
 
-class _OnGrid(Aim):
+class _OnGrid(Cursor):
     """It may rest where the move is not legal, so that a tile can be steered past obstacles."""
 
-    def __init__(self, target: Target, picture: Picture, seat: int, near: Site | None) -> None:
-        super().__init__(target, picture, seat)
-        self.grid, self.shape = target.slot.board, target.slot.shape
-        self.turns = self.flips = self.shape is not None
-        self.cells = target.slot.cells
-        self._marks = _sign(target.cover(), IN_SIGHT if self.shape else OPEN)
+    def __init__(self, screen: Screen, seat: int, near: Site | None) -> None:
+        super().__init__(screen, seat)
+        cover = {cell for site in self.sites for cell in self.cells(site)}
+        self._marks = _sign(cover, IN_SIGHT if self.flips else OPEN)
         widened = replace(self.board, layers=[*self.board.layers, self._marks])
         self._area, (self._xs, self._ys) = in_sight(widened), box_of(widened)
         if near is None or isinstance(near[0], str):
             near = self._xs[len(self._xs) // 2], self._ys[len(self._ys) // 2]
         x, y = near[:2]
-        self.go(min(target.spots, key=lambda spot: abs(spot[0] - x) + abs(spot[1] - y)))
+        self.go(min(self.sites, key=lambda spot: abs(spot[0] - x) + abs(spot[1] - y)))
+
+    def cells(self, spot: Site) -> list[Cell]:
+        outline = self.aim.ghosts[spot[2]].cells if self.aim.ghosts else [(0, 0)]
+        return [(spot[0] + x, spot[1] + y) for x, y in outline]
 
     def _size(self, rest: Site) -> Cell:
         width, height = (max(axis) + 1 for axis in zip(*self.cells((0, 0, *rest)), strict=True))
@@ -209,20 +173,27 @@ class _OnGrid(Aim):
             x, y = steps[0]
 
     def jump(self, step: int) -> None:
-        self.go(_following(self.target.spots, self.spot, step))
+        if not self.faces:
+            self.go(_following(self.sites, self.spot, step))
+            return
+        # A tile of one cell goes from cell to cell, and keeps its way round where it can.
+        cell = _following({site[:2] for site in self.sites}, self.spot[:2], step)
+        there = [site for site in self.sites if site[:2] == cell]
+        self.go(min(there, key=lambda site: site[2] != self.spot[2]))
 
     def rotate(self, step: int) -> None:
-        if self.shape:
-            orientation = self.spot[2]
-            for _ in self.grid.sides:  # past any that the board is too narrow for
-                for _ in range(step % len(self.grid.sides)):
-                    orientation = self.shape.rotated(orientation)
-                if self._turn_to(orientation):
-                    return
+        turned = {number: ghost.rotated for number, ghost in self.aim.ghosts.items()}
+        if step < 0:
+            turned = {after: before for before, after in turned.items()}
+        number = self.spot[-1]
+        for _ in turned:  # It goes past any that the board is too narrow for.
+            number = turned[number]
+            if self._turn_to(number):
+                return
 
     def flip(self) -> None:
-        if self.shape:
-            self._turn_to(self.shape.flipped(self.spot[2]))
+        if self.flips and (flipped := self.aim.ghosts[self.spot[2]].flipped) is not None:
+            self._turn_to(flipped)
 
     def _turn_to(self, orientation: int) -> bool:
         (x, y), (width, height) = self._pivot, self._size((orientation,))
@@ -231,48 +202,10 @@ class _OnGrid(Aim):
         return spot is not None
 
     def layers(self) -> list[Layer]:
-        symbol = REFUSED if not self.legal else FITS if self.shape else POINTER
-        return [self._marks, _sign(self.cells(self.spot), symbol)]
-
-
-class _Turned(_OnGrid):
-    """A tile of one cell. The ghost has the sides that laying it would add to the picture."""
-
-    def __init__(
-        self, target: Target, picture: Picture, seat: int, near: Site | None, foresee: Foresee
-    ) -> None:
-        super().__init__(target, picture, seat, near)
-        self._foresee, self._faces = foresee, dict[int, list[Wedge]]()
-        self._samples = target.turns()
-        self.turns = len(self._samples) > 1
-
-    def rotate(self, step: int) -> None:
-        turns = list(self._samples)
-        self.go((*self.spot[:2], turns[(turns.index(self.spot[2]) + step) % len(turns)]))
-
-    def jump(self, step: int) -> None:
-        cell = _following({spot[:2] for spot in self.target.spots}, self.spot[:2], step)
-        there = [spot for spot in self.target.spots if spot[:2] == cell]
-        self.go(min(there, key=lambda spot: spot[2] != self.spot[2]))
-
-    def layers(self) -> list[Layer]:
-        x, y, turn = self.spot
-        if turn not in self._faces:
-            sample = self._samples[turn]
-            self._faces[turn] = face_of(self.target, sample, self.board, self.seat, self._foresee)
-        face = laid_on(self._faces[turn], x, y)
-        return [*(face if (x, y) in self.grid.all else ()), *super().layers()]
-
-
-def _wedges(board: Board, cell: Site) -> list[Wedge]:
-    """One for each drawn side of a cell."""
-    return [
-        replace(layer, cells=[site], count=None)
-        for layer in board.layers
-        if isinstance(layer, Wedge)
-        for site in layer.cells
-        if site[:2] == cell
-    ]
+        symbol = REFUSED if not self.legal else FITS if self.flips else POINTER
+        on_board = self.faces and self.spot[:2] in self.grid.all
+        face = laid_on(self.faces[self.spot[2]], *self.spot[:2]) if on_board else []
+        return [*face, self._marks, _sign(self.cells(self.spot), symbol)]
 
 
 def _sign(cells: Any, symbol: str) -> Sign:

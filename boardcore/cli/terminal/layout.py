@@ -1,15 +1,15 @@
-"""The whole screen: a heading, the picture, the question with its picker, news and keys."""
+"""The full screen as lines: a heading, the picture, the question with its picker, news and keys."""
 
-from itertools import groupby
+from collections import Counter
 
 from rich.segment import Segment
 from rich.style import Style
 
 from boardcore.cli.terminal.controls import Controls
-from boardcore.cli.terminal.cursor import Cursor
-from boardcore.render import compose
+from boardcore.cli.terminal.pickers import CursorPicker
+from boardcore.interaction.screen import Screen, shapes_of
 from boardcore.render.lettering import clean, columns, shorten, wrap
-from boardcore.render.model import Part
+from boardcore.render.model import Chart, Panel, Part
 from boardcore.render.replay.story import INDENTS
 from boardcore.render.terminal.canvas import FAINT, Line
 from boardcore.render.terminal.parts import BOLD, together
@@ -26,11 +26,16 @@ HELP = [
     ("Esc", "back out of a half-made move"),
     ("u", "undo your last decision"),
     ("h", "go to a bot's hint"),
+    ("p", "pass for me whenever I may only interrupt, or stop doing so"),
     (":", "type an action"),
     ("PgUp, PgDn, [, ]", "scroll; Home and End too"),
     ("l", "the log"),
     ("q", "quit"),
 ]
+
+
+def heading(screen: Screen) -> str:
+    return " · ".join(filter(None, [screen.title, screen.moment]))
 
 
 def draw(controls: Controls, width: int, height: int) -> list[Line]:
@@ -42,7 +47,7 @@ def draw(controls: Controls, width: int, height: int) -> list[Line]:
     controls.scroll = top = max(0, min(controls.scroll, len(body) - room))
     more = ["▲ PgUp"] * (top > 0) + ["▼ PgDn"] * (top + room < len(body))
     right = "  ".join(more) + " "
-    left = shorten(" " + compose.heading(controls.session.game, controls.view), width - len(right))
+    left = shorten(" " + heading(controls.screen), width - len(right))
     head = [Segment(left + " " * (width - columns(left) - len(right)) + right, BAR)]
     shown = body[top : top + room]
     lines = [head, *shown, *[[] for _ in range(room - len(shown))], *foot][-height:]
@@ -50,18 +55,19 @@ def draw(controls: Controls, width: int, height: int) -> list[Line]:
 
 
 def _body(controls: Controls, width: int, room: int) -> list[Line]:
-    session, view = controls.session, controls.view
+    screen = controls.screen
     if controls.page == "help":
         return [[Segment(f" {keys:<18}", BOLD), Segment(what)] for keys, what in HELP]
     if controls.page == "log":
+        styles = {"detail": FAINT, "move": None}
         return [
-            [Segment(INDENTS[kind] + line, {"detail": FAINT, "move": None}.get(kind, BOLD))]
-            for kind, text in session.narrator.tell(session.match.events(view.seat))
-            for line in wrap(text, width - len(INDENTS[kind]))
+            [Segment(INDENTS[entry.kind] + line, styles.get(entry.kind, BOLD))]
+            for entry in controls.log.lines
+            for line in wrap(entry.text, width - len(INDENTS[entry.kind]))
         ]
-    parts: list[Part] = [compose.score_sheet(view.result)] if view.result else []
-    cursors = [picker for picker in controls.pickers if isinstance(picker, Cursor)]
-    parts += cursors[-1].aim.shown() if cursors else controls.picture.parts
+    parts: list[Part] = [Panel("Score sheet", [Chart(screen.scores)])] if screen.scores else []
+    cursors = [picker.cursor for picker in controls.pickers if isinstance(picker, CursorPicker)]
+    parts += cursors[-1].shown() if cursors else shapes_of(screen).parts
     _, drawn, focus = together(parts, width)
     if focus is None:
         return drawn
@@ -78,15 +84,13 @@ def _body(controls: Controls, width: int, room: int) -> list[Line]:
 
 
 def _question(controls: Controls, width: int, height: int) -> list[Line]:
-    session, view = controls.session, controls.view
-    if view.result:
-        title = compose.verdict(view.result)
-    elif controls.awaited is not None:
-        title = f"Pass the keyboard to seat {controls.awaited}, then press Enter"
-    elif (bot := session.bot_to_act) is not None:
-        title = f"Seat {bot} ({clean(session.specs[bot].name)}) is thinking"
-    else:
-        title = f"Seat {controls.seat}: {compose.prompt(session.game, view)}"
+    table, title = controls.table, controls.screen.prompt
+    if table.awaited is not None:
+        title = f"Pass the keyboard to seat {table.awaited}, then press Enter"
+    elif (bot := table.bot_to_act) is not None:
+        title = f"Seat {bot} ({clean(table.bots[bot].name)}) is thinking"
+    elif table.seat is not None:
+        title = f"Seat {table.seat}: {title}"
     lines = [
         [Segment(f"━━ {line} ".ljust(width + len(line) - columns(line), "━"), BOLD)]
         for line in wrap(title, width - 4)
@@ -100,15 +104,13 @@ def _question(controls: Controls, width: int, height: int) -> list[Line]:
 
 def _notices(controls: Controls, width: int) -> list[Line]:
     """A message if there is one, or else the latest moves of the others."""
-    unsaved = controls.session.unsaved
+    unsaved = controls.table.unsaved
     if text := controls.message or (unsaved and f"Not saved: {unsaved}"):
         return [[Segment(line, NOTICE)] for line in wrap(clean(text), width)[:2]]
-    moves = [entry.text.partition(": ") for entry in controls.news[-30:]]
-    runs = [
-        ": ".join(filter(None, [who, "; ".join(what for _, _, what in run)]))
-        for who, run in groupby(moves, lambda move: move[0])
-    ]
-    lines = wrap(" · ".join(runs), width - 2) or [""]
+    # Seats pass again and again in windows, which would crowd out the moves that matter.
+    moves = Counter(line.text for line in controls.screen.log if line.kind == "move")
+    told = [text if count == 1 else f"{text} ({count} times)" for text, count in moves.items()]
+    lines = wrap(" · ".join(told[-30:]), width - 2) or [""]
     if len(lines) > 2:
         lines = ["… " + lines[-2], lines[-1]]
     return [[Segment(line)] for line in lines]
@@ -117,11 +119,17 @@ def _notices(controls: Controls, width: int) -> list[Line]:
 def _keys(controls: Controls, width: int) -> str:
     if controls.typed is not None:
         return "Enter play · Esc back"
+    if controls.page == "log" and controls.log.withheld:
+        return "Enter show your secrets too · arrows scroll · Esc back · q quit"
     if controls.page != "table":
         return "arrows scroll · Esc back · q quit"
+    window = controls.screen.window
+    if controls.table.awaited is not None and window:
+        return "Enter look · Space pass without looking · arrows scroll · u undo · l log · q quit"
     if not controls.pickers:
         return "arrows scroll · u undo · l log · q quit"
-    keys = [*controls.pickers[-1].keys.split(" · "), "Esc back", "u undo", "h hint", "q quit"]
+    passing = ["p always pass these"] if window else []
+    keys = [*controls.pickers[-1].keys, *passing, "Esc back", "u undo", "h hint", "q quit"]
     while keys and len(" · ".join([*keys, "? keys"])) > width:
         keys.pop()
     return " · ".join([*keys, "? keys"])

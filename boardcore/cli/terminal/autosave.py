@@ -5,9 +5,15 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 import boardcore as bc
 from boardcore.engine.saves.text import MAX_BYTES
 from boardcore.support.files import read_bytes, write_atomically
+
+
+class _Moves(msgspec.Struct):
+    actions: list[object]
 
 
 class SaveFile:
@@ -39,6 +45,10 @@ class SaveFile:
                 raise
             return file
         raise bc.SaveError(f"{path} exists: carry on with --resume {path}, or name another file")
+
+    def is_kept_by(self, match: bc.Match[Any]) -> bool:
+        """Whether the match that it opened as still has its moves. After a change of rules, not."""
+        return len(msgspec.json.decode(self._known, type=_Moves).actions) <= len(match.history)
 
     def write(self, match: bc.Match[Any]) -> None:
         if self.path.exists() and read_bytes(self.path, MAX_BYTES, bc.SaveError) != self._known:

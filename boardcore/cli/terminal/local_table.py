@@ -1,0 +1,163 @@
+"""A session at one keyboard: whose screen may be shown, what is news to them, and saving."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import boardcore as bc
+from boardcore.bots import BotSpec
+from boardcore.cli.terminal.autosave import SaveFile
+from boardcore.engine.internal import answer_of, event_count, is_follow_up, is_window
+from boardcore.interaction import Screen
+from boardcore.interaction.recent_events import count_old
+from boardcore.interaction.session import Session
+from boardcore.interaction.widgets import LogLine, Menu
+
+
+class WholeLog(NamedTuple):
+    lines: list[LogLine]
+    withheld: bool
+    """Whether it is the spectator's, because others may be looking on."""
+
+
+class LocalTable:
+    def __init__(
+        self,
+        match: bc.Match[Any],
+        bots: Mapping[int, BotSpec],
+        adviser: BotSpec,
+        *,
+        skips_empty_windows: bool = True,
+    ) -> None:
+        self.session, self.bots, self.adviser = Session(match, bots), bots, adviser
+        self.people = [seat for seat in range(match.game.players) if seat not in bots]
+        self.file: SaveFile | None = None
+        self.unsaved = ""
+        """Why the last save failed, if it did. Play goes on, and each move tries again."""
+        self.seat: int | None = None
+        """The person whose question the last `screen` showed."""
+        self.awaited: int | None = None
+        """The person who must take the keyboard before their secrets are shown."""
+        self.holder: int | None = None
+        """The person who has the terminal to themselves."""
+        # Among several people, a question that was skipped would tell of an empty hand.
+        self._skips = skips_empty_windows and len(self.people) == 1
+        self._seen = self._events_seen()
+        self._skip_empty_windows()
+
+    @property
+    def match(self) -> bc.Match[Any]:
+        return self.session.match
+
+    @property
+    def bot_to_act(self) -> int | None:
+        return next((seat for seat in self.match.to_act if seat in self.bots), None)
+
+    @property
+    def person_to_act(self) -> int | None:
+        """Bots answer a simultaneous step first, so that people are never kept waiting twice."""
+        return self.match.to_act[0] if self.match.to_act and self.bot_to_act is None else None
+
+    @property
+    def _viewer(self) -> int | None:
+        return self.seat if self.people[1:] else self.people[0]
+
+    def screen(self, chosen: Sequence[str] = ()) -> Screen:
+        """What may be shown now: that of the person to act, unless it is behind the curtain."""
+        self.seat, self.awaited = self.person_to_act, None
+        screen = self._screen_of(self._viewer, chosen)
+        if self.seat is None or not self.people[1:]:
+            return screen
+        if not screen.private or self.holder != self.seat:
+            self.holder = None  # Others may be looking on again.
+        if screen.private and self.holder is None:
+            self.seat, self.awaited = None, self.seat
+            return self._screen_of(None)
+        return screen
+
+    def hand_over(self) -> None:
+        """The person who was awaited has the keyboard."""
+        self.holder = self.awaited
+
+    def _screen_of(self, seat: int | None, chosen: Sequence[str] = ()) -> Screen:
+        return Screen.of(self.match, seat, chosen=chosen, since=self._seen[seat])
+
+    def menu(self, chosen: Sequence[str]) -> Menu:
+        return self._screen_of(self.seat, chosen).menu or Menu()
+
+    def whole_log(self, *, alone: bool = False) -> WholeLog:
+        """`alone` says that the others have looked away, though the screen had no secret."""
+        screen = Screen.of(self.match, self._viewer, since=0)
+        if screen.private and self.people[1:] and self.holder is None and not alone:
+            return WholeLog(Screen.of(self.match, None, since=0).log, withheld=True)
+        return WholeLog(screen.log, withheld=False)
+
+    def think(self, seat: int) -> bc.Action:
+        return self.session.think(seat, self.bots[seat])
+
+    def hint(self) -> list[str]:
+        best = self.session.hints(self.match.to_act[0], self.adviser)[0]
+        return list(map(str, best.actions))
+
+    def play_texts(self, texts: Sequence[str]) -> None:
+        """Play for the person who is to act."""
+        self.play(self.match.to_act[0], list(map(self.match.game.parse_action, texts)))
+
+    def play(self, seat: int, actions: Sequence[bc.Action]) -> None:
+        before = self.match
+        self.session.play(seat, actions)
+        if seat in self.people:
+            self._seen[seat] = event_count(before, seat) + len(actions)
+            self._seen[None] = event_count(before, None)
+        self._changed()
+
+    def toggle_passing(self) -> str:
+        """Start or stop passing the windows of the person to act, and say which."""
+        seat = self.match.to_act[0]
+        self.session.passers ^= {seat}
+        self.session.pass_windows()
+        self._changed()
+        if seat in self.session.passers:
+            return f"Seat {seat} passes every chance to interrupt. Do the same again to be asked."
+        return f"Seat {seat} is asked at each chance to interrupt."
+
+    def undo(self, *, anyway: bool) -> None:
+        """Go back to the last question that a person was asked."""
+        present = self.match
+        try:
+            self.session.undo(self.people, anyway=anyway)
+            while self._in_empty_window():
+                self.session.undo(self.people, anyway=anyway)
+        except bc.BoardcoreError:
+            self.session.match = present
+            raise
+        self._seen = self._events_seen()
+        self._changed()
+
+    def half_made(self) -> bool:
+        """Whether the open question follows from its seat's own last action."""
+        match, seat = self.match, self.match.to_act[0]
+        own = [mover for mover, _ in match.history[-1:]] == [seat]
+        return own and bool(is_follow_up(match) or answer_of(match, seat))
+
+    def _events_seen(self) -> dict[int | None, int]:
+        seen = {seat: count_old(self.match.events(seat), seat) for seat in self.people}
+        return {None: 0} | seen
+
+    def _in_empty_window(self) -> bool:
+        if not self._skips or not is_window(self.match):
+            return False
+        actions = self.match.actions(self.people[0])
+        return len(actions) == 1 and bc.PASS in actions
+
+    def _skip_empty_windows(self) -> None:
+        while self._in_empty_window():
+            self.session.play(self.people[0], [bc.PASS])
+
+    def _changed(self) -> None:
+        self._skip_empty_windows()
+        try:
+            if self.file:
+                self.file.write(self.match)
+            self.unsaved = ""
+        except bc.SaveError as error:
+            self.unsaved = str(error)
