@@ -1,7 +1,7 @@
 """A seat's legal actions, folded into a short menu: spots on a board become one entry."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -19,11 +19,11 @@ SHORT_MENU = 7
 LONG_MENU = 24
 
 
-class Choice(NamedTuple):
+class MenuEntry(NamedTuple):
     """One line of a menu."""
 
     label: str
-    leads_to: "Option | list[Choice]"
+    leads_to: "Option | list[MenuEntry]"
 
     def holds(self, action: bc.Action) -> bool:
         if isinstance(self.leads_to, list):
@@ -33,50 +33,53 @@ class Choice(NamedTuple):
         return self.leads_to == action
 
 
-def listed(offered: Sequence[Option]) -> list[Choice]:
-    return _split([Choice(clean(each), each) for each in offered])
+def listed(offered: Sequence[Option]) -> list[MenuEntry]:
+    return _split([MenuEntry(clean(each), each) for each in offered])
 
 
-def menu(offered: Sequence[Option], question: bc.Decision) -> list[Choice]:
+def menu(offered: Sequence[Option], question: bc.Decision) -> list[MenuEntry]:
     """The question's own actions, with each kind of free action folded away if there are many."""
-    kinds: dict[type[bc.Action], list[Choice]] = {}
+    kinds: dict[type[bc.Action], list[MenuEntry]] = {}
     for each in offered:
-        kinds.setdefault(kind_of(each), []).append(Choice(clean(each), each))
-    choices: list[Choice] = []
+        kinds.setdefault(kind_of(each), []).append(MenuEntry(clean(each), each))
+    choices: list[MenuEntry] = []
     for kind, alike in kinds.items():
         free = kind not in question.actions and len(offered) > SHORT_MENU
         choices += [_folded(alike)] if free else _split(alike)
     return choices
 
 
-def _words(choice: Choice) -> list[str]:
-    return re.findall(r"[^ ,]+[ ,]*", choice.label)
+def _words(label: str) -> list[str]:
+    return re.findall(r"[^ ,]+[ ,]*", label)
 
 
-def _shared(choices: list[Choice]) -> list[str]:
+def shared_words(labels: Iterable[str]) -> list[str]:
     """The words that all of the labels begin with."""
     shared = []
-    for column in zip(*map(_words, choices), strict=False):
+    for column in zip(*map(_words, labels), strict=False):
         if len(set(column)) > 1:
             break
         shared.append(column[0])
     return shared
 
 
-def _folded(choices: list[Choice]) -> Choice:
+def _folded(choices: list[MenuEntry]) -> MenuEntry:
     if len(choices) == 1:
         return choices[0]
-    return Choice(f"{''.join(_shared(choices))}… ({len(choices)})", _split(choices))
+    start = "".join(shared_words(choice.label for choice in choices))
+    return MenuEntry(f"{start}… ({len(choices)})", _split(choices))
 
 
-def _split(choices: list[Choice]) -> list[Choice]:
+def _split(choices: list[MenuEntry]) -> list[MenuEntry]:
     """A long list as a short one of lists, by the first word in which the labels differ."""
     if len(choices) <= LONG_MENU:
         return choices
-    position = len(_shared(choices))
-    branches: dict[str, list[Choice]] = {}
+    position = len(shared_words(choice.label for choice in choices))
+    branches: dict[str, list[MenuEntry]] = {}
     for choice in choices:
-        branches.setdefault("".join(_words(choice)[position : position + 1]), []).append(choice)
+        branches.setdefault("".join(_words(choice.label)[position : position + 1]), []).append(
+            choice
+        )
     return choices if len(branches) == 1 else [_folded(branch) for branch in branches.values()]
 
 

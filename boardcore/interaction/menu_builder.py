@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 import boardcore as bc
 from boardcore.interaction import choices
-from boardcore.interaction.choices import Choice, MentionedParts
+from boardcore.interaction.choices import MenuEntry, MentionedParts
 from boardcore.interaction.drawing import DrawnPicture, key_of, named
 from boardcore.interaction.part_actions import PartActions
 from boardcore.interaction.placement_preview import AimShapes, aim_of, foresee
@@ -43,17 +43,19 @@ class MenuBuilder:
         match, chosen = self.match, list(chosen)
         advised = [step.removeprefix(ADVICE) for step in chosen if step.startswith(ADVICE)]
         advice = list(map(match.game.parse_action, advised))
-        boxes = TickBoxes.of(match, self.seat)
-        if boxes and boxes.prices:
-            items = len(boxes.prices)
-            offered: list[Option] = [*boxes.rows[items:]]
-            if advice and advice[0] not in offered:
+        if boxes := TickBoxes.of(match, self.seat):
+            offered: list[Option] = [*boxes.others]
+            # A free action starts the answer again, so the picks before it do not count.
+            unticked = [action for action in advice if action not in boxes.rows][:1]
+            if unticked and unticked[0] in offered:
+                advice = unticked
+            elif advice:
                 boxes.follow(advice)
-                return self._ticks(boxes, offered)
-            rows = {f"{TICK}{row}": row for row in range(items)}
+                return self._ticks(boxes)
+            rows = {f"{TICK}{row}": row for row in range(len(boxes.rows))}
             if all(step in rows for step in chosen):
                 boxes.tick([rows[step] for step in dict.fromkeys(chosen)])
-                return self._ticks(boxes, offered)
+                return self._ticks(boxes)
         else:
             offered = options(match.game, match.actions(self.seat), self.sheet.picture, self.seat)
         if advice:
@@ -66,8 +68,8 @@ class MenuBuilder:
         return self._menu(listed, chosen)
 
     def _after(
-        self, listed: list[Choice], step: str, before: list[str]
-    ) -> tuple[list[Choice], bool]:
+        self, listed: list[MenuEntry], step: str, before: list[str]
+    ) -> tuple[list[MenuEntry], bool]:
         """What is left after a click, and whether an only action needs no confirming."""
         for number, (_, leads_to) in enumerate(listed):
             if step == f"{CHOICE}{number}":
@@ -92,7 +94,7 @@ class MenuBuilder:
             if attempt is not None and attempt not in self.match.actions(self.seat):
                 self.match.clone().play(self.seat, attempt)
 
-    def _aimed(self, listed: list[Choice], first: bool) -> Target | None:
+    def _aimed(self, listed: list[MenuEntry], first: bool) -> Target | None:
         """The only target needs no button, unless it is a free action that nobody asked for."""
         targets = [
             each
@@ -104,7 +106,7 @@ class MenuBuilder:
     def _is_free(self, option: Option) -> bool:
         return kind_of(option) not in self.question.actions
 
-    def _tied(self, listed: list[Choice], chosen: list[str]) -> dict[str, dict[Option, bool]]:
+    def _tied(self, listed: list[MenuEntry], chosen: list[str]) -> dict[str, dict[Option, bool]]:
         picked = [step.removeprefix(PART) for step in chosen if step.startswith(PART)]
         tied: dict[str, dict[Option, bool]] = {}
         for option in _leaves(listed):
@@ -120,12 +122,14 @@ class MenuBuilder:
         parts = self.mentioned.parts(option)
         return [self._ids[part] for part in parts if part in self._ids]
 
-    def _menu(self, listed: list[Choice], chosen: list[str]) -> Menu:
+    def _menu(self, listed: list[MenuEntry], chosen: list[str]) -> Menu:
         target, tied = self._aimed(listed, not chosen), self._tied(listed, chosen)
         parts, buttons = {}, []
         for name, found in tied.items():
             (option, sure), *others = found.items()
-            label = self._words("; ".join(map(str, [*found][:4]))) + "; …" * (len(found) > 4)
+            label = self._words("; ".join(map(str, [*found][:4]))) + (
+                "; …" if len(found) > 4 else ""
+            )
             free = all(map(self._is_free, found))
             if isinstance(option, bc.Action) and sure and not others and (chosen or not free):
                 parts[name] = Button(label=label, play=[str(option)], free=free)
@@ -179,9 +183,9 @@ class MenuBuilder:
                 assert spot is not None
                 return replace(menu, aim=replace(menu.aim, start=key_of(spot)), confirm=confirm)
 
-    def _ticks(self, boxes: TickBoxes, others: list[Option]) -> Menu:
+    def _ticks(self, boxes: TickBoxes) -> Menu:
         ticked = boxes.ticked
-        rest = self._menu([] if ticked else choices.menu(others, self.question), [])
+        rest = self._menu([] if ticked else choices.menu(boxes.others, self.question), [])
 
         def steps(rows: list[int]) -> list[str]:
             return [f"{TICK}{row}" for row in rows]
@@ -202,7 +206,7 @@ class MenuBuilder:
                 refusal=boxes.refusal(action) if refusal and not boxes.whole else refusal,
             )
 
-        items = range(len(boxes.prices))
+        items = range(len(boxes.rows))
         alike: dict[bc.Action, list[int]] = {}
         for row in items:
             alike.setdefault(boxes.rows[row], []).append(row)
@@ -226,6 +230,6 @@ class MenuBuilder:
         )
 
 
-def _leaves(listed: list[Choice]) -> Iterator[Option]:
+def _leaves(listed: list[MenuEntry]) -> Iterator[Option]:
     for _, leads_to in listed:
         yield from _leaves(leads_to) if isinstance(leads_to, list) else [leads_to]

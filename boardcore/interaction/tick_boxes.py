@@ -8,7 +8,7 @@ from boardcore.engine.internal import answer_of, compiled, table_of
 
 
 class TickBoxes:
-    """A row for each item that could be chosen, and for each other action."""
+    """A row for each item that could be chosen."""
 
     def __init__(self, match: bc.Match[Any], seat: int, question: bc.Choose) -> None:
         self.match, self.seat, self.question = match, seat, question
@@ -19,8 +19,8 @@ class TickBoxes:
         items = [i for i in question.chosen(table, seat)[1] if question.allows(table, seat, i)]
         self.rows: list[bc.Action] = [picking(*[pool.labels[item]]) for item in items]
         self.prices = [question.price(table, seat, item) for item in items]
-        """Of the rows that are items, which come first."""
-        self.rows += [a for a in match.actions(seat) if a not in self.rows and a != bc.DONE]
+        self.others = [a for a in match.actions(seat) if a not in self.rows and a != bc.DONE]
+        """The actions that no box stands for, such as free ones."""
         self.tick([])
 
     @classmethod
@@ -36,12 +36,10 @@ class TickBoxes:
 
     def tick(self, wanted: list[int]) -> None:
         """Keep those of these rows that the rules allow, in order."""
-        # A free action starts the answer again, so it is ticked alone.
-        free = [row for row in wanted if type(self.rows[row]) not in self.question.actions]
         self.ticked: list[int] = []
         # The trial stops short of an action that ends the answer: what follows may be secret.
         self._trial, self.whole = self.match, False
-        for row in free[:1] or wanted:
+        for row in wanted:
             if self.allows(row):
                 after = self._trial.clone()
                 after.play(self.seat, self.rows[row])
@@ -81,9 +79,9 @@ class TickBoxes:
 
     def status(self) -> str:
         question, table = self.question, table_of(self.match)
-        prices = [self.prices[row] for row in self.ticked if row < len(self.prices)]
+        prices = [self.prices[row] for row in self.ticked]
         most = question.how_many(table, self.seat)[1]
-        status = f"{len(prices)} chosen" + f" of {most}" * bool(most)
+        status = f"{len(prices)} chosen of {most}" if most else f"{len(prices)} chosen"
         if any(self.prices):
             cost, budget = sum(prices[question.gratis :]), question.budget(table, self.seat)
             status += f", costing {cost} of your {budget}"

@@ -215,6 +215,30 @@ def test_what_a_seat_was_shown_lies_first_in_its_picture_until_it_acts():
     assert title not in titles(0)
 
 
+def test_since_gives_all_that_is_new_however_much():
+    match = GAMES["cats"]().start(1)
+    match.playout(1, max_steps=150)
+    whole, latest = Screen.of(match, 0, since=0).log, Screen.of(match, 0).log
+    assert whole[0].text == "Day 1" and len(whole) > 80 >= len(latest)
+    assert all(line.new for line in whole)
+    assert Screen.of(match, 0, since=len(match.events(0))).log == []
+
+
+def test_a_button_has_the_ids_of_the_parts_that_it_names():
+    buttons = {button.label: button for button in menu_of(Safe().start(0)).buttons}
+    assert buttons["sail north"].pictures == ["card//north"]
+
+
+@pytest.mark.parametrize(
+    ("spot", "why"),
+    [("0,0,0", "wholly on the boat"), ("0,0", "not one of the choices"), ("0,0,9999", "9999")],
+)
+def test_a_click_on_a_spot_that_is_not_legal_says_why(spot, why, play_on):
+    match = play_on(GAMES["cats"]().start(2), lambda m: type(m.question).__name__ == "PlaceTile")
+    with pytest.raises(bc.IllegalAction, match=why):
+        menu_of(match, spot, seat=match.to_act[0])
+
+
 def test_the_cards_of_a_panel_have_one_height():
     picture = Picture([Panel("", [Card("short", "One line."), Card("long", "Many words. " * 9)])])
     short, long = Screen.of(Safe().start(0), 0, picture=picture).picture[0].parts

@@ -9,6 +9,7 @@ from rich.style import Style
 
 import boardcore as bc
 from boardcore.cli.terminal.cursors import Cursor
+from boardcore.interaction.choices import shared_words
 from boardcore.interaction.drawing import key_of
 from boardcore.interaction.screen import Screen, shapes_of
 from boardcore.interaction.widgets import Button, Menu
@@ -59,17 +60,16 @@ class CursorPicker:
             after = Menu(play=button.play) if button.play else self._menu_after(button.chosen)
         except bc.IllegalAction as refusal:
             return str(refusal)
-        further = [each.label for each in [after.aim, *after.buttons] if each]
-        return "; ".join(after.play or further[:3]) + ("; …" if further[3:] else "")
+        further = after.play or [each.label for each in [after.aim, *after.buttons] if each]
+        return "".join(shared_words(further)) + ("…" if further[1:] else "")
 
     def lines(self, width: int, height: int) -> list[Line]:
         cursor, spot = self.cursor, key_of(self.cursor.spot)
         if spot not in self._said:
             self._said[spot] = clean(self._words(self._button()))
         sign, verdict = (FITS, "legal") if cursor.legal else (REFUSED, "not legal")
-        ends = (
-            f" ({network_of(cursor.grid).words(cursor.spot)})" if cursor.spot[0] == "edge" else ""
-        )
+        numbered = cursor.spot[0] == "edge" and str(cursor.spot[1]) in self._said[spot].split()
+        ends = f" ({network_of(cursor.grid).words(cursor.spot)})" if numbered else ""
         count = f"  {len(cursor.sites)} to choose from" + (
             "" if cursor.flips else f", marked {OPEN}"
         )

@@ -98,7 +98,7 @@ def test_choosing_a_place_and_then_an_edge_with_its_payment():
     player = Player(building().start(seed=1))
     assert "[Elm]" in player.press("enter", "right", "right")
     player.press("enter", "down", "enter", "left", "left", "up")
-    assert "claim 0 coal; claim 0 gold (Ash to Bay, length 2)" in player.press("up")
+    assert "claim 0 … (Ash to Bay, length 2)" in player.press("up")
     assert "claim 1 coal (Bay to Ash, length 3)" in player.press("down")
     assert "claim 0 gold" in player.press("s-tab", "enter")
     assert "[2]" in player.screen()

@@ -130,6 +130,9 @@ def test_hot_seat_hands_over_only_when_there_is_something_to_hide(play_on):
     match.play(0, match.actions(0)[0])
     play_on(match, at("TakeTurn"))
     assert "Pass the keyboard" not in Player(match).screen()
+    player = Player(match)
+    assert "Seat 0 keeps scene" not in player.press("l", "home")
+    assert "Seat 0 keeps scene" in player.press("enter", "home")
     play_on(match, at("KeepScenes"))
     assert "Pass the keyboard" in Player(match).screen()
 

@@ -68,6 +68,19 @@ def test_a_save_that_somebody_else_changed_is_left_to_them(tmp_path, monkeypatch
     assert file.path.read_bytes() == match.to_json()
 
 
+def test_a_save_whose_moves_an_upgrade_drops_is_kept(cli, garden):
+    cli("play", garden, "--seed", 1, lines=["done", "sow 1 1"])
+    old = Path("garden-1.json").read_bytes()
+    newer = "version = 2\n    migrate = lambda self, snapshot, version: snapshot\n    name = "
+    Path("newer.py").write_text(Path(garden).read_text().replace("name = ", newer, 1))
+    status, output, _ = cli(
+        "play", "newer.py", "--resume", "garden-1.json", lines=["transplant 1 1 0 0"]
+    )
+    assert (status, Path("garden-1.json").read_bytes()) == (0, old)
+    assert "--resume garden-2.json" in output
+    assert moves("garden-2.json", "newer.py")[0] == "transplant 1 1 0 0"
+
+
 def test_a_failing_bot_leaves_the_save(cli):
     Path("bad.py").write_text("class Bad:\n    def choose(self, turn):\n        return 1 / 0\n")
     status, output, errors = cli("play", "isle_of_cats", "--bots", "bad.py:Bad")
@@ -166,6 +179,15 @@ def test_arrow_keys_and_ctrl_c_in_a_terminal(terminal, tmp_path, garden):
         "done",
         "sow 1 0",
     ]
+
+
+def test_resuming_asks_who_plays_before_a_bot_takes_a_seat(terminal, tmp_path, garden):
+    bc.load(garden).start(seed=1).save(tmp_path / "ours.json")
+    screen = terminal(garden, "--resume", "ours.json", "--lines")
+    screen.until("do people play?")
+    screen.send("0, 1\n")
+    screen.until("keyboard to seat 0")
+    assert moves(tmp_path / "ours.json", garden) == []
 
 
 def test_hot_seat_by_lines_wipes_the_terminal(terminal, garden):

@@ -5,6 +5,7 @@ import io
 from boardcore.bots import BotSpec
 from boardcore.cli.terminal import lines
 from boardcore.cli.terminal.local_table import LocalTable
+from boardcore.interaction import Screen
 from tests.cli.terminal.player import Player
 from tests.plugins.isle_of_cats.test_always import holding, on_turn
 
@@ -18,6 +19,11 @@ def test_a_free_action_is_a_button_beside_the_boxes():
     assert "> play basket" in player.press("up")
     player.press("enter", " ", "enter")
     assert player.moves[:3] == ["play basket", "commit speed-4", "done"]
+
+
+def test_a_hint_that_ends_in_a_free_action_plays_that():
+    advice = ["advice commit half", "advice play basket"]
+    assert Screen.of(committing(), 0, chosen=advice).menu.confirm.play == ["play basket"]
 
 
 def test_placing_offers_the_cursor_and_the_card():
