@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 import boardcore as bc
 from boardcore.interaction import choices
-from boardcore.interaction.choices import MenuEntry, MentionedParts
+from boardcore.interaction.choices import MentionedParts, MenuEntry
 from boardcore.interaction.drawing import DrawnPicture, key_of, named
 from boardcore.interaction.part_actions import PartActions
 from boardcore.interaction.placement_preview import AimShapes, aim_of, foresee

@@ -234,7 +234,10 @@ def test_a_button_has_the_ids_of_the_parts_that_it_names():
     [("0,0,0", "wholly on the boat"), ("0,0", "not one of the choices"), ("0,0,9999", "9999")],
 )
 def test_a_click_on_a_spot_that_is_not_legal_says_why(spot, why, play_on):
-    match = play_on(GAMES["cats"]().start(2), lambda m: type(m.question).__name__ == "PlaceTile")
+    def placing(match):
+        return match.question.prompt(match.game).startswith("Place the tile")
+
+    match = play_on(bc.load("isle_of_cats", 2, anytime_windows="always").start(2), placing)
     with pytest.raises(bc.IllegalAction, match=why):
         menu_of(match, spot, seat=match.to_act[0])
 
