@@ -84,7 +84,7 @@ class Interrupt(Talk):
     """Only the holder of an even number may speak."""
 
     def options(self, t, seat):
-        return [bc.PASS, Say("yes")] if seat == 1 and t.state.secret % 2 == 0 else [bc.PASS]
+        return [Say("yes"), bc.PASS] if seat == 1 and t.state.secret % 2 == 0 else [bc.PASS]
 
 
 class Whisper(bc.Sealed):

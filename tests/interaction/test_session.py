@@ -37,7 +37,7 @@ class Forced(Talk):
 
 @pytest.mark.parametrize(
     ("question", "secret", "options", "played"),
-    [(Interrupt, 6, [2], "say yes"), (Interrupt, 7, [2], "pass"), (Forced, 7, [1], "pass")],
+    [(Interrupt, 6, [2], "pass"), (Interrupt, 7, [2], "pass"), (Forced, 7, [1], "pass")],
 )
 def test_a_bot_thinks_as_hard_whether_or_not_it_secretly_has_a_choice(
     question, secret, options, played

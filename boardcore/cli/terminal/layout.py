@@ -108,9 +108,9 @@ def _notices(controls: Controls, width: int) -> list[Line]:
     if text := controls.message or (unsaved and f"Not saved: {unsaved}"):
         return [[Segment(line, NOTICE)] for line in wrap(clean(text), width)[:2]]
     # Seats pass again and again in windows, which would crowd out the moves that matter.
-    moves = Counter(line.text for line in controls.screen.log if line.kind == "move")
+    moves = Counter(line.text for line in reversed(controls.screen.log) if line.kind == "move")
     told = [text if count == 1 else f"{text} ({count} times)" for text, count in moves.items()]
-    lines = wrap(" · ".join(told[-30:]), width - 2) or [""]
+    lines = wrap(" · ".join(reversed(told[:30])), width - 2) or [""]
     if len(lines) > 2:
         lines = ["… " + lines[-2], lines[-1]]
     return [[Segment(line)] for line in lines]

@@ -105,8 +105,9 @@ class LocalTable:
     def play(self, seat: int, actions: Sequence[bc.Action]) -> None:
         before = self.match
         self.session.play(seat, actions)
-        if seat in self.people:
+        if seat == self.seat:  # A pass from behind the curtain leaves the news unread.
             self._seen[seat] = event_count(before, seat) + len(actions)
+        if seat in self.people:
             self._seen[None] = event_count(before, None)
         self._changed()
 
@@ -141,7 +142,9 @@ class LocalTable:
 
     def _events_seen(self) -> dict[int | None, int]:
         seen = {seat: count_old(self.match.events(seat), seat) for seat in self.people}
-        return {None: 0} | seen
+        public = self.match.events(None)
+        last_move = max(count_old(public, seat) for seat in self.people) - 1
+        return {None: max(0, last_move)} | seen
 
     def _in_empty_window(self) -> bool:
         if not self._skips or not is_window(self.match):

@@ -102,7 +102,9 @@ class ButtonList:
             [] if button.about else [drawn[name].part for name in button.pictures]
             for button in self.buttons
         ]
-        self.row = 0
+        # Windows come often, and a hasty Enter must not spend a card.
+        passes = (row for row, button in enumerate(self.buttons) if button.play == [str(bc.PASS)])
+        self.row = next(passes, 0) if screen.window else 0
         self.warned = False
         """Whether Enter may confirm with nothing ticked."""
         self._column_height = 1

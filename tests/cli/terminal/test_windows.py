@@ -31,7 +31,8 @@ def test_one_person_is_not_asked_when_they_can_only_pass():
 
 def test_a_person_who_could_interrupt_is_asked_until_they_say_otherwise():
     player = Player(windows(6, asker=1), bots=[0])
-    assert "p always pass these" in player.press("enter")
+    screen = player.press("enter")
+    assert "> pass" in screen and "p always pass these" in screen
     assert "Seat 1: Question" in player.press("p")
     assert "Seat 1: Talk" in player.press(":", *"ask 1", "enter")
     assert "is asked at each chance" in player.press("p")
@@ -43,6 +44,12 @@ def test_among_people_everyone_is_asked_and_may_pass_without_looking(secret):
     screen = player.press("enter", "enter")
     assert "Pass the keyboard to seat 1" in screen and "Space pass without looking" in screen
     assert "Seat 0: Question" in player.press(" ")
+
+
+def test_news_waits_for_a_person_who_passed_without_looking():
+    player = Player(windows(6))
+    player.press("down", "enter", "enter", " ", "enter", "enter")
+    assert "Seat 0 chooses say yes" in player.press("enter")
 
 
 def test_a_script_is_asked_everything_but_sees_the_same_picture_once(monkeypatch, capsys):
