@@ -13,7 +13,7 @@ from msgspec import Struct
 import boardcore as bc
 from boardcore.grid import CentredGrid, Grid, HexGrid
 from boardcore.interaction import Screen
-from boardcore.interaction.wording import deed
+from boardcore.interaction.action_sentences import deed
 from boardcore.render import Board, Card, Ground, Panel, Picture
 from tests.cli.terminal.player import Player
 from tests.render.board_games import ISLAND, building, fitting, laying
@@ -213,6 +213,33 @@ def test_what_a_seat_was_shown_lies_first_in_its_picture_until_it_acts():
     assert title not in titles(1) + titles(None)
     match.play(0, Sail("north"))
     assert title not in titles(0)
+
+
+def test_since_gives_all_that_is_new_however_much():
+    match = GAMES["cats"]().start(1)
+    match.playout(1, max_steps=150)
+    whole, latest = Screen.of(match, 0, since=0).log, Screen.of(match, 0).log
+    assert whole[0].text == "Day 1" and len(whole) > 80 >= len(latest)
+    assert all(line.new for line in whole)
+    assert Screen.of(match, 0, since=len(match.events(0))).log == []
+
+
+def test_a_button_has_the_ids_of_the_parts_that_it_names():
+    buttons = {button.label: button for button in menu_of(Safe().start(0)).buttons}
+    assert buttons["sail north"].pictures == ["card//north"]
+
+
+@pytest.mark.parametrize(
+    ("spot", "why"),
+    [("0,0,0", "wholly on the boat"), ("0,0", "not one of the choices"), ("0,0,9999", "9999")],
+)
+def test_a_click_on_a_spot_that_is_not_legal_says_why(spot, why, play_on):
+    def placing(match):
+        return match.question.prompt(match.game).startswith("Place the tile")
+
+    match = play_on(bc.load("isle_of_cats", 2, anytime_windows="always").start(2), placing)
+    with pytest.raises(bc.IllegalAction, match=why):
+        menu_of(match, spot, seat=match.to_act[0])
 
 
 def test_the_cards_of_a_panel_have_one_height():

@@ -1,5 +1,6 @@
 """A seat's menu for a pointer. It keeps no state: `chosen` lists the clicks of a half-made move."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import takewhile
@@ -9,13 +10,12 @@ from msgspec.structs import replace
 
 import boardcore as bc
 from boardcore.interaction import choices
-from boardcore.interaction.aiming import foresee
-from boardcore.interaction.choices import Catalogue, Choice
-from boardcore.interaction.drawing import Sheet, key_of, named
-from boardcore.interaction.ghosts import aim_of
+from boardcore.interaction.choices import MentionedParts, MenuEntry
+from boardcore.interaction.drawing import DrawnPicture, key_of, named
+from boardcore.interaction.part_actions import PartActions
+from boardcore.interaction.placement_preview import AimShapes, aim_of, foresee
 from boardcore.interaction.targets import Bundle, Option, Target, kind_of, options
-from boardcore.interaction.ticking import Ticking
-from boardcore.interaction.ties import Ties
+from boardcore.interaction.tick_boxes import TickBoxes
 from boardcore.interaction.widgets import Button, Menu
 from boardcore.render.lettering import clean
 from boardcore.support.messages import quoted
@@ -24,13 +24,18 @@ MOST_CLICKS = 200
 CHOICE, PART, TICK, ADVICE = "choice ", "part ", "tick ", "advice "
 
 
-class Clicking:
-    def __init__(self, match: bc.Match[Any], seat: int, sheet: Sheet) -> None:
+class MenuBuilder:
+    def __init__(self, match: bc.Match[Any], seat: int, sheet: DrawnPicture) -> None:
         assert match.question is not None
         self.match, self.seat, self.sheet, self.question = match, seat, sheet, match.question
         source = getattr(self.question, "source", "")
-        self.ties = Ties(sheet, match.game, seat, source if isinstance(source, str) else "")
-        self.catalogue = Catalogue(match.game, sheet.picture)
+        self.part_actions = PartActions(
+            sheet, match.game, seat, source if isinstance(source, str) else ""
+        )
+        self.mentioned = MentionedParts(match.game, sheet.picture)
+        self.aimed: AimShapes | None = None
+        """Of the last menu that had an aim."""
+        self._ids = {placed.part: name for name, placed in reversed(sheet.placed.items())}
 
     def menu(self, chosen: Sequence[str]) -> Menu:
         if len(chosen) > MOST_CLICKS:
@@ -38,17 +43,19 @@ class Clicking:
         match, chosen = self.match, list(chosen)
         advised = [step.removeprefix(ADVICE) for step in chosen if step.startswith(ADVICE)]
         advice = list(map(match.game.parse_action, advised))
-        ticking = Ticking.of(match, self.seat)
-        if ticking and ticking.prices:
-            items = len(ticking.prices)
-            offered: list[Option] = [*ticking.rows[items:]]
-            if advice and advice[0] not in offered:
-                ticking.follow(advice)
-                return self._ticks(ticking, offered)
-            rows = {f"{TICK}{row}": row for row in range(items)}
+        if boxes := TickBoxes.of(match, self.seat):
+            offered: list[Option] = [*boxes.others]
+            # A free action starts the answer again, so the picks before it do not count.
+            unticked = [action for action in advice if action not in boxes.rows][:1]
+            if unticked and unticked[0] in offered:
+                advice = unticked
+            elif advice:
+                boxes.follow(advice)
+                return self._ticks(boxes)
+            rows = {f"{TICK}{row}": row for row in range(len(boxes.rows))}
             if all(step in rows for step in chosen):
-                ticking.tick([rows[step] for step in dict.fromkeys(chosen)])
-                return self._ticks(ticking, offered)
+                boxes.tick([rows[step] for step in dict.fromkeys(chosen)])
+                return self._ticks(boxes)
         else:
             offered = options(match.game, match.actions(self.seat), self.sheet.picture, self.seat)
         if advice:
@@ -61,8 +68,8 @@ class Clicking:
         return self._menu(listed, chosen)
 
     def _after(
-        self, listed: list[Choice], step: str, before: list[str]
-    ) -> tuple[list[Choice], bool]:
+        self, listed: list[MenuEntry], step: str, before: list[str]
+    ) -> tuple[list[MenuEntry], bool]:
         """What is left after a click, and whether an only action needs no confirming."""
         for number, (_, leads_to) in enumerate(listed):
             if step == f"{CHOICE}{number}":
@@ -75,9 +82,19 @@ class Clicking:
             for spot in target.spots:
                 if key_of(spot) == step:
                     return choices.listed(target.at(spot)), True
+            self._refuse_spot(target, step)
         raise bc.IllegalAction(f"{quoted(step)} is not one of the choices")
 
-    def _aimed(self, listed: list[Choice], first: bool) -> Target | None:
+    def _refuse_spot(self, target: Target, step: str) -> None:
+        """If a cell that is not legal would complete an action, let the rules say why not."""
+        example = next(iter(target.spots))
+        numbers = ",".join(["-?[0-9]{1,4}"] * len(example))
+        if isinstance(example[0], int) and re.fullmatch(numbers, step):
+            attempt = target.attempt(tuple(map(int, step.split(","))))
+            if attempt is not None and attempt not in self.match.actions(self.seat):
+                self.match.clone().play(self.seat, attempt)
+
+    def _aimed(self, listed: list[MenuEntry], first: bool) -> Target | None:
         """The only target needs no button, unless it is a free action that nobody asked for."""
         targets = [
             each
@@ -89,11 +106,11 @@ class Clicking:
     def _is_free(self, option: Option) -> bool:
         return kind_of(option) not in self.question.actions
 
-    def _tied(self, listed: list[Choice], chosen: list[str]) -> dict[str, dict[Option, bool]]:
+    def _tied(self, listed: list[MenuEntry], chosen: list[str]) -> dict[str, dict[Option, bool]]:
         picked = [step.removeprefix(PART) for step in chosen if step.startswith(PART)]
         tied: dict[str, dict[Option, bool]] = {}
         for option in _leaves(listed):
-            for name, leads_to, sure in self.ties.of(option, picked):
+            for name, leads_to, sure in self.part_actions.of(option, picked):
                 if name not in picked:
                     tied.setdefault(name, {})[leads_to] = sure
         return tied
@@ -101,12 +118,18 @@ class Clicking:
     def _words(self, text: object) -> str:
         return named(clean(text), self.sheet.names)
 
-    def _menu(self, listed: list[Choice], chosen: list[str]) -> Menu:
+    def _pictures(self, option: object) -> list[str]:
+        parts = self.mentioned.parts(option)
+        return [self._ids[part] for part in parts if part in self._ids]
+
+    def _menu(self, listed: list[MenuEntry], chosen: list[str]) -> Menu:
         target, tied = self._aimed(listed, not chosen), self._tied(listed, chosen)
         parts, buttons = {}, []
         for name, found in tied.items():
             (option, sure), *others = found.items()
-            label = self._words("; ".join(map(str, [*found][:4]))) + "; …" * (len(found) > 4)
+            label = self._words("; ".join(map(str, [*found][:4]))) + (
+                "; …" if len(found) > 4 else ""
+            )
             free = all(map(self._is_free, found))
             if isinstance(option, bc.Action) and sure and not others and (chosen or not free):
                 parts[name] = Button(label=label, play=[str(option)], free=free)
@@ -123,18 +146,22 @@ class Clicking:
                     label=self._words(choice.label),
                     play=[str(choice.leads_to)] if whole else [],
                     chosen=[] if whole else [*chosen, f"{CHOICE}{number}"],
-                    about=self.catalogue.words(choice.leads_to),
+                    about=self.mentioned.words(choice.leads_to),
+                    pictures=self._pictures(choice.leads_to),
                     tied=reached.issuperset(leaves),
                     free=all(map(self._is_free, leaves)),
                 )
                 buttons.append(button)
-        seen = partial(foresee, self.match, self.seat)
+        aim = None
+        if target:
+            seen = partial(foresee, self.match, self.seat)
+            aim, self.aimed = aim_of(target, self.sheet, self.seat, seen)
         return Menu(
             chosen=chosen,
             buttons=buttons,
             parts=parts,
-            areas={name: area for name, area in self.ties.areas.items() if name in parts},
-            aim=aim_of(target, self.sheet, self.seat, seen) if target else None,
+            areas={name: area for name, area in self.part_actions.areas.items() if name in parts},
+            aim=aim,
         )
 
     def _advised(self, offered: list[Option], action: bc.Action, chosen: list[str]) -> Menu:
@@ -156,52 +183,53 @@ class Clicking:
                 assert spot is not None
                 return replace(menu, aim=replace(menu.aim, start=key_of(spot)), confirm=confirm)
 
-    def _ticks(self, ticking: Ticking, others: list[Option]) -> Menu:
-        ticked = ticking.ticked
-        rest = self._menu([] if ticked else choices.menu(others, self.question), [])
+    def _ticks(self, boxes: TickBoxes) -> Menu:
+        ticked = boxes.ticked
+        rest = self._menu([] if ticked else choices.menu(boxes.others, self.question), [])
 
         def steps(rows: list[int]) -> list[str]:
             return [f"{TICK}{row}" for row in rows]
 
         def box(rows: list[int]) -> Button:
             """For equal items: each click ticks one more, until that clears them all."""
-            action, on = ticking.rows[rows[0]], [row for row in rows if row in ticked]
-            more = [row for row in rows if row not in on and ticking.allows(row)][:1]
+            action, on = boxes.rows[rows[0]], [row for row in rows if row in ticked]
+            more = [row for row in rows if row not in on and boxes.allows(row)][:1]
             refusal = "" if on or more else "that is enough: untick one first"
             return Button(
                 label=self._words(action),
                 chosen=steps([*ticked, *more] if more else [r for r in ticked if r not in on]),
-                about=self.catalogue.words(action),
-                tied=any(self.ties.of(action)),
+                about=self.mentioned.words(action),
+                pictures=self._pictures(action),
+                tied=any(self.part_actions.of(action)),
                 ticked=len(on),
-                price=ticking.prices[rows[0]],
-                refusal=ticking.refusal(action) if refusal and not ticking.whole else refusal,
+                price=boxes.prices[rows[0]],
+                refusal=boxes.refusal(action) if refusal and not boxes.whole else refusal,
             )
 
-        items = range(len(ticking.prices))
+        items = range(len(boxes.rows))
         alike: dict[bc.Action, list[int]] = {}
         for row in items:
-            alike.setdefault(ticking.rows[row], []).append(row)
+            alike.setdefault(boxes.rows[row], []).append(row)
         parts = dict(rest.parts)
         for action, rows in alike.items():
-            names = [name for name, _, _ in self.ties.of(action)]
+            names = [name for name, _, _ in self.part_actions.of(action)]
             shares = [[row] for row in rows] if len(names) == len(rows) else [rows] * len(names)
             parts |= dict(zip(names, map(box, shares), strict=True))
-        answer = ticking.answer()
+        answer = boxes.answer()
         return Menu(
             chosen=steps(ticked),
             buttons=[*(box([row]) for row in items), *rest.buttons],
             parts=parts,
-            areas={name: area for name, area in self.ties.areas.items() if name in parts},
-            status=ticking.status(),
+            areas={name: area for name, area in self.part_actions.areas.items() if name in parts},
+            status=boxes.status(),
             confirm=Button(
                 label="Confirm" if ticked or not answer else "Choose none",
                 play=list(map(str, answer or ())),
-                refusal="" if answer else "tick more first",
+                refusal="" if answer else boxes.too_few(),
             ),
         )
 
 
-def _leaves(listed: list[Choice]) -> Iterator[Option]:
+def _leaves(listed: list[MenuEntry]) -> Iterator[Option]:
     for _, leads_to in listed:
         yield from _leaves(leads_to) if isinstance(leads_to, list) else [leads_to]

@@ -7,8 +7,8 @@ import boardcore as bc
 from boardcore.engine.inspection import answer_of, compiled, table_of
 
 
-class Ticking:
-    """A row for each item that could be chosen, and for each other action."""
+class TickBoxes:
+    """A row for each item that could be chosen."""
 
     def __init__(self, match: bc.Match[Any], seat: int, question: bc.Choose) -> None:
         self.match, self.seat, self.question = match, seat, question
@@ -19,29 +19,27 @@ class Ticking:
         items = [i for i in question.chosen(table, seat)[1] if question.allows(table, seat, i)]
         self.rows: list[bc.Action] = [picking(*[pool.labels[item]]) for item in items]
         self.prices = [question.price(table, seat, item) for item in items]
-        """Of the rows that are items, which come first."""
-        self.rows += [a for a in match.actions(seat) if a not in self.rows and a != bc.DONE]
+        self.others = [a for a in match.actions(seat) if a not in self.rows and a != bc.DONE]
+        """The actions that no box stands for, such as free ones."""
         self.tick([])
 
     @classmethod
-    def of(cls, match: bc.Match[Any], seat: int) -> "Ticking | None":
+    def of(cls, match: bc.Match[Any], seat: int) -> "TickBoxes | None":
         question = match.question
         if not isinstance(question, bc.Choose) or answer_of(match, seat):
             return None
         just_one = question.how_many(table_of(match), seat) == (1, 1)
         if just_one or question.most == 1 == len(question.actions):
             return None  # one pick is quicker from a menu
-        ticking = cls(match, seat, question)
-        return ticking if ticking.rows else None
+        boxes = cls(match, seat, question)
+        return boxes if boxes.rows else None
 
     def tick(self, wanted: list[int]) -> None:
         """Keep those of these rows that the rules allow, in order."""
-        # A free action starts the answer again, so it is ticked alone.
-        free = [row for row in wanted if type(self.rows[row]) not in self.question.actions]
         self.ticked: list[int] = []
         # The trial stops short of an action that ends the answer: what follows may be secret.
         self._trial, self.whole = self.match, False
-        for row in free[:1] or wanted:
+        for row in wanted:
             if self.allows(row):
                 after = self._trial.clone()
                 after.play(self.seat, self.rows[row])
@@ -68,6 +66,10 @@ class Ticking:
                 return str(error)
         return ""
 
+    def too_few(self) -> str:
+        """Why what is ticked cannot be confirmed."""
+        return self.refusal(bc.DONE) if bc.Done in self.question.actions else "tick more first"
+
     def answer(self) -> list[bc.Action] | None:
         """The actions that confirm what is ticked; None if that is too little."""
         actions = [self.rows[row] for row in self.ticked]
@@ -77,9 +79,9 @@ class Ticking:
 
     def status(self) -> str:
         question, table = self.question, table_of(self.match)
-        prices = [self.prices[row] for row in self.ticked if row < len(self.prices)]
+        prices = [self.prices[row] for row in self.ticked]
         most = question.how_many(table, self.seat)[1]
-        status = f"{len(prices)} chosen" + f" of {most}" * bool(most)
+        status = f"{len(prices)} chosen of {most}" if most else f"{len(prices)} chosen"
         if any(self.prices):
             cost, budget = sum(prices[question.gratis :]), question.budget(table, self.seat)
             status += f", costing {cost} of your {budget}"
