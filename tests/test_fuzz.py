@@ -28,9 +28,6 @@ from boardcore_wild_serengeti import sfx_needed
 from tests.engine.toys import play_out
 from tests.fuzzing import SCALE, VALUES, edited, fuzz, garbled
 
-# Stray bytes make a file pass for Windows-1252, and the reader says so.
-pytestmark = pytest.mark.filterwarnings("ignore::UnicodeWarning")
-
 ROOT = Path(__file__).parents[1]
 SETTINGS = [
     ("isle_of_cats", {"players": 2}),

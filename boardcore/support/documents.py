@@ -1,12 +1,13 @@
 """Typed positions: JSON or TOML, as people save them."""
 
+import json
 import re
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from boardcore.errors import DataError
-from boardcore.support.files import decode_text, read_bytes
+from boardcore.support.files import NAMING_IT, read_bytes, text_of
 from boardcore.support.messages import quoted
 from boardcore.support.widths import narrow
 
@@ -59,12 +60,12 @@ def narrowed(position: Any, shape: Any) -> Any:
     return walk(position, kinds.type_info(shape))
 
 
-def read_document(path: Path) -> Any:
+def read_document(path: Path, encoding: str | None = None) -> Any:
     """Parse a file as JSON if it opens with a brace, and otherwise as TOML."""
-    import json
-    import tomllib  # late, since only `boardcore score` needs them
+    import tomllib  # late, since only `boardcore score` needs it
 
-    text = decode_text(read_bytes(path, MAX_BYTES, DataError), str(path), DataError)
+    data = read_bytes(path, MAX_BYTES, DataError)
+    text = text_of(data, encoding, str(path), f"save it as UTF-8, or {NAMING_IT}", DataError)
     if not text.strip():
         raise DataError(f"{path} is empty: it must be JSON or TOML")
     text = re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")

@@ -1,11 +1,9 @@
 """Reading users' files within limits, and writing ours atomically."""
 
-import math
+import json
 import os
 import re
 import stat
-import warnings
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,7 +14,7 @@ from boardcore.support.messages import quoted
 
 FilePath = str | os.PathLike[str]
 
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+NAMING_IT = "name its encoding, as in encoding='cp1252' or --encoding gbk"
 
 
 def _path(path: FilePath, error: type[BoardcoreError]) -> Path:
@@ -44,46 +42,34 @@ def read_bytes(path: FilePath, limit: int, error: type[BoardcoreError]) -> bytes
     return data
 
 
-def decode_text(data: bytes, source: str, error: type[BoardcoreError], fix: str = "UTF-8") -> str:
-    """Decode text as editors and spreadsheets save it. `fix` is what to save a doubtful file as."""
-    # Every format of ours has ASCII punctuation, so zero bytes mean UTF-16 or UTF-32.
-    wide = data.count(0) > 1
+def check_encoding(encoding: str, error: type[BoardcoreError]) -> None:
     try:
-        text = _detected(data, _WIDE) if wide else data.decode()
-    except UnicodeError:
-        text = "\0" if data.startswith(BOM_UTF8) else _detected(data, ["cp1252"])
-        if "\0" not in text:
-            _warn_of_code_page(text, source, fix)
-    if "\0" in text:
+        "a".encode(encoding)
+    except (LookupError, TypeError, ValueError):
         raise error(
-            f"{source} is not a text file in UTF-8, UTF-16, UTF-32 or Windows-1252: "
-            f"save it as {fix}"
-        )
+            f"unknown encoding {quoted(encoding)}: give one such as cp1252, cp1251, gbk or big5"
+        ) from None
+
+
+def text_of(
+    data: bytes, encoding: str | None, source: str, fix: str, error: type[BoardcoreError]
+) -> str:
+    """The text in the named encoding, or else in Unicode. A code page cannot be guessed."""
+    if encoding is not None:
+        check_encoding(encoding, error)
+    codec = encoding or json.detect_encoding(data)
+    try:
+        text = data.decode(codec)
+    except UnicodeDecodeError as fault:
+        before = fault.object[: fault.start].decode(codec, "replace")
+        line = len(re.findall(r"\r*\n|\r", before)) + 1
+        raise error(
+            f"{source}, line {line}: the text is not {codec.removesuffix('-sig').upper()}, "
+            f"so it is damaged or in another encoding: {fix}"
+        ) from None
+    if "\0" in text:
+        raise error(f"{source} is not a text file, or is in another encoding: {fix}")
     return text.lstrip("\ufeff").rstrip("\x1a")
-
-
-def _detected(data: bytes, encodings: list[str]) -> str:
-    """The text in the likeliest of the encodings, or a zero character if none fits."""
-    from charset_normalizer import from_bytes  # late, since UTF-8 does not need it
-
-    # No threshold: the library takes a map drawn in ~ and # for noise.
-    found = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    texts = [text for text in map(str, found) if "\0" not in text]
-    # The library's own ranking can pick the wrong byte order, in which all punctuation is lost.
-    return max(texts, key=lambda text: sum(map(text.count, '\r\n,"={')), default="\0")
-
-
-def _warn_of_code_page(text: str, source: str, fix: str) -> None:
-    """Nearly any bytes pass for Windows-1252, so only the user can tell whether they are."""
-    at = next(re.finditer(r"[^\x00-\x7f]", text)).start()
-    ends = r'[,;|"\t\r\n]'
-    cell = re.split(ends, text[max(at - 20, 0) : at])[-1] + re.split(ends, text[at : at + 30])[0]
-    warnings.warn(
-        f"{source} is not UTF-8, and was read as Windows-1252, which gives {quoted(cell)}: "
-        f"if that is wrong, save it as {fix}",
-        UnicodeWarning,
-        stacklevel=2,
-    )
 
 
 def write_atomically(path: FilePath, data: bytes, error: type[BoardcoreError]) -> None:

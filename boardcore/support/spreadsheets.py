@@ -2,12 +2,14 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from boardcore.errors import DataError
-from boardcore.support.files import FilePath, decode_text, read_bytes
+from boardcore.support.files import FilePath, read_bytes, text_of
 from boardcore.support.messages import quoted
 from boardcore.support.widths import narrow
 
@@ -27,10 +29,25 @@ def heading(cell: str) -> str:
 
 
 def headings(cells: Iterable[str], known: Sequence[str]) -> list[str]:
-    """The column that each cell names. Full-width letters count if none names it as typed."""
-    typed = [heading(cell) for cell in cells]
-    lacking = {narrow(column): column for column in known if column not in typed}
-    return [name if name in known else lacking.get(heading(narrow(name)), name) for name in typed]
+    """The known column that each cell names, or else the cell's own text.
+
+    Letter case and the kind of gap between words do not matter. Full-width letters count only
+    for a column that no cell names as typed.
+    """
+    by_heading = {heading(column): column for column in known}
+    names = [cell if cell in known else by_heading.get(heading(cell), tidy(cell)) for cell in cells]
+    lacking = {heading(narrow(column)): column for column in known if column not in names}
+    return [name if name in known else lacking.get(heading(narrow(name)), name) for name in names]
+
+
+class FoundTable(NamedTuple):
+    source: str
+    """What errors call the table."""
+    header_line: int
+    header: list[str]
+    """As `headings` gives it."""
+    records: Records
+    """Each row that is not empty: its number, as a spreadsheet shows it, and its known cells."""
 
 
 class _Header:
@@ -70,28 +87,35 @@ class _Header:
     def record(self, raw: list[str]) -> dict[str, str] | None:
         """A row's cells by column; None if it is empty, or is the header again."""
         cells = [tidy(cell) for cell in raw]
-        if not any(cells) or [cell.lower() for cell in cells] in (self.names, self.typed):
+        if not any(cells) or list(map(heading, cells)) == self.typed:
             return None
         return {name: cells[i] for i, name in self.wanted.items() if i < len(cells)}
 
 
 def read_table(
-    path: FilePath, columns: tuple[str, ...], optional: tuple[str, ...]
-) -> tuple[str, Records]:
-    """What errors call the table; and each row's number, as a spreadsheet shows it, and cells."""
+    path: FilePath,
+    columns: tuple[str, ...],
+    optional: tuple[str, ...],
+    encoding: str | None,
+    fix: str,
+) -> FoundTable:
+    """Find the table in a file. `fix` says what to do if its text is in another encoding."""
     data, source = read_bytes(path, MAX_BYTES, DataError), str(path)
     header = _Header(columns, optional)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _read_workbook(data, source, header)
-    text = decode_text(data, source, DataError, "CSV in UTF-8, or as .xlsx").replace("\r\r\n", "\n")
+    text = text_of(data, encoding, source, fix, DataError).replace("\r\r\n", "\n")
+    # With a last line break, a quotation mark that is left open always takes one in.
+    lines = io.StringIO(text + "\n", newline=None).readlines()
     for delimiter in ",;\t|\uff0c":
         with suppress(csv.Error):
-            if header.find(_split(text, delimiter), source):
-                return source, _csv_records(text, delimiter, source, header)
+            if header.find(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), source):
+                records = _csv_records(lines, delimiter, source, header)
+                return FoundTable(source, header.line, header.names, records)
     raise header.not_found(f"{source}, row 1")
 
 
-def _read_workbook(data: bytes, path: str, header: _Header) -> tuple[str, Records]:
+def _read_workbook(data: bytes, path: str, header: _Header) -> FoundTable:
     from boardcore.support.workbooks import LIMITS, read_sheets  # late, as it is seldom needed
 
     for sheet in read_sheets(data, path):
@@ -104,34 +128,48 @@ def _read_workbook(data: bytes, path: str, header: _Header) -> tuple[str, Record
             if y >= header.line and x in header.wanted:
                 raise DataError(f"{source}, row {y + 1}: column {header.wanted[x]} {flaw}")
         below = enumerate(map(header.record, sheet.rows[header.line :]), header.line + 1)
-        return source, ((line, record) for line, record in below if record is not None)
+        records = ((line, record) for line, record in below if record is not None)
+        return FoundTable(source, header.line, header.names, records)
     raise header.not_found(f"{path}, on every sheet")
 
 
-def _csv_records(text: str, delimiter: str, path: str, header: _Header) -> Records:
-    line, width = header.line, len(header.names)
+def _csv_records(lines: list[str], delimiter: str, path: str, header: _Header) -> Records:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    row = end = 0
     try:
-        for line, raw in enumerate(
-            islice(_split(text, delimiter), header.line, None), header.line + 1
-        ):
-            if (record := header.record(raw)) is None:
+        for row, raw in enumerate(reader, 1):
+            start, end = end, reader.line_num
+            if row <= header.line or (record := header.record(raw)) is None:
                 continue
-            if any(map(tidy, raw[width:])):
+            broken = [cell for cell in raw if "\n" in cell]
+            if broken and not _well_quoted(lines[start:end], broken, delimiter):
                 raise DataError(
-                    f"{path}, row {line}: more cells than the header has: "
+                    f"{path}, row {row}: a quotation mark is never closed: close it, "
+                    "or write it twice inside a quoted cell"
+                )
+            if any(map(tidy, raw[len(header.names) :])):
+                raise DataError(
+                    f"{path}, row {row}: more cells than the header has: "
                     f"put quotes round a cell that holds {delimiter!r}"
                 )
-            if len(raw) == 1 < len(header.columns) and "\n" not in raw[0]:
+            if len(raw) == 1 < len(header.columns):
                 raise DataError(
-                    f"{path}, row {line}: it has only one cell: "
+                    f"{path}, row {row}: it has only one cell: "
                     f"separate its cells with {delimiter!r}, or remove it if it is a note"
                 )
-            if any("\n" in cell and cell.count(delimiter) >= width - 1 for cell in raw):
-                raise DataError(f"{path}, row {line}: a quotation mark is never closed")
-            yield line, record
+            yield row, record
     except csv.Error as error:
-        raise DataError(f"{path}, row {line + 1}: {error}; is a quotation mark open?") from None
+        raise DataError(f"{path}, row {row + 1}: {error}; is a quotation mark open?") from None
 
 
-def _split(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+def _well_quoted(lines: list[str], cells: list[str], delimiter: str) -> bool:
+    """Whether a row's cells of several lines are such, and not rows that a stray quote took in."""
+    if any(cell[0] in (delimiter, "\n") and cell[-1] == delimiter for cell in cells):
+        return False  # ditto marks in two rows read as a pair of quotes
+    padding = re.compile(f'" +(?=[{delimiter}\n])')
+    trimmed = (padding.sub('"', line) for line in lines)
+    try:
+        list(csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True

@@ -64,6 +64,28 @@ def _xlsx_flaws(archive: ZipFile, name: str) -> Flaws:
 
 
 @cache
+def _xls_book(data: bytes) -> Any:
+    import xlrd
+
+    return xlrd.open_workbook(
+        file_contents=data, logfile=io.StringIO(), on_demand=True, ragged_rows=True
+    )
+
+
+def _xls_flaws(data: bytes, name: str) -> Flaws:
+    """calamine gives an error as an empty cell here too. xlrd tells them apart."""
+    from xlrd import XL_CELL_ERROR
+
+    sheet = _xls_book(data).sheet_by_name(name)
+    return {
+        (y, x): _ERROR
+        for y in range(sheet.nrows)
+        for x, kind in enumerate(sheet.row_types(y))
+        if kind == XL_CELL_ERROR
+    }
+
+
+@cache
 def _ods_tables(archive: ZipFile) -> dict[str | None, ElementTree.Element]:
     tables = ElementTree.parse(archive.open("content.xml")).iterfind(".//{*}spreadsheet/{*}table")
     return {_attributes(table).get("name"): table for table in tables}
@@ -82,15 +104,17 @@ def _ods_cells(archive: ZipFile, name: str) -> Iterator[tuple[int, int, dict[str
         y += int(_attributes(row).get("number-rows-repeated", 1))
 
 
-def _sheet(sheet: Any, archive: ZipFile | None) -> dict[str, Any]:
+def _sheet(sheet: Any, data: bytes, archive: ZipFile | None) -> dict[str, Any]:
     height, width = (n + 1 for n in sheet.end or (-1, -1))
     whole = height * width <= MAX_CELLS
     values = sheet.to_python(skip_empty_area=False, nrows=None if whole else 50)
     merged, parts = sheet.merged_cell_ranges or [], archive.namelist() if archive else []
     flaws: Flaws = {}
-    if archive and "xl/workbook.xml" in parts:
+    if archive is None:
+        flaws = _xls_flaws(data, sheet.name) if whole else {}
+    elif "xl/workbook.xml" in parts:
         flaws = _xlsx_flaws(archive, sheet.name)
-    elif archive and "content.xml" in parts:
+    elif "content.xml" in parts:
         for y, x, cell in _ods_cells(archive, sheet.name):
             if "formula" in cell and cell.get("value-type", "error") == "error":
                 flaws[y, x] = _ERROR if "value-type" in cell else _UNCALCULATED
@@ -136,7 +160,7 @@ def _main(path: str) -> None:
     size = 0
     for each in sorted(book.sheets_metadata, key=lambda s: s.visible != SheetVisibleEnum.Visible):
         if each.typ == SheetTypeEnum.WorkSheet:
-            line = json.dumps(_sheet(book.get_sheet_by_name(each.name), archive))
+            line = json.dumps(_sheet(book.get_sheet_by_name(each.name), data, archive))
             size += len(line)
             if size > MAX_UNPACKED:
                 raise MemoryError

@@ -190,6 +190,26 @@ def test_a_broken_formula_is_not_taken_for_an_empty_cell(tmp_path, cell, said):
         TABLE._read(path)
 
 
+def test_an_error_in_an_xls_is_refused_only_in_a_column_that_is_read(tmp_path):
+    book, path = xlwt.Workbook(), tmp_path / "deck.xls"
+    sheet = book.add_sheet("Deck")
+    for y, row in enumerate([[*HEADER, "check"], ["a", 1]], 1):
+        for x, value in enumerate(row, 1):
+            sheet.write(y, x, value)
+    sheet.row(3).set_cell_error(4, "#REF!")
+    book.save(path)
+    assert len(TABLE._read(path)) == 1
+    sheet.row(2).set_cell_error(3, "#REF!")
+    book.save(path)
+    with pytest.raises(bc.DataError, match="row 3: column note holds a formula's error"):
+        TABLE._read(path)
+
+
+def test_a_row_filled_only_in_other_columns_is_skipped(workbook):
+    rows = [[*HEADER, "printed"], ["a", 1, None, True], [None, None, None, False]]
+    assert len(TABLE._read(workbook(Deck=rows))) == 1
+
+
 def test_a_formula_gives_its_saved_result(tmp_path):
     path = tmp_path / "deck.xlsx"
     write_xlsx(path, {"Deck": [HEADER, ["a", "=1+1"]]}, None)

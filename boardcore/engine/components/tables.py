@@ -1,17 +1,21 @@
 """Component tables: how a game declares one, and the checks on any file that replaces it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from boardcore.engine.components.rows import Row, Rows
 from boardcore.errors import DataError
-from boardcore.support.files import FilePath
+from boardcore.support.files import NAMING_IT, FilePath
 from boardcore.support.messages import UNSAFE, quoted
-from boardcore.support.spreadsheets import MAX_BYTES, Records, headings, read_table, tidy
+from boardcore.support.spreadsheets import MAX_BYTES, Records, heading, headings, read_table, tidy
+from boardcore.support.widths import narrow
 
 MAX_ROWS = 10_000
 MAX_CELL = 5_000
 MAX_KEY = 200  # actions name components by their keys, and must fit their own limit
+_ALIKE = 0.8  # by difflib's ratio: "color" is this near to "colours", but "role" is not to "rule"
+_SAVING_IT = "save it as CSV in UTF-8 or as .xlsx"
 
 
 class ComponentTable:
@@ -23,13 +27,15 @@ class ComponentTable:
     path: FilePath
     """The file that ships with the game."""
     columns: tuple[str, ...]
-    """The columns that a file must have."""
+    """The columns that a file must have. A row's readers take them as they are spelt here."""
     optional: tuple[str, ...]
     """Columns that read as empty when a file lacks them."""
     key: str | None
     """A column whose cells must be filled and distinct."""
     superseded: tuple[FilePath, ...]
     """Earlier editions of the file, kept so that old saves still open."""
+    encoding: str | None
+    """That of the file and its earlier editions, if they are text that is not Unicode."""
 
     def __init__(
         self,
@@ -39,20 +45,70 @@ class ComponentTable:
         optional: Sequence[str] = (),
         key: str | None = None,
         superseded: Sequence[FilePath] = (),
+        encoding: str | None = None,
     ) -> None:
         self.path = path
         self.columns = tuple(columns)
         self.optional = tuple(optional)
         self.key = key
         self.superseded = tuple(superseded)
+        self.encoding = encoding
 
     def _read(self, given: FilePath | Sequence[Mapping[str, object]], name: str = "table") -> Rows:
-        """Read a file, or rows given as dicts."""
+        """Read a file that ships with the game or with an expansion, or rows given as dicts."""
+        if given == self.path or given in self.superseded:
+            fix = (
+                f"{_SAVING_IT}, or name its encoding, as in ComponentTable(..., encoding='cp1252')"
+            )
+            return self._checked(given, name, self.encoding, fix)
+        return self._checked(given, name, None, _SAVING_IT)
+
+    def _replaced(
+        self, given: FilePath | Sequence[Mapping[str, object]], name: str, encoding: str | None
+    ) -> Rows:
+        """Read what a user gives in place of the game's own file."""
+        return self._checked(given, name, encoding, f"{_SAVING_IT}, or {NAMING_IT}")
+
+    def _editions(self) -> Iterator[Rows]:
+        """Each reading of the game's own files that a save or a run may hold the digest of.
+
+        Releases 1.0 and 1.1 overlooked a misspelt header, never found an optional column that
+        was declared with a capital or a gap, and kept rows that had nothing for the game.
+        """
+        plain = tuple(column for column in self.optional if column == heading(column))
+        for path in (*self.superseded, self.path):
+            for optional, keeps_blanks in (self.optional, False), (plain, True):
+                table = read_table(path, self.columns, optional, self.encoding, _SAVING_IT)
+                records = table.records if keeps_blanks else _filled(table.records)
+                with suppress(DataError):  # then nothing was ever played with this reading
+                    yield self._rows(table.source, records)
+
+    def _checked(
+        self,
+        given: FilePath | Sequence[Mapping[str, object]],
+        name: str,
+        encoding: str | None,
+        fix: str,
+    ) -> Rows:
         if isinstance(given, list | tuple):
             source = f"the {name} table"
-            records = self._records(given, source)
-        else:
-            source, records = read_table(given, self.columns, self.optional)  # type: ignore[arg-type]
+            return self._rows(source, self._records(given, source))
+        table = read_table(given, self.columns, self.optional, encoding, fix)  # type: ignore[arg-type]
+        self._check_header(table.header, f"{table.source}, row {table.header_line}")
+        return self._rows(table.source, _filled(table.records))
+
+    def _check_header(self, header: Sequence[str], where: str) -> None:
+        """Refuse a slip in the name of an optional column, which would read as empty."""
+        unread = [name for name in header if name not in self.columns + self.optional]
+        for column in (column for column in self.optional if column not in header):
+            for name in unread:
+                if _nearly(name, column):
+                    raise DataError(
+                        f"{where}: the game reads no column {quoted(name)}: rename it {column}, "
+                        f"or add an empty column {column} if it is something else"
+                    )
+
+    def _rows(self, source: str, records: Records) -> Rows:
         rows, size = Rows(source), 0
         for line, cells in records:
             row = Row(source, line, {c: cells.get(c, "") for c in self.columns + self.optional})
@@ -93,15 +149,38 @@ class ComponentTable:
                 )
 
     def _records(self, given: Sequence[object], source: str) -> Records:
+        known, checked = self.columns + self.optional, None
         for line, record in enumerate(given, 1):
             if not isinstance(record, Mapping):
                 raise DataError(f"{source}, row {line}: a row is a dict from column to text")
             try:
-                names = headings(map(str, record), self.columns + self.optional)
+                names = headings(map(str, record), known)
                 texts = (tidy("" if value is None else str(value)) for value in record.values())
                 cells = dict(zip(names, texts, strict=True))
             except (ValueError, RecursionError):
                 raise DataError(f"{source}, row {line}: a cell is too large to be text") from None
             if missing := [column for column in self.columns if column not in cells]:
                 raise DataError(f"{source}, row {line}: add the column {missing[0]}")
-            yield line, cells
+            if names != checked:
+                for column in (column for column in known if names.count(column) > 1):
+                    raise DataError(f"{source}, row {line}: remove one column {column}")
+                self._check_header(names, f"{source}, row {line}")
+                checked = names
+            # A row with no text at all stays, since a save may hold one.
+            if any(map(cells.get, known)) or not any(cells.values()):
+                yield line, cells
+
+
+def _filled(records: Records) -> Records:
+    """Without the rows that have text only in columns which the game does not read."""
+    return ((line, cells) for line, cells in records if any(cells.values()))
+
+
+def _nearly(name: str, column: str) -> bool:
+    """Whether a heading is a column's, but for a letter or two, their order, or a note in ()."""
+    from difflib import SequenceMatcher  # late, as most tables have no column to compare
+
+    typed, wanted = heading(narrow(name).partition("(")[0]), heading(narrow(column))
+    if len(typed) > 2 * len(wanted):
+        return False
+    return sorted(typed) == sorted(wanted) or SequenceMatcher(None, typed, wanted).ratio() >= _ALIKE

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from boardcore.errors import SaveError
-from boardcore.support.files import decode_text
+from boardcore.support.files import text_of
 
 MAX_BYTES = 64 * 2**20
 MAX_MARKS = 4_000_000  # parsing costs time and memory by the value, not by the byte
@@ -28,8 +28,9 @@ def parsed(given: bytes | str) -> Any:
         raise SaveError(f"a save is bytes or text, not {type(given).__name__}")
     given = given if isinstance(given, str) else bytes(given)
     _check_size(given)
-    text = given if isinstance(given, str) else decode_text(given, "the save", SaveError)
-    data = text.lstrip("\ufeff").encode()
+    if isinstance(given, bytes):
+        given = text_of(given, None, "the save", "save it as UTF-8 in a text editor", SaveError)
+    data = given.lstrip("\ufeff").encode()
     _check_limits(data)
     raw = msgspec.json.decode(data)
     if isinstance(raw, dict) and type(raw.get("format")) is float:
