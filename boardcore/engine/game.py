@@ -229,6 +229,7 @@ class Game(Generic[S]):
         players: int | None = None,
         *,
         expansions: Iterable[str | Expansion] = (),
+        encoding: str | None = None,
         **options: Any,
     ) -> None:
         """The same as `load` with this class."""
@@ -236,7 +237,7 @@ class Game(Generic[S]):
         self.players = self._checked_players(players)
         self.expansions = find_expansions(type(self), expansions)
         self._custom = {
-            name: table._read(given, name)
+            name: table._replaced(given, name, encoding)
             for name, table in self.tables.items()
             if (given := options.pop(name, None)) is not None
         }

@@ -17,25 +17,37 @@ GameSource = FilePath | type[Game[Any]]
 
 @overload
 def load(
-    game: type[_G], players: int | None = None, *, expansions: Expansions = (), **options: Any
+    game: type[_G],
+    players: int | None = None,
+    *,
+    expansions: Expansions = (),
+    encoding: str | None = None,
+    **options: Any,
 ) -> _G: ...
 @overload
 def load(
-    game: FilePath, players: int | None = None, *, expansions: Expansions = (), **options: Any
+    game: FilePath,
+    players: int | None = None,
+    *,
+    expansions: Expansions = (),
+    encoding: str | None = None,
+    **options: Any,
 ) -> Game[Any]: ...
 def load(
     game: GameSource,
     players: int | None = None,
     *,
     expansions: Expansions = (),
+    encoding: str | None = None,
     **options: Any,
 ) -> Game[Any]:
     """Load a game by name, from a .py file, or from its class.
 
     `players` defaults to the smallest count above one. Further keywords are the game's options,
-    or replace one of its tables with a file.
+    or replace one of its tables with a file. `encoding` names that of such files, if they are
+    text that is not Unicode.
     """
-    return find_game(game)(players, expansions=expansions, **options)
+    return find_game(game)(players, expansions=expansions, encoding=encoding, **options)
 
 
 def find_game(source: GameSource) -> type[Game[Any]]:

@@ -16,7 +16,10 @@ from boardcore.support.enums import as_data, stand_in
 from boardcore.support.messages import one_of, quoted
 from boardcore.support.widths import narrow
 
-RESERVED = ("game", "players", "expansions", "games", "seed", "max_steps", "reward", "render_mode")
+RESERVED = (
+    *("game", "players", "expansions", "encoding"),
+    *("games", "seed", "max_steps", "reward", "render_mode"),
+)
 """The keywords of the functions that also take a game's options: load, the kit, the adapters."""
 
 
