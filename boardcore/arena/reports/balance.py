@@ -12,7 +12,7 @@ from boardcore import BoardcoreError, Game
 from boardcore.arena.figures import Variant
 from boardcore.arena.plan import Bots, seated, whole
 from boardcore.arena.reports.contrast import Contrast, comparisons
-from boardcore.arena.reports.examples import with_replay
+from boardcore.arena.reports.examples import check_replays, with_replay
 from boardcore.arena.reports.findings import findings
 from boardcore.arena.reports.following import FollowedPlan
 from boardcore.arena.reports.groups import Box, grouped
@@ -61,6 +61,8 @@ def balance(
     staffing = Staffing.checked(workers, executor, move_timeout)
     folder = None if rows is None else _folder(rows)
     shelf = None if replays is None else _folder(replays)
+    if shelf is not None:
+        check_replays(shelf, len(plans))
     first = next(iter(plans.values()))
     variants: list[Variant] = []
     differences = {}

@@ -9,10 +9,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from boardcore import BoardcoreError, Game
+from boardcore import Game
 from boardcore.arena.figures import Example
 from boardcore.arena.rows import GameRow, replay
-from boardcore.support.files import write_atomically
 
 LONGEST_REPLAY = 2_000
 _CANDIDATES = 100  # the typical game is one of the first so many, so that memory stays level
@@ -59,6 +58,19 @@ class Examples:
                 yield Example(kind, row)
 
 
+def check_replays(folder: Path, variants: int) -> None:
+    """Refuse a folder in which a replay might take the place of some other file."""
+    from boardcore.render.replay.page import REPLAY_PAGE  # late: drawing is slow to import
+
+    for variant in range(1, variants + 1):
+        for kind in ("typical", "failed", *_EXTREMES):
+            REPLAY_PAGE.check(_page_path(folder, variant, kind))
+
+
+def _page_path(folder: Path, variant: int, kind: str) -> Path:
+    return folder / f"variant-{variant}-{kind.replace(' ', '-')}.html"
+
+
 def with_replay(example: Example, game: Game[Any], folder: Path, variant: int) -> Example:
     from boardcore.render.replay import page, story  # late: drawing is slow to import
 
@@ -70,6 +82,6 @@ def with_replay(example: Example, game: Game[Any], folder: Path, variant: int) -
     except Exception as error:  # a fault in a game's picture must not cost the run
         warnings.warn(f"Game {example.row.number} has no replay: {error}", stacklevel=1)
         return example
-    path = folder / f"variant-{variant}-{example.kind.replace(' ', '-')}.html"
-    write_atomically(path, html.encode(), BoardcoreError)
+    path = _page_path(folder, variant, example.kind)
+    page.REPLAY_PAGE.write(path, html.encode())
     return replace(example, page=str(path))

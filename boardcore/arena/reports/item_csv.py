@@ -1,11 +1,20 @@
 """A report's items, for a spreadsheet."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from boardcore.arena.estimates import Estimate
 from boardcore.arena.figures import Variant
+
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # without it, Excel misreads accents
+HEADER = re.compile(
+    BYTE_ORDER_MARK
+    + rb"variant,pool,label,description,copies,stands_out"
+    + rb'(,"?(taken|holders_|ends_in_|copies_taken|take_rate)[^,\r\n]*)+\r\n'
+)
+"""Matches the header of any release, but not one to which somebody has added a column."""
 
 
 def item_rows(variants: Iterable[Variant]) -> Iterator[list[object]]:

@@ -1,5 +1,6 @@
 """The balance report, and how it is saved."""
 
+import re
 from pathlib import Path
 
 import msgspec
@@ -7,9 +8,10 @@ from msgspec import Struct
 
 from boardcore import BoardcoreError
 from boardcore.arena.figures import Comparison, Variant
-from boardcore.arena.reports.item_csv import item_rows
+from boardcore.arena.reports.item_csv import BYTE_ORDER_MARK, HEADER, item_rows
 from boardcore.arena.rowfiles.formats import csv_line
-from boardcore.support.files import FilePath, _path, reporting, write_atomically
+from boardcore.support.files import FilePath, _path
+from boardcore.support.outputs import OutputKind
 
 FORMAT = 1
 """Of the report's JSON. A new field does not raise it."""
@@ -19,6 +21,16 @@ WARNING = (
     "who is ahead can afford more, so an item may go with winning without bringing it about. "
     "To measure its effect, change it and compare the two versions on the same seeds."
 )
+
+_PAGE = (
+    rb"(?s)<!DOCTYPE html>.{0,400}default-src 'none'.{0,400}<title>[^<]*: balance report</title>"
+)
+_JSON = rb'\{"format":\d+,"game":"\w+","title":.*,"games":\d+,"warning":"'
+_KINDS = {
+    ".html": OutputKind("a balance report", re.compile(_PAGE).match),
+    ".json": OutputKind("a balance report", re.compile(_JSON).match),
+    ".csv": OutputKind("a balance report", HEADER.match),
+}
 
 
 class Report(Struct, frozen=True):
@@ -56,16 +68,19 @@ class Report(Struct, frozen=True):
         return msgspec.json.encode(self)
 
     def save(self, path: FilePath) -> None:
-        """Write the page (.html), all its figures (.json), or a row for each item (.csv)."""
+        """Write the page (.html), all its figures (.json), or a row for each item (.csv).
+
+        It replaces an earlier report, and no other file.
+        """
         path = checked_target(path)
         suffix = path.suffix.lower()
         if suffix == ".html":
             data = _page(self, path.parent).encode()
         elif suffix == ".json":
             data = self.to_json() + b"\n"
-        else:  # without the mark, Excel misreads accents
-            data = b"\xef\xbb\xbf" + b"".join(map(csv_line, item_rows(self.variants)))
-        write_atomically(path, data, BoardcoreError)
+        else:
+            data = BYTE_ORDER_MARK + b"".join(map(csv_line, item_rows(self.variants)))
+        _KINDS[suffix].write(path, data)
 
 
 def _page(report: Report, folder: Path) -> str:
@@ -76,11 +91,7 @@ def _page(report: Report, folder: Path) -> str:
 
 def checked_target(path: FilePath) -> Path:
     path = _path(path, BoardcoreError)
-    if path.suffix.lower() not in (".html", ".json", ".csv"):
+    if path.suffix.lower() not in _KINDS:
         raise BoardcoreError(f"a report's file must end in .html, .json or .csv, unlike {path}")
-    with reporting("write", path, BoardcoreError):
-        if path.is_dir():
-            raise BoardcoreError(f"cannot write {path}: it is a folder")
-        if not path.parent.is_dir():
-            raise BoardcoreError(f"cannot write {path}: there is no folder {path.parent}")
+    _KINDS[path.suffix.lower()].check(path)
     return path

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-import boardcore as bc
 from boardcore.cli import playtests, variants
 from boardcore.cli.common import (
     AsJson,
@@ -86,11 +85,8 @@ def command(
         loaded = variants.loaded(game, first, settings, expansions, asked, compare)
         # Checked now, so that a slip in a name does not cost the whole run.
         targets = output or ([] if as_json else [Path(f"{first.name}-balance.html")])
-        values = [setting.partition("=")[2].strip() for setting in settings]
-        values += [value for _, changes in asked for _, value in changes]
-        for target in map(checked_target, targets):
-            if target.resolve() in {Path(value).resolve() for value in values}:
-                raise bc.BoardcoreError(f"--output {target} would overwrite one of the tables")
+        for target in targets:
+            checked_target(target)
         pages = [target for target in targets if target.suffix.lower() == ".html" and replays]
         show.expect(games * len(loaded))
         report = balance(

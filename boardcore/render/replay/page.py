@@ -1,5 +1,6 @@
 """The replay as one HTML page that needs nothing else."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,6 +14,10 @@ from boardcore.render.icons import Icon
 from boardcore.render.replay.story import Step
 from boardcore.render.vector import parts as vector
 from boardcore.render.vector.primitives import Figure, definitions
+from boardcore.support.outputs import OutputKind
+
+_OPENING = rb'(?s)<!doctype html>.{0,200}<meta name="generator" content="boardcore replay">'
+REPLAY_PAGE = OutputKind("a replay page", re.compile(_OPENING).match)
 
 
 class _Figures:
