@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
-from boardcore import Action, Match, Rng
+from boardcore import Action, Match, Played, Rng
 from boardcore.bots.mcts import MctsBot
 from boardcore.bots.moves import Line, goes_on, is_free
 from boardcore.engine.internal import answer_of, is_follow_up, is_sealed
@@ -24,6 +24,17 @@ class Past(NamedTuple):
 def turn_at(match: Match[Any], seat: int) -> Turn:
     """Its generator rests on nothing secret, so the advice does not either."""
     return Turn(match, seat, Rng(0, f"seat {seat} step {match.view(seat).step}"))
+
+
+def knows_secrets(match: Match[Any], seat: int) -> bool:
+    """Whether a seat sees, or has been told, anything that a spectator has not."""
+    own, public = match.view(seat), match.view(None)
+    return bool(own.state != public.state or match.events(seat) != match.events(None))
+
+
+def actions_seen(match: Match[Any], seat: int) -> int:
+    """How many actions a seat knows of. The true number would tell of others' sealed ones."""
+    return sum(isinstance(event, Played) for event in match.events(seat))
 
 
 def past_moves(match: Match[Any], seats: Container[int]) -> Iterator[Past]:

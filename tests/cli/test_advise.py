@@ -3,11 +3,11 @@ import json
 import pytest
 
 import boardcore as bc
-from boardcore.bots import MctsBot
+from boardcore.bots import MctsBot, review
 from boardcore.bots.review import loss, past_moves
 from tests.bots.test_analyse import marked
 from tests.bots.test_any_game import Say, asking, gain, toy
-from tests.cli.test_commands import TIC_TAC_TOE
+from tests.cli.test_commands import EXAMPLES, TIC_TAC_TOE
 
 OPTIONS = "--game", TIC_TAC_TOE, "--bot", "mcts:iterations=600"
 
@@ -58,6 +58,44 @@ def test_advice_is_the_same_when_only_hidden_cards_differ(run):
         for name in ("a.json", "twin.json")
     )
     assert first == second and first.startswith("The best moves for seat 1, day 1, explore")
+
+
+def drafted(*seats):
+    match = bc.load("isle_of_cats", 2).start(7)
+    for seat in seats:
+        match.play(seat, match.actions(seat)[0])
+    return match
+
+
+def test_nobodys_secrets_are_told_unless_asked_for(run):
+    quick = "--bot", "mcts:iterations=5"
+    drafted(1, 1, 0, 0, 1, 1).save("a.json")
+    assert "name your own with --seat" in run("advise", "a.json", "--review", status=2)
+    for flags, reviewed in (["--seat", 0], 1), (["--secrets"], 3):
+        told = json.loads(run("advise", "a.json", "--review", "--json", *quick, *flags))
+        assert told["reviewed"] == reviewed
+    assert "seats 0 and 1 are all to act" in run("advise", "a.json", status=2)
+    assert "seat 1 has answered" in run("advise", "a.json", "--seat", 1, status=2)
+    assert "for seat 0" in run("advise", "a.json", "--secrets", *quick)
+
+
+def test_advice_for_a_seat_with_a_hand_needs_its_number(run):
+    bc.load(EXAMPLES / "rummy.py").start(0).save("a.json")
+    assert "with --seat" in run("advise", "a.json", "--game", EXAMPLES / "rummy.py", status=2)
+
+
+def test_a_review_does_not_count_others_sealed_actions(run, monkeypatch):
+    monkeypatch.setattr(review, "loss", lambda bot, past: (1, past.actions))
+    drafted(1, 0, 0).save("a.json")
+    drafted(0, 0).save("b.json")
+    first, second = (run("advise", name, "--review", "--seat", 0) for name in ("a.json", "b.json"))
+    assert first == second and "at action 1," in first
+
+
+@pytest.mark.parametrize("name", ["hex", "four_in_a_row", "five_dice", "crofts"])
+def test_an_open_game_has_no_secrets(name, play_on):
+    match = play_on(bc.load(EXAMPLES / f"{name}.py").start(0), lambda m: len(m.history) > 5)
+    assert not review.knows_secrets(match, 0)
 
 
 def test_a_review_blames_no_bad_luck_and_credits_no_good():

@@ -30,7 +30,14 @@ def test_sealed_actions_leave_no_trace(cli, garden, play_on, flags):
     begun, unbegun = sealed_round(garden, [(0, 0), (1, 0)]), sealed_round(garden, [(0, 0)])
     for one, other in (play_on(few), play_on(many)), (begun, unbegun):
         assert outputs(cli, garden, one, *flags) == outputs(cli, garden, other, *flags)
-        assert outputs(cli, garden, one) != outputs(cli, garden, other)
+        assert outputs(cli, garden, one, "--secrets") != outputs(cli, garden, other, "--secrets")
+
+
+def test_sealed_actions_are_shown_unasked_only_once_the_match_is_over(cli, garden, play_on):
+    begun, unbegun = sealed_round(garden, [(0, 0), (1, 0)]), sealed_round(garden, [])
+    assert outputs(cli, garden, begun) == outputs(cli, garden, unbegun)
+    over = play_on(begun)
+    assert outputs(cli, garden, over) == outputs(cli, garden, over, "--secrets")
 
 
 def test_a_seats_replay_holds_its_own_secrets_only(cli, garden, play_on):
@@ -73,6 +80,7 @@ def test_the_last_placement_is_framed(play_on):
         (["missing.json"], "cannot read"),
         (["match.json", "--seat", 2], "no seat 2"),
         (["match.json", "--seat", 0, "--public"], "not both"),
+        (["match.json", "--seat", 0, "--secrets"], "not both"),
         (["match.json", "--html", "match.json"], "not a replay page"),
         (["match.json", "--html", "nowhere/page.html"], "cannot write"),
     ],

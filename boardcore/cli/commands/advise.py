@@ -21,7 +21,10 @@ def command(
     file: Annotated[Path, typer.Argument(metavar="SAVE", help="A saved match.")],
     seat: Annotated[
         int | None,
-        typer.Option(help="Whom to advise: by default the seat to act, or in a review all."),
+        typer.Option(
+            help="Whom to advise: by default the seat to act, or in a review all. "
+            "Name it if the match has secrets and is not over."
+        ),
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many moves to list.")] = 5,
     bot: Annotated[
@@ -29,6 +32,10 @@ def command(
     ] = "mcts:ms=1000",
     review: Annotated[
         bool, typer.Option("--review", help="List the moves played that lost most.")
+    ] = False,
+    secrets: Annotated[
+        bool,
+        typer.Option("--secrets", help="Tell any seat's secrets, though the match is not over."),
     ] = False,
     game: Annotated[
         str | None,
@@ -44,22 +51,41 @@ def command(
         raise bc.BoardcoreError(f"{spec.name} cannot rank moves: give mcts, or a subclass of it")
     match = bc.restore(file, game=game)
     match.view(seat)  # refuses a seat that is not at this table
-    (_review if review else _advise)(match, seat, adviser, top, as_json)
+    discreet = not (match.over or secrets or match.game.players == 1)
+    (_review if review else _advise)(match, seat, adviser, top, as_json, discreet)
+
+
+def _check_public(match: bc.Match[Any], seat: int) -> None:
+    """A save does not say which seat is asking, and advice shows what its seat knows."""
+    from boardcore.bots.review import knows_secrets
+
+    if knows_secrets(match, seat):
+        raise bc.BoardcoreError(
+            "the match is not over, and advice would tell a seat's secrets: "
+            "name your own with --seat N, or give --secrets if you are not playing"
+        )
 
 
 def _advise(
-    match: bc.Match[Any], seat: int | None, bot: "MctsBot", top: int, as_json: bool
+    match: bc.Match[Any], seat: int | None, bot: "MctsBot", top: int, as_json: bool, discreet: bool
 ) -> None:
     from boardcore.bots.review import turn_at
 
     if match.over:
         raise bc.BoardcoreError("the match is over: --review lists the moves that lost most")
-    waiting = " and ".join(map(str, match.to_act))
-    if seat is None and len(match.to_act) > 1:
-        raise bc.BoardcoreError(f"seats {waiting} are all to act: choose one with --seat")
-    seat = match.to_act[0] if seat is None else seat
-    if seat not in match.to_act:
+    # Who has already answered a sealed question is a secret too.
+    asked = match.view(None).asked if discreet else match.to_act
+    waiting = " and ".join(map(str, asked))
+    if seat is None:
+        if len(asked) > 1:
+            raise bc.BoardcoreError(f"seats {waiting} are all to act: choose one with --seat")
+        seat = asked[0]
+        if discreet:
+            _check_public(match, seat)
+    if seat not in asked:
         raise bc.BoardcoreError(f"it is not seat {seat}'s turn: waiting for seat {waiting}")
+    if seat not in match.to_act:
+        raise bc.BoardcoreError(f"seat {seat} has answered, and is waiting for the others")
     moves = bot.analyse(turn_at(match, seat))[:top]
     if as_json:
         listed = [{"actions": list(map(str, move.actions)), "value": move.value} for move in moves]
@@ -71,13 +97,20 @@ def _advise(
 
 
 def _review(
-    match: bc.Match[Any], seat: int | None, bot: "MctsBot", top: int, as_json: bool
+    match: bc.Match[Any], seat: int | None, bot: "MctsBot", top: int, as_json: bool, discreet: bool
 ) -> None:
     from rich.progress import track
 
-    from boardcore.bots.review import loss, past_moves
+    from boardcore.bots.review import actions_seen, loss, past_moves
 
     moves = list(past_moves(match, range(match.game.players) if seat is None else [seat]))
+    if discreet and seat is None:
+        for each in range(match.game.players):
+            _check_public(match, each)
+        for past in moves:
+            _check_public(past.before, past.seat)
+    elif discreet:
+        moves = [past._replace(at=actions_seen(past.before, past.seat)) for past in moves]
     errors = console(stderr=True)
     shown = track(
         moves, "Reviewing", console=errors, transient=True, disable=not errors.is_terminal

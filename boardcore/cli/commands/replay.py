@@ -7,10 +7,7 @@ import typer
 
 import boardcore as bc
 from boardcore.cli.common import console
-from boardcore.support.files import reporting, write_atomically
 from boardcore.support.messages import printable
-
-PAGE_MARK = b'<meta name="generator" content="boardcore replay">'
 
 
 def command(
@@ -22,6 +19,10 @@ def command(
     seat: Annotated[int | None, typer.Option(help="Show only what this seat knew.")] = None,
     public: Annotated[
         bool, typer.Option("--public", help="Show only what a spectator knew.")
+    ] = False,
+    secrets: Annotated[
+        bool,
+        typer.Option("--secrets", help="Show every sealed move, even if the match is not over."),
     ] = False,
     brief: Annotated[
         bool, typer.Option("--brief", help="Log the moves alone, without where things went.")
@@ -35,21 +36,24 @@ def command(
     from boardcore.render import compose
     from boardcore.render.replay import story
 
-    if public and seat is not None:
-        raise bc.BoardcoreError("give --seat or --public, not both")
+    asked = {"--seat": seat is not None, "--public": public, "--secrets": secrets}
+    flags = [flag for flag, given in asked.items() if given]
+    if len(flags) > 1:
+        raise bc.BoardcoreError(f"give {flags[0]} or {flags[1]}, not both")
+    if html is not None:
+        from boardcore.render.replay.page import REPLAY_PAGE, page  # late: Jinja is slow to import
+
+        REPLAY_PAGE.check(html)
     match = bc.restore(file, game=game)
     match.view(seat)  # refuses a seat that is not at this table
-    referee = seat is None and not public
+    referee = secrets or (match.over and not flags)
     viewer = "a spectator" if seat is None else f"seat {seat}"
     viewer = "with every sealed move" if referee else f"as {viewer} saw it"
     steps = story.steps(match, seat, sealed=referee)
     if brief:
         steps = (s._replace(entries=[e for e in s.entries if e.kind != "detail"]) for s in steps)
     if html is not None:
-        from boardcore.render.replay.page import page
-
-        _check_replaceable(html)
-        write_atomically(html, page(match.game, steps, viewer).encode(), bc.BoardcoreError)
+        REPLAY_PAGE.write(html, page(match.game, steps, viewer).encode())
         print(printable(f"Wrote {html}"))
         return
     print(f"{compose.title_of(match.game)}, {viewer}")
@@ -58,19 +62,9 @@ def command(
             print("\n" * (kind == "round") + story.INDENTS[kind] + text)
     print()
     if match.result is None:
-        print("The match is not over.")
+        hint = "" if flags else " --seat N adds what one seat knew."
+        print(f"The match is not over.{hint}")
     else:
         from boardcore.render.terminal.parts import Printed
 
         console().print(Printed(compose.score_sheet(match.result), None), crop=False)
-
-
-def _check_replaceable(path: Path) -> None:
-    """An older replay page may go, but a slip of the hand must not cost a save."""
-    with reporting("write", path, bc.BoardcoreError):
-        if not path.is_file():
-            return
-        with path.open("rb") as file:
-            start = file.read(400)
-    if start and PAGE_MARK not in start:
-        raise bc.BoardcoreError(f"{path} exists and is not a replay page: name another file")
