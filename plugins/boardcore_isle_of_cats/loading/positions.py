@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 import boardcore as bc
 
 from ..components import COLOURS, Card
+from ..rules.lessons import LESSONS
 from ..rules.scoring import score_sheet, sisters_sheet
 from ..rules.solo import sister_of
 from ..state import Count, Game, Placed, Player, State
@@ -72,9 +73,22 @@ def score_typed_table(cls: type[Game], position: Any, options: Mapping[str, Any]
             player.placed = placed
     for typed, row in zip(table.players, found["players"], strict=True):
         row |= {"name": typed.name} if typed.name else {}
-    return found | {
-        "winners": list(game.winners(state, [row["total"] for row in found["players"]]))
-    }
+    found["winners"] = list(game.winners(state, [row["total"] for row in found["players"]]))
+    if note := _assumed(game, table, state):
+        found["note"] = note
+    return found
+
+
+def _assumed(game: Game, table: TypedTable, state: State) -> str:
+    """What the score takes for granted about the boats that were not typed."""
+    held = [number for player in state.players[: len(table.players)] for number in player.lessons]
+    rules = [game.cards[number].rule for number in (*held, *state.public_lessons)]
+    notes = []
+    if len(table.players) < game.players and LESSONS["largest-family"] in rules:
+        notes.append("Scored as if no other boat has a larger family: add the others to be sure.")
+    if not state.order.seats and game.mode != "solo" and LESSONS["first"] in rules:
+        notes.append("Scored as if no boat here leads the island order: first = true marks one.")
+    return " ".join(notes)
 
 
 def _game_for(cls: type[Game], table: TypedTable, options: Mapping[str, Any]) -> Game:
