@@ -10,6 +10,7 @@ import typer
 
 from boardcore import BoardcoreError, __version__
 from boardcore.cli import commands
+from boardcore.cli.common import with_encoding
 from boardcore.cli.streams import guarded_streams, tell
 
 
@@ -41,7 +42,7 @@ def build_app() -> typer.Typer:
     app.callback()(_own_options)
     for module in pkgutil.iter_modules(commands.__path__):
         command = import_module(f"{commands.__name__}.{module.name}").command
-        app.command(module.name.rstrip("_"))(command)
+        app.command(module.name.rstrip("_"))(with_encoding(command))
     return app
 
 

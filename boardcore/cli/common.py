@@ -1,5 +1,9 @@
 """What the subcommands share: how a game is named, and how text reaches the terminal."""
 
+import inspect
+import json
+from collections.abc import Callable
+from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
@@ -7,6 +11,7 @@ import typer
 
 import boardcore as bc
 from boardcore.engine.components.options import check_keywords
+from boardcore.support.files import check_encoding
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -28,10 +33,42 @@ Expansions = Annotated[
     typer.Option("--expansion", "-x", metavar="NAME", help="An expansion. May be repeated."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="That of your text files, such as cp1252 or gbk, if they are not Unicode.",
+    ),
+]
+
+
+def with_encoding(command: Callable[..., None]) -> Callable[..., None]:
+    """Give --encoding to a command that takes --option, and so may read a user's table.
+
+    It reaches the command among the `settings`, and goes wherever they do.
+    """
+    signature = inspect.signature(command)
+    if "settings" not in signature.parameters:
+        return command
+
+    @wraps(command)
+    def run(*, encoding: str | None, settings: list[str] | None, **others: Any) -> None:
+        if encoding is not None:
+            settings = [*(settings or []), f"encoding={encoding}"]
+        command(settings=settings, **others)
+
+    added = inspect.Parameter(
+        "encoding", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_Encoding
+    )
+    vars(run)["__signature__"] = signature.replace(
+        parameters=[*signature.parameters.values(), added]
+    )
+    return run
 
 
 def keywords(settings: list[str] | None, expansions: list[str] | None) -> dict[str, Any]:
-    """The keywords of `boardcore.load` that --option and --expansion stand for."""
+    """The keywords of `boardcore.load` that --option, --encoding and --expansion stand for."""
     found: dict[str, Any] = {}
     for setting in settings or []:
         name, equals, value = setting.partition("=")
@@ -39,7 +76,9 @@ def keywords(settings: list[str] | None, expansions: list[str] | None) -> dict[s
         if not equals or not name:
             raise bc.LoadError(f"--option takes one of the game's as NAME=VALUE, not {setting!r}")
         found[name] = value.strip()
-    check_keywords(found)
+    check_keywords(found.keys() - {"encoding"})
+    if "encoding" in found:
+        check_encoding(found["encoding"], bc.LoadError)
     return {**found, "expansions": expansions or []}
 
 
@@ -56,5 +95,10 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def json_text(data: object) -> str:
+    """JSON in ASCII, which comes through a pipe whole, whatever either end takes it for."""
+    return json.dumps(json.loads(msgspec.json.encode(data)), separators=(",", ":"))
+
+
 def print_json(data: object) -> None:
-    print(msgspec.json.encode(data).decode())
+    print(json_text(data))

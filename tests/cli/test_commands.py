@@ -179,3 +179,35 @@ def test_a_fault_in_a_games_judge_points_at_its_line(run):
     Path("table.json").write_text("{}")
     message = run("score", "mine.py", "table.json", status=2)
     assert "raised KeyError: 'x' (in TicTacToe.judge" in message
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "simulate -n 1 -w 1",
+        "balance -n 1 -w 1 -b random --json -c likes=likes.csv,players=3",
+        "score table.toml",
+    ],
+)
+def test_a_command_reads_a_code_page_once_it_is_named(run, words):
+    Path("likes.csv").write_bytes("点赞\nlikes,points\n1,5".encode("gbk"))
+    Path("table.toml").write_bytes('players = [{name = "小明", likes = 1}, {}]'.encode("gbk"))
+    name, *rest = words.split()
+    arguments = [name, "wild_serengeti", *rest, "-o", "likes=likes.csv"]
+    assert "--encoding" in run(*arguments, status=2)
+    assert "unknown encoding 'gkb'" in run(*arguments, "--encoding", "gkb", status=2)
+    assert ("Winner: 小明" in run(*arguments, "--encoding", "gbk")) == (name == "score")
+
+
+@pytest.mark.parametrize("name", ["balance", "bench", "check", "play", "score", "simulate"])
+def test_every_command_that_takes_a_table_takes_its_encoding(run, name):
+    assert "--encoding NAME" in run(name, "--help")
+
+
+def test_score_says_what_it_assumed(run):
+    template = run("score", "isle_of_cats", "--template")
+    lone = template[: template.rindex("[[players]]")]
+    held = '\nlessons = ["largest-family", "first"]'
+    for text, notes in (lone, 0), (lone.replace("\nlessons = []", held), 2):
+        Path("mine.toml").write_text(text, "utf-8")
+        assert run("score", "isle_of_cats", "mine.toml").count("Scored as if") == notes

@@ -1,5 +1,6 @@
 """The command with an output that cannot be written, and beside broken packages."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 
 from boardcore import cli
 from boardcore.engine.plugins.registry import Registry
+from tests.cli.test_commands import TIC_TAC_TOE
 
 COMMAND = [sys.executable, "-m", "boardcore"]
 SIMULATE = ["simulate", "wild_serengeti", "--games", "2", "--workers", "1"]
@@ -45,14 +47,29 @@ def test_another_full_disk_is_not_blamed_on_the_output(monkeypatch):
 
 
 def test_a_warning_is_one_harmless_line(tmp_path):
-    path = tmp_path / "likes\x1b.csv"
-    path.write_bytes("Règle\nlikes,points\n1,5".encode("cp1252"))
-    command = [*COMMAND, *SIMULATE, "-o", f"likes={path}"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    [line] = done.stderr.splitlines()
-    assert line.startswith("Warning: ")
-    assert "likes\\x1b.csv" in line
-    assert "'Règle'" in line
+    path = tmp_path / "noisy.py"
+    path.write_text(f"{TIC_TAC_TOE.read_text()}\nimport warnings\nwarnings.warn('a\\x1b\\nb')\n")
+    done = subprocess.run([*COMMAND, "list", path], capture_output=True, text=True, check=True)
+    assert done.stderr == "Warning: a\\x1b b\n"
+
+
+def test_json_and_templates_come_whole_through_a_pipe_in_a_code_page(tmp_path, monkeypatch):
+    def printed(*arguments):
+        return subprocess.run([*COMMAND, *arguments], capture_output=True, check=True).stdout
+
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    path = tmp_path / "named.py"
+    path.write_text(
+        TIC_TAC_TOE.read_text()
+        + "\n    title = 'Zoë 小明'"
+        + "\n    position_template = classmethod(lambda cls, **options: cls.title)"
+        + "\n    def score(self, state, seat): return {self.title: 0}\n",
+        "utf-8",
+    )
+    assert json.loads(printed("list", path, "--json"))["games"][0]["title"] == "Zoë 小明"
+    [row] = json.loads(printed("simulate", path, "-n", "1", "-w", "1", "--json"))["games"]
+    assert row["breakdown"][0] == {"Zoë 小明": 0}
+    assert printed("score", path, "--template").decode().strip() == "Zoë 小明"
 
 
 @pytest.mark.parametrize("metadata", [b"Name: other\n", b"\xff", b""])

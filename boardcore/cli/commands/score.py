@@ -1,5 +1,6 @@
 """`boardcore score`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -37,9 +38,9 @@ def command(
     if template == (file is not None):
         raise BoardcoreError("give a FILE to score, or else --template to print one")
     if file is None:
-        print(printable(cls.position_template(**options)))
+        _print_file(printable(cls.position_template(**options)), options.get("encoding"))
         return
-    position = read_document(file)
+    position = read_document(file, options.get("encoding"))
     try:
         sheet = cls.judge(position, **options)
     except DataError as error:
@@ -52,6 +53,13 @@ def command(
         print_json(sheet)
     else:
         _show(sheet)
+
+
+def _print_file(text: str, encoding: str | None) -> None:
+    """Sent to a file, it must be in the encoding that `score` reads, and not in the system's."""
+    if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding=encoding or "utf-8", errors="replace")
+    print(text)
 
 
 def _lines(row: dict[str, Any]) -> dict[str, str]:
@@ -89,3 +97,5 @@ def _show(sheet: dict[str, Any]) -> None:
     winners = " and ".join(names[seat] for seat in sheet["winners"])
     if len(columns) > 1 or not winners:
         print(f"Winner: {winners}" if winners else "No player wins.")
+    if isinstance(note := sheet.get("note"), str):
+        print(printable(note))

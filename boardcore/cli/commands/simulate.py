@@ -6,11 +6,10 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Annotated
 
-import msgspec
 import typer
 
 from boardcore.cli import playtests
-from boardcore.cli.common import AsJson, Expansions, GameName, Players, Settings
+from boardcore.cli.common import AsJson, Expansions, GameName, Players, Settings, json_text
 
 
 def command(
@@ -48,7 +47,7 @@ def command(
             def on_row(row: GameRow) -> None:
                 show(row)
                 if as_json:
-                    spool.write("," * (row.number > 0) + msgspec.json.encode(row).decode())
+                    spool.write("," * (row.number > 0) + json_text(row))
 
             summary = simulate(
                 loaded,
@@ -68,7 +67,7 @@ def command(
                 "seed": seed,
                 "summary": summary,
             }
-            print(msgspec.json.encode(head).decode().removesuffix("}"), end=',"games":[')
+            print(json_text(head).removesuffix("}"), end=',"games":[')
             spool.seek(0)
             shutil.copyfileobj(spool, sys.stdout)
             print("]}")
