@@ -89,6 +89,30 @@ def test_a_row_with_nothing_for_the_game_is_no_component(read, key):
         assert [row["id"] for row in read(given, ["id", "cost"], key=key)] == ["a", "b"]
 
 
+def test_a_row_of_totals_is_no_component(read):
+    with pytest.raises(bc.DataError, match="row 4: it is the total of column cost"):
+        read("id,cost\na,1\nb,2\nTotal:,3", ["id", "cost"])
+    for last in "Total,4", "c,3":
+        assert len(read(f"id,cost\na,1\nb,2\n{last}", ["id", "cost"])) == 3
+
+
+def test_a_formulas_error_is_no_text(read):
+    with pytest.raises(bc.DataError, match="row 2: column text holds a formula's error, #REF!"):
+        read("id,text\na,#REF!", ["id", "text"])
+    assert read("id,text\n#1,#REF!", ["id"]) == [{"id": "#1"}]
+
+
+@pytest.mark.parametrize(("cell", "number"), [("1.200E+03", 1200), ("\u22122", -2), ("3,0", 3)])
+def test_numbers_as_spreadsheets_format_them(cell, number):
+    assert bc.Row("here", 1, {"n": cell}).number("n", least=-9, most=9999) == number
+
+
+@pytest.mark.parametrize("cell", ["1.000", "1,000", "1 000"])
+def test_a_thousand_is_never_taken_for_one(cell):
+    with pytest.raises(bc.DataError, match="no separator of thousands"):
+        bc.Row("here", 1, {"n": cell}).number("n")
+
+
 def test_an_empty_row_that_a_save_holds_stays(read):
     assert read([{"id": "a"}, {"id": ""}], ["id"]) == [{"id": "a"}, {"id": ""}]
 

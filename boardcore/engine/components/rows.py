@@ -10,14 +10,16 @@ from boardcore.support.messages import one_of, quoted
 from boardcore.support.widths import narrow
 
 # Three digits after the point are left out: 1.000 is a thousand in some countries.
-_NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:[.,][0-9]{1,2})?(?:[eE][+-]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:[.,][0-9]{1,2}|(?:[.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")
+_MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
 
 _T = TypeVar("_T", bound=str)
 _V = TypeVar("_V")
 
 
-def _whole(text: str) -> int | None:
+def whole_number(cell: str) -> int | None:
     """A whole number, however a spreadsheet has formatted it: 12, 12.0 or 1.2E+01."""
+    text = narrow(cell).translate(_MINUS_SIGNS)
     value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else 0.5
     return int(value) if value.is_integer() else None
 
@@ -75,10 +77,13 @@ class Row:
         text = self._cells[column] if word is None else word
         if not text and default is not None:
             return default
-        number = _whole(narrow(text))
+        number = whole_number(text)
         if number is None or not least <= number <= most:
+            grouped = re.fullmatch(r"-?[0-9]{1,3}([., ][0-9]{3})+", text)
+            hint = ", with no separator of thousands" if grouped else ""
             raise self.error(
-                f"{quoted(text)} in column {column} must be a whole number from {least} to {most}"
+                f"{quoted(text)} in column {column} must be a whole number "
+                f"from {least} to {most}{hint}"
             )
         return number
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from boardcore.engine.components.rows import Row, Rows
+from boardcore.engine.components.rows import Row, Rows, whole_number
 from boardcore.errors import DataError
 from boardcore.support.files import NAMING_IT, FilePath
 from boardcore.support.messages import UNSAFE, quoted
@@ -16,6 +16,8 @@ MAX_CELL = 5_000
 MAX_KEY = 200  # actions name components by their keys, and must fit their own limit
 _ALIKE = 0.8  # by difflib's ratio: "color" is this near to "colours", but "role" is not to "rule"
 _SAVING_IT = "save it as CSV in UTF-8 or as .xlsx"
+_FORMULA_ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NUM!|NULL!|NAME\?|N/A|ERROR!)|Err:5\d\d")
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|[合总總][计計]):?")
 
 
 class ComponentTable:
@@ -95,7 +97,9 @@ class ComponentTable:
             return self._rows(source, self._records(given, source))
         table = read_table(given, self.columns, self.optional, encoding, fix)  # type: ignore[arg-type]
         self._check_header(table.header, f"{table.source}, row {table.header_line}")
-        return self._rows(table.source, _filled(table.records))
+        rows = self._rows(table.source, _filled(table.records))
+        _check_formulas(rows)
+        return rows
 
     def _check_header(self, header: Sequence[str], where: str) -> None:
         """Refuse a slip in the name of an optional column, which would read as empty."""
@@ -113,8 +117,10 @@ class ComponentTable:
         for line, cells in records:
             row = Row(source, line, {c: cells.get(c, "") for c in self.columns + self.optional})
             for column, cell in row._cells.items():
-                if len(cell) > MAX_CELL or UNSAFE.search(cell):
-                    raise row.error(f"column {column} is too long or has a control character")
+                if len(cell) > MAX_CELL:
+                    raise row.error(f"column {column} is too long: at most {MAX_CELL:,} characters")
+                if unsafe := UNSAFE.search(cell):
+                    raise row.error(f"column {column} has a control character, {quoted(unsafe[0])}")
                 size += len(cell)
             rows.append(row)
             if size > MAX_BYTES:
@@ -174,6 +180,25 @@ class ComponentTable:
 def _filled(records: Records) -> Records:
     """Without the rows that have text only in columns which the game does not read."""
     return ((line, cells) for line, cells in records if any(cells.values()))
+
+
+def _check_formulas(rows: Rows) -> None:
+    """Refuse what formulas leave in a file as ordinary text: errors, and a last row of totals."""
+    for row in rows:
+        for column, cell in row._cells.items():
+            if _FORMULA_ERROR.fullmatch(cell):
+                raise row.error(
+                    f"column {column} holds a formula's error, {cell}: mend the formula"
+                )
+    *above, last = rows
+    if len(above) > 1 and any(_TOTAL.fullmatch(narrow(cell)) for cell in last._cells.values()):
+        for column, cell in last._cells.items():
+            total = sum(whole_number(row[column]) or 0 for row in above)
+            if total and total == whole_number(cell):
+                raise last.error(
+                    f"it is the total of column {column}: remove it, "
+                    "or move it up if it is a component"
+                )
 
 
 def _nearly(name: str, column: str) -> bool:
