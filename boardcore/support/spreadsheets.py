@@ -98,12 +98,16 @@ def read_table(
     optional: tuple[str, ...],
     encoding: str | None,
     fix: str,
+    sheet: str = "",
 ) -> FoundTable:
-    """Find the table in a file. `fix` says what to do if its text is in another encoding."""
+    """Find the table in a file. `fix` says what to do if its text is in another encoding.
+
+    In a workbook, a sheet called `sheet` is tried first.
+    """
     data, source = read_bytes(path, MAX_BYTES, DataError), str(path)
     header = _Header(columns, optional)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(data, source, header)
+        return _read_workbook(data, source, header, sheet)
     text = text_of(data, encoding, source, fix, DataError).replace("\r\r\n", "\n")
     # With a last line break, a quotation mark that is left open always takes one in.
     lines = io.StringIO(text + "\n", newline=None).readlines()
@@ -115,10 +119,10 @@ def read_table(
     raise header.not_found(f"{source}, row 1")
 
 
-def _read_workbook(data: bytes, path: str, header: _Header) -> FoundTable:
+def _read_workbook(data: bytes, path: str, header: _Header, first: str) -> FoundTable:
     from boardcore.support.workbooks import LIMITS, read_sheets  # late, as it is seldom needed
 
-    for sheet in read_sheets(data, path):
+    for sheet in read_sheets(data, path, first):
         source = f"{path}, sheet {quoted(sheet.name)}"
         if not header.find(sheet.rows, source):
             continue

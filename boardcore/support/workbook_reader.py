@@ -139,7 +139,11 @@ def _sheet(sheet: Any, data: bytes, archive: ZipFile | None) -> dict[str, Any]:
     }
 
 
-def _main(path: str) -> None:
+def _is_called(sheet: str, table: str) -> bool:
+    return sheet.lower().replace("-", " ").replace("_", " ").split() == table.lower().split("_")
+
+
+def _main(path: str, first: str) -> None:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     data = sys.stdin.buffer.read()
@@ -158,7 +162,11 @@ def _main(path: str) -> None:
             CalamineWorkbook.from_path(path)  # it gives a reason only when it has a suffix to go by
         raise
     size = 0
-    for each in sorted(book.sheets_metadata, key=lambda s: s.visible != SheetVisibleEnum.Visible):
+    sheets = sorted(
+        book.sheets_metadata,
+        key=lambda s: (s.visible != SheetVisibleEnum.Visible, not _is_called(s.name, first)),
+    )
+    for each in sheets:
         if each.typ == SheetTypeEnum.WorkSheet:
             line = json.dumps(_sheet(book.get_sheet_by_name(each.name), data, archive))
             size += len(line)
@@ -168,5 +176,5 @@ def _main(path: str) -> None:
 
 
 if __name__ == "__main__":
-    sys.path[:] = sys.argv[2:]
-    _main(sys.argv[1])
+    sys.path[:] = sys.argv[3:]
+    _main(*sys.argv[1:3])

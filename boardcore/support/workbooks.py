@@ -28,9 +28,13 @@ class Sheet(msgspec.Struct):
     """How far the sheet reaches, if that is past the limit. Only its first rows are then given."""
 
 
-def read_sheets(data: bytes, source: str) -> Iterator[Sheet]:
-    """The sheets in order, the hidden ones last. A fault is raised only once it is reached."""
-    command = [sys.executable or "", "-P", workbook_reader.__file__, source, *map(str, sys.path)]
+def read_sheets(data: bytes, source: str, first: str) -> Iterator[Sheet]:
+    """The sheets in order, but any that is called `first` first, and the hidden ones last.
+
+    A fault is raised only once it is reached.
+    """
+    script = [sys.executable or "", "-P", workbook_reader.__file__]
+    command = [*script, source, first, *map(str, sys.path)]
     quiet = {**os.environ, "RUST_BACKTRACE": "0"}  # printing one with no memory left can hang
     try:
         done = subprocess.run(

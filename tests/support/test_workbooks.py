@@ -174,6 +174,11 @@ def test_a_cut_file_is_refused(workbook):
         TABLE._read(path)
 
 
+def test_the_sheet_that_is_named_for_a_table_comes_first(workbook):
+    sheets = {"Sister lessons": [HEADER, ["hers", 1]], "Family lessons": [HEADER, ["ours", 1]]}
+    assert TABLE._replaced(workbook(**sheets), "family_lessons", None)[0]["id"] == "ours"
+
+
 def test_hidden_sheets_come_last_and_the_suffix_does_not_matter(tmp_path):
     path = tmp_path / "deck.csv"
     write_xlsx(path, {"A": [], "Hidden": [HEADER, ["old", 1]], "B": [HEADER, ["new", 1]]}, None)

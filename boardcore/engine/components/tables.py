@@ -56,7 +56,7 @@ class ComponentTable:
         self.superseded = tuple(superseded)
         self.encoding = encoding
 
-    def _read(self, given: FilePath | Sequence[Mapping[str, object]], name: str = "table") -> Rows:
+    def _read(self, given: FilePath | Sequence[Mapping[str, object]], name: str = "") -> Rows:
         """Read a file that ships with the game or with an expansion, or rows given as dicts."""
         if given == self.path or given in self.superseded:
             fix = (
@@ -93,9 +93,9 @@ class ComponentTable:
         fix: str,
     ) -> Rows:
         if isinstance(given, list | tuple):
-            source = f"the {name} table"
+            source = f"the {name} table" if name else "the table"
             return self._rows(source, self._records(given, source))
-        table = read_table(given, self.columns, self.optional, encoding, fix)  # type: ignore[arg-type]
+        table = read_table(given, self.columns, self.optional, encoding, fix, name)  # type: ignore[arg-type]
         self._check_header(table.header, f"{table.source}, row {table.header_line}")
         rows = self._rows(table.source, _filled(table.records))
         _check_formulas(rows)
