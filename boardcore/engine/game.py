@@ -38,7 +38,7 @@ from boardcore.engine.state.rng import Rng
 from boardcore.engine.state.suspects import find_suspects
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
 from boardcore.grid import CellSet, CentredSet, HexSet
-from boardcore.support import eager
+from boardcore.support import reject_generators
 from boardcore.support.messages import blame, one_of, quoted
 
 if TYPE_CHECKING:
@@ -246,7 +246,7 @@ class Game(Generic[S]):
         self._all_rows: dict[str, Rows] = {}
         self._rule_groups: set[str] = set()
         try:
-            eager.check_methods(self, _EAGER, type(self).__name__)
+            reject_generators.check_methods(self, _EAGER, type(self).__name__)
             self.prepare()
             self._check_rule_groups()
             self._engine = self._build()

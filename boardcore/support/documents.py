@@ -8,8 +8,8 @@ from typing import Any
 
 from boardcore.errors import DataError
 from boardcore.support.files import NAMING_IT, read_bytes, text_of
+from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import quoted
-from boardcore.support.widths import narrow
 
 MAX_BYTES = 2**20
 MAX_DOTS = 20

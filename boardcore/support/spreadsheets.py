@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from boardcore.errors import DataError
 from boardcore.support.files import FilePath, read_bytes, text_of
+from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import quoted
-from boardcore.support.widths import narrow
 
 MAX_BYTES = 4 * 2**20
 _HEADER_WITHIN = 50

@@ -13,8 +13,8 @@ from boardcore.engine.moves.frozen import Frozen
 from boardcore.engine.state.annotations import field_types, is_union, unwrap
 from boardcore.errors import LoadError
 from boardcore.support.enums import as_data, stand_in
+from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import one_of, quoted
-from boardcore.support.widths import narrow
 
 RESERVED = (
     *("game", "players", "expansions", "encoding"),

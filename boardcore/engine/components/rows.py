@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import TypeVar
 
 from boardcore.errors import DataError
+from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import one_of, quoted
-from boardcore.support.widths import narrow
 
 # Three digits after the point are left out: 1.000 is a thousand in some countries.
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:[.,][0-9]{1,2}|(?:[.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")

@@ -7,9 +7,9 @@ from contextlib import suppress
 from boardcore.engine.components.rows import Row, Rows, whole_number
 from boardcore.errors import DataError
 from boardcore.support.files import NAMING_IT, FilePath
+from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import UNSAFE, quoted
 from boardcore.support.spreadsheets import MAX_BYTES, Records, heading, headings, read_table, tidy
-from boardcore.support.widths import narrow
 
 MAX_ROWS = 10_000
 MAX_CELL = 5_000

@@ -16,7 +16,7 @@ from boardcore.engine.moves.decision import Decision, Offer
 from boardcore.engine.state.naming import check_labels, zones_named
 from boardcore.engine.state.pools import Layout, Zone
 from boardcore.errors import RulesError
-from boardcore.support.eager import check_function, check_result
+from boardcore.support.reject_generators import check_function, check_result
 
 _UNLIMITED = 10**6
 

@@ -10,8 +10,8 @@ from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Began
 from boardcore.engine.state.pools import Layout
 from boardcore.errors import RulesError
-from boardcore.support.eager import check_function
 from boardcore.support.messages import kebab, one_of, quoted
+from boardcore.support.reject_generators import check_function
 
 Step = Union["Node", Decision, type[Decision], Callable[..., object]]
 """A node, a decision, or a function of `(t)` or `(t, seat)` that runs by itself."""

@@ -24,7 +24,7 @@ from boardcore.engine.moves.decision import Decision, Sealed
 from boardcore.engine.state.annotations import copier_for
 from boardcore.engine.state.pools import Layout
 from boardcore.errors import RulesError
-from boardcore.support import eager
+from boardcore.support import reject_generators
 from boardcore.support.messages import kebab, quoted
 
 _EAGER_RULES = ("prompt", "asks", "apply", "why_not", "complete", "resolve", "allows", "pay")
@@ -170,7 +170,7 @@ class Program:
                 f"{path} is {quoted(step)}: a step is a node, a Decision or a function"
                 + ", so put * before a list" * isinstance(step, list | tuple)
             )
-        eager.check_function(step, path)
+        reject_generators.check_function(step, path)
         if needed(step) not in (1, 2):
             raise RulesError(f"{path} must take (t) or (t, seat)")
         if needed(step) == 2:
@@ -180,7 +180,7 @@ class Program:
     def _group(self, node: Node, path: str, name: str, seated: bool) -> Site:
         if not node.steps:
             raise RulesError(f"{path or 'the flow'} has no steps ({node._declared_at})")
-        eager.check_methods(node, ("again", "condition", "until"), path)
+        reject_generators.check_methods(node, ("again", "condition", "until"), path)
         children = []
         taken: Counter[str] = Counter()
         for step in node.steps:
@@ -206,7 +206,7 @@ class Program:
 
 def _offered(cls: type[Decision]) -> Sequence[type[Action]]:
     name = f"{cls.__module__}.{cls.__name__}"
-    eager.check_methods(cls, _EAGER_RULES, cls.__name__)
+    reject_generators.check_methods(cls, _EAGER_RULES, cls.__name__)
     if not isinstance(cls.actions, tuple | list) or not cls.actions:
         raise RulesError(f"{name} must list what it offers, as in `actions = (Mark,)`")
     for action in cls.actions:

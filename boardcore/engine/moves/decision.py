@@ -9,8 +9,8 @@ from boardcore.engine.moves.action import Action, Done, Pass
 from boardcore.engine.moves.frozen import Frozen
 from boardcore.engine.moves.offers import Each
 from boardcore.errors import RulesError
-from boardcore.support.eager import check_result
 from boardcore.support.messages import kebab
+from boardcore.support.reject_generators import check_result
 
 Offer = Iterable[Action | Each]
 """What `options` returns or yields: actions, and lazy groups made by `Action.each`."""

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from boardcore.engine.moves.action import Action, template, word
 from boardcore.errors import IllegalAction
+from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import one_of, quoted
-from boardcore.support.widths import narrow
 
 if TYPE_CHECKING:
     from boardcore.engine.moves.codec import Kind

@@ -16,7 +16,7 @@ from boardcore.engine.moves.action import Pass
 from boardcore.engine.moves.events import Began, Played, Started
 from boardcore.engine.moves.result import final_result
 from boardcore.errors import RulesError
-from boardcore.support.eager import check_result
+from boardcore.support.reject_generators import check_result
 from boardcore.support.messages import blame
 
 cdef object PASSING = Pass

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from boardcore.errors import BoardcoreError, RulesError
-from boardcore.support.eager import check_function
+from boardcore.support.reject_generators import check_function
 
 
 class _Viewer(Enum):
