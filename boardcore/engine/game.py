@@ -37,7 +37,7 @@ from boardcore.engine.schema.game_schema import Schema, kinds_of, properties
 from boardcore.engine.secrets.narrowing import find_narrowings
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
 from boardcore.grid import CellSet, CentredSet, HexSet
-from boardcore.support import eager
+from boardcore.support import reject_generators
 from boardcore.support.messages import blame, one_of, quoted
 
 if TYPE_CHECKING:
@@ -232,6 +232,7 @@ class Game(Generic[S]):
         players: int | None = None,
         *,
         expansions: Iterable[str | Expansion] = (),
+        encoding: str | None = None,
         **options: Any,
     ) -> None:
         """The same as `load` with this class."""
@@ -239,7 +240,7 @@ class Game(Generic[S]):
         self.players = self._checked_players(players)
         self.expansions = find_expansions(type(self), expansions)
         self._custom = {
-            name: table._read(given, name)
+            name: table._replaced(given, name, encoding)
             for name, table in self.tables.items()
             if (given := options.pop(name, None)) is not None
         }
@@ -248,7 +249,7 @@ class Game(Generic[S]):
         self._all_rows: dict[str, Rows] = {}
         self._rule_groups: set[str] = set()
         try:
-            eager.check_methods(self, _EAGER, type(self).__name__)
+            reject_generators.check_methods(self, _EAGER, type(self).__name__)
             self._kinds = kinds_of(attributes(self))
             self.prepare()
             self._kinds = kinds_of(attributes(self))

@@ -13,10 +13,13 @@ from boardcore.engine.schema.annotations import field_types, is_union, unwrap
 from boardcore.engine.schema.words import word
 from boardcore.errors import LoadError
 from boardcore.support.enums import as_data, stand_in
+from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import one_of, quoted
-from boardcore.support.widths import narrow
 
-RESERVED = ("game", "players", "expansions", "games", "seed", "max_steps", "reward", "render_mode")
+RESERVED = (
+    *("game", "players", "expansions", "encoding"),
+    *("games", "seed", "max_steps", "reward", "render_mode"),
+)
 """The keywords of the functions that also take a game's options: load, the kit, the adapters."""
 
 

@@ -19,7 +19,7 @@ from boardcore.engine.schema.marks import Among
 from boardcore.engine.schema.naming import check_labels, zones_named
 from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
-from boardcore.support.eager import check_function, check_result
+from boardcore.support.reject_generators import check_function, check_result
 
 _UNLIMITED = 10**6
 

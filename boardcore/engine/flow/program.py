@@ -25,7 +25,7 @@ from boardcore.engine.moves.events import CORE_EVENTS, Event
 from boardcore.engine.schema.copying import check_message
 from boardcore.engine.schema.game_schema import Schema
 from boardcore.errors import RulesError
-from boardcore.support import eager
+from boardcore.support import reject_generators
 from boardcore.support.messages import kebab, quoted
 
 _EAGER_RULES = ("prompt", "asks", "apply", "why_not", "complete", "resolve", "allows", "pay")
@@ -203,7 +203,7 @@ class Program:
                 f"{path} is {quoted(step)}: a step is a node, a Decision or a function"
                 + ", so put * before a list" * isinstance(step, list | tuple)
             )
-        eager.check_function(step, path)
+        reject_generators.check_function(step, path)
         if needed(step) not in (1, 2):
             raise RulesError(f"{path} must take (t) or (t, seat)")
         if needed(step) == 2:
@@ -213,7 +213,7 @@ class Program:
     def _group(self, node: Node, path: str, name: str, seated: bool) -> Site:
         if not node.steps:
             raise RulesError(f"{path or 'the flow'} has no steps ({node._declared_at})")
-        eager.check_methods(node, ("again", "condition", "until"), path)
+        reject_generators.check_methods(node, ("again", "condition", "until"), path)
         children = []
         taken: Counter[str] = Counter()
         for step in node.steps:
@@ -254,7 +254,7 @@ def _added_by(expansions: Sequence[Any]) -> Iterator[object]:
 
 def _offered(cls: type[Decision]) -> Sequence[type[Action]]:
     name = f"{cls.__module__}.{cls.__name__}"
-    eager.check_methods(cls, _EAGER_RULES, cls.__name__)
+    reject_generators.check_methods(cls, _EAGER_RULES, cls.__name__)
     if not isinstance(cls.actions, tuple | list) or not cls.actions:
         raise RulesError(f"{name} must list what it offers, as in `actions = (Mark,)`")
     for action in cls.actions:

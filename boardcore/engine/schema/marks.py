@@ -9,8 +9,8 @@ from msgspec import Struct
 from boardcore.engine.schema.kinds import Selection
 from boardcore.engine.schema.words import word
 from boardcore.errors import BoardcoreError, RulesError
-from boardcore.support.eager import check_function
 from boardcore.support.messages import one_of, quoted
+from boardcore.support.reject_generators import check_function
 
 _T = TypeVar("_T")
 
