@@ -135,7 +135,10 @@ def test_stored_tables(benchmark, tmp_path):
 
 @pytest.mark.benchmark(group="server")
 def test_kills(benchmark, tmp_path):
-    kills = 2 if benchmark.disabled else 50
-    moves = benchmark.pedantic(acknowledged_through_kills, (tmp_path / "tables", kills), rounds=1)
-    assert moves > 0
-    benchmark.extra_info["says"] = f"{kills} kills: all {moves:,} acknowledged moves were kept"
+    kills = 2 if benchmark.disabled else 200
+    counts = benchmark.pedantic(acknowledged_through_kills, (tmp_path / "tables", kills), rounds=1)
+    assert counts["moves"] > 0
+    benchmark.extra_info["says"] = (
+        f"{kills} kills, among edits and upgrades: all {counts['moves']:,} acknowledged moves "
+        f"and {counts['undos']:,} undos were kept"
+    )

@@ -12,12 +12,15 @@ from typing import Any, NamedTuple
 
 import boardcore as bc
 from boardcore.bots import MctsBot, Turn
-from boardcore.engine.internal import answer_of, is_sealed
+from boardcore.engine.internal import answer_of, event_count, is_sealed
+from boardcore.web.branches import replayed
 from boardcore.web.store import Move
 
 _RUN_SECONDS = 0.25
 _HINT_MS = 1000
 _HINTS = 3
+_DEALS = 100
+"""How many deals are tried before a seat's options are taken to be common knowledge."""
 
 
 class Position(NamedTuple):
@@ -28,15 +31,7 @@ class Position(NamedTuple):
     moves: list[Move]
 
     def match(self) -> bc.Match[Any]:
-        match = _opened(self.game, self.save).clone()
-        for seat, text in self.moves:
-            match.play(seat, match.game.parse_action(text))
-        return match
-
-
-@lru_cache(maxsize=64)
-def _opened(game: bytes, save: bytes) -> bc.Match[Any]:
-    return bc.from_json(save, game=_unpickled(game))
+        return replayed(_unpickled(self.game), self.save, self.moves)
 
 
 _unpickled = lru_cache(maxsize=16)(pickle.loads)
@@ -46,19 +41,53 @@ def _turn(match: bc.Match[Any], seat: int, seed: int) -> Turn:
     return Turn(match, seat, bc.Rng(seed, f"seat {seat} step {match.view(seat).step}"))
 
 
-def bot_move(position: Position, spec: bytes, seat: int, seed: int) -> list[str]:
-    """The bot's next actions: those that follow quickly, up to the end of a sealed answer."""
-    match, bot, actions = position.match(), _unpickled(spec)(), list[str]()
-    until = None
+def bot_move(
+    position: Position, spec: bytes, seat: int, seed: int, watched: bool
+) -> tuple[list[str], bool]:
+    """The bot's next actions: those that follow quickly, up to the end of a sealed answer.
+
+    The flag tells whether its options were secret. A bot that answered at once would then show the
+    people at a `watched` table that it had no choice, so it thinks about another deal instead.
+    """
+    make_bot = _unpickled(spec)
+    match, bot, actions = position.match(), make_bot(), list[str]()
+    until, secret = None, False
     while seat in match.to_act and (until is None or time.monotonic() < until):
         sealed = is_sealed(match)
-        action = bot.choose(_turn(match, seat, seed))
+        decoy = _decoy(match, seat, seed) if watched else None
+        secret = secret or decoy is not None
+        if decoy is not None and len(match.actions(seat)) == 1:
+            make_bot().choose(_turn(decoy, seat, seed))
+            action = match.actions(seat)[0]
+        else:
+            action = bot.choose(_turn(match, seat, seed))
         match.play(seat, action)
         actions.append(str(action))
         until = until or time.monotonic() + _RUN_SECONDS
         if sealed and not answer_of(match, seat):
             break  # it has resolved here, but another seat may yet take its own answer back
-    return actions
+    return actions, secret
+
+
+def _decoy(match: bc.Match[Any], seat: int, seed: int) -> bc.Match[Any] | None:
+    """A deal in which the seat has a choice, if a spectator cannot tell what its options are.
+
+    It depends only on what a spectator knows, and so does the time that it takes to find.
+    """
+    rng = bc.Rng(seed, f"decoy {event_count(match, None)}")
+    seen, decoy = set(), None
+    for _ in range(_DEALS):
+        try:
+            deal = match.resample(None, rng.randrange(2**31))
+            options = deal.actions(seat)
+        except bc.BoardcoreError:  # A game that cannot be sampled can still be played.
+            break
+        seen.add((len(options), *map(str, options[:1])))
+        if len(options) > 1:
+            decoy = deal
+        if decoy is not None and len(seen) > 1:
+            return decoy
+    return None
 
 
 def hints(position: Position, seat: int, seed: int, seconds: float) -> list[dict[str, Any]]:

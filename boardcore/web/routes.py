@@ -203,7 +203,11 @@ class Routes:
         user = self.identify(request)
         if inspect.isawaitable(user):
             user = await user
-        if user is None:
+        # Frameworks give an anonymous visitor the empty name, or an object that stands for nobody.
+        if user and not isinstance(user, str):
+            log.error("identify must give a user's name as text, not %s", type(user).__name__)
+            raise Refusal(500, "the server cannot tell who you are: see the server's log")
+        if not user or user.isspace():
             raise Refusal(401, "sign in first")
         return user
 

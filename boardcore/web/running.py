@@ -1,7 +1,9 @@
 """Runs a server under uvicorn, for `boardcore serve`."""
 
 import gc
+import signal
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -24,11 +26,15 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(app: Server, listener: socket.socket, ready: Callable[[], None]) -> None:
-    """Serve until Ctrl-C."""
+    """Serve until Ctrl-C, or until the terminal is closed."""
     uvicorn = require("uvicorn", "web")
 
     class Running(uvicorn.Server):  # type: ignore[name-defined,misc]
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            # Within the lifespan, uvicorn would turn a refused store into a traceback.
+            app._hall.start()
+            if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+                signal.signal(signal.SIGHUP, self.handle_exit)
             await super().startup(sockets)
             ready()
 

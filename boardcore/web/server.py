@@ -30,7 +30,7 @@ class Server:
     `games` and `bots` are all that a client may name; by default, those installed. `store` is the
     SQLite file; with None, the tables end with the process. `hosts` are the names that it answers
     to, beside localhost and IP addresses. `identify` takes Starlette's request and gives the name
-    of the user who made it, or None to refuse it.
+    of the user who made it, or None or an empty name to refuse it.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class Server:
 
     @asynccontextmanager
     async def lifespan(self, app: object = None) -> AsyncIterator[None]:
-        """Resumes the bots, and closes the store afterwards. Give it to an app that mounts this."""
+        """Opens the store and resumes the tables, then closes it. Give it to the mounting app."""
         self._hall.start()
         try:
             yield
@@ -76,11 +76,12 @@ class Server:
         A seat is "person" or a bot's name. One that has a user, as `identify` names them, or a
         bot has no token.
         """
-        self._hall.start()
+        self._hall.ensure_started()
         return await self._hall.open(match, seats, names, users)
 
     async def delete_table(self, table: str) -> None:
         """Remove the table with this id from the store, for good."""
+        self._hall.ensure_started()
         await self._hall.delete(table)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -89,7 +90,6 @@ class Server:
             return await self._app(scope, receive, send)
         if scope["type"] != "http":
             return await send({"type": "websocket.close"})
-        self._hall.start()  # a mounted app is not told of the start
 
         async def guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -103,8 +103,9 @@ class Server:
 
         try:
             check_sender(Headers(scope=scope), self._hosts)
-        except Refusal as refusal:
-            return await refused(refusal)(scope, receive, guarded)
+            self._hall.ensure_started()
+        except BoardcoreError as error:
+            return await refused(error)(scope, receive, guarded)
         return await self._app(scope, receive, guarded)
 
 

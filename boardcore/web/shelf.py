@@ -1,28 +1,60 @@
 """The games and bots that a client may name. A game in a .py file follows edits of it."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
-
-import msgspec
+from typing import Any, NamedTuple
 
 import boardcore as bc
 from boardcore.bots import BotSpec, bot_names
 from boardcore.engine.components.options import check_keywords
 from boardcore.engine.game import reloaded
 from boardcore.engine.loading import GameSource, described, find_game
+from boardcore.engine.plugins.registry import registry
+from boardcore.engine.plugins.scripts import script_of
+from boardcore.engine.saves import document
 from boardcore.support.messages import one_of, quoted
-from boardcore.web.store import Move
 
 _TUNED = re.compile(r"(\w+):\w+=[0-9.]{1,9}(,\w+=[0-9.]{1,9}){0,9}")
+
+
+class Rules(NamedTuple):
+    game: type[bc.Game[Any]]
+    name: str
+    """What the store records of them: all that is known to bear on a replay."""
+
+
+def _rules_of(game: type[bc.Game[Any]]) -> Rules:
+    source = sha256(_source_of(game))
+    for (base, name), expansion in sorted(registry().expansions.items()):
+        if base == game.name:
+            source.update(f"\n{name} {expansion.version}".encode())
+    own = f"{game.name} version {game.version} (source {source.hexdigest()[:12]})"
+    return Rules(game, f"{own}, boardcore {bc.__version__}, save format {document.FORMAT}")
+
+
+def _source_of(game: type[bc.Game[Any]]) -> bytes:
+    """The game's file, or the Python files of its package. A notebook's game has none."""
+    if script := script_of(game):
+        return script.source
+    module = sys.modules.get(game.__module__)
+    if module and (file := getattr(module, "__file__", None)):
+        files = sorted(Path(file).parent.rglob("*.py")) if module.__package__ else [Path(file)]
+        with suppress(OSError):
+            return b"".join(each.read_bytes() for each in files)
+    return b""
 
 
 class Shelf:
     def __init__(
         self, games: Iterable[GameSource] | None, bots: Iterable[str | type[Any]] | None
     ) -> None:
-        self.games: dict[str, type[bc.Game[Any]]] = {}
+        self.games: dict[str, Rules] = {}
+        self.served: set[str] = set()
+        """The names of the rules that files have held while this server watched them."""
         self.files: dict[str, Path] = {}
         self.problems: dict[str, str] = {}
         """By game: why its edited file does not load. Its last good rules stay in play."""
@@ -31,20 +63,21 @@ class Shelf:
             raise bc.LoadError("games and bots are lists of names, not one name")
         for source in bc.games() if games is None else games:
             cls = find_game(source)
-            if self.games.setdefault(cls.name, cls) is not cls:
+            if self.games.setdefault(cls.name, _rules_of(cls)).game is not cls:
                 raise bc.LoadError(f"two of the games are named {cls.name}")
             if not isinstance(source, type) and source != cls.name:
                 self.files[cls.name] = Path(source).resolve()
-                self._sources[cls.name] = self.files[cls.name].read_bytes()
+                self._sources[cls.name] = _source_of(cls)
+                self.served.add(self.games[cls.name].name)
         specs = map(BotSpec, bot_names() if bots is None else bots)
         # Clients do not learn where a bot's file lies.
         self.bots = {re.sub(r".*[/\\](?=[^/\\]*\.py:)", "", spec.name): spec for spec in specs}
 
     def listing(self) -> dict[str, Any]:
-        games = [described(cls) for cls in self.games.values()]
+        games = [described(rules.game) for rules in self.games.values()]
         return {"games": games, "bots": list(self.bots)}
 
-    def game(self, name: str) -> type[bc.Game[Any]]:
+    def rules(self, name: str) -> Rules:
         if name not in self.games:
             raise bc.LoadError(f"no game {quoted(name)} is served: {one_of(name, self.games)}")
         return self.games[name]
@@ -52,7 +85,7 @@ class Shelf:
     def load(
         self, name: str, players: int, options: Mapping[str, Any], expansions: list[str]
     ) -> bc.Game[Any]:
-        cls = self.game(name)
+        cls = self.rules(name).game
         check_keywords(options)
         for table in sorted(options.keys() & cls.tables.keys()):  # its value would name a file
             raise bc.LoadError(f"{table} is a component table, which a client cannot replace")
@@ -78,7 +111,8 @@ class Shelf:
                 self._sources[name] = source
                 names.append(name)
                 try:
-                    self.games[name] = self._tried(name, path)
+                    self.games[name] = _rules_of(self._tried(name, path))
+                    self.served.add(self.games[name].name)
                     self.problems.pop(name, None)
                 except bc.BoardcoreError as error:
                     self.problems[name] = str(error).replace(str(path), path.name)
@@ -91,22 +125,3 @@ class Shelf:
             raise bc.LoadError(f"the game is no longer named {name}: restart the server")
         cls()
         return cls
-
-    def reopen(self, name: str, save: bytes, moves: list[Move]) -> tuple[bc.Match[Any], int]:
-        """The match under the present rules, and how many last actions they no longer allow."""
-        try:
-            match = bc.from_json(save, game=self.game(name))
-        except bc.SaveError:
-            old = msgspec.json.decode(save)
-            if name not in self.files or "seed" not in old["origin"]:
-                raise
-            # An author's edit keeps the rules' version, so only a replay can carry the match over.
-            settings = {**old["options"], **old["custom_components"]}
-            game = reloaded(self.game(name), old["players"], old["expansions"], settings)
-            match, moves = game.start(int(old["origin"]["seed"])), old["actions"] + moves
-        for number, (seat, text) in enumerate(moves):
-            try:
-                match.play(seat, match.game.parse_action(text))
-            except (bc.IllegalAction, bc.RulesError):
-                return match, len(moves) - number
-        return match, 0

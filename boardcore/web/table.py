@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -14,9 +16,11 @@ from boardcore.arena.running.pickling import by_value
 from boardcore.engine.internal import event_count, is_window
 from boardcore.interaction.undo import taken_back
 from boardcore.web import jobs
+from boardcore.web.branches import Reopening, after_edit, position_digest
 from boardcore.web.guards import Refusal
-from boardcore.web.store import Move, Record, Setup
-from boardcore.web.workers import Failed
+from boardcore.web.shelf import Rules
+from boardcore.web.store import Branch, Entry, Line, Move, Setup
+from boardcore.web.workers import Failed, Lost
 
 if TYPE_CHECKING:
     from boardcore.web.hall import Hall
@@ -24,17 +28,25 @@ if TYPE_CHECKING:
 log = logging.getLogger("boardcore.web")
 
 MOVES_PER_SAVE = 64
-"""A save takes milliseconds to write, so the moves between two are stored as rows."""
+"""A save takes milliseconds to write, so a busy table writes one only after this many moves."""
 _MOST_PASSES = 1000
 _RETRY_SECONDS = 5
+_BEAT_SECONDS = 0.05
+"""A bot whose choices are secret answers on a beat, which hides small differences in its work."""
 
 
 class Table:
     match: bc.Match[Any]
     """Replaced by each change, and never played on."""
+    _branch: Branch
+    _position: jobs.Position
 
-    def __init__(self, hall: "Hall", name: str, record: Record) -> None:
-        self.hall, self.id, self.setup = hall, name, record.setup
+    def __init__(self, hall: "Hall", name: str, setup: Setup, rules: Rules) -> None:
+        """It has no match until `take_up` gives it one."""
+        self.hall, self.id, self.setup = hall, name, setup
+        self.rules = rules
+        """The latest rules that it has tried. If they cannot open it, it plays by earlier ones."""
+        self.last_change = time.monotonic()
         self.notice = ""
         """What everyone at the table should be told of a fault or an edit."""
         self.sent: dict[Any, Any] = {}
@@ -47,17 +59,29 @@ class Table:
         self._hints: dict[int, tuple[object, asyncio.Task[Any]]] = {}
         self._sighted: bc.Match[Any] | None = None
         self._sights: dict[int | None, tuple[bc.View[Any], int]] = {}
-        self._open(record)
 
-    def _open(self, record: Record) -> None:
-        self.match, lost = self.hall.shelf.reopen(self.setup.game, record.save, record.moves)
-        self._position = jobs.Position(by_value(self.match.game), self.match.to_json(), [])
-        self._stored = False  # whether the store has this very save
-        self.notice = "The rules have changed, and the match has gone back to fit them." * bool(
-            lost
-        )
-        if lost:
-            log.warning("table %s: the rules no longer allow its last %s actions", self.id, lost)
+    @property
+    def unsaved(self) -> bool:
+        """Whether moves were stored after the latest save."""
+        return bool(self._position.moves)
+
+    async def take_up(self, found: Reopening) -> None:
+        """Go on from a match that was opened or replayed. A new branch is stored first."""
+        if found.line is None:
+            await self._commit(found.match, branch=found.branch, aside=found.aside)
+        else:
+            self.match, self._branch = found.match, found.branch
+            game = by_value(found.match.game)
+            self._position = jobs.Position(game, found.line.save, found.line.moves)
+        self.notice = ""
+        if found.lost:
+            self.notice = "The rules have changed, and the match has gone back to fit them."
+            if isinstance(found.fault, bc.RulesError):
+                self.notice += " They failed on the next move: see the server's log."
+            message = "table %s: its last %s actions are set aside: %s"
+            log.warning(message, self.id, found.lost, found.fault)
+        self.sent.clear()
+        self.announce()
 
     def sight(self, seat: int | None) -> tuple[bc.View[Any], int]:
         """All that a seat knows of the match. Others' sealed actions leave it as it is."""
@@ -79,35 +103,64 @@ class Table:
         await asyncio.shield(self.hall.spawn(run()))
 
     async def _commit(
-        self, match: bc.Match[Any], moves: list[Move] | None, setup: Setup | None = None
+        self,
+        match: bc.Match[Any],
+        moves: Sequence[Move] = (),
+        *,
+        by_person: bool = False,
+        setup: Setup | None = None,
+        branch: Branch | None = None,
+        aside: Mapping[int, bool] | None = None,
+        save: bool = False,
     ) -> None:
-        """Store a new match and show it. `moves` led to it from the present one, if any did."""
-        setup, position = setup or self.setup, self._position
-        passes = _pass_windows(match, setup)
-        known: int | None = len(position.moves)
-        position = position._replace(moves=[*position.moves, *(moves or ()), *passes])
-        if moves is None or not self._stored or match.over or position.moves[MOVES_PER_SAVE:]:
-            position, known = position._replace(save=match.to_json(), moves=[]), None
-        record = Record(setup, position.save, position.moves)
-        due = any(setup.seats[seat].bot for seat in match.to_act)
-        await self.hall.store.write(self.id, record, known, due)
-        self.match, self.setup, self._position, self._stored = match, setup, position, True
+        """Store a new match and show it. `moves` led to it, or else it begins a new `branch`."""
+        setup = setup or self.setup
+        own = len(moves) if by_person else 0
+        moves = [*moves, *_pass_windows(match, setup)]
+        if branch is None:
+            position = self._position._replace(moves=[*self._position.moves, *moves])
+            if save or match.over or len(position.moves) > MOVES_PER_SAVE:
+                position = position._replace(save=match.to_json(), moves=[])
+        else:
+            position = jobs.Position(by_value(match.game), match.to_json(), [])
+        entry = Entry(
+            setup=setup,
+            branch=branch or self._branch,
+            begins=branch is not None,
+            moves=moves,
+            by_person=own,
+            line=Line(position.save, position.moves, position_digest(match)),
+            over=match.over,
+            bot_to_act=any(setup.seats[seat].bot for seat in match.to_act),
+            aside=aside or {},
+        )
+        await self.hall.store.write(self.id, entry)
+        self.match, self.setup, self._position = match, setup, position
+        self._branch = entry.branch._replace(moves=entry.branch.moves + len(moves))
+        self.last_change = time.monotonic()
         self.announce()
+
+    def _wake_watchers(self) -> None:
+        self.changed.set()
+        self.changed = asyncio.Event()
 
     def announce(self) -> None:
         """Wake whoever is watching, and the bots that are to act."""
-        self.changed.set()
-        self.changed = asyncio.Event()
+        self._wake_watchers()
         for seat in self.match.to_act:
             if self.setup.seats[seat].bot and seat not in self._thinking and not self.hall.closing:
                 self._thinking.add(seat)
                 self.hall.spawn(self._play_bot(seat), patient=False)
 
-    async def save(self, *, always: bool = False) -> None:
-        """Fold the stored moves into the save, which outlives a change of the rules."""
+    async def save(self) -> None:
+        """Write a save after the stored moves. Unlike them, it opens under any later rules."""
         async with self._lock:
-            if (always or self._position.moves) and not self.deleted:
-                await self._commit(self.match.clone(), None)
+            if self.unsaved and not self.deleted:
+                try:
+                    await self._commit(self.match.clone(), save=True)
+                except bc.BoardcoreError as error:
+                    log.error("table %s: %s", self.id, error)
+                    self.last_change = time.monotonic()
 
     async def play(self, seat: int, step: int, texts: Sequence[str]) -> None:
         """Play all of the actions, or none."""
@@ -120,7 +173,7 @@ class Table:
                 match.play(seat, action)
                 moves.append((seat, str(action)))
             self.notice = ""
-            await self._commit(match, moves)
+            await self._commit(match, moves, by_person=True)
 
         await self._alone(change)
 
@@ -136,7 +189,9 @@ class Table:
             seats = list(enumerate(self.setup.seats))
             bots = {number for number, each in seats if each.bot}
             passers = {number for number, each in seats if each.passes_windows}
-            await self._commit(taken_back(self.match, seat, bots, passers), None)
+            last = self._branch
+            branch = Branch(last.number + 1, last.number, "undo", last.rules)
+            await self._commit(taken_back(self.match, seat, bots, passers), branch=branch)
 
         await self._alone(change)
 
@@ -144,21 +199,31 @@ class Table:
         async def change() -> None:
             seats = list(self.setup.seats)
             seats[seat] = replace(seats[seat], **changes)
-            await self._commit(self.match.clone(), [], replace(self.setup, seats=tuple(seats)))
+            await self._commit(self.match.clone(), setup=replace(self.setup, seats=tuple(seats)))
 
         await self._alone(change)
 
-    async def reload(self) -> None:
-        """Replay the match under edited rules. The store keeps every move until play goes on."""
-        async with self._lock:
-            if record := await self.hall.store.read(self.id):
-                try:
-                    self._open(record)
-                except bc.BoardcoreError as error:
-                    log.error("table %s: %s", self.id, error)
-                    self.notice = "The edited rules cannot open this match: see the server's log."
-                self.sent.clear()
-                self.announce()
+    async def follow_edit(self, rules: Rules) -> None:
+        """Replay the match on a new branch, under edited rules."""
+
+        async def change() -> None:
+            if self.unsaved:
+                await self._commit(self.match.clone(), save=True)
+            store = self.hall.store
+            record = await store.record(self.id)
+            if record and self._branch.rules != rules.name:
+                read = partial(store.line, self.id)
+                await self.take_up(await after_edit(rules, record.branches, read))
+
+        self.rules, self.notice = rules, ""
+        try:
+            await self._alone(change)
+        except Refusal:  # The table is gone.
+            return
+        except bc.BoardcoreError as error:
+            log.error("table %s: %s", self.id, error)
+            self.notice = "The edited rules cannot open this match: see the server's log."
+        self._wake_watchers()
 
     async def delete(self) -> None:
         async with self._lock:
@@ -196,8 +261,11 @@ class Table:
         except bc.RulesError as error:
             log.error("table %s: %s", self.id, error)
             self.notice = "The game's rules failed on a bot's move: see the server's log."
-            self.changed.set()
-            self.changed = asyncio.Event()
+            self._wake_watchers()
+        except bc.LoadError as error:
+            log.error("table %s: %s", self.id, error)
+            self.notice = f"The bot {self.setup.seats[seat].bot} is not served, so its seat waits."
+            self._wake_watchers()
         finally:
             self._thinking.discard(seat)
 
@@ -207,10 +275,8 @@ class Table:
 
         before, bot, notice = situation(), self.setup.seats[seat], ""
         try:
-            spec = by_value(self.hall.shelf.bot(bot.bot or ""))
-            arguments = self._position, spec, seat, self.setup.bot_seed
-            texts = await self.hall.workers.run(jobs.bot_move, *arguments)
-        except (Failed, bc.LoadError) as error:
+            texts = await self._think(seat, by_value(self.hall.shelf.bot(bot.bot or "")))
+        except Failed as error:
             log.error("table %s: the bot %s failed: %s", self.id, bot.bot, error)
             texts, notice = [], f"The bot {bot.bot} failed or was late, and moved at random."
 
@@ -225,6 +291,23 @@ class Table:
 
         with suppress(Refusal):  # the table is gone
             await self._alone(change)
+
+    async def _think(self, seat: int, spec: bytes) -> list[str]:
+        """The bot's actions, after a time that does not tell its rivals what it holds."""
+        watched = any(each.token or each.user for each in self.setup.seats)
+        job = jobs.bot_move, self._position, spec, seat, self.setup.bot_seed, watched
+        began = time.monotonic()
+        try:
+            texts, secret = await self.hall.workers.run(*job)
+        except Lost:
+            # A service manager that stops the server may well stop its workers first.
+            await asyncio.sleep(1)
+            if self.hall.closing:
+                raise asyncio.CancelledError from None
+            texts, secret = await self.hall.workers.run(*job)
+        if secret:
+            await asyncio.sleep((began - time.monotonic()) % _BEAT_SECONDS)
+        return texts
 
 
 def _pass_windows(match: bc.Match[Any], setup: Setup) -> list[Move]:

@@ -18,6 +18,10 @@ class Failed(Exception):
     """The work raised, ran late or lost its process. The message may hold secrets."""
 
 
+class Lost(Failed):
+    """The process ended before it answered."""
+
+
 class Workers:
     def __init__(self, most: int, seconds: float) -> None:
         self.seconds = seconds
@@ -43,7 +47,7 @@ class Workers:
                 if isinstance(error, TimeoutError):
                     raise Failed(f"it took over {self.seconds:g} seconds") from None
                 if isinstance(error, OSError | EOFError):
-                    raise Failed(f"its process was lost ({type(error).__name__})") from None
+                    raise Lost(f"its process was lost ({type(error).__name__})") from None
                 raise
             timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, _kill, process)
             self._idle[process] = timer

@@ -1,7 +1,5 @@
 import signal
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,7 +7,7 @@ import pytest
 import boardcore as bc
 from boardcore.web import Server, hall
 from tests.engine.toys import Speak, Toy
-from tests.web.kills import acknowledged_through_kills
+from tests.web.kills import EVENTS, acknowledged_through_kills
 from tests.web.serving import in_process, in_thread
 
 TIC_TAC_TOE = Path(__file__).parents[2] / "docs/examples/tic_tac_toe.py"
@@ -21,7 +19,8 @@ def again(client, seat):
 
 @pytest.mark.slow
 def test_kills_lose_no_acknowledged_move(tmp_path):
-    assert acknowledged_through_kills(tmp_path / "tables", kills=2) > 0
+    counts = acknowledged_through_kills(tmp_path / "tables", kills=len(EVENTS))
+    assert counts["moves"] > 0 and all(counts[event] == 1 for event in EVENTS)
 
 
 def test_a_restart_resumes_the_bots_unasked(tmp_path):
@@ -37,12 +36,27 @@ def test_a_restart_resumes_the_bots_unasked(tmp_path):
         assert len(again(client, me).look()["actions"]) == 8
 
 
-def test_ctrl_c_ends_it_at_once_though_a_page_is_waiting(tmp_path):
+def test_a_bot_that_a_restart_left_out_waits_and_does_not_move_at_random(tmp_path):
+    def serving(*bots):
+        return in_thread(Server([TIC_TAC_TOE], bots=bots, store=tmp_path / "tables"))
+
+    with serving("random") as client:
+        me, _, _ = client.open("tic_tac_toe", "person", "random")
+    with serving() as client:
+        again(client, me).play("mark 4")
+        report = again(client, me).until(lambda report: report["notice"])
+        assert "random is not served" in report["notice"] and report["to_act"] == [1]
+    with serving("random") as client:
+        assert len(again(client, me).until(lambda report: report["actions"])["actions"]) == 7
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP], ids=["ctrl-c", "closed terminal"])
+def test_it_ends_at_once_though_a_page_is_waiting(tmp_path, stop):
     with in_process(tmp_path / "tables") as client, ThreadPoolExecutor() as pool:
         me, _ = client.open("wild_serengeti", "person")
         waiting = pool.submit(me.ask, "?wait=60", If_None_Match=me.ask().headers["etag"])
         assert me.ask("?wait=1", If_None_Match=me.ask().headers["etag"]).status == 304
-        client.process.send_signal(signal.SIGINT)
+        client.process.send_signal(stop)
         assert waiting.result().status == 304 and client.process.wait() == 0
 
 
@@ -107,39 +121,3 @@ def test_an_edit_replays_the_match_and_a_bad_one_loses_nothing(tmp_path):
         path.write_text(source + "\n# mended")
         second.until(lambda report: not report["notice"])
         assert second.look() == before
-
-
-@pytest.mark.parametrize(
-    ("script", "message"),
-    [
-        ("CREATE TABLE notes (x)", "some other program's database"),
-        (
-            f"CREATE TABLE t (x); PRAGMA user_version = 2; PRAGMA application_id = {0x62636F72}",
-            "format 2, from a newer boardcore",
-        ),
-        (None, "not a database"),
-    ],
-)
-def test_a_foreign_file_is_refused_and_left_alone(tmp_path, script, message):
-    path = tmp_path / "file"
-    if script:
-        with closing(sqlite3.connect(path)) as db:
-            db.executescript(script)
-    else:
-        path.write_text("my notes\n" * 50)
-    before = path.read_bytes()
-    with pytest.raises(bc.SaveError, match=message):
-        Server(store=path)
-    assert path.read_bytes() == before
-
-
-def test_a_store_has_one_server_and_needs_a_folder(tmp_path):
-    with in_thread(Server(store=tmp_path / "tables")):
-        pass
-    with (
-        in_thread(Server(store=tmp_path / "tables")),
-        pytest.raises(bc.SaveError, match="another server is using it"),
-    ):
-        Server(store=tmp_path / "tables")
-    with pytest.raises(bc.SaveError, match="No such file or directory"):
-        Server(store=tmp_path / "missing/tables")

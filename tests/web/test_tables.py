@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.applications import Starlette
+from starlette.authentication import UnauthenticatedUser
 from starlette.routing import Mount
 
 import boardcore as bc
@@ -202,6 +203,15 @@ def test_faults_of_rules_and_bots_are_logged_and_not_sent(caplog):
     assert "the ace of spades" in caplog.text and "KeyError: 'card " in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("user", "status"),
+    [("ann", 200), (None, 401), ("", 401), (" ", 401), (False, 401), (UnauthenticatedUser(), 500)],
+)
+def test_only_a_name_signs_a_visitor_in(user, status):
+    with in_thread(Server([], identify=lambda request: user)) as client:
+        assert client.ask("/api/games").status == status
+
+
 def test_it_mounts_in_another_app_with_that_apps_users():
     async def identify(request):
         await asyncio.sleep(0)
@@ -212,6 +222,8 @@ def test_it_mounts_in_another_app_with_that_apps_users():
     with in_thread(app, "/games") as client:
         new = {"game": "tic_tac_toe", "seats": ["person"] * 2, "users": ["ann", "bob"]}
         assert client.ask("/api/tables", new).refusal == "401 sign in first"
+        nobody = client.ask("/api/tables", new | {"users": ["ann", ""]}, Cookie="user=ann")
+        assert nobody.refusal == "400 a user is a name or None, not ''"
         made = client.ask("/api/tables", new, Cookie="user=ann", Host="club.example").json
         assert made["tokens"] == [None, None]
         table = client.seats(made["id"], [])[0]

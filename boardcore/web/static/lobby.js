@@ -38,7 +38,7 @@ class Form {
 
   choose(game) {
     this.game = game;
-    this.options = Object.fromEntries(Object.entries(game.options).map(([name, o]) => [name, o.suggested]));
+    this.options = Object.fromEntries(Object.entries(game.options).map(([name, o]) => [name, o.default]));
     this.expansions = new Set();
     this.seat([this.count, 2, game.players[0]].find((count) => game.players.includes(count)));
   }
@@ -86,8 +86,7 @@ class Form {
   optionRow(name, about) {
     const value = this.options[name], set = (given) => { this.options[name] = given; };
     const choices = about.choices.length ? about.choices : typeof about.default === "boolean" ? [false, true] : null;
-    const say = (choice) => (({ true: "Yes", false: "No", null: "Default" })[choice] ?? spoken(choice))
-      + (choice === about.suggested && choice !== about.default ? " (suggested)" : "");
+    const say = (choice) => ({ true: "Yes", false: "No", null: "Default" })[choice] ?? spoken(choice);
     const words = typeof about.default === "string";
     const field = choices
       ? html("select", { onchange: ({ target }) => set(choices[target.value]) }, choices.map((choice, n) => option(n, say(choice), choice === value)))
