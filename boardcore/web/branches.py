@@ -28,7 +28,7 @@ _MOST_ASIDE = 8
 """How many of the latest branches that were set aside an edit tries again."""
 
 # A worker opens the same save for one bot's move after another.
-_opened_save = lru_cache(maxsize=32)(bc.from_json)
+_opened_save: Callable[..., bc.Match[Any]] = lru_cache(maxsize=32)(bc.from_json)
 
 
 class OtherRules(bc.SaveError):
