@@ -9,9 +9,9 @@ import msgspec
 
 from boardcore import Game, LoadError
 from boardcore.engine.components.options import checked_options, option_data
-from boardcore.engine.game import reloaded
 from boardcore.engine.internal import keywords_of, replaced_tables
 from boardcore.engine.plugins.registry import registry
+from boardcore.engine.reloading import reloaded
 from boardcore.extras import require
 
 Flat = bool | int | float | str

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from boardcore import Action, BoardcoreError, DataError, Game, Match
-from boardcore.engine.game import reloaded
 from boardcore.engine.plugins.registry import find_expansions, installed_game
+from boardcore.engine.reloading import reloaded
 from boardcore.support.messages import quoted
 
 FORMAT = 1

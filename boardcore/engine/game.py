@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from boardcore.engine.components.expansion import Expansion
 from boardcore.engine.components.options import (
     RESERVED,
     Options,
-    check_keywords,
     checked_options,
     option_data,
 )
@@ -30,8 +28,8 @@ from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.table import Table
 from boardcore.engine.play.view import View
-from boardcore.engine.plugins.registry import find_expansions, registry
-from boardcore.engine.plugins.scripts import Script, script_of
+from boardcore.engine.plugins.registry import find_expansions
+from boardcore.engine.reloading import reduced
 from boardcore.engine.state.annotations import copier_for, find_zones
 from boardcore.engine.state.pools import Layout
 from boardcore.engine.state.rng import Rng
@@ -385,10 +383,7 @@ class Game(Generic[S]):
         super().__delattr__(name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        installed = registry().expansions if self.expansions else {}
-        added = [e.name if installed.get((e.game, e.name)) is e else e for e in self.expansions]
-        source = script_of(type(self)) or type(self)
-        return _unpickled, (source, self.players, added, self._settings())
+        return reduced(self)
 
     def __copy__(self) -> "Game[S]":
         return self
@@ -398,44 +393,3 @@ class Game(Generic[S]):
 
     def __repr__(self) -> str:
         return f"<Game {self.name} for {self.players} players>"
-
-
-def game_in_script(script: Script) -> type[Game[Any]]:
-    module = script.run()
-    found = [
-        cls
-        for cls in dict.fromkeys(v for v in vars(module).values() if isinstance(v, type))
-        if issubclass(cls, Game) and cls.__module__ == module.__name__ and hasattr(cls, "name")
-    ]
-    if len(found) != 1:
-        raise LoadError(f"{script.path} must define one Game class with a name, not {len(found)}")
-    return found[0]
-
-
-def reloaded(
-    cls: type[Game[Any]], players: int, expansions: Iterable[str], settings: dict[str, Any]
-) -> Game[Any]:
-    """Load a game as a save or a pickle describes it, reusing the last few."""
-    found = find_expansions(cls, expansions)
-    key = tuple((each.name, id(each)) for each in found)
-    hashable: Any = cls
-    return _reloaded(hashable, players, key, msgspec.json.encode(settings))
-
-
-@lru_cache(maxsize=16)
-def _reloaded(
-    cls: Any, players: int, expansions: tuple[tuple[str, int], ...], settings: bytes
-) -> Game[Any]:
-    options = msgspec.json.decode(settings)
-    check_keywords(options)
-    game: Game[Any] = cls(players, expansions=[name for name, _ in expansions], **options)
-    return game
-
-
-def _unpickled(
-    source: Any, players: int, expansions: list[Any], settings: dict[str, Any]
-) -> Game[Any]:
-    cls: type[Game[Any]] = source if isinstance(source, type) else game_in_script(source)
-    if all(isinstance(each, str) for each in expansions):
-        return reloaded(cls, players, expansions, settings)
-    return cls(players, expansions=expansions, **settings)

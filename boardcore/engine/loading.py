@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any, Literal, TypeVar, get_args, get_origin, overload
 
 from boardcore.engine.components.expansion import Expansion
-from boardcore.engine.game import Game, game_in_script
+from boardcore.engine.game import Game
 from boardcore.engine.plugins.registry import installed_game, registry
-from boardcore.engine.plugins.scripts import Script
+from boardcore.engine.plugins.scripts import Script, game_in_script
 from boardcore.engine.state.annotations import field_types
 from boardcore.support.files import FilePath
 

@@ -10,8 +10,8 @@ import msgspec
 import boardcore as bc
 from boardcore.bots import BotSpec, bot_names
 from boardcore.engine.components.options import check_keywords
-from boardcore.engine.game import reloaded
 from boardcore.engine.loading import GameSource, described, find_game
+from boardcore.engine.reloading import reloaded
 from boardcore.support.messages import one_of, quoted
 from boardcore.web.store import Move
 

@@ -60,7 +60,7 @@ class Registry:
         """Take all that a plugin offers or, if anything is wrong with it, nothing."""
         games, expansions, bots = self.offers(plugin)
         for cls in games:
-            if not _is_game(cls):
+            if not is_game(cls):
                 raise LoadError(f"{quoted(cls)} is not a Game class")
             cls._check_class()
         for expansion in expansions:
@@ -80,7 +80,7 @@ class Registry:
         self.bots.update(bots)
 
     def offers(self, plugin: object) -> tuple[list[Any], list[Any], dict[str, Any]]:
-        if _is_game(plugin):
+        if is_game(plugin):
             return [plugin], [], {}
         if isinstance(plugin, Expansion):
             return [], [plugin], {}
@@ -103,7 +103,7 @@ class Registry:
                 self.manager.unregister(plugin)
 
 
-def _is_game(value: object) -> bool:
+def is_game(value: object) -> bool:
     return isinstance(value, type) and hasattr(value, "_check_class")
 
 

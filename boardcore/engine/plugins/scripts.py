@@ -9,8 +9,9 @@ from importlib.machinery import SourceFileLoader
 from importlib.util import spec_from_loader
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from boardcore.engine.plugins.registry import is_game
 from boardcore.errors import LoadError
 from boardcore.support.files import FilePath, read_bytes
 
@@ -63,3 +64,16 @@ class Script(NamedTuple):
 def script_of(cls: type) -> Script | None:
     """The script that a class came from, if it did."""
     return getattr(sys.modules.get(cls.__module__), "__boardcore_script__", None)
+
+
+def game_in_script(script: Script) -> type[Any]:
+    module = script.run()
+    found = [
+        cls
+        for cls in dict.fromkeys(filter(is_game, vars(module).values()))
+        if cls.__module__ == module.__name__ and hasattr(cls, "name")
+    ]
+    if len(found) != 1:
+        raise LoadError(f"{script.path} must define one Game class with a name, not {len(found)}")
+    game: type[Any] = found[0]
+    return game

@@ -9,10 +9,11 @@ from msgspec import Meta, Struct
 
 from boardcore.engine.components.options import check_keywords, option_data
 from boardcore.engine.components.rows import Rows
-from boardcore.engine.game import Game, reloaded
+from boardcore.engine.game import Game
 from boardcore.engine.loading import GameSource, find_game
 from boardcore.engine.play.match import Match, from_table
 from boardcore.engine.plugins.registry import find_expansions, installed_game
+from boardcore.engine.reloading import reloaded
 from boardcore.engine.saves import snapshot
 from boardcore.engine.saves.text import MAX_BYTES, alike, parsed, written
 from boardcore.errors import BoardcoreError, IllegalAction, LoadError, SaveError
