@@ -79,6 +79,10 @@ class BotSpec:
         source = self._class if script is None else (script, self._class.__qualname__)
         return _unpickled, (self.name, source, self._keywords)
 
+    def _reduce_for(self, sender: object) -> tuple[Any, ...]:
+        """A worker's pickler finds a file's class itself, and brings its globals up to date."""
+        return _unpickled, (self.name, self._class, self._keywords)
+
     def __repr__(self) -> str:
         return f"BotSpec({self.name!r})"
 

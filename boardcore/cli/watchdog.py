@@ -1,17 +1,21 @@
 """Makes one Ctrl-C enough when this process is stuck where Python cannot hear it.
 
-A long call into C holds up signal handlers and threads alike, so the watchdog is a process: this
-file, run as a script.
+A long call into C holds up signal handlers and threads alike, so the watchdog is a process.
 """
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from multiprocessing import Pipe
+from typing import Any
+
+from boardcore.processes.payload import Payload
+from boardcore.processes.worker import Worker
 
 _GRACE_SECONDS = 1.5
 
@@ -22,32 +26,29 @@ def watchdog(last_words: str) -> Iterator[None]:
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    command = [sys.executable, "-I", "-S", __file__, str(os.getpid()), last_words]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
-    ) as process:
-        assert process.stdin is not None
-        os.set_blocking(process.stdin.fileno(), False)
+    heard, signals = Pipe(duplex=False)
+    worker = Worker(_watcher, Payload(last_words), heard, environment=os.environ)
+    with heard, signals, closing(worker):
+        worker.send(os.getpid())
+        os.set_blocking(signals.fileno(), False)
         # The interpreter writes each signal's number there at once, from its handler in C.
-        usual = signal.set_wakeup_fd(process.stdin.fileno())
+        usual = signal.set_wakeup_fd(signals.fileno())
         try:
             yield
         finally:
             signal.set_wakeup_fd(usual)
-            process.kill()
 
 
-def _watch(parent: int, last_words: str) -> None:
-    while signal.SIGINT not in (heard := os.read(0, 256)):
-        if not heard:
+def _watcher(last_words: str, heard: Any) -> Callable[[int], None]:
+    return partial(_watch, last_words, heard)
+
+
+def _watch(last_words: str, heard: Any, parent: int) -> None:
+    while signal.SIGINT not in (numbers := os.read(heard.fileno(), 256)):
+        if not numbers:
             return
     time.sleep(_GRACE_SECONDS)
-    if os.getppid() == parent:
-        try:
-            print(last_words, file=sys.stderr, flush=True)
-        finally:
-            os.kill(parent, signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    _watch(int(sys.argv[1]), sys.argv[2])
+    try:
+        print(last_words, file=sys.stderr, flush=True)
+    finally:
+        os.kill(parent, signal.SIGKILL)

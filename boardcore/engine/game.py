@@ -29,7 +29,7 @@ from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.table import Table
 from boardcore.engine.play.view import View
 from boardcore.engine.plugins.registry import find_expansions
-from boardcore.engine.reloading import reduced
+from boardcore.engine.reloading import reduced, reduced_for, welcome
 from boardcore.engine.state.annotations import copier_for, find_zones
 from boardcore.engine.state.pools import Layout
 from boardcore.engine.state.rng import Rng
@@ -233,6 +233,7 @@ class Game(Generic[S]):
         self._check_class()
         self.players = self._checked_players(players)
         self.expansions = find_expansions(type(self), expansions)
+        self._given = frozenset(options)
         self._custom = {
             name: table._read(given, name)
             for name, table in self.tables.items()
@@ -244,7 +245,9 @@ class Game(Generic[S]):
         self._rule_groups: set[str] = set()
         try:
             eager.check_methods(self, _EAGER, type(self).__name__)
+            before = {*vars(self)}
             self.prepare()
+            self._prepared = [name for name in vars(self) if name not in before]
             self._check_rule_groups()
             self._engine = self._build()
         except (LoadError, DataError):
@@ -256,6 +259,8 @@ class Game(Generic[S]):
 
     def rows(self, name: str) -> Rows:
         """One of `tables`: the user's file or the game's own, then each expansion's rows."""
+        if name in self._all_rows:  # the file may have changed since, or be on another machine
+            return Rows(self._all_rows[name]._source, self._all_rows[name])
         table = self.tables[name]
         base = self._custom[name] if name in self._custom else table._read(table.path)
         self._base_rows[name] = base
@@ -264,7 +269,7 @@ class Game(Generic[S]):
             if name in expansion.tables:
                 rows += table._read(expansion.tables[name])
                 table._check_keys(rows)
-        self._all_rows[name] = rows
+        self._all_rows[name] = Rows(rows._source, rows)
         return rows
 
     def rules(self, group: str, own: Mapping[str, _T]) -> dict[str, _T]:
@@ -384,6 +389,13 @@ class Game(Generic[S]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduced(self)
+
+    def _reduce_for(self, sender: Any) -> tuple[Any, ...]:
+        return reduced_for(self, sender, Game)
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        welcome(cls)
 
     def __copy__(self) -> "Game[S]":
         return self

@@ -1,50 +1,45 @@
 """Plays seeded games in another process, to see that they come out the same there."""
 
 import os
-import pickle
-import subprocess
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing, redirect_stderr, redirect_stdout, suppress
 from hashlib import sha256
+from io import StringIO
 from typing import Any
 
-from boardcore import Game
+from boardcore import BoardcoreError, Game
+from boardcore.processes.payload import Payload
+from boardcore.processes.worker import Worker
 from boardcore.testing.walk import walk
 
-# The paths come first, so that this process finds the same code as its parent.
-_CHILD = """\
-import pickle, sys
-sys.path[:] = pickle.load(sys.stdin.buffer)
-from boardcore.testing.elsewhere import serve
-serve()
-"""
-_UNREACHABLE = 3
+Runs = Sequence[tuple[Game[Any], int]]
 
 
 def signature(game: Game[Any], seed: int) -> str:
     return sha256(walk(game, seed).to_json()).hexdigest()
 
 
-def signatures_elsewhere(runs: Sequence[tuple[Game[Any], int]], hash_seed: int) -> list[str] | None:
-    """None if the other process cannot import the game, as when a notebook defines it."""
-    child = subprocess.run(
-        [sys.executable, "-c", _CHILD],
-        input=pickle.dumps(sys.path) + pickle.dumps(runs),
-        capture_output=True,
-        env={**os.environ, "PYTHONHASHSEED": str(hash_seed)},
-    )
-    if child.returncode == _UNREACHABLE:
-        return None
-    prefix = "signature "
-    lines = child.stdout.decode(errors="replace").splitlines()
-    found = [line.removeprefix(prefix) for line in lines if line.startswith(prefix)]
+def signatures_elsewhere(runs: Runs, hash_seed: int) -> list[str] | None:
+    """None if the games cannot be taken to another process."""
+    environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
+    # The other process must work everything out afresh, or it would inherit the order of our sets.
+    payload = Payload(runs, with_values=False)
+    found = []
+    with closing(Worker(_signer, payload, environment=environment)) as worker:
+        try:
+            worker.call(None)
+        except BoardcoreError:
+            return None
+        with suppress(BoardcoreError):
+            for number in range(len(runs)):
+                found.append(worker.call(number))
     return found + ["failed"] * (len(runs) - len(found))
 
 
-def serve() -> None:
-    try:
-        runs = pickle.load(sys.stdin.buffer)
-    except Exception:
-        sys.exit(_UNREACHABLE)
-    for game, seed in runs:
-        print(f"\nsignature {signature(game, seed)}")
+def _signer(runs: Runs) -> Callable[[int | None], str]:
+    def sign(number: int | None) -> str:
+        # Whatever the rules print was shown when the caller played them.
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            return "" if number is None else signature(*runs[number])
+
+    return sign

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.arena.running.pickling import by_value
 from boardcore.engine.internal import event_count, is_window
 from boardcore.interaction.undo import taken_back
+from boardcore.processes.pickling import by_value
 from boardcore.web import jobs
 from boardcore.web.guards import Refusal
 from boardcore.web.store import Move, Record, Setup

@@ -9,8 +9,9 @@ from boardcore import BoardcoreError
 from boardcore.arena.clock import OutOfTime
 from boardcore.arena.plan import Plan
 from boardcore.arena.rows import GameRow, Sorter
-from boardcore.arena.running.parcel import Batch, Noted, Unsendable
-from boardcore.arena.running.pool import WorkerDied, WorkerError, Workers
+from boardcore.arena.running.pool import Noted, Played, Workers
+from boardcore.processes.payload import Unsendable
+from boardcore.processes.worker import WorkerDied, WorkerError
 
 # Long enough to hide the cost of a task, and short enough to lose nothing that matters.
 _BATCH_SECONDS = 0.1
@@ -37,7 +38,7 @@ class Dispatcher:
         self.workers = workers
         self.cursor = sorter.next
         self.batch_size = 1
-        self.running: dict[Future[Batch], list[int]] = {}
+        self.running: dict[Future[Played], list[int]] = {}
         self.again: deque[list[int]] = deque()
         self.suspects: deque[int] = deque()
         self.deaths: Counter[int] = Counter()
@@ -101,7 +102,7 @@ class Dispatcher:
     def _is_wanted(self, number: int) -> bool:
         return number not in self.sorter and number not in self.following
 
-    def _collect(self, future: Future[Batch], numbers: list[int]) -> list[Noted]:
+    def _collect(self, future: Future[Played], numbers: list[int]) -> list[Noted]:
         if self.suspects and numbers == [self.suspects[0]]:
             self.suspects.popleft()
         try:

@@ -2,45 +2,47 @@
 
 import os
 import threading
+from weakref import WeakSet
 
-from boardcore.arena.running.parcel import Batch, Jobs, Parcel
-from boardcore.arena.running.pool import Pool
+from boardcore.arena.running.pool import Jobs, Played, Pool, Timing
+from boardcore.processes.payload import Payload
 
 # A child is slow to start, so it waits this many seconds for the run's next task.
 _PATIENCE = 2.0
 
 _idle: dict[tuple[int, str, object], Pool] = {}
-"""By process, run and stay. Whoever pops a pool owns it."""
+"""The pools that wait, by process, by run, and by a key for that wait. To pop one is to own it."""
+_withdrawn: WeakSet[Payload] = WeakSet()
 
 
-def play_supervised(parcel: Parcel, jobs: Jobs, move_timeout: float) -> Batch:
-    pool = _take(parcel) or Pool(parcel, 1, move_timeout)
+def play_supervised(payload: Payload, jobs: Jobs, timing: Timing) -> Played:
+    pool = _take(payload) or Pool(payload, 1, timing)
     try:
         future = pool.submit(jobs)
-        while not (future.done() or parcel.withdrawn):
+        while not (future.done() or payload in _withdrawn):
             pool.wait([future])
         batch = future.result() if future.done() else ([], 0.0)
     except BaseException:
         pool.close()
         raise
-    key = os.getpid(), parcel.token, object()
+    key = os.getpid(), payload.token, object()
     _idle[key] = pool
-    timer = threading.Timer(0 if parcel.withdrawn else _PATIENCE, _retire, [key])
+    timer = threading.Timer(0 if payload in _withdrawn else _PATIENCE, _retire, [key])
     timer.daemon = True
     timer.start()
     return batch
 
 
-def withdraw(parcel: Parcel) -> None:
+def withdraw(payload: Payload) -> None:
     """End the children that this process's threads started for a run."""
-    parcel.withdrawn = True
-    while pool := _take(parcel):
+    _withdrawn.add(payload)
+    while pool := _take(payload):
         pool.close()
 
 
-def _take(parcel: Parcel) -> Pool | None:
+def _take(payload: Payload) -> Pool | None:
     for key in list(_idle):
-        if key[:2] == (os.getpid(), parcel.token) and (pool := _idle.pop(key, None)):
+        if key[:2] == (os.getpid(), payload.token) and (pool := _idle.pop(key, None)):
             return pool
     return None
 

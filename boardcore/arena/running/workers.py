@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 from boardcore import BoardcoreError
 from boardcore.arena.plan import Plan, whole
-from boardcore.arena.running.parcel import Batch, Jobs, Parcel
-from boardcore.arena.running.pool import Pool, Workers, forks
+from boardcore.arena.running.pool import Jobs, Played, Pool, Workers, play_batch
 from boardcore.arena.running.supervision import play_supervised, withdraw
 from boardcore.extras import require
+from boardcore.processes.payload import Payload
+from boardcore.processes.worker import start_method
 from boardcore.support.messages import quoted
 
 # An executor does not tell its size. Guessing too high only lengthens its queue.
@@ -58,24 +59,26 @@ class _Borrowed(Workers):
         self, plan: Plan, executor: Executor, size: int | None, move_timeout: float | None
     ) -> None:
         # What a pool's initializer set up is in its workers' own copy of the script.
-        super().__init__(Parcel(plan, by_name=bool(getattr(executor, "_initializer", None))))
+        super().__init__(Payload(plan, getattr(executor, "_initializer", None)))
+        self.action_ids = plan.game.num_actions
         self.executor = executor
         self.backlog = 2 * (size or max(_ASSUMED_WORKERS, getattr(executor, "workers", 0)))
         self.move_timeout = move_timeout
         self.empty = False
         self._warn_if_empty()
 
-    def submit(self, jobs: Jobs) -> Future[Batch]:
+    def submit(self, jobs: Jobs) -> Future[Played]:
         try:
             if self.move_timeout is None:
-                return self.executor.submit(Parcel.play, self.parcel, jobs)
-            return self.executor.submit(play_supervised, self.parcel, jobs, self.move_timeout)
+                return self.executor.submit(play_batch, self.payload, jobs)
+            timing = self.move_timeout, self.action_ids
+            return self.executor.submit(play_supervised, self.payload, jobs, timing)
         except Exception as error:
-            future: Future[Batch] = Future()
+            future: Future[Played] = Future()
             future.set_exception(error)
             return future
 
-    def wait(self, futures: Collection[Future[Batch]]) -> None:
+    def wait(self, futures: Collection[Future[Played]]) -> None:
         # With a timeout, since Dask can cancel a future without waking those who wait.
         if wait(futures, timeout=1, return_when=FIRST_COMPLETED).done:
             self.empty = False
@@ -83,7 +86,7 @@ class _Borrowed(Workers):
             self._warn_if_empty()
 
     def close(self) -> None:
-        withdraw(self.parcel)
+        withdraw(self.payload)
 
     def _warn_if_empty(self) -> None:
         """It is no error, since an adaptive cluster starts empty."""
@@ -127,15 +130,17 @@ class Staffing(NamedTuple):
         workers, executor, move_timeout = self
         if executor is not None and games:
             return _Borrowed(plan, executor, workers, move_timeout)
-        parcel = Parcel(plan)
+        payload = Payload(plan)
         # A daemon is somebody's worker already, and the other cores have theirs.
         size = workers or (1 if multiprocessing.current_process().daemon else _cores())
         if not games or (
-            move_timeout is None and (size == 1 or not (workers or forks() or parcel.pack()))
+            move_timeout is None
+            and (size == 1 or not (workers or start_method() == "fork" or payload.pickles))
         ):
-            return Workers(parcel)
+            return Workers(payload)
+        timing = (move_timeout, plan.game.num_actions) if move_timeout else None
         # Even for one last game, which may be the one that kills its process.
-        return Pool(parcel, min(size, games, _MOST_PROCESSES), move_timeout)
+        return Pool(payload, min(size, games, _MOST_PROCESSES), timing)
 
 
 def _cores() -> int:

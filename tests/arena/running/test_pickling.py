@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
-from boardcore.arena.running.pickling import by_value
 from boardcore.bots import BotSpec
+from boardcore.processes.pickling import by_value
 
 NOTEBOOK = Path(__file__).with_name("notebook.py")
 SCRIPT = """
