@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardcore import BoardcoreError, DataError, Game, Match
 from boardcore.arena.rowfiles.reading import read_rows
-from boardcore.arena.rows import GameRow, replay
+from boardcore.arena.rows import GameRow, game_of, positions, replay
 from boardcore.extras import require
 from boardcore.support.files import FilePath
 from boardcore.support.messages import one_of, quoted
@@ -63,7 +63,7 @@ def decisions(
     if game is not None and not isinstance(game, Game):
         raise BoardcoreError(f"{quoted(game)} is not a loaded game: call boardcore.load first")
     kept = _finished(rows, bot)
-    game = game or replay(next(iter(kept.values()))).game
+    game = game_of(next(iter(kept.values())), game)
     encoder, ids = shared_encoder(game, words), numbering(game)
 
     # Counted first, so that the arrays are made once, and too many are refused early.
@@ -123,9 +123,9 @@ def _chosen(
     game: Game[Any], row: GameRow, bot: str | None, skip_forced: bool
 ) -> Iterator[tuple[Match[Any], int, int]]:
     """The match before each decision that is wanted, with the seat and the id."""
-    match = game.start(row.seed)
-    for number in map(int, row.moves.split()):
-        seat = match.to_act[0]
-        if bot in (None, row.bots[seat]) and not (skip_forced and len(match.actions(seat)) == 1):
-            yield match, seat, number
-        match.play(seat, game.action_from_id(number))
+    for match, action in positions(row, game):
+        if action is not None:
+            seat = match.to_act[0]
+            is_skipped = skip_forced and len(match.actions(seat)) == 1
+            if bot in (None, row.bots[seat]) and not is_skipped:
+                yield match, seat, game.action_id(action)

@@ -3,18 +3,17 @@
 import math
 import traceback
 from collections.abc import Callable, Iterable, Sequence
-from hashlib import sha256
+from functools import lru_cache
 from operator import index
 from typing import Any
 
-import msgspec
-
-from boardcore import BoardcoreError, Game, IllegalAction, Match, Rng, Rows, RulesError
+from boardcore import BoardcoreError, Game, IllegalAction, Match, Rng, RulesError
 from boardcore.arena.clock import Clock, OutOfTime, Overrun
+from boardcore.arena.identity import Identity, digest
 from boardcore.arena.rows import FORMAT, GameRow
 from boardcore.bots import BotSpec, Turn
 from boardcore.engine.components.options import option_data
-from boardcore.engine.plugins.scripts import script_of
+from boardcore.engine.reloading import editions, given_options
 from boardcore.support.messages import quoted
 
 Bots = str | type[Any] | BotSpec | Iterable[str | type[Any] | BotSpec]
@@ -57,11 +56,6 @@ def seated(game: Game[Any], bots: Bots) -> tuple[BotSpec, ...]:
     return specs * (game.players // len(specs))
 
 
-def tables_of(game: Game[Any]) -> dict[str, Rows]:
-    """The component tables that it uses."""
-    return {name: game.rows(name) for name in sorted(game._base_rows)}
-
-
 class Plan:
     """All that decides a run's games. Game `n` is the same wherever and whenever it is played."""
 
@@ -79,15 +73,12 @@ class Plan:
         self.options = option_data(game.options)
         self.expansions = {expansion.name: expansion.version for expansion in game.expansions}
         # Hashed, so that runs with neighbouring seeds share no deals.
-        self.first_seed = _digest("deals", self.seed)
-        tables = {name: rows._filled() for name, rows in tables_of(game).items()}
-        scripts = [script_of(type(game)), *(b._script or script_of(b._class) for b in self.bots)]
-        sources = [script and script.source for script in scripts]
-        # Defaults are left out, so that a run outlasts a release that adds an option.
-        defaults = option_data(type(game).options)
-        chosen = sorted(pair for pair in self.options.items() if pair not in defaults.items())
-        rules = (game.name, game.version, chosen, self.expansions, tables)
-        self.run = f"r{_digest(rules, names, sources, self.seed):016x}"
+        self.first_seed = digest("deals", self.seed)
+        defaults, given = option_data(type(game).options), given_options(game)
+        self.changed = tuple(k for k, v in self.options.items() if k in given and v != defaults[k])
+        self.editions = editions(game)
+        self.identity = Identity(game, self.bots, self.seed)
+        self.run = self.identity.run(self.options)
 
     def play(self, number: int, clock: Clock | None = None) -> GameRow:
         seed, bots = self.deal(number)
@@ -128,11 +119,13 @@ class Plan:
             game=self.game.name,
             rules=self.game.version,
             options=self.options,
+            changed=self.changed,
             expansions=self.expansions,
+            editions=self.editions,
             seed=seed,
             bots=tuple(bot.name for bot in bots),
             length=len(moves),
-            moves=" ".join(map(str, moves)),
+            moves=tuple([_text(self.game, move) for move in moves]),
             **outcome,
         )
 
@@ -159,7 +152,7 @@ class _Referee:
     def __init__(self, bots: Sequence[BotSpec], seed: int, clock: Clock | None = None) -> None:
         self.specs = bots
         self.clock = clock
-        self.rngs = [Rng(_digest("bot", index(seed), seat)) for seat in range(len(bots))]
+        self.rngs = [Rng(digest("bot", index(seed), seat)) for seat in range(len(bots))]
         self.moves: list[int] = []
         self.seat = 0
         self.thinking = False
@@ -215,5 +208,7 @@ def _plain(points: float) -> int | float:
     return index(points) if hasattr(points, "__index__") else float(points)
 
 
-def _digest(*parts: object) -> int:
-    return int.from_bytes(sha256(msgspec.json.encode(parts)).digest()[:8])
+@lru_cache(maxsize=2**14)
+def _text(game: Game[Any], action_id: int) -> str:
+    """On one line. Writing an action takes longer than playing it, so the texts are kept."""
+    return " ".join(str(game.action_from_id(action_id)).split())

@@ -1,16 +1,20 @@
 """A game's row, and the match that it stands for."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from boardcore import Action, BoardcoreError, DataError, Game, Match
+from boardcore.arena.old_rows import old_steps
+from boardcore.engine.components.options import option_data
 from boardcore.engine.plugins.registry import find_expansions, installed_game
-from boardcore.engine.reloading import reloaded
+from boardcore.engine.reloading import earlier_editions, editions, given_options, reloaded, varied
 from boardcore.support.messages import quoted
 
-FORMAT = 1
+FORMAT = 2
 """Of rows. Raise it only for a change that an older release would misread."""
 
 
@@ -21,9 +25,9 @@ class GameRow(Struct, frozen=True, kw_only=True):
     """
 
     format: int
-    """The number of the row's format: 1."""
+    """The number of the row's format: 2, or 1 from releases 1.0 and 1.1."""
     run: str
-    """Equal in all rows of a run: a digest of its rules, components, bots and seed."""
+    """A digest of the run's rules, options, components, bots and seed."""
     number: int
     """The game's place in the run, from 0."""
     game: str
@@ -32,8 +36,12 @@ class GameRow(Struct, frozen=True, kw_only=True):
     """The `Game.version` that it was played under."""
     options: dict[str, Any]
     """Every option's value, as JSON has it."""
+    changed: tuple[str, ...] = ()
+    """The options that were given another value than their default."""
     expansions: dict[str, int]
     """Each expansion's version, by name."""
+    editions: dict[str, str] = {}
+    """A digest of each component table, by name."""
     seed: int
     """What `game.start` was given. Games that share it differ only in who sits where."""
     bots: tuple[str, ...]
@@ -48,8 +56,8 @@ class GameRow(Struct, frozen=True, kw_only=True):
     """How many actions were played."""
     error: str | None = None
     """Why the game failed, in words that may change."""
-    moves: str
-    """The actions' ids, with spaces between. Each was played by the first seat to act."""
+    moves: tuple[str, ...] | str
+    """Each action's text, played by the first seat to act. Format 1 has ids, in one string."""
 
 
 def check_format(number: object) -> None:
@@ -76,9 +84,16 @@ def other_rules(row: GameRow, game: Game[Any] | type[Game[Any]]) -> str:
 def replay(row: GameRow, game: Game[Any] | None = None) -> Match[Any]:
     """The match of a row, at its end or where it failed. No bot is run.
 
-    Pass `game` if it is not installed, or if any of its tables were replaced. A row that was played
-    under another version of the game or of an expansion raises `DataError`.
+    Pass `game` if it is not installed, or if any of its tables were replaced. The options that it
+    was not given, and the editions of its tables, are the row's. A row that was played under
+    another version of the game or of an expansion raises `DataError`.
     """
+    *_, (match, _) = positions(row, game_of(row, game))
+    return match
+
+
+def game_of(row: GameRow, game: Game[Any] | None) -> Game[Any]:
+    """The game as the row played it."""
     if row.format > FORMAT:
         check_format(row.format)
     source = installed_game(row.game) if game is None else game
@@ -91,29 +106,59 @@ def replay(row: GameRow, game: Game[Any] | None = None) -> Match[Any]:
         )
     if game is None:
         game = reloaded(installed_game(row.game), len(row.bots), row.expansions, row.options)
-    *_, (match, _) = positions(row, game)
-    return match
+    options, given = option_data(game.options), given_options(game)
+    changes = {k: v for k, v in row.options.items() if options.get(k, v) != v and k not in given}
+    for name in _other_tables(row, game):
+        if rows := earlier_editions(game, name).get(row.editions[name]):
+            changes[name] = rows
+    return _varied(game, msgspec.json.encode(changes)) if changes else game
+
+
+@lru_cache(maxsize=8)
+def _varied(game: Game[Any], changes: bytes) -> Game[Any]:
+    return varied(game, msgspec.json.decode(changes))
+
+
+def _other_tables(row: GameRow, game: Game[Any]) -> list[str]:
+    return [name for name, each in editions(game).items() if row.editions.get(name, each) != each]
 
 
 def positions(row: GameRow, game: Game[Any]) -> Iterator[tuple[Match[Any], Action | None]]:
     """One match as it stands before each of a row's actions, and then at its end."""
-    match = game.start(row.seed)
-    problem = f"game {row.number} (seed {row.seed}) was played by other rules or components"
+    moves, seed = row.moves, row.seed
+    steps = old_steps(game, seed, moves) if isinstance(moves, str) else _steps(game, seed, moves)
     try:
-        for move in row.moves.split():
-            if match.over:
-                raise DataError("it ends too soon")
-            action = game.action_from_id(int(move))
+        for match, action in steps:
+            if action is None and row.error is None:
+                result, outcome = match.result, (row.breakdown, row.winners)
+                if result is None or (result.breakdown, result.winners) != outcome:
+                    raise DataError("it ends differently")
             yield match, action
-            match.play(match.to_act[0], action)
     except (BoardcoreError, ValueError) as error:
-        raise DataError(f"{problem}: {error}") from error
-    result = match.result
-    if row.error is None and (
-        result is None or (result.breakdown, result.winners) != (row.breakdown, row.winners)
-    ):
-        raise DataError(f"{problem}: it ends differently")
+        tables = "".join(f"the table {name} differs, and " for name in _other_tables(row, game))
+        raise DataError(
+            f"game {row.number} (seed {seed}) was played by other rules or components: "
+            f"{tables}{error}"
+        ) from error
+
+
+def _steps(
+    game: Game[Any], seed: int, moves: Iterable[str]
+) -> Iterator[tuple[Match[Any], Action | None]]:
+    match = game.start(seed)
+    for move in moves:
+        if match.over:
+            raise DataError("it ends too soon")
+        action = _parsed(game, move)
+        yield match, action
+        match.play(match.to_act[0], action)
     yield match, None
+
+
+@lru_cache(maxsize=2**14)
+def _parsed(game: Game[Any], text: str) -> Action:
+    """Reading an action takes longer than playing it, and a run repeats the same few."""
+    return game.parse_action(text)
 
 
 class Sorter:

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -60,6 +61,29 @@ def varied(game: "Game[Any]", changes: Mapping[str, Any]) -> "Game[Any]":
         all_rows={name: rows for name, rows in recipe.all_rows.items() if name not in changes},
     )
     return _loaded(object.__new__(type(game)), recipe, game.expansions)
+
+
+def given_options(game: "Game[Any]") -> set[str]:
+    """The options and tables that the caller named, under the names that JSON has for them."""
+    options = game.options
+    renamed = dict(zip(options.__struct_fields__, options.__struct_encode_fields__, strict=True))
+    return {renamed.get(name, name) for name in game._given}
+
+
+def editions(game: "Game[Any]") -> dict[str, str]:
+    """A digest of each table that it uses, less its expansions' rows."""
+    return {name: _edition(rows) for name, rows in sorted(game._base_rows.items())}
+
+
+def earlier_editions(game: "Game[Any]", name: str) -> dict[str, list[dict[str, str]]]:
+    """A table's superseded editions, by digest; none if the caller replaced it."""
+    table = game.tables[name]
+    found = [] if name in game._custom else [table._read(path) for path in table.superseded]
+    return {_edition(rows): rows._records() for rows in found}
+
+
+def _edition(rows: Rows) -> str:
+    return sha256(msgspec.json.encode(rows._filled())).hexdigest()[:16]
 
 
 def prepared_values(game: "Game[Any]") -> dict[str, Any]:

@@ -93,7 +93,7 @@ def test_a_closure_and_a_files_policy_reach_workers_that_share_nothing(tmp_path)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         arena.simulate(CROSSES, bots, games=8, executor=pool, on_row=there.append)
     assert here == there and not any(row.error for row in here)
-    assert here[1].moves.startswith("0 ") and len({row.moves for row in here}) > 2
+    assert here[1].moves[0] == "mark 0" and len({row.moves for row in here}) > 2
 
 
 def test_a_files_policy_takes_keywords_and_an_edit_makes_another_run(tmp_path):
@@ -101,7 +101,7 @@ def test_a_files_policy_takes_keywords_and_an_edit_makes_another_run(tmp_path):
     for sign in "+-":
         path.write_text(SCRIPT.format(sign=sign))
         arena.simulate(CROSSES, f"{path}:bot", games=1, workers=1, on_row=rows.append)
-    assert [row.moves[0] for row in rows] == ["8", "0"] and rows[0].run != rows[1].run
+    assert [row.moves[0] for row in rows] == ["mark 8", "mark 0"] and rows[0].run != rows[1].run
     warm = BotSpec(f"{path}:bot:temperature=9")
     assert len({arena.play(CROSSES, warm, seed).history for seed in range(3)}) == 3
 

@@ -35,7 +35,8 @@ def test_the_arrays_hold_what_a_bot_saw_and_chose(run):
 def test_by_default_every_move_of_each_finished_game_is_kept(run):
     rows = [replace(run[1][0], error="it failed"), *run[1]]
     found = arena.decisions(iter(rows), reward="score")
-    assert " ".join(map(str, found.actions)) == f"{rows[1].moves} {rows[2].moves}"
+    game = arena.replay(rows[1]).game
+    assert [str(game.action_from_id(n)) for n in found.actions] == [*rows[1].moves, *rows[2].moves]
     assert np.bincount(found.games).tolist() == [0, rows[1].length, rows[2].length]
     scores = [rows[n].scores[seat] for n, seat in zip(found.games, found.seats, strict=True)]
     assert found.returns.tolist() == scores and any(scores)

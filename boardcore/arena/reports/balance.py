@@ -18,6 +18,7 @@ from boardcore.arena.reports.following import FollowedPlan
 from boardcore.arena.reports.groups import Box, grouped
 from boardcore.arena.reports.report import FORMAT, WARNING, Report
 from boardcore.arena.reports.study import Study
+from boardcore.arena.rowfiles.resuming import file_for, resumed_variants
 from boardcore.arena.rows import GameRow
 from boardcore.arena.running.simulate import run
 from boardcore.arena.running.workers import Staffing
@@ -50,9 +51,11 @@ def balance(
     The other arguments are those of `simulate`.
     """
     loaded = _variants(game)
+    specs = seated(next(iter(loaded.values())), bots)
+    if rows is not None:
+        loaded = resumed_variants(loaded, specs, seed, _path(rows, BoardcoreError))
     boxes = {name: Box(each) for name, each in loaded.items()}
     groups = grouped(boxes, group_by)
-    specs = seated(next(iter(loaded.values())), bots)
     plans = {
         name: FollowedPlan(each, _bots_for(name, each, specs), seed, groups[name])
         for name, each in loaded.items()
@@ -70,7 +73,7 @@ def balance(
             contrast = Contrast(twins)
             pair = contrast.keep if plan is first else contrast.compare
             study = Study(name, plan, pair if len(plans) > 1 else None)
-            path = folder and folder / f"{plan.game.name}-{plan.run}.jsonl"
+            path = folder and file_for(plan, folder)
             run(study, games, staffing, path, on_row)
             variant = study.variant()
             if shelf is not None:

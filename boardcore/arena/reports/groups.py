@@ -8,7 +8,7 @@ from typing import Any
 
 from boardcore import BoardcoreError, Game
 from boardcore.arena.figures import ChangedRow
-from boardcore.arena.plan import tables_of
+from boardcore.arena.identity import tables_of
 from boardcore.arena.reports.items import Groups, holdings
 from boardcore.arena.wording import CHANGED, UNCHANGED
 from boardcore.engine.internal import pools

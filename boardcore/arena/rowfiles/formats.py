@@ -1,8 +1,10 @@
 """Rows as lines of JSON or CSV."""
 
+import base64
 import csv
 import io
 import re
+import zlib
 from collections.abc import Iterable
 from functools import partial
 from importlib.util import find_spec, module_from_spec
@@ -20,8 +22,24 @@ from boardcore.support.spreadsheets import heading
 _PLAIN = ("format", "run", "number", "game", "rules", "seed", "length", "error")
 _WHOLE = ("format", "number", "rules", "seed", "length")
 # JSON ends each line, so a line that was cut short never parses.
-_AS_JSON = ("options", "expansions", "bots", "winners", "scores", "breakdown")
+_AS_JSON = (
+    "options",
+    "changed",
+    "expansions",
+    "editions",
+    "bots",
+    "winners",
+    "scores",
+    "breakdown",
+)
 _FIELDS = (*_PLAIN, "moves", *_AS_JSON)
+_SINCE_FORMAT_2 = ("changed", "editions")
+"""A file that began in format 1 keeps its header, and so lacks these columns."""
+
+_LONGEST_CELL = 32_767
+"""Excel cuts a longer one short."""
+_PACKED = "zlib:"
+_MOST_UNPACKED = 2**27
 
 # A long game's moves pass csv's limit on a cell. Each instance of its C module has its own limit,
 # so raising it in a private one leaves the user's as it is.
@@ -48,15 +66,15 @@ class JsonLines:
     headed = False
     newline = b"\n"
 
-    def header(self, plan: Plan) -> bytes:
+    def header(self, plan: Plan, number: int = FORMAT) -> bytes:
         return b""
 
     def read_header(self, line: str) -> None:
         pass
 
-    def opening(self, run: str) -> bytes:
-        """How each row begins, if its run begins with `run`."""
-        return f'{{"format":{FORMAT},"run":"{run}'.encode()
+    def opening(self, number: int, run: str) -> bytes:
+        """How each row of a format begins, if its run begins with `run`."""
+        return f'{{"format":{number},"run":"{run}'.encode()
 
     def encode(self, row: GameRow) -> bytes:
         return msgspec.json.encode(row)
@@ -80,7 +98,7 @@ class Csv:
         self.delimiter = ","
         self.columns: list[str] = []
 
-    def header(self, plan: Plan) -> bytes:
+    def header(self, plan: Plan, number: int = FORMAT) -> bytes:
         game = plan.game
         try:
             state = game.start(0).state
@@ -90,7 +108,8 @@ class Csv:
             lines = []
         names = ["bot", "won", "score", *(f"score_{name}" for name in lines)]
         by_seat = [f"seat{seat}_{name}" for seat in range(game.players) for name in names]
-        return csv_line([*_PLAIN, *by_seat, "moves", *_AS_JSON])
+        last = [name for name in _AS_JSON if number > 1 or name not in _SINCE_FORMAT_2]
+        return csv_line([*_PLAIN, *by_seat, "moves", *last])
 
     def read_header(self, line: str) -> None:
         for self.delimiter in ",;\t":
@@ -106,12 +125,13 @@ class Csv:
             if self.columns.count(name) > 1:
                 raise ValueError(f"remove one column {name}")
 
-    def opening(self, run: str) -> bytes:
-        return f"{FORMAT}{self.delimiter}{run}".encode()
+    def opening(self, number: int, run: str) -> bytes:
+        return f"{number}{self.delimiter}{run}".encode()
 
     def encode(self, row: GameRow) -> bytes:
         cells: dict[str, object] = msgspec.structs.asdict(row)
         cells |= {name: msgspec.json.encode(cells[name]).decode() for name in _AS_JSON}
+        cells["moves"] = _moves_cell(row.moves)
         for seat, bot in enumerate(row.bots):
             cells[f"seat{seat}_bot"] = bot
             if row.error is None:
@@ -128,16 +148,21 @@ class Csv:
         if not any(cells) or (not cells[0].isdigit() and self._columns(cells) == self.columns):
             return None
         found = dict(zip(self.columns, cells, strict=False))
-        check_format(_whole("format", found.get("format", "")))
+        check_format(number := _whole("format", found.get("format", "")))
         if any(cells[len(self.columns) :]):
             raise ValueError("it has more cells than the header")
         fields: dict[str, Any] = {}
         for name in _FIELDS:
+            cell = found.get(name, "").removeprefix("'")
+            if name in _SINCE_FORMAT_2 and not cell:
+                continue
             if name not in found:
                 raise ValueError(f"it has no column {name}")
-            cell = found[name].removeprefix("'")
-            read = _whole if name in _WHOLE else _json if name in _AS_JSON else None
-            fields[name] = read(name, cell) if read else cell
+            if name == "moves" and number > 1:
+                fields[name] = _json(name, _unpacked(cell))
+            else:
+                read = _whole if name in _WHOLE else _json if name in _AS_JSON else None
+                fields[name] = read(name, cell) if read else cell
         return msgspec.convert({**fields, "error": fields["error"] or None}, GameRow)
 
     def _columns(self, cells: list[str]) -> list[str]:
@@ -150,6 +175,28 @@ class Csv:
         except _csv.Error:
             raise ValueError("a quotation mark is not closed, or a cell has a line break") from None
         return [cell.strip() for cell in next(read([line]))]
+
+
+def _moves_cell(moves: object) -> str:
+    """JSON, which is compressed if a spreadsheet could not hold it."""
+    data = msgspec.json.encode(moves)
+    if len(data) <= _LONGEST_CELL:
+        return data.decode()
+    return _PACKED + base64.b64encode(zlib.compress(data, 9)).decode()
+
+
+def _unpacked(cell: str) -> str:
+    if not cell.startswith(_PACKED):
+        return cell
+    try:
+        data = base64.b64decode(cell.removeprefix(_PACKED))
+        unpacker = zlib.decompressobj()
+        text = unpacker.decompress(data, _MOST_UNPACKED).decode()
+        if unpacker.eof:
+            return text
+    except (ValueError, zlib.error):
+        pass
+    raise ValueError("the cell in column moves was changed or cut short")
 
 
 def _whole(column: str, cell: str) -> int:

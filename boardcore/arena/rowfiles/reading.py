@@ -1,14 +1,14 @@
 """Reads a file of rows, as a run left it or as an editor or a spreadsheet saved it again."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
 from boardcore import DataError
 from boardcore.arena.rowfiles.formats import format_of
-from boardcore.arena.rows import GameRow
+from boardcore.arena.rows import FORMAT, GameRow
 from boardcore.support.files import FilePath, _path, reporting
 
 
@@ -66,7 +66,8 @@ class Reader:
         except DataError as error:
             raise DataError(f"{where}: {error}") from None
         except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-            if not ended and begins_alike(line, b"format," if heads else self.form.opening("r")):
+            openings = [self.form.opening(number, "r") for number in range(1, FORMAT + 1)]
+            if not ended and begins_alike(line, [b"format,"] if heads else openings):
                 self.torn = line
                 return None
             what = "the header of a file of rows" if heads else "a game's row"
@@ -76,8 +77,8 @@ class Reader:
         return row
 
 
-def begins_alike(one: bytes, other: bytes) -> bool:
-    return one.startswith(other) or other.startswith(one)
+def begins_alike(line: bytes, openings: Iterable[bytes]) -> bool:
+    return any(line.startswith(each) or each.startswith(line) for each in openings)
 
 
 def _text(line: bytes) -> str:
@@ -93,7 +94,10 @@ def _fault(row: GameRow) -> str:
     seats = len(row.bots)
     if row.number < 0 or row.seed < 0:
         return "its number or its seed is negative"
-    if (moves := len(row.moves.split())) != row.length:
+    if isinstance(row.moves, str) != (row.format == 1):
+        return f"its moves are not written as in format {row.format}"
+    moves = len(row.moves.split() if isinstance(row.moves, str) else row.moves)
+    if moves != row.length:
         return f"it has {moves:,} moves, but its length is {row.length:,}"
     if row.error is None and not (
         len(row.scores) == len(row.breakdown) == seats and set(row.winners) <= set(range(seats))

@@ -3,14 +3,17 @@
 import codecs
 import os
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 from typing import IO
 from weakref import WeakSet
 
 from boardcore import BoardcoreError, DataError
 from boardcore.arena.plan import Plan
 from boardcore.arena.rowfiles.reading import Reader, begins_alike
-from boardcore.arena.rows import GameRow, Sorter, other_rules
+from boardcore.arena.rowfiles.resuming import mismatch
+from boardcore.arena.rows import FORMAT, GameRow, Sorter, other_rules, positions
 from boardcore.support.files import FilePath, _path, replacing, reporting
 
 _locked: WeakSet[IO[bytes]] = WeakSet()
@@ -87,14 +90,24 @@ class Output:
 
     def _resume(self, reader: Reader) -> None:
         """Get ready to append. A file that is not this run's is refused before any change."""
+        plan = self.plan
+        old_run = plan.identity.old_run((name, plan.options[name]) for name in plan.changed)
+        runs = {(FORMAT, plan.run), (1, old_run)}
+        checked: GameRow | None = None
+        finished: GameRow | None = None
         for row, _ in reader:
-            self._check(self._noted(row))
-        if reader.past_header and not begins_alike(reader.torn, self.form.opening(self.plan.run)):
-            raise self._foreign()
+            if checked is None or _setting(row) != _setting(checked):
+                self._check_run(checked := row)
+                runs.add((row.format, row.run))
+            self._check_deal(self._noted(row))
+            finished = finished or (row if row.error is None else None)
+        if reader.past_header and not begins_alike(reader.torn, starmap(self.form.opening, runs)):
+            raise self._foreign("its last line is not one of this run's rows")
+        if finished is not None:
+            self._check_replay(finished)
         if self.last < 0:
-            header = self.form.header(self.plan)
-            if not header.startswith(reader.header.removeprefix(codecs.BOM_UTF8)):
-                raise self._foreign()
+            self._check_header(reader)
+            header = self.form.header(plan)
             self.form.read_header(header.decode().rstrip("\r\n"))
             self.file.truncate(0)
             self._write(header)
@@ -107,29 +120,45 @@ class Output:
             self.file.truncate(reader.end)
             self._write(self.newline)
 
-    def _check(self, row: GameRow) -> None:
-        plan = self.plan
-        if row.game != plan.game.name:
-            raise self._foreign()
-        if rules := other_rules(row, plan.game):
+    def _check_header(self, reader: Reader) -> None:
+        """A file with no row is written afresh, so it must be no more than this run's header."""
+        if reader.form.headed:
+            found = self.path.read_bytes().removeprefix(codecs.BOM_UTF8).rstrip(b"\0\x1a")
+            first, *rest = found.splitlines() or [b""]
+            headers = [self.form.header(self.plan, number).rstrip() for number in (1, FORMAT)]
+            is_torn = found == first and any(each.startswith(first) for each in headers)
+            others = [line for line in rest if line.strip() and line != reader.torn]
+            if others or not (is_torn or first in headers):
+                raise self._foreign("it has other columns, and no row of a game")
+
+    def _check_run(self, row: GameRow) -> None:
+        game = self.plan.game
+        if row.game == game.name and (rules := other_rules(row, game)):
             raise DataError(
                 f"{self.path} cannot be resumed: it was played under other rules: {rules}. "
                 "Name another file"
             )
-        # The digest leaves out options at their defaults, and a default may have changed.
-        if row.run != plan.run or any(plan.options.get(k, v) != v for k, v in row.options.items()):
-            raise self._foreign()
-        seed, bots = plan.deal(row.number)
+        if cause := mismatch(self.plan, row):
+            raise self._foreign(cause)
+
+    def _check_replay(self, row: GameRow) -> None:
+        """An installed game goes by its version, which its author may forget to raise."""
+        try:
+            deque(positions(row, self.plan.game), maxlen=0)
+        except DataError as error:
+            raise self._foreign(str(error)) from None
+
+    def _check_deal(self, row: GameRow) -> None:
+        seed, bots = self.plan.deal(row.number)
         if (row.seed, row.bots) != (seed, tuple(bot.name for bot in bots)):
             raise DataError(
                 f"{self.path} was edited: game {row.number} has another seed or other bots than "
                 "this run gives it. Delete its line, and it is played again"
             )
 
-    def _foreign(self) -> DataError:
+    def _foreign(self, cause: str) -> DataError:
         return DataError(
-            f"{self.path} is not from this run: the game, its options or components, the bots or "
-            "the seed differ. Name another file, or delete that one"
+            f"{self.path} is not from this run: {cause}. Name another file, or delete that one"
         )
 
     def _sorted_lines(self) -> Iterator[bytes]:
@@ -143,3 +172,7 @@ class Output:
                 lines[row.number] = line.removeprefix(codecs.BOM_UTF8)
             yield from (lines.pop(each.number) for each in sorter.sorted([row]))
         yield from (lines[number] for number in sorted(lines))
+
+
+def _setting(row: GameRow) -> tuple[object, ...]:
+    return row.format, row.run, row.game, row.rules, row.options, row.expansions

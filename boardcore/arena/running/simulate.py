@@ -5,15 +5,16 @@ from concurrent.futures import Executor
 from contextlib import closing, nullcontext
 from typing import Any
 
-from boardcore import Game
+from boardcore import BoardcoreError, Game
 from boardcore.arena.plan import Bots, Plan, whole
 from boardcore.arena.rowfiles.reading import read_rows
+from boardcore.arena.rowfiles.resuming import resumed
 from boardcore.arena.rowfiles.writing import Output
 from boardcore.arena.rows import GameRow, Sorter
 from boardcore.arena.running.dispatch import Dispatcher
 from boardcore.arena.running.workers import Staffing
 from boardcore.arena.summary import Summary, Tally
-from boardcore.support.files import FilePath
+from boardcore.support.files import FilePath, _path
 
 
 def simulate(
@@ -38,7 +39,8 @@ def simulate(
     move_timeout: the seconds that a move may take before its game fails. Games are then always
         played in other processes, since only a process can be stopped.
     """
-    tally = Tally(Plan(game, bots, seed))
+    plan = Plan(game, bots, seed)
+    tally = Tally(plan if rows is None else resumed(plan, _path(rows, BoardcoreError)))
     staffing = Staffing.checked(workers, executor, move_timeout)
     run(tally, whole(games, "games", 1), staffing, rows, on_row)
     return tally.summary()

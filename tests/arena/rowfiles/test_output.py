@@ -65,7 +65,18 @@ def test_another_runs_file_is_refused_untouched(script, game, run, path, change)
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("text", [b"my notes", b"a,b\n1,2\n", b'{"a": 1}\n', b"\xff\xfe\n\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        b"my notes",
+        b"a,b\n1,2\n",
+        b'{"a": 1}\n',
+        b"\xff\xfe\n\n",
+        b"format\n",
+        b"format,run\n,\n",
+        b"format,size",
+    ],
+)
 def test_a_strangers_file_is_refused_untouched(game, run, path, text):
     path.write_bytes(text)
     with pytest.raises(bc.DataError, match=path.name):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -9,6 +10,8 @@ import pytest
 
 import boardcore as bc
 from boardcore.arena import read_rows
+from boardcore.arena.plan import Plan
+from boardcore.arena.rowfiles.writing import Output
 
 BOTS = "bazaar.py:Brittle,random"
 
@@ -55,7 +58,7 @@ SPREADSHEETS = {
     "columns moved": table(lambda lines: [line[::-1] for line in lines]),
     "an index": table(lambda lines: [[n or "", *line] for n, line in enumerate(lines)]),
     "decimals": cell("seed", lambda seed: f"{seed}.00"),
-    "no apostrophe": cell("moves", lambda moves: moves.lstrip("'")),
+    "an apostrophe": cell("moves", lambda moves: f"'{moves}"),
 }
 
 
@@ -90,7 +93,9 @@ def test_sorting_keeps_a_users_column(game, run):
     ("resave", "said"),
     [
         (cell("seed", lambda seed: f"{int(seed):.5E}"), "line 2 .* column seed"),
-        (cell("moves", lambda moves: moves[:2]), "line 2: it has 1 moves, but its length is 4"),
+        (cell("moves", lambda _: '["pass"]'), "line 2: it has 1 moves, but its length is 4"),
+        (cell("moves", lambda moves: moves[:20]), "line 2 .* column moves is not JSON"),
+        (cell("moves", lambda _: "zlib:eNqLVipILC5W"), "line 2 .* moves was changed or cut short"),
         (cell("error", lambda _: "two\nlines"), "line 2 .* a cell has a line break"),
         (lambda data: data.replace(b'}]"', b'}]"x'), "line 2 .* quotation mark"),
         (table(lambda lines: [line[:-1] for line in lines]), "no column breakdown"),
@@ -118,16 +123,33 @@ def test_a_rounded_seed_is_not_resumed(game, run):
         run(game, "random", 4, rows=path)
 
 
-def test_a_long_game_fits_in_a_cell(game, run):
-    path = Path("rows.csv")
-    _, (row,) = run(game, "random", 1, rows=path)
-    moves = " ".join(["123"] * 100_000)
-    path.write_bytes(
-        cell("moves", lambda _: moves)(cell("length", lambda _: 100_000)(path.read_bytes()))
-    )
-    assert list(read_rows(path)) == [msgspec.structs.replace(row, moves=moves, length=100_000)]
+def written(game, row, moves):
+    """The row with other moves, and the cell that a file then has for them."""
+    row = msgspec.structs.replace(row, moves=tuple(moves), length=len(moves))
+    with closing(Output("long.csv", Plan(game, "random", 0))) as file:
+        file.add([row])
+    assert list(read_rows("long.csv")) == [row]
+    header, line = Path("long.csv").read_text("utf-8").splitlines()
+    return line.split(",", header.split(",").index("moves"))[-1].partition(',"{')[0]
+
+
+def test_a_long_game_fits_in_a_spreadsheets_cell(game, run):
+    _, (row,) = run(game, "random", 1)
+    rng = bc.Rng(1)
+    moves = [f"place piece-{rng.choice(range(40))} at {rng.choice(range(50))}" for _ in range(6500)]
+    assert len(written(game, row, moves)) <= 32_767
+
+
+def test_the_longest_game_reads_back(game, run):
+    _, (row,) = run(game, "random", 1)
+    cell = written(game, row, [f"take {n * n}" for n in range(100_000)])
     with pytest.raises(csv.Error, match="field limit"):  # the user's own limit stands
-        next(csv.reader([moves]))
+        next(csv.reader([cell]))
+
+
+def test_any_text_of_an_action_stays_whole_and_is_no_formula(game, run):
+    _, (row,) = run(game, "random", 1)
+    assert written(game, row, ["=1+1", 'say "a;b", c', "猫 \\"]).startswith('"[')
 
 
 def test_a_row_torn_at_any_byte_is_left_out(game, run):

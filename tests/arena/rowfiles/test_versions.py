@@ -31,7 +31,7 @@ def test_rows_and_reports_carry_their_versions(release, run, path):
     game = release(version=3, expansion=2)
     run(game, "random", 1, rows=path)
     (row,) = read_rows(path)
-    assert (row.format, row.rules, row.expansions) == (1, 3, {"extra": 2})
+    assert (row.format, row.rules, row.expansions) == (2, 3, {"extra": 2})
     report = json.loads(balance(game, "random", 1, workers=1).to_json())
     (variant,) = report["variants"]
     assert (report["format"], variant["rules"], variant["expansions"]) == (1, 3, {"extra": 2})
@@ -70,9 +70,9 @@ def test_replay_names_the_wrong_game(game, run):
 
 @pytest.mark.parametrize("end", ["\n", ""])
 def test_a_newer_format_is_named_whatever_else_it_holds(game, run, path, end):
-    text = ("shape,format\nnew,2" if path.suffix == ".csv" else '{"format":2,"run":[]}') + end
+    text = ("shape,format\nnew,3" if path.suffix == ".csv" else '{"format":3,"run":[]}') + end
     path.write_text(text)
-    said = "format 2, from a newer boardcore; this one reads up to format 1"
+    said = "format 3, from a newer boardcore; this one reads up to format 2"
     with pytest.raises(bc.DataError, match=said):
         list(read_rows(path))
     with pytest.raises(bc.DataError, match=said):
@@ -97,7 +97,62 @@ def test_a_new_option_does_not_stop_a_run(release, run, path):
         run(taxed, "bazaar.py:Whimsical", 6, rows=path)
 
 
-def test_a_changed_default_does(game, release, run, path):
+def test_a_run_keeps_the_default_that_it_began_with(game, release, run, path):
+    expected = run(release(), "random", 6)
     run(release(), "random", 2, rows=path)
-    with pytest.raises(bc.DataError, match="not from this run"):
-        run(release(options=type(game.options)(rounds=3)), "random", 4, rows=path)
+    later = release(options=type(game.options)(rounds=3))
+    for games in (4, 6):
+        with pytest.warns(UserWarning, match="resumes as it began, with rounds=2"):
+            found = run(later, "random", games, rows=path)
+    assert found == expected
+    assert replay(found[1][0], later).result.scores == found[1][0].scores
+
+
+@pytest.mark.parametrize(("before", "after"), [({}, {"rounds": 3}), ({"rounds": 3}, {})])
+def test_an_option_that_the_user_chose_is_never_replaced(release, run, path, before, after):
+    run(release(chosen=before), "random", 2, rows=path)
+    said = f"began with rounds={before.get('rounds', 2)}, not rounds={after.get('rounds', 2)}"
+    with pytest.raises(bc.DataError, match=said):
+        run(release(chosen=after), "random", 4, rows=path)
+
+
+def test_a_run_keeps_the_edition_that_it_began_with(game, release, run, path):
+    old = game.tables["wares"]
+    cheaper = [{**row, "worth": 1} for row in old.path]
+
+    def later(*superseded):
+        table = bc.ComponentTable(
+            cheaper, old.columns, optional=old.optional, key=old.key, superseded=superseded
+        )
+        return release(tables={"wares": table})
+
+    expected = run(release(), "random", 4)
+    run(release(), "random", 2, rows=path)
+    with pytest.raises(bc.DataError, match="began with other rows in the table wares"):
+        run(later(), "random", 4, rows=path)
+    with pytest.raises(bc.DataError, match="the table wares differs"):
+        replay(expected[1][0], later())
+    with pytest.warns(UserWarning, match="an earlier edition of the table wares"):
+        assert run(later(old.path), "random", 4, rows=path) == expected
+    assert replay(expected[1][0], later(old.path)).result.scores == expected[1][0].scores
+
+
+def test_a_reports_variants_all_keep_the_defaults_of_the_first(game, release):
+    def report(start, **changes):
+        variants = {"even": release(**changes), "ahead": release(chosen=start, **changes)}
+        return balance(variants, "random", 4, workers=1, rows="kept")
+
+    report({"head_start": 1})
+    with pytest.warns(UserWarning, match="with rounds=2"):
+        later = report({"head_start": 2}, options=type(game.options)(rounds=3))
+    assert [variant.options["rounds"] for variant in later.variants] == [2, 2]
+    assert len(list(Path("kept").iterdir())) == 3
+
+
+def test_a_report_never_takes_an_old_default_for_an_option_that_it_compares(game, release):
+    balance(release(), "random", 4, workers=1, rows="kept")
+    options = type(game.options)(rounds=3)
+    variants = {"3": release(options=options), "2": release(chosen={"rounds": 2}, options=options)}
+    report = balance(variants, "random", 4, workers=1, rows="kept")
+    assert [variant.options["rounds"] for variant in report.variants] == [3, 2]
+    assert len(list(Path("kept").iterdir())) == 2

@@ -63,8 +63,9 @@ def test_replay_refuses_other_rules(script, game, run):
     for options in ({"head_start": 5}, {"rounds": 1}, {"rounds": 3}):
         with pytest.raises(bc.DataError, match="other rules"):
             replay(row, bc.load(script, 2, **options))
-    with pytest.raises(bc.DataError, match="other rules"):
-        replay(msgspec.structs.replace(row, moves="one two"), game)
+    for moves in ("one two", ("one", "two"), row.moves * 2):
+        with pytest.raises(bc.DataError, match="other rules"):
+            replay(msgspec.structs.replace(row, moves=moves), game)
 
 
 def test_a_bots_generator_is_not_the_deals_nor_its_rivals(game, run):
