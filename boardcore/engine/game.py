@@ -233,7 +233,7 @@ class Game(Generic[S]):
         self._check_class()
         self.players = self._checked_players(players)
         self.expansions = find_expansions(type(self), expansions)
-        self._given = frozenset(options)
+        self._given_keywords = frozenset(options)
         self._custom = {
             name: table._read(given, name)
             for name, table in self.tables.items()
@@ -247,7 +247,7 @@ class Game(Generic[S]):
             eager.check_methods(self, _EAGER, type(self).__name__)
             before = {*vars(self)}
             self.prepare()
-            self._prepared = [name for name in vars(self) if name not in before]
+            self._prepared_names = [name for name in vars(self) if name not in before]
             self._check_rule_groups()
             self._engine = self._build()
         except (LoadError, DataError):

@@ -67,7 +67,7 @@ def given_options(game: "Game[Any]") -> set[str]:
     """The options and tables that the caller named, under the names that JSON has for them."""
     options = game.options
     renamed = dict(zip(options.__struct_fields__, options.__struct_encode_fields__, strict=True))
-    return {renamed.get(name, name) for name in game._given}
+    return {renamed.get(name, name) for name in game._given_keywords}
 
 
 def editions(game: "Game[Any]") -> dict[str, str]:
@@ -90,7 +90,7 @@ def prepared_values(game: "Game[Any]") -> dict[str, Any]:
     """What the user's own `prepare` made, which may rest on globals and files of any kind."""
     if not is_own(type(game).__module__):
         return {}
-    return {name: vars(game)[name] for name in game._prepared if name in vars(game)}
+    return {name: vars(game)[name] for name in game._prepared_names if name in vars(game)}
 
 
 def welcome(cls: type) -> None:
@@ -103,10 +103,10 @@ def welcome(cls: type) -> None:
 
 def reduced(game: "Game[Any]") -> tuple[Any, ...]:
     """For a plain pickle, which names the class. Many matches then share one loaded game."""
-    if "_pickled" not in vars(game):
-        vars(game)["_pickled"] = pickle.dumps(_recipe(game))
+    if "_pickled_recipe" not in vars(game):
+        vars(game)["_pickled_recipe"] = pickle.dumps(_recipe(game))
     source = script_of(type(game)) or type(game)
-    return _unpickled, (source, _expansions(game), vars(game)["_pickled"])
+    return _unpickled, (source, _expansions(game), vars(game)["_pickled_recipe"])
 
 
 def reduced_for(game: "Game[Any]", sender: "Sender", base: type) -> tuple[Any, ...]:
@@ -121,7 +121,9 @@ def reduced_for(game: "Game[Any]", sender: "Sender", base: type) -> tuple[Any, .
 
 
 def _recipe(game: "Game[Any]") -> Recipe:
-    return Recipe(game.players, game._settings(), game._given, game._base_rows, game._all_rows)
+    return Recipe(
+        game.players, game._settings(), game._given_keywords, game._base_rows, game._all_rows
+    )
 
 
 def _expansions(game: "Game[Any]") -> list[str | Expansion]:
@@ -149,7 +151,7 @@ def _loaded(
 ) -> "Game[Any]":
     def prepare() -> None:
         del game.prepare
-        game._given = recipe.given
+        game._given_keywords = recipe.given
         game._base_rows.update(recipe.base_rows)
         game._all_rows.update(recipe.all_rows)
         game.prepare()

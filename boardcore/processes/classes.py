@@ -56,7 +56,7 @@ def reduce_class(cls: Any) -> tuple[Any, ...]:
 
 def reduce_struct(value: Any) -> tuple[Any, ...] | None:
     """msgspec's own pickle would run `__post_init__` again, perhaps before the class is whole."""
-    cls = type(value)
+    cls: Any = type(value)
     if cls.__reduce__ is not msgspec.Struct.__reduce__ or not hasattr(cls, "__post_init__"):
         return None
     return _quietly, (cls, (), msgspec.structs.asdict(value)), getattr(value, "__dict__", None)
@@ -81,11 +81,12 @@ def _members(cls: Any) -> dict[str, Any]:
     mixed_in = [base for base in cls.__mro__ if not isinstance(base, EnumType)]
     kind = next(base for base in mixed_in if inspect.isbuiltin(vars(base).get("__new__")))
     arguments = getattr(kind, "__getnewargs__", lambda _: ())
-    members = {name: (each.value, kind, arguments(each)) for name, each in cls.__members__.items()}
+    members = {name: [each.value, kind, arguments(each)] for name, each in cls.__members__.items()}
     return {"__new__": _new_member, "__init__": _init_member, **members} if members else {}
 
 
-def _new_member(cls: Any, value: object, kind: Any, arguments: tuple[Any, ...]) -> Any:
+def _new_member(cls: Any, given: Any) -> Any:
+    value, kind, arguments = given[0] if issubclass(cls, tuple) else given  # enum wraps it again
     member = kind.__new__(cls, *arguments)
     member._value_ = value  # as the enum module's manual says to
     return member

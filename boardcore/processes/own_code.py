@@ -73,9 +73,13 @@ class Binding(NamedTuple):
 
 
 class OwnCode:
-    """Follows values to the own functions and classes in them, and those to all that they name."""
+    """Follows values to the own functions and classes in them, and those to all that they name.
 
-    def __init__(self) -> None:
+    late_imports: also follow an import inside a function, if that module has been imported by now.
+    """
+
+    def __init__(self, *, late_imports: bool = False) -> None:
+        self._late_imports = late_imports
         self._seen: dict[tuple[int, str], object] = {}
         self._waiting: deque[tuple[Any, str, Any]] = deque()
         self._under_way: set[int] = set()
@@ -115,7 +119,14 @@ class OwnCode:
                     parts.append(sha256(file.read_bytes()).hexdigest())
         return _hashed(parts)
 
-    def follow(self, owner: Any, names: Iterable[str], attributes: Collection[str] = ()) -> None:
+    def note_installed(self, cls: type) -> None:
+        """Count the file of a class from another package, as it may be edited and reinstalled."""
+        module = sys.modules.get(cls.__module__)
+        is_library = not is_own(cls.__module__) and _package(cls.__module__) not in _shipped()
+        if is_library and (file := getattr(module, "__file__", None)):
+            self._files.add(Path(file))
+
+    def _follow(self, owner: Any, names: Iterable[str], attributes: Collection[str] = ()) -> None:
         """Note some names of a module or a class, and `attributes` of own modules among them."""
         for name in [name for name in names if name in vars(owner)]:
             value = vars(owner)[name]
@@ -126,17 +137,10 @@ class OwnCode:
                 key = id(value), " ".join(attributes)
                 if is_own(value.__name__) and key not in self._seen:
                     self._seen[key] = value
-                    self.follow(value, attributes, attributes)
+                    self._follow(value, attributes, attributes)
             elif (id(owner), name) not in self._seen:
                 self._seen[id(owner), name] = owner
                 self._waiting.append((owner, name, value))
-
-    def note_installed(self, cls: type) -> None:
-        """Count the file of a class from another package, as it may be edited and reinstalled."""
-        module = sys.modules.get(cls.__module__)
-        is_library = not is_own(cls.__module__) and _package(cls.__module__) not in _shipped()
-        if is_library and (file := getattr(module, "__file__", None)):
-            self._files.add(Path(file))
 
     def _parts(self, value: Any) -> Iterable[str]:
         kind, digest = type(value), self.digest
@@ -183,31 +187,40 @@ class OwnCode:
         return [] if " at 0x" in text else [text]
 
     def _function(self, function: FunctionType) -> Iterator[str]:
-        home = function.__globals__.get("__name__", "")
-        if is_own(home):
-            module = sys.modules.get(home)
-            # A file's text, unlike its compiled code, is the same under every version of Python.
-            yield self.digest(script.source if (script := script_in(module)) else function.__code__)
-            yield self.digest([function.__defaults__, function.__kwdefaults__])
-            uses = _uses(function.__code__)
-            # A function that was copied from another process has globals of its own.
-            at_home = module is not None and vars(module) is function.__globals__
-            owner = module if at_home else _Globals(function.__globals__)
-            self.follow(owner, uses.globals, uses.names)
-            for name in uses.imports:
-                self._files.update(_importable(_package(name), function.__globals__))
         yield function.__qualname__
         if hasattr(function, "__wrapped__"):
             yield self.digest([function.__wrapped__, getattr(function, "registry", None)])
+        home = function.__globals__.get("__name__", "")
+        if is_own(home):
+            # A file's text, unlike its compiled code, is the same under every version of Python.
+            script = script_in(sys.modules.get(home))
+            yield self.digest(script.source if script else function.__code__)
+            yield self.digest([function.__defaults__, function.__kwdefaults__])
+            self._follow_uses(function, sys.modules.get(home))
         if is_own(home) or _package(home) in _shipped():
-            for cell in function.__closure__ or ():
-                with suppress(ValueError):  # it is still empty
-                    yield self.digest(cell.cell_contents)
+            yield self.digest(_enclosed(function))
+
+    def _follow_uses(self, function: FunctionType, home: ModuleType | None) -> None:
+        scope, uses = function.__globals__, _uses(function.__code__)
+        # A function that was copied from another process has globals of its own.
+        owner = home if home is not None and vars(home) is scope else _Globals(scope)
+        self._follow(owner, [function.__qualname__, *uses.globals], uses.names)
+        others = _enclosed(function)
+        for name in uses.imports:
+            self._files.update(_importable(_package(name), scope))
+            if self._late_imports:
+                relative = f"{scope.get('__package__')}.{name}".rstrip(".")
+                others += sys.modules.get(name), sys.modules.get(relative)
+        for module in others:
+            if isinstance(module, ModuleType) and is_own(module.__name__):
+                self._follow(module, uses.names, uses.names)
 
     def _class(self, cls: type) -> Iterator[str]:
         yield cls.__qualname__
         if is_own(cls.__module__):
-            self.follow(cls, vars(cls))
+            self._follow(cls, vars(cls))
+            if home := sys.modules.get(cls.__module__):
+                self._follow(home, [cls.__qualname__])
             yield self.digest(cls.__bases__)
             yield self.digest(inspect.get_annotations(cls))
             yield self.digest(getattr(cls, "__struct_defaults__", ()))
@@ -224,6 +237,14 @@ def attributes_of(value: object) -> dict[str, Any]:
     return found | getattr(value, "__dict__", {})
 
 
+def _enclosed(function: FunctionType) -> list[Any]:
+    found = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # it is still empty
+            found.append(cell.cell_contents)
+    return found
+
+
 class _Uses(NamedTuple):
     globals: list[str]
     imports: list[str]
@@ -234,7 +255,7 @@ class _Uses(NamedTuple):
 def _uses(code: CodeType) -> _Uses:
     found = _Uses([], [], list(code.co_names))
     for step in dis.get_instructions(code):
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME", "STORE_GLOBAL"):
             found.globals.append(step.argval)
         elif step.opname == "IMPORT_NAME":
             found.imports.append(step.argval)

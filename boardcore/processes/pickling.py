@@ -5,10 +5,11 @@ import from the user's own modules is checked, and given the present values of i
 """
 
 import dataclasses
+import inspect
 import io
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable
 from functools import cache, cached_property, lru_cache, partial, singledispatch
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
@@ -21,15 +22,19 @@ import cloudpickle
 import msgspec
 
 from boardcore.processes.classes import has_address, is_found, reduce_class, reduce_struct
-from boardcore.processes.own_code import Binding, OwnCode, is_own, script_in
+from boardcore.processes.own_code import OwnCode, is_own, script_in
 from boardcore.processes.payload import Unsendable
 
-_CACHED = type(cache(int))
+_CACHED: Any = type(cache(int))
 _DISPATCHING = cast(Any, singledispatch(int)).__code__
 _HEAP_TYPE = 1 << 9
 _usual_reducer = cloudpickle.Pickler.reducer_override
 
 _Reduced = tuple[Any, ...] | None
+_Address = tuple[Any, str]
+"""A module's name or its `Script`, and a qualified name in it, which is empty for the module."""
+_Sent = tuple[_Address, str, str, bytes | None]
+"""An owner, a name, a digest, and a copy to adopt if that differs. A definition has no copy."""
 
 
 def by_value(value: object) -> bytes:
@@ -66,7 +71,7 @@ class Sender:
         self.named: dict[str, Any] = {}
         """What was copied from the main script, by name."""
         self.with_values = with_values
-        self.own = OwnCode()
+        self.own = OwnCode(late_imports=True)
         self.own.whole_digest(initializer)
 
     def pickled(self, value: object) -> bytes:
@@ -85,11 +90,14 @@ class Sender:
         kind = type(value)
         if hasattr(kind, "_reduce_for"):
             return cast(_Reduced, value._reduce_for(self))
-        if kind is ModuleType:
-            return self._imported(value, value) if self._is_imported(value) else None
+        if kind is ModuleType and script_in(value):
+            return _found, self._address(value)
         if issubclass(kind, type | FunctionType) or kind is _CACHED:
-            if is_found(value) and self._is_imported(module := sys.modules[value.__module__]):
-                return self._imported(module, value)
+            # The pickler then meets the value again, and by that time nothing is left to send.
+            if self.with_values and is_own(value.__module__ or "") and (sent := self._sent(value)):
+                return _second, (_Call(_adopt, sent, self.only_in_workers), value)
+            if address := self._address(value):
+                return _found, address
             if self.copies and not has_address(value):
                 return self._copied(value)
         elif issubclass(kind, msgspec.Struct) and not has_address(kind):
@@ -102,51 +110,40 @@ class Sender:
             return getattr, (dataclasses, "MISSING")
         return None
 
-    def _is_imported(self, module: ModuleType) -> bool:
-        """Whether it is one of the user's own that the other process imports for itself."""
+    def _address(self, value: Any) -> _Address | None:
+        """Where the other process finds one of the user's own modules, classes or functions."""
+        if isinstance(value, ModuleType):
+            module, path = value, ""
+        elif isinstance(value, type | FunctionType | _CACHED) and is_found(value):
+            module, path = sys.modules[value.__module__], value.__qualname__
+        else:
+            return None
         if module is sys.modules["__main__"]:
-            return self.imports_main
-        return sys.modules.get(module.__name__) is module and is_own(module.__name__)
+            return ("__main__", path) if self.imports_main else None
+        return (script_in(module) or module.__name__, path) if is_own(module.__name__) else None
 
-    def _imported(self, module: ModuleType, value: Any) -> _Reduced:
-        name = "__main__" if module is sys.modules["__main__"] else module.__name__
-        path = "" if value is module else value.__qualname__
-        address = script_in(module) or name, path
-        if not self.with_values:
-            return _found, address
-        if value is module:
-            self.own.follow(module, vars(module))
-        else:
-            self.own.digest(value)
-        sent = [each for binding in self.own.bindings() for each in self._sent(binding)]
-        return _found, address, (self.only_in_workers, sent), None, None, _adopt
-
-    def _sent(self, binding: Binding) -> Iterator[tuple[Any, str, str, bytes | None]]:
-        """With a copy of a value, to adopt; or with none for a definition, which must be equal."""
-        owner, name, value, digest = binding
-        if isinstance(owner, type) and is_found(owner):
-            module = sys.modules[owner.__module__]
-        elif isinstance(owner, ModuleType):
-            module = owner
-        else:
-            return
-        if not self._is_imported(module):
-            return
-        inner = getattr(value, "__func__", value) if isinstance(owner, type) else value
-        defined = isinstance(inner, type | FunctionType | _CACHED)  # type: ignore[misc,arg-type]
-        if defined and inner.__module__ == module.__name__ and inner.__name__ == name:
+    def _sent(self, value: Any) -> list[_Sent]:
+        """What a class or a function leads to in modules that the other process imports itself."""
+        self.own.digest(value)
+        sent: list[_Sent] = []
+        for owner, name, bound, digest in self.own.bindings():
+            if (address := self._address(owner)) is None:
+                continue
+            module = sys.modules[owner.__module__] if isinstance(owner, type) else owner
+            if (outline := _outline(bound, module, name)) is None:
+                if (copy := self.copy_of(bound)) is not None:
+                    sent.append((address, name, digest, copy))
             # Another loader, such as pytest's, compiles other code from the same text.
-            if isinstance(module.__loader__, SourceFileLoader):
-                yield owner, name, digest, None
-        elif (copy := self.copy_of(value)) is not None:
-            yield owner, name, digest, copy
+            elif isinstance(module.__loader__, SourceFileLoader):
+                sent.append((address, name, outline, None))
+        return sent
 
     def _copied(self, value: Any) -> _Reduced:
         if value.__module__ == "__main__" and is_found(value):
             self.named[value.__qualname__] = value
         if type(value) is _CACHED:
             return call, (_Call(partial(lru_cache, **value.cache_parameters())), value.__wrapped__)
-        if type(value) is FunctionType and value.__code__ is _DISPATCHING:
+        if getattr(value, "__code__", None) is _DISPATCHING:
             cases = dict(value.registry)
             return singledispatch, (value.__wrapped__,), cases, None, None, _register
         if isinstance(value, type) and value.__flags__ & _HEAP_TYPE:
@@ -174,10 +171,10 @@ def teach_cloudpickle() -> None:
 
 def _foreign_reducer(pickler: Any, value: Any) -> Any:
     sender = vars(pickler).get("boardcore_sender")
-    cls = value if isinstance(value, type) else type(value)
+    cls = value if issubclass(type(value), type) else type(value)
     travels = hasattr(cls, "_reduce_for")
     if travels or issubclass(cls, msgspec.Struct):
-        copied = not has_address(cls)
+        copied = is_own(cls.__module__) and not has_address(cls)
         if sender is None and (travels or copied):
             sender = pickler.boardcore_sender = Sender()
             # Such a pickle may also be a result or a checkpoint, which must change no globals.
@@ -192,19 +189,53 @@ def _found(source: Any, path: str) -> Any:
     return attrgetter(path)(module) if path else module
 
 
-def _adopt(_: object, state: tuple[bool, list[tuple[Any, str, str, bytes | None]]]) -> None:
-    only_in_workers, sent = state
+def _second(_: object, value: Any) -> Any:
+    return value
+
+
+def _outline(value: Any, module: ModuleType, name: str) -> str | None:
+    """A digest of what a `def` or a `class` of this module and name says; None for other values."""
+    if isinstance(value, type):
+        written = [list(inspect.get_annotations(value)), getattr(value, "__struct_defaults__", ())]
+    elif type(value) in (FunctionType, _CACHED, classmethod, staticmethod):
+        value = inspect.unwrap(value)
+        if type(value) is not FunctionType:
+            return None
+        defaults = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+        # A default that can change, such as a dict, may be a cache.
+        written = [value.__code__, [each for each in defaults if isinstance(each, Hashable)]]
+    else:
+        return None
+    is_home = (value.__module__, value.__name__) == (module.__name__, name)
+    return OwnCode().digest(written) if is_home else None
+
+
+def _adopt(sent: list[_Sent], only_in_workers: bool) -> None:
     if only_in_workers and current_process().name == "MainProcess":
         return
-    for owner, name, digest, copy in sent:
-        if name in vars(owner) and OwnCode().digest(vars(owner)[name]) == digest:
-            continue
-        if copy is None:
+    for address, name, digest, copy in sent:
+        owner = _found(*address)
+        here = vars(owner).get(name, ...)
+        if copy is not None:
+            if OwnCode().digest(here) != digest:
+                setattr(owner, name, value := pickle.loads(copy))
+                if address == ("__main__", ""):
+                    _script_globals(owner)[name] = value
+        elif _outline(here, _found(address[0], ""), name) != digest:
             raise Unsendable(
                 f"a worker imported other code for {owner.__name__}.{name} than the caller has. "
                 "If its file was edited since the import, start Python again"
             )
-        setattr(owner, name, pickle.loads(copy))
+
+
+def _script_globals(main: ModuleType) -> dict[str, Any]:
+    """`multiprocessing` runs the script apart, and gives the main module only a copy of these."""
+    classes = [each for each in vars(main).values() if isinstance(each, type)]
+    for holder in (main, *classes):
+        for each in vars(holder).values():
+            if isinstance(each, FunctionType) and each.__globals__.get("__name__") == main.__name__:
+                return each.__globals__
+    return vars(main)
 
 
 def _register(function: Any, cases: dict[type, Any]) -> None:

@@ -87,3 +87,45 @@ def test_an_old_report_keeps_every_field():
     assert report.format == 1
     assert holds(json.loads(report.to_json()), json.loads(data))
     assert "head_start=1 against head_start=0" in report.to_html()
+
+
+def with_default(monkeypatch, name, **defaults):
+    """The installed game, as a release with other defaults would have it."""
+    cls = type(bc.load(name))
+    monkeypatch.setattr(cls, "options", msgspec.structs.replace(cls.options, **defaults))
+    return cls
+
+
+@pytest.mark.parametrize("name", ["format1-isle_of_cats.jsonl", "format1-isle_of_cats.csv"])
+def test_an_old_run_keeps_its_default_unless_another_is_asked_for(name, tmp_path, monkeypatch):
+    isle = with_default(monkeypatch, "isle_of_cats", anytime_windows="always")
+    copy, loading = Path(shutil.copy(HERE / name, tmp_path)), RUNS[name][0]
+    asked = isle(**loading, anytime_windows="always")
+    with pytest.raises(bc.DataError, match='began with anytime_windows="phases", not'):
+        arena.simulate(asked, "random", 3, seed=1, workers=1, rows=copy)
+    for games in (3, 4):
+        with pytest.warns(UserWarning, match='as it began, with anytime_windows="phases"'):
+            arena.simulate(isle(**loading), "random", games, seed=1, workers=1, rows=copy)
+    rows = list(arena.read_rows(copy))
+    assert [row.format for row in rows] == [1, 1, 2, 2]
+    assert {row.options["anytime_windows"] for row in rows} == {"phases"}
+    assert all(arena.replay(row, isle(**loading)).over for row in rows)
+    assert copy.read_bytes().startswith((HERE / name).read_bytes())
+
+
+def test_an_old_run_needs_the_options_that_it_was_given(tmp_path):
+    copy = shutil.copy(HERE / "format1-wild_serengeti.jsonl", tmp_path)
+    with pytest.raises(bc.DataError, match="began with specialists=true, not specialists=false"):
+        arena.simulate(bc.load("wild_serengeti", 2), "random", 3, seed=1, workers=1, rows=copy)
+
+
+def test_a_report_resumes_from_an_old_folder(tmp_path, monkeypatch):
+    old = HERE / "format1-isle_of_cats.jsonl"
+    rows, seen = list(arena.read_rows(old)), []
+    copy = Path(shutil.copy(old, tmp_path / f"isle_of_cats-{rows[0].run}.jsonl"))
+    game = with_default(monkeypatch, "isle_of_cats", anytime_windows="always")(2)
+    with pytest.warns(UserWarning, match="as it began"):
+        arena.balance(game, "random", 3, seed=1, workers=1, rows=tmp_path, on_row=seen.append)
+    assert seen[:2] == rows
+    assert list(tmp_path.iterdir()) == [copy]
+    assert list(arena.read_rows(copy)) == seen

@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, ClassVar, Generic, NamedTuple, Protocol, TypedDict, TypeVar
 
+import cloudpickle
 import msgspec
 
 import boardcore as bc
@@ -41,6 +42,22 @@ class Suit(enum.Enum):
 class Mood(enum.IntFlag):
     CALM = enum.auto()
     BOLD = enum.auto()
+
+
+class Loose(enum.Flag, boundary=enum.KEEP):
+    ONE = 1
+
+
+class Word(enum.StrEnum):
+    YES = enum.auto()
+
+    @classmethod
+    def _missing_(cls, value):
+        return cls.YES
+
+
+class Corner(tuple, enum.Enum):
+    TOP = 0, 1
 
 
 class Rank(int, enum.Enum):
@@ -185,6 +202,7 @@ class Picky(Base, Chooser, kind="picky"):
         assert dataclasses.asdict(self.weights) == {"pair": (5, 3), "extra": [1]}
         assert msgspec.json.decode(b'{"innerValue":1}', type=Box[int]) < Box(2)
         assert Suit.CRIMSON is Suit(1) and int(Mood.CALM | Mood.BOLD) == Notes(seen=3)["seen"]
+        assert (Loose(3).value, Word("aye"), Corner.TOP) == (3, "yes", (0, 1))
         assert MODEL.points == Player(1).points == 2
         assert size(Rank("ace")) + size("ab") == 16
         action = super().choose(turn)
@@ -199,7 +217,17 @@ def played(**keywords):
     return rows
 
 
+def first_scores(cls):
+    return arena.play(bc.load(cls, expansions=game.expansions, top=4), Picky, 1).result.scores
+
+
 def played_in(place):
+    if place == "cloudpickle":  # as vector environments send a function
+        sent = cloudpickle.dumps((game, lambda: first_scores(Tiny)))
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            script = "__import__('pickle').loads(sent)[1]()"
+            assert pool.submit(eval, script, {"sent": sent}).result() == first_scores(Tiny)
+        return played(workers=1)
     if place == "threads":
         with ThreadPoolExecutor(2) as threads:
             return played(executor=threads)

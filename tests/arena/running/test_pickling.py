@@ -52,7 +52,7 @@ def python(*arguments):
     ids=["script", "notebook"],
 )
 def test_what_the_caller_defines_plays_the_same_everywhere(script, source):
-    places = [*multiprocessing.get_all_start_methods(), "threads", "pool"]
+    places = [*multiprocessing.get_all_start_methods(), "threads", "pool", "cloudpickle"]
     done = python(*source, *places)
     assert (done.stdout.split(), done.stderr) == (places, "")
 
