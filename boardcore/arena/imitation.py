@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardcore import BoardcoreError, DataError, Game, Match
 from boardcore.arena.rowfiles.reading import read_rows
-from boardcore.arena.rows import GameRow, positions, replay
+from boardcore.arena.rows import GameRow, game_of, positions, replay
 from boardcore.engine.encoder.words import FULL, checked_observation
 from boardcore.extras import require
 from boardcore.support.files import FilePath
@@ -63,7 +63,7 @@ def decisions(
     if game is not None and not isinstance(game, Game):
         raise BoardcoreError(f"{quoted(game)} is not a loaded game: call boardcore.load first")
     kept = _finished(rows, bot)
-    game = game or replay(next(iter(kept.values()))).game
+    game = game_of(next(iter(kept.values())), game)
     encoder, ids = shared_encoder(game, words), shared_masks(game)
 
     # Counted first, so that the arrays are made once, and too many are refused early.

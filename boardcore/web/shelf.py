@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import boardcore as bc
 from boardcore.bots import BotSpec, bot_names
 from boardcore.engine.components.options import check_keywords
-from boardcore.engine.game import reloaded
 from boardcore.engine.loading import GameSource, described, find_game
 from boardcore.engine.plugins.registry import registry
 from boardcore.engine.plugins.scripts import script_of
 from boardcore.engine.saves import document
+from boardcore.engine.reloading import reloaded
 from boardcore.support.messages import one_of, quoted
 
 _TUNED = re.compile(r"(\w+):\w+=[0-9.]{1,9}(,\w+=[0-9.]{1,9}){0,9}")

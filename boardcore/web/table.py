@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.arena.running.pickling import by_value
 from boardcore.engine.inspection import event_count, is_window
 from boardcore.interaction.undo import taken_back
+from boardcore.processes.pickling import by_value
 from boardcore.web import jobs
 from boardcore.web.branches import Reopening, after_edit, position_digest
 from boardcore.web.guards import Refusal

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
-from boardcore.arena.running.pickling import by_value
 from boardcore.bots import BotSpec
+from boardcore.processes.pickling import by_value
 
 NOTEBOOK = Path(__file__).with_name("notebook.py")
 SCRIPT = """
@@ -52,7 +52,7 @@ def python(*arguments):
     ids=["script", "notebook"],
 )
 def test_what_the_caller_defines_plays_the_same_everywhere(script, source):
-    places = [*multiprocessing.get_all_start_methods(), "threads", "pool"]
+    places = [*multiprocessing.get_all_start_methods(), "threads", "pool", "cloudpickle"]
     done = python(*source, *places)
     assert (done.stdout.split(), done.stderr) == (places, "")
 
