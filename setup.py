@@ -12,9 +12,6 @@ FLAGS = ["/O2"] if sys.platform == "win32" else ["-O2", "-g0"]
 if sys.platform == "linux":
     FLAGS.append("-fno-plt")  # the engine is mostly calls into the interpreter
 
-# From Python 3.14, only a heap type shows its annotations, by which msgspec reads our sets.
-HEAP_TYPES = [("CYTHON_USE_TYPE_SPECS", "1")] if sys.version_info >= (3, 14) else []
-
 # This form of signature is the one that help() and inspect understand.
 DIRECTIVES = {"language_level": 3, "embedsignature": True, "embedsignature.format": "clinic"}
 # Without this, a None in place of a compiled object is a crash.
@@ -29,7 +26,6 @@ extensions = [
         include_dirs=[GRID.as_posix()],
         depends=[header.as_posix() for header in GRID.glob("*.h")],
         extra_compile_args=FLAGS,
-        define_macros=HEAP_TYPES if source.stem in ("_cells", "_graph") else [],
     )
     for source in sorted(Path("boardcore").rglob("*.pyx"))
 ]

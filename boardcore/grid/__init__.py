@@ -2,11 +2,11 @@
 
 try:
     from ._cells import CellSet, CentredGrid, CentredSet, Grid, HexGrid, HexSet
+    from ._input import WorkLimitExceeded
     from ._patterns import Found, Pattern, Patterns
     from ._placements import Placement, Placements
     from ._shapes import Polyhex, Polyomino, fitting
     from .boards.maps import CellMap, read_cells
-    from .covers._search import WorkLimitExceeded
     from .covers._tilings import Tilings, tilings
     from .networks._graph import EdgeSet, Graph, PlaceSet
     from .networks._lattice import Lattice

@@ -1,27 +1,4 @@
-# Checks of arguments, the shared (x, y) tuples, and inherited methods. Part of _cells.pyx.
-
-cdef extern from "Python.h":
-    ctypedef struct PyMethodDef:
-        const char* ml_name
-    ctypedef struct Class "PyTypeObject":
-        Class* tp_base
-        PyObject* tp_dict
-        PyMethodDef* tp_methods
-    object PyDescr_NewMethod(Class* owner, PyMethodDef* method)
-    void PyType_Modified(Class* owner)
-
-
-cdef int adopt_methods(type cls) except -1:
-    """Make a base's methods the class's own: CPython's quick calls need the exact type."""
-    cdef Class* owner = <Class*>cls
-    cdef PyMethodDef* method = owner.tp_base.tp_methods
-    while method.ml_name:
-        name = sys.intern(method.ml_name.decode("ascii"))
-        (<dict>owner.tp_dict).setdefault(name, PyDescr_NewMethod(owner, method))
-        method += 1
-    PyType_Modified(owner)
-    return 0
-
+# Checks of arguments, and the shared (x, y) tuples. Part of _cells.pyx.
 
 # Coordinates run from -MAX_SIDE to MAX_SIDE - 1.
 cdef list POINTS = [None] * (4 * MAX_SIDE * MAX_SIDE)
@@ -41,6 +18,14 @@ cdef tuple pair(cell, str what):
     except (TypeError, ValueError):
         raise GridError(f"{what} is a pair (x, y), not {brief(cell)}") from None
     return x, y
+
+
+cdef tuple read_point(cell, str what):
+    q, r = pair(cell, what)
+    cdef Py_ssize_t x = whole(q, "a coordinate"), y = whole(r, "a coordinate")
+    if not (-MAX_SIDE <= x < MAX_SIDE and -MAX_SIDE <= y < MAX_SIDE):
+        raise GridError(f"coordinates are from {-MAX_SIDE} to {MAX_SIDE - 1}, not {brief(cell)}")
+    return point(x, y)
 
 
 cdef Py_ssize_t natural(number, str what) except -1:
@@ -72,10 +57,10 @@ cdef int check_set(cells, AnyGrid grid, str what) except -1:
 
 cdef int refuse_set(cells, AnyGrid grid, str what) except -1:
     if not is_set(cells):
-        wanted = "CellSet or HexSet" if grid is None else type(new_set(grid)).__name__
+        wanted = "CellSet or HexSet" if grid is None else grid.set_class.__name__
         raise GridError(f"{what} must be a {wanted}, not {brief(cells)}")
     cdef AnyGrid other = cells.grid
-    if other.tiles != grid.tiles or other.origin != grid.origin:
+    if (type(other), other.kind, other.origin) != (type(grid), grid.kind, grid.origin):
         raise GridError(f"{what} is on a different grid: {described(other)}, not {described(grid)}")
     if (other.width, other.height) == (grid.width, grid.height):
         raise GridError(f"{what} is on a different grid: the same size, but another outline")

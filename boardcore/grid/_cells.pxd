@@ -1,26 +1,22 @@
 cimport cython
 from cpython.mem cimport PyMem_Malloc
 from cpython.number cimport PyIndex_Check
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyTypeObject
+from cpython.ref cimport Py_INCREF
 from libc.string cimport memcmp, memset
 
 from ._bits cimport BLOCK, Layout, word
 
 cdef extern from "Python.h":
     Py_ssize_t clamped "PyNumber_AsSsize_t"(object number, void* no_error) except? -1
-
-
-cdef enum Tiles:
-    SQUARE
-    CENTRED
-    POINTY
-    FLAT
+    void Py_SET_TYPE(PyObject* instance, PyTypeObject* cls)
 
 
 @cython.no_gc
 cdef class AnyGrid:
     cdef Layout layout
-    cdef Tiles tiles
+    cdef str kind_name  # interned
+    cdef type set_class
 
 
 @cython.no_gc
@@ -28,26 +24,20 @@ cdef class AnySet:
     cdef readonly AnyGrid grid
     cdef word* bits
     cdef word small[BLOCK]
-    cdef PyObject* drawn  # its rows, once they have been asked for
+    cdef tuple drawn  # its rows, once they have been asked for
+    cdef bint awaits_rows  # while msgspec decodes it
 
 
-@cython.final
-@cython.no_gc
-cdef class CellSet(AnySet):
-    pass
-
-
-cdef AnySet blank_sibling(Tiles tiles)
-cdef int adopt_methods(type cls) except -1
 cdef object point(int x, int y)
 cdef Py_ssize_t whole(number, str what) except? -1
+cdef Py_ssize_t natural(number, str what) except -1
 cdef Py_ssize_t sequence_index(index, Py_ssize_t length) except -1
 cdef int refuse_set(cells, AnyGrid grid, str what) except -1
 cdef int check_set(cells, AnyGrid grid, str what) except -1
 
 
 cdef inline bint is_set(cells) noexcept:
-    return type(cells) is CellSet or isinstance(cells, AnySet)
+    return (<PyObject*>cells).ob_type.tp_base == <PyTypeObject*>AnySet
 
 
 cdef inline object cell_at(const Layout* grid, unsigned int bit):
@@ -64,7 +54,8 @@ cdef inline int bit_at(const Layout* grid, Py_ssize_t x, Py_ssize_t y) noexcept 
 
 cdef inline bint same_grid(AnyGrid a, AnyGrid b) noexcept:
     return a is b or (
-        a.tiles == b.tiles
+        a.set_class is b.set_class
+        and a.kind_name is b.kind_name
         and a.layout.left == b.layout.left
         and a.layout.top == b.layout.top
         and a.layout.width == b.layout.width
@@ -73,25 +64,36 @@ cdef inline bint same_grid(AnyGrid a, AnyGrid b) noexcept:
     )
 
 
-cdef inline AnySet new_set(AnyGrid grid):
-    """An empty set, to be filled before anyone sees it. Its words are padded to whole blocks."""
-    cdef AnySet cells
-    if grid.tiles == SQUARE:
-        cells = <AnySet>CellSet.__new__(CellSet)
-    else:
-        cells = blank_sibling(grid.tiles)
+cdef inline AnySet bare_set(type cls):
+    """The public classes add nothing to an AnySet, so one from its list of spares will do."""
+    cdef AnySet cells = AnySet.__new__(AnySet)
+    Py_INCREF(cls)
+    Py_SET_TYPE(<PyObject*>cells, <PyTypeObject*>cls)
+    return cells
+
+
+cdef inline int put_on_grid(AnySet cells, AnyGrid grid) except -1:
+    """Give a bare set its grid and its words, which are padded to whole blocks."""
+    cdef word* bits
     if grid.layout.words > BLOCK:
-        cells.bits = <word*>PyMem_Malloc(grid.layout.stride * sizeof(word))
-        if not cells.bits:
+        bits = <word*>PyMem_Malloc(grid.layout.stride * sizeof(word))
+        if not bits:
             raise MemoryError
-        memset(cells.bits, 0, grid.layout.stride * sizeof(word))
+        cells.bits = <word*>memset(bits, 0, grid.layout.stride * sizeof(word))
     cells.grid = grid
+    return 0
+
+
+cdef inline AnySet new_set(AnyGrid grid):
+    """An empty set, to be filled before anyone sees it."""
+    cdef AnySet cells = bare_set(grid.set_class)
+    put_on_grid(cells, grid)
     return cells
 
 
 cdef inline word* bits_of(cells, AnyGrid grid, str what) except NULL:
     """The words of an argument that must be a set on this grid."""
-    if type(cells) is not CellSet or (<AnySet>cells).grid is not grid:
+    if not is_set(cells) or (<AnySet>cells).grid is not grid:
         check_set(cells, grid, what)
     return (<AnySet>cells).bits
 

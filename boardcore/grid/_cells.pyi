@@ -74,6 +74,12 @@ class AnySet(Generic[_Grid]):
     def grid(self) -> _Grid:
         """The grid that it lies on."""
     @property
+    def kind(self) -> Literal["square", "pointy", "flat"]:
+        """Its grid's ``kind``."""
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The cell of the first character of ``rows``."""
+    @property
     def rows(self) -> tuple[str, ...]:
         """A string per row: "#" in the set, "." not in it, "~" outside the grid."""
     def index(self, cell: tuple[int, int], /) -> int:
@@ -219,13 +225,6 @@ class CentredSet(AnySet[CentredGrid]):
     msgspec encodes it as its ``kind``, ``origin`` and ``rows``, and ``read_cells`` reads that back.
     """
 
-    @property
-    def kind(self) -> Literal["square", "pointy", "flat"]:
-        """Its grid's ``kind``."""
-    @property
-    def origin(self) -> tuple[int, int]:
-        """The cell of the first character of ``rows``."""
-
 @final
 class HexGrid(AnyGrid[HexSet]):
     """A board of hexagons in axial coordinates ``(q, r)``, up to 64 of each.
@@ -275,12 +274,6 @@ class HexSet(AnySet[HexGrid]):
         picture: str | Iterable[str], *, flat: bool = False, origin: tuple[int, int] = (0, 0)
     ) -> HexSet:
         """The inverse of ``str``: the set that a picture shows, on the grid that it shows."""
-    @property
-    def kind(self) -> Literal["square", "pointy", "flat"]:
-        """Its grid's ``kind``."""
-    @property
-    def origin(self) -> tuple[int, int]:
-        """The cell of the first character of ``rows``."""
 
 def _read_sibling(
     kind: str, origin: tuple[int, int], picture: Iterable[str]

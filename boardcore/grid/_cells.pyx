@@ -3,32 +3,32 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from cpython.object cimport Py_EQ, Py_GE, Py_LE, Py_LT, Py_NE, PyObject, PyTypeObject
+from cpython.object cimport Py_EQ, Py_NE, PyObject, PyTypeObject
 from cpython.pyport cimport PY_SSIZE_T_MAX
-from cpython.ref cimport Py_INCREF, Py_XDECREF
+from cpython.ref cimport Py_XDECREF
 from libc.string cimport memcmp, memcpy
 
+from ._algebra cimport combine_words, compare_words, overlap
 from ._bits cimport (
     MAX_SIDE, MAX_WORDS, count_bits, east, flood, grow, has, mix, next_bit, north, nth_bit, put,
     rank, shift, south, west,
 )
 
 import operator
-import sys
+from dataclasses import dataclass
+from sys import intern
 
 from boardcore.errors import GridError
 
+from ._drawing import svg
+from ._hex_text import hex_picture, hex_rows
 from ._input import OutOfRange, ReadOnly, brief, each, read_rows
-from ._record import FromDataclass
-from .boards.pictures import hex_picture, hex_rows
 
 include "_arguments.pxi"
+include "_class_makers.pxi"
 include "boards/_rays.pxi"
-include "boards/_parts.pxi"
-include "_grid.pxi"
-
-# What a bare set belongs to, so that no method has to check for a missing grid.
-cdef Grid NOWHERE = Grid(1, 1, ())
+include "boards/_components.pxi"
+include "boards/_grid.pxi"
 
 
 cdef inline bint equal_sets(AnySet a, AnySet b) noexcept:
@@ -40,7 +40,7 @@ cdef inline bint equal_sets(AnySet a, AnySet b) noexcept:
 @cython.no_gc
 @cython.freelist(64)
 cdef class AnySet:
-    """What CellSet, CentredSet and HexSet share."""
+    """All that a set of cells does, on any grid."""
 
     def __cinit__(self):
         self.grid = NOWHERE
@@ -49,24 +49,45 @@ cdef class AnySet:
     def __init__(self, *args, **kwargs):
         raise GridError("make a set with a grid, as in Grid.cells(), or with parse()")
 
-    def __dealloc__(self):
-        Py_XDECREF(self.drawn)
-        if self.bits != self.small:
-            PyMem_Free(self.bits)
+    @property
+    def kind(self):
+        """Its grid's `kind`."""
+        return self.grid.kind
+
+    @property
+    def origin(self):
+        """The cell of the first character of `rows`."""
+        return self.grid.origin
 
     @property
     def rows(self):
         """A string per row: "#" in the set, "." not in it, "~" outside the grid."""
-        return rows_of(self)
+        if self.awaits_rows:
+            raise AttributeError("rows")
+        # msgspec sorts a dataclass's fields without holding them, so the set must.
+        if self.drawn is None:
+            drawn = rows_of(self)
+            if self.drawn is None:  # another thread may have been quicker
+                self.drawn = drawn
+        return self.drawn
+
+    @rows.setter
+    def rows(self, rows):
+        # msgspec decodes a dataclass by allocating one and then setting its fields.
+        if not self.awaits_rows or type(self) is not CellSet:
+            raise ReadOnly(f"a {type(self).__name__} is immutable")
+        cdef AnySet parsed = _parse_cells(rows)
+        put_on_grid(self, parsed.grid)
+        memcpy(self.bits, parsed.bits, self.grid.layout.words * sizeof(word))
+        self.awaits_rows = False
 
     def __str__(self):
         if self.grid.layout.hex:
-            return hex_picture(self.rows, self.grid.tiles == FLAT)
+            return hex_picture(self.rows, self.kind == "flat")
         return "\n".join(self.rows)
 
     def _repr_svg_(self):
-        from ._svg import drawing
-        return drawing(self.rows, self.grid.origin, self.grid.kind)
+        return svg(self)
 
     def __copy__(self):
         return self
@@ -83,18 +104,7 @@ cdef class AnySet:
         if op == Py_EQ or op == Py_NE:
             return equal_sets(self, <AnySet>other) == (op == Py_EQ)
         cdef const word* theirs = bits_of(other, self.grid, "the other set")
-        cdef word extra = 0, missing = 0
-        cdef int i
-        for i in range(self.grid.layout.words):
-            extra |= self.bits[i] & ~theirs[i]
-            missing |= theirs[i] & ~self.bits[i]
-        if op == Py_LE:
-            return extra == 0
-        if op == Py_GE:
-            return missing == 0
-        if op == Py_LT:
-            return extra == 0 and missing != 0
-        return missing == 0 and extra != 0
+        return compare_words(self.bits, op, theirs, self.grid.layout.words)
 
     def __and__(self, other):
         return combine(self, other, c"&")
@@ -110,19 +120,13 @@ cdef class AnySet:
 
     def __invert__(self):
         cdef AnySet out = new_set(self.grid)
-        cdef int i
-        for i in range(self.grid.layout.words):
-            out.bits[i] = self.grid.layout.inside[i] & ~self.bits[i]
+        combine_words(self.grid.layout.inside, c"-", self.bits, self.grid.layout.words, out.bits)
         return out
 
     def isdisjoint(self, other, /):
         """Whether the sets have no cell in common."""
         cdef const word* theirs = bits_of(other, self.grid, "the other set")
-        cdef int i
-        for i in range(self.grid.layout.words):
-            if self.bits[i] & theirs[i]:
-                return False
-        return True
+        return not overlap(self.bits, theirs, self.grid.layout.words)
 
     def __bool__(self):
         return next_bit(self.bits, self.grid.layout.words, 0) >= 0
@@ -155,10 +159,8 @@ cdef class AnySet:
     def neighbours(self, *, bint diagonal=False):
         """The cells outside the set that share a side with it, or with `diagonal` a corner."""
         cdef AnySet out = new_set(self.grid)
-        cdef int i
         grow(&self.grid.layout, self.bits, self.grid.layout.inside, diagonal, out.bits)
-        for i in range(self.grid.layout.words):
-            out.bits[i] &= ~self.bits[i]
+        combine_words(out.bits, c"-", self.bits, self.grid.layout.words, out.bits)
         return out
 
     def corners(self):
@@ -166,11 +168,9 @@ cdef class AnySet:
         cdef const Layout* grid = &self.grid.layout
         cdef AnySet out = new_set(self.grid)
         cdef word beside[MAX_WORDS]
-        cdef int i
         grow(grid, self.bits, grid.inside, False, beside)
         grow(grid, self.bits, grid.inside, True, out.bits)
-        for i in range(grid.words):
-            out.bits[i] &= ~beside[i]
+        combine_words(out.bits, c"-", beside, grid.words, out.bits)
         return out
 
     def edge(self):
@@ -191,21 +191,7 @@ cdef class AnySet:
 
     def components(self, *, bint diagonal=False):
         """The connected parts, in the row-major order of their first cells."""
-        cdef const Layout* grid = &self.grid.layout
-        cdef word rest[MAX_WORDS]
-        cdef AnySet part
-        cdef int i, seed = next_bit(self.bits, grid.words, 0)
-        memcpy(rest, self.bits, grid.words * sizeof(word))
-        parts = []
-        while seed >= 0:
-            part = new_set(self.grid)
-            put(part.bits, seed)
-            flood(grid, part.bits, rest, diagonal, PY_SSIZE_T_MAX)
-            for i in range(grid.words):
-                rest[i] &= ~part.bits[i]
-            parts.append(part)
-            seed = next_bit(rest, grid.words, seed)
-        return parts
+        return components_of(self, diagonal)
 
     def pockets(self, size):
         """The members whose connected part has fewer than `size` cells."""
@@ -243,65 +229,26 @@ cdef class AnySet:
         return in_a_row(self, n, diagonal)
 
 
-@cython.final
-@cython.no_gc
-cdef class CellSet(AnySet):
-    """An immutable set of `(x, y)` cells on one grid, in row-major order."""
+include "boards/_grid_classes.pxi"
+include "boards/_set_classes.pxi"
 
-    __annotations__ = {"rows": tuple[str, ...]}
-    __dataclass_fields__ = FromDataclass("__dataclass_fields__")
-    __dataclass_params__ = FromDataclass("__dataclass_params__")
+cdef dict SET_CLASSES = {Grid: CellSet, CentredGrid: CentredSet, HexGrid: HexSet}
 
-    @staticmethod
-    def parse(rows):
-        """The inverse of `rows`: the set that a picture shows, on the grid that it shows."""
-        return _parse_cells(rows)
-
-    @property
-    def rows(self):
-        """A string per row: "#" in the set, "." not in it, "~" outside the grid."""
-        return rows_of(self)
-
-    @rows.setter
-    def rows(self, rows):
-        # Only for msgspec, which decodes a dataclass by setting the fields of zeroed memory.
-        if self.bits:
-            raise ReadOnly("a CellSet is immutable")
-        take_over(self, _parse_cells(rows))
-
-    def __repr__(self):
-        return f"CellSet.parse({'/'.join(self.rows)!r})"
-
-    def __reduce__(self):
-        return _parse_cells, (self.rows,)
+# What a bare set belongs to, so that no method has to check for a missing grid.
+cdef AnyGrid NOWHERE = Grid(1, 1, ())
 
 
-include "boards/_siblings.pxi"
-
-for cls in Grid, CellSet, CentredGrid, CentredSet, HexGrid, HexSet:
-    adopt_methods(cls)
-
-
-cdef object rows_of(AnySet cells):
-    if not cells.bits:
-        raise AttributeError("rows")
+cdef tuple rows_of(AnySet cells):
     cdef const Layout* grid = &cells.grid.layout
     cdef char line[MAX_SIDE]
     cdef int x, i = 0
-    if cells.drawn:
-        return <object>cells.drawn
     rows = []
     for _ in range(grid.height):
         for x in range(grid.width):
             line[x] = c"#" if has(cells.bits, i) else c"." if has(grid.inside, i) else c"~"
             i += 1
         rows.append(line[:grid.width].decode("ascii"))
-    # msgspec sorts a dataclass's fields without holding them, so the set must.
-    drawn = tuple(rows)
-    if not cells.drawn:
-        Py_INCREF(drawn)
-        cells.drawn = <PyObject*>drawn
-    return <object>cells.drawn
+    return tuple(rows)
 
 
 cdef inline int position(AnySet cells, cell) except -2:
@@ -313,24 +260,6 @@ cdef inline int position(AnySet cells, cell) except -2:
         return -1
     cdef int i = bit_at(&cells.grid.layout, clamped(x, NULL), clamped(y, NULL))
     return i if i >= 0 and has(cells.bits, i) else -1
-
-
-cdef extern from "Python.h":
-    const unsigned long Py_TPFLAGS_IMMUTABLETYPE
-
-# This and take_over lean on how msgspec fills a dataclass. They buy no speed: they are what lets a
-# program decode a CellSet with msgspec, which keeps what it learns in an attribute of the class.
-(<PyTypeObject*>CellSet).tp_flags &= ~Py_TPFLAGS_IMMUTABLETYPE
-
-
-cdef void take_over(CellSet blank, CellSet made) noexcept:
-    """Move a new set into zeroed memory. Assigning to blank.grid would release a null pointer."""
-    cdef size_t head = sizeof(PyObject), size = (<PyTypeObject*>CellSet).tp_basicsize
-    memcpy(<char*><PyObject*>blank + head, <char*><PyObject*>made + head, size - head)
-    Py_INCREF(made.grid)
-    if made.bits == made.small:
-        blank.bits = blank.small
-    made.bits = made.small
 
 
 @cython.final
@@ -356,45 +285,15 @@ cdef class CellIterator:
 
 
 cdef inline object combine(AnySet cells, other, char op):
-    """Inlined into each operator, which leaves only its own branch."""
     if not is_set(other):
         return NotImplemented
-    cdef const word* a = cells.bits
-    cdef const word* b = bits_of(other, cells.grid, "the other set")
+    cdef const word* theirs = bits_of(other, cells.grid, "the other set")
     cdef AnySet out = new_set(cells.grid)
-    cdef int i
-    for i in range(cells.grid.layout.words):
-        if op == c"&":
-            out.bits[i] = a[i] & b[i]
-        elif op == c"|":
-            out.bits[i] = a[i] | b[i]
-        elif op == c"^":
-            out.bits[i] = a[i] ^ b[i]
-        else:
-            out.bits[i] = a[i] & ~b[i]
+    combine_words(cells.bits, op, theirs, cells.grid.layout.words, out.bits)
     return out
 
 
 cdef AnySet copy_set(AnyGrid grid, const word* bits):
     cdef AnySet out = new_set(grid)
     memcpy(out.bits, bits, grid.layout.words * sizeof(word))
-    return out
-
-
-def _parse_cells(picture):
-    cdef tuple rows = read_rows(picture, "a cell set")
-    return marked(grid_from(rows), rows)
-
-
-cdef AnySet marked(AnyGrid grid, tuple rows):
-    """The set that rows show. They must be the grid's own size and outline."""
-    cdef str text = "".join(rows)
-    cdef AnySet out = new_set(grid)
-    cdef int i = 0
-    for mark in text:
-        if mark == "#":
-            put(out.bits, i)
-        elif mark not in ".~":
-            raise GridError(f"a cell set is drawn with '#', '.' and '~', not {mark!r}")
-        i += 1
     return out

@@ -18,6 +18,12 @@ class ReadOnly(GridError, AttributeError):
     """An immutable object was assigned to."""
 
 
+class WorkLimitExceeded(GridError):
+    """A search took more steps than its limit allows, so its answer is unknown."""
+
+    __module__ = "boardcore.grid"
+
+
 def brief(value: object) -> str:
     """A repr that is short enough for a message."""
     try:

@@ -6,7 +6,9 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.string cimport memset
 
 from ._bits cimport MAX_WORDS, has, word
-from ._cells cimport AnyGrid, AnySet, bits_of, cell_at, grid_of, new_set, sequence_index, whole
+from ._cells cimport (
+    AnyGrid, AnySet, bits_of, cell_at, grid_of, natural, new_set, sequence_index, whole,
+)
 from ._matching cimport (
     ANYWHERE, AROUND, LINE, MAX_KINDS, MAX_SLOTS, NO_MATCH, Board, LooseSlot, Slot, Spec,
     fewest_missing, fewest_waivers, most_met,
@@ -50,10 +52,7 @@ cdef tuple read_slot(slot):
 
 
 cdef inline int read_budget(waivers) except -1:
-    cdef Py_ssize_t budget = whole(waivers, "waivers")
-    if budget < 0:
-        raise GridError(f"waivers cannot be negative, but is {brief(waivers)}")
-    return min(budget, <Py_ssize_t>MAX_SLOTS)
+    return min(natural(waivers, "waivers"), <Py_ssize_t>MAX_SLOTS)
 
 
 cdef inline tuple as_tuple(values, str what):

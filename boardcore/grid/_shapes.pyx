@@ -5,15 +5,17 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
 from ._bits cimport MAX_SIDE, Layout, has, word
-from ._cells cimport AnyGrid, AnySet, adopt_methods, bit_at, bits_of, grid_of, point, whole
+from ._cells cimport AnyGrid, AnySet, bit_at, bits_of, grid_of, point, whole
 from ._placements cimport cells_at, check_board, find_all, find_any, in_bounds
 
 from operator import index
 
 from boardcore.errors import GridError
 
+from ._cells import own_methods
+from ._drawing import svg
+from ._hex_text import hex_picture, hex_rows
 from ._input import brief, each, read_rows
-from .boards.pictures import hex_picture, hex_rows
 
 cdef enum:
     MAX_CELLS = 256
@@ -184,10 +186,20 @@ cdef class AnyShape:
     def __hash__(self):
         return hash(self.key)
 
+    def __repr__(self):
+        limits = ("" if self.rotate else ", rotate=False") + ("" if self.flip else ", flip=False")
+        return f"{type(self).__name__}.parse({self.text!r}{limits})"
+
+    def __str__(self):
+        return (self.text if self.forms[0].hex else drawn(self.cells)).replace("/", "\n")
+
     def _repr_svg_(self):
-        from ._svg import drawing
-        rows = drawn(self.cells).replace(".", "~").split("/")
-        return drawing(rows, kind="pointy" if self.forms[0].hex else "square")
+        return svg(self)
+
+    def __reduce__(self):
+        if self.forms[0].hex:
+            return _restore_polyhex, (self.cells, self.rotate, self.flip)
+        return _parse_shape, (self.text, self.rotate, self.flip)
 
     def __copy__(self):
         return self
@@ -196,12 +208,14 @@ cdef class AnyShape:
         return self
 
 
-@cython.final
-@cython.no_gc
-cdef class Polyomino(AnyShape):
+@own_methods
+@cython.binding(True)
+class Polyomino(AnyShape):
     """A shape of 1 to 256 cells joined by their sides, with the orientations that it may take."""
 
-    def __cinit__(self, cells, *, rotate=True, flip=True):
+    __slots__ = ()
+
+    def __init__(self, cells, *, rotate=True, flip=True):
         pass  # for help(): AnyShape has read the arguments
 
     @staticmethod
@@ -209,22 +223,15 @@ cdef class Polyomino(AnyShape):
         """The shape that a rectangular picture of "#" and "." shows, such as ".#/##"."""
         return _parse_shape(text, rotate, flip)
 
-    def __str__(self):
-        return drawn(self.cells).replace("/", "\n")
 
-    def __repr__(self):
-        return f"Polyomino.parse({self.text!r}{restrictions(self)})"
-
-    def __reduce__(self):
-        return _parse_shape, (self.text, self.rotate, self.flip)
-
-
-@cython.final
-@cython.no_gc
-cdef class Polyhex(AnyShape):
+@own_methods
+@cython.binding(True)
+class Polyhex(AnyShape):
     """A shape of 1 to 256 hexes joined by their sides, with up to twelve orientations."""
 
-    def __cinit__(self, cells, *, rotate=True, flip=True):
+    __slots__ = ()
+
+    def __init__(self, cells, *, rotate=True, flip=True):
         pass
 
     @staticmethod
@@ -233,26 +240,9 @@ cdef class Polyhex(AnyShape):
         rows = [row.replace("~", ".") for row in hex_rows(text, flat, "a shape")]
         return Polyhex(filled(rows), rotate=rotate, flip=flip)
 
-    def __str__(self):
-        return self.text.replace("/", "\n")
-
-    def __repr__(self):
-        return f"Polyhex.parse({self.text!r}{restrictions(self)})"
-
-    def __reduce__(self):
-        return _restore_polyhex, (self.cells, self.rotate, self.flip)
-
-
-adopt_methods(Polyomino)
-adopt_methods(Polyhex)
-
 
 def _restore_polyhex(cells, rotate, flip):
     return Polyhex(cells, rotate=rotate, flip=flip)
-
-
-cdef str restrictions(AnyShape shape):
-    return ("" if shape.rotate else ", rotate=False") + ("" if shape.flip else ", flip=False")
 
 
 cdef int checked(AnyShape shape, orientation) except -1:
@@ -275,7 +265,7 @@ def fitting(shapes, free, touching=None, *, among=None):
             shape = shapes[name]
         except (KeyError, TypeError):
             raise GridError(f"there is no shape named {brief(name)}") from None
-        if type(shape) is not Polyomino and type(shape) is not Polyhex:
+        if not isinstance(shape, AnyShape):
             raise GridError(f"{brief(name)} must name a Polyomino or Polyhex, not {brief(shape)}")
         if find_any((<AnyShape>shape).forms, (<AnyShape>shape).count, free, touching):
             found.append(name)
@@ -295,6 +285,6 @@ cdef list filled(rows):
 
 def _parse_shape(text, rotate, flip):
     rows = read_rows(text, "a shape")
-    cdef Polyomino shape = Polyomino(filled(rows), rotate=rotate, flip=flip)
+    cdef AnyShape shape = Polyomino(filled(rows), rotate=rotate, flip=flip)
     shape.text = "/".join(rows)
     return shape

@@ -103,3 +103,10 @@ def test_other_values_are_refused(value):
     for make in lambda: CellMap(grid).put((0, 0), value), lambda: CellMap(grid.all, [value]):
         with pytest.raises(GridError, match="a value on a board"):
             make()
+
+
+@pytest.mark.parametrize("values", [(1, 2), (2, 1)])
+def test_a_join_that_holds_from_one_end_only_is_refused(values):
+    board = CellMap(Grid(2, 1).all, values)
+    with pytest.raises(GridError, match=r"from \(0, 0\) to \(1, 0\), but .* the other way"):
+        board.regions(lambda cell, side, other: board[cell] > board[other])

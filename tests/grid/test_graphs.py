@@ -224,6 +224,20 @@ def test_a_layout_is_the_same_each_time_and_keeps_places_apart():
 def test_names_stay_text_in_a_picture():
     graph = Graph([("<b>&", "x\0", 2), ("<b>&", "<b>&")])
     for thing in graph, graph.all_edges, graph.all_places:
-        texts = list(ElementTree.fromstring(thing._repr_svg_()).itertext())
-        assert texts == ["#0: 2", "#1: 1", "<b>&", "x?"]
+        texts = ElementTree.fromstring(thing._repr_svg_()).findall(".//{*}text")
+        assert [text.text for text in texts] == ["#0: 2", "#1: 1", "<b>&", r"x\x00"]
     assert not list(ElementTree.fromstring(Graph([])._repr_svg_()).itertext())
+
+
+def test_a_picture_marks_the_members_and_names_corners_unless_they_are_many():
+    def read(thing, tag):
+        return [
+            e.text for e in ElementTree.fromstring(thing._repr_svg_()).findall(f".//{{*}}{tag}")
+        ]
+
+    wall = Lattice(Grid(1, 1)).edges(2)
+    assert read(wall, "text") == ["#0", "#1", "#2", "#3", "0,0", "1,0", "0,1", "1,1"]
+    assert {title for title in read(wall, "title") if "in the set" in title} == {
+        "edge 2: 0,1 to 1,1; in the set"
+    }
+    assert read(Lattice(Grid(20, 10)), "text") == []

@@ -176,12 +176,13 @@ def test_misuse_names_its_cause(garden, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("thing", "empty", "filled"),
-    [(CellSet.parse("#.~/##."), 2, 3), (Polyomino.parse("#./##"), 0, 3)],
+    ("thing", "outlines"),
+    [(CellSet.parse("#.~/##."), [5, 3]), (Polyomino.parse("#./##"), [3, 1, 2])],
 )
-def test_cells_show_themselves(thing, empty, filled):
+def test_cells_show_themselves(thing, outlines):
+    """The grid's cells come first; then the members, or a shape's rim and its seams."""
     paths = ElementTree.fromstring(thing._repr_svg_()).iter(f"{SVG}path")
-    assert [path.get("d").count("M") for path in paths] == [empty, filled]
+    assert [path.get("d").count("M") for path in paths] == outlines
 
 
 def test_the_readme_pictures_can_be_made(tmp_path):

@@ -9,7 +9,7 @@ from boardcore.engine.state.rng cimport Rng
 
 
 cdef class Zones:
-    cdef readonly object state
+    cdef object state  # Python reads it through slots.pxi
     cdef readonly Rng rng
     cdef readonly Knowledge _known
     cdef Layout layout

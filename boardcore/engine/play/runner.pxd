@@ -5,7 +5,7 @@ from boardcore.engine.play.moving cimport Zones
 
 
 cdef class Runner(Zones):
-    cdef readonly object game
+    cdef object game  # Python reads it through slots.pxi
     cdef readonly tuple seats
     cdef readonly Engine _engine
     cdef readonly list _stack

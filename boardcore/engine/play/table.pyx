@@ -82,7 +82,7 @@ def assemble(Engine engine not None, state, Rng rng not None, stack, steps, reco
 
 
 @cython.final
-cdef class Table(Runner):
+cdef class Table(Runner, Slots):
     """What every rule is handed, as `t`: the state, the game, and the ways to act on them."""
 
     @classmethod

@@ -9,7 +9,7 @@ from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
-from types import MemberDescriptorType
+from boardcore.support.slots cimport slot_offset
 
 from boardcore.support.messages import one_of
 from boardcore.engine.state.marks import OTHERS, OWNER, Hidden
@@ -19,13 +19,6 @@ from boardcore.errors import RulesError
 MAX_PLAYERS = 30  # a bit for each seat and the spectator must fit 32 bits
 MAX_HIDDEN_ZONES = 1024  # per pool: each costs every clone a bit for each item and viewer
 MAX_SMALL_ITEM = 4095
-
-cdef extern from "structmember.h":
-    ctypedef struct PyMemberDef:
-        Py_ssize_t offset
-
-    ctypedef struct PyMemberDescrObject:
-        PyMemberDef* d_member
 
 
 @cython.final
@@ -114,7 +107,7 @@ cdef class Zone:
     cdef int survey(self, state) except -1:
         """Note where each step of the path lies in its holder, so that `value` needs no names.
 
-        The offsets come from CPython's member descriptors. They save 5% of the instructions in a
+        The offsets are those of the holders' slots. They save 5% of the instructions in a
         random game of the one bundled plugin, and 2% in the other.
         """
         cdef Py_ssize_t i
@@ -127,10 +120,8 @@ cdef class Zone:
                 holders.append(None)
                 state = state[step]
             elif type(step) is str:
-                slot = getattr(type(state), step)
-                if type(slot) is MemberDescriptorType:
-                    self.places[i] = (<PyMemberDescrObject*><PyObject*>slot).d_member.offset
-                holders.append(type(state) if type(slot) is MemberDescriptorType else None)
+                self.places[i] = slot_offset(type(state), step)
+                holders.append(type(state) if self.places[i] else None)
                 state = getattr(state, step)
             else:
                 self.places[i] = step

@@ -16,9 +16,9 @@ from boardcore.engine.state.places cimport AMONG, LOOSE, Note, Places
 from boardcore.engine.state.pools cimport Pool, Zone, bit_of
 from boardcore.grid._bits cimport Layout, has, lowest, next_bit, word
 from boardcore.grid._cells cimport AnySet, is_set
+from boardcore.support.slots cimport slot_offset
 
 from array import array
-from types import MemberDescriptorType
 from zlib import crc32
 
 from boardcore.engine.state.marks import Unseen
@@ -28,13 +28,6 @@ from boardcore.support.messages import quoted
 cdef extern from "Python.h":
     bint PyList_CheckExact(PyObject* value)
     PyObject** PySequence_Fast_ITEMS(PyObject* value)
-
-cdef extern from "structmember.h":
-    ctypedef struct PyMemberDef:
-        Py_ssize_t offset
-
-    ctypedef struct PyMemberDescrObject:
-        PyMemberDef* d_member
 
 # A batch's states outgrow the processor's cache. This lets the fetches of a state's parts overlap.
 cdef extern from *:
@@ -128,12 +121,9 @@ cdef class Fields(Writer):
     def __cinit__(self, cls, dict writers not None):
         self.names = tuple(writers)
         self.writers = tuple([<Writer?>writer for writer in writers.values()])
-        slots = [getattr(cls, name) for name in writers]
-        if all([type(slot) is MemberDescriptorType for slot in slots]):
-            self.cls = cls
-            self.offsets = packed([
-                (<PyMemberDescrObject*><PyObject*>slot).d_member.offset for slot in slots
-            ])
+        offsets = [slot_offset(cls, name) for name in writers]
+        if all(offsets):
+            self.cls, self.offsets = cls, packed(offsets)
 
     cdef inline PyObject* slot(self, value, Py_ssize_t i) noexcept:
         return (<PyObject**>(<char*><PyObject*>value + ints(self.offsets)[i]))[0]

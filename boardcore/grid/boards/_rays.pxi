@@ -27,14 +27,9 @@ cdef bint connects(AnySet cells, a, b, bint diagonal) except -1:
     cdef const word* start = bits_of(a, cells.grid, "a")
     cdef const word* goal = bits_of(b, cells.grid, "b")
     cdef word reached[MAX_WORDS]
-    cdef word met = 0
-    cdef int i
-    for i in range(grid.words):
-        reached[i] = start[i] & cells.bits[i]
+    combine_words(start, c"&", cells.bits, grid.words, reached)
     flood(grid, reached, cells.bits, diagonal, PY_SSIZE_T_MAX)
-    for i in range(grid.words):
-        met |= reached[i] & goal[i]
-    return met != 0
+    return overlap(reached, goal, grid.words)
 
 
 cdef tuple read_directions(directions):

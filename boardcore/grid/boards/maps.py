@@ -14,6 +14,7 @@ from boardcore.grid._input import brief
 V = TypeVar("V")
 D = TypeVar("D")
 Cell = tuple[int, int]
+Joined = Callable[[Cell, int, Cell], object]
 
 MAX_DEPTH = 16
 _PLAIN = frozenset({int, str, bool, type(None)})
@@ -111,14 +112,12 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
             if (near := (x + dx, y + dy)) in cells
         }
 
-    def regions(
-        self, joined: Callable[[Cell, int, Cell], object] | None = None, *, within: Any = None
-    ) -> list[Any]:
+    def regions(self, joined: Joined | None = None, *, within: Any = None) -> list[Any]:
         """The sets of cells that are joined side to side, in the order of their first cells.
 
-        ``joined(cell, side, other)`` says whether a cell joins the one across that side, and must
-        say the same from either end. Without it, equal values join. ``within`` is a set, and
-        leaves out the cells that it lacks.
+        ``joined(cell, side, other)`` says whether a cell joins the one across that side. It is
+        asked from both ends, and answers that differ raise GridError. Without it, equal values
+        join. ``within`` is a set, and leaves out the cells that it lacks.
         """
         if within is not None and not isinstance(within, AnySet):
             raise GridError(f"within must be a set of cells, not {brief(within)}")
@@ -134,9 +133,7 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
             for cell in region:
                 for side, (dx, dy) in steps:
                     other = cell[0] + dx, cell[1] + dy
-                    if other in left and (
-                        self[cell] == self[other] if joined is None else joined(cell, side, other)
-                    ):
+                    if other in left and self._joins(joined, cell, side, other):
                         left.remove(other)
                         region.append(other)
             found.append(self.grid.cells(region))
@@ -156,6 +153,18 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
                 "start it on a larger one"
             )
         return self.cells.neighbours()
+
+    def _joins(self, joined: Joined | None, cell: Cell, side: int, other: Cell) -> bool:
+        if joined is None:
+            return self[cell] == self[other]
+        answer = bool(joined(cell, side, other))
+        # Otherwise the regions would depend on which of the two cells was reached first.
+        if answer != bool(joined(other, self.grid.opposite(side), cell)):
+            raise GridError(
+                f"joined says {answer} from {cell} to {other}, but {not answer} the other way: "
+                "it must say the same from either end"
+            )
+        return answer
 
     def _index(self, cell: Cell) -> int:
         try:

@@ -11,7 +11,7 @@ cdef struct Child:
 
 
 cdef inline Child* try_each(
-    Search search, word cells, word stock, const Option* options, word open, int slack, Child* child
+    Tiler search, word cells, word stock, const Option* options, word open, int slack, Child* child
 ) noexcept nogil:
     """Write the options that leave a way to go on, or nothing to fill, and give their end."""
     cdef const Option* option
@@ -35,7 +35,7 @@ cdef inline Child* try_each(
 
 
 cdef word count_from(
-    Search search, word cells, word stock, int group, word open, int owed, int slack
+    Tiler search, word cells, word stock, int group, word open, int owed, int slack
 ) noexcept nogil:
     """The tilings that begin with one of a group's open options. See search.stop for failure."""
     cdef Child children[64]
@@ -80,7 +80,7 @@ cdef word count_from(
     return total
 
 
-cdef void list_sites(Search search) noexcept nogil:
+cdef void list_sites(Tiler search) noexcept nogil:
     cdef const int* first_group = search.cover.first_group
     cdef int cell, group
     for cell in range(search.cover.cells + 1):
@@ -93,7 +93,7 @@ cdef void list_sites(Search search) noexcept nogil:
         )
 
 
-cdef word count_one_word(Search search) noexcept nogil:
+cdef word count_one_word(Tiler search) noexcept nogil:
     cdef word total = 0
     cdef int group
     list_sites(search)

@@ -17,6 +17,8 @@ from .._placements cimport Form
 
 from boardcore.errors import GridError
 
+from .._input import WorkLimitExceeded
+
 cdef enum:
     # A short search never pays for a memo. Later slices last some milliseconds.
     FIRST_SLICE = 1 << 10
@@ -51,15 +53,9 @@ cdef struct Site:
     word needs  # the bit of the counters that must be set by now
 
 
-class WorkLimitExceeded(GridError):
-    """A search took more steps than its limit allows, so its answer is unknown."""
-
-    __module__ = "boardcore.grid"
-
-
 @cython.final
 @cython.internal
-cdef class Search:
+cdef class Tiler:
     cdef Cover cover
     cdef bint listing
     cdef word steps, until, limit
@@ -202,17 +198,17 @@ cdef class Search:
         ])
 
 
-cdef inline word weight_of(Search search, const Option* option) noexcept nogil:
+cdef inline word weight_of(Tiler search, const Option* option) noexcept nogil:
     return search.weights[option - search.cover.options] if search.weights else 1
 
 
-cdef inline word add_up(Search search, word total, word weight, word found) noexcept nogil:
+cdef inline word add_up(Tiler search, word total, word weight, word found) noexcept nogil:
     if (weight > 1 and found > UINT64_MAX // weight) or total + weight * found < total:
         search.stop = OVERFLOW
     return total + weight * found
 
 
-cdef inline bint in_time(Size size, Search search, const word* state, int cell) noexcept nogil:
+cdef inline bint in_time(Size size, Tiler search, const word* state, int cell) noexcept nogil:
     """Whether the piece that a shortcut needs has been laid, or still can be."""
     cdef word counters = state[1 if Size is OneWord else search.needed_bit >> 6]
     return (cell <= search.deadline) | (counters >> (search.needed_bit & 63)) & 1
@@ -234,7 +230,7 @@ cdef inline word probed(const word* table, word bits, int probes) noexcept nogil
 
 
 cdef inline word open_options(
-    Size size, Search search, const word* state, int index, int cell
+    Size size, Tiler search, const word* state, int index, int cell
 ) noexcept nogil:
     cdef const Group* group = &search.cover.groups[index]
     cdef const word* table = search.cover.allowed + group.probe * ENTRIES
@@ -282,7 +278,7 @@ cdef inline int lowest_empty(Size size, const word* state, int after, int words)
         return words * 64
 
 
-cdef inline word* entry_for(Search search, const word* state, int words) noexcept nogil:
+cdef inline word* entry_for(Tiler search, const word* state, int words) noexcept nogil:
     return search.memo + (mix(state, words, 0) & (search.memo_size - 1)) * (words + 1)
 
 
@@ -295,7 +291,7 @@ cdef inline bint holds(const word* entry, const word* state, int words) noexcept
     return not differs
 
 
-cdef Stop walk(Size size, Search search, word until) noexcept nogil:
+cdef Stop walk(Size size, Tiler search, word until) noexcept nogil:
     """Take steps until there is something to report. A step lays one piece."""
     cdef int words = 2 if Size is OneWord else search.cover.state_words
     cdef word pair[2]  # a copy that the compiler can keep in registers
@@ -392,7 +388,7 @@ cdef word read_limit(limit) except? 0:
 def count_tilings(Cover cover not None, limit, shortcut=None):
     if not (cover.required or cover.owed):
         return 1
-    cdef Search search = Search(cover, read_limit(limit), False, shortcut)
+    cdef Tiler search = Tiler(cover, read_limit(limit), False, shortcut)
     return search.count()
 
 
@@ -400,6 +396,6 @@ def list_tilings(Cover cover not None, limit):
     if not (cover.required or cover.owed):
         yield ()
         return
-    cdef Search search = Search(cover, read_limit(limit), True)
+    cdef Tiler search = Tiler(cover, read_limit(limit), True)
     while search.resume():
         yield search.tiling()

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 from boardcore.errors import GridError
 
 from .._cells import AnySet
-from .._input import brief, each
+from .._input import WorkLimitExceeded, brief, each
 from .._placements import Placement
 from .._shapes import AnyShape
 from ._cover import Cover
-from ._search import WorkLimitExceeded, count_tilings, list_tilings
+from ._search import count_tilings, list_tilings
 from ._symmetry import Supply, find_shortcut
 
 # Far more than fit on any grid, so that an endless iterable is refused.

@@ -4,21 +4,22 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from cpython.object cimport Py_EQ, Py_GE, Py_GT, Py_LE, Py_LT, Py_NE
+from cpython.object cimport Py_EQ, Py_NE
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
+from .._algebra cimport combine_words, compare_words, overlap
 from .._bits cimport BLOCK, count_bits, has, lowest, mix, next_bit, nth_bit, put, rank, word
-from .._cells cimport clamped, is_whole, sequence_index, whole
+from .._cells cimport clamped, is_whole, natural, sequence_index
 
+from dataclasses import make_dataclass
 from types import GenericAlias, MappingProxyType
 
 from boardcore.errors import GridError
 
 from .._cells import AnySet
-from .._input import brief, each
-from .._record import FromDataclass
-from ..covers._search import WorkLimitExceeded
+from .._drawing import positions as find_positions, svg
+from .._input import WorkLimitExceeded, brief, each
 from ._reading import read_graph, read_positions
 
 cdef enum:
@@ -76,11 +77,10 @@ cdef class Graph:
     def positions(self):
         """Where to draw each place, as `(x, y)` with y downwards."""
         if self.layout is None:
-            from ._layout import lay_out
             points = self.points
             if points is None:
                 pairs = [(self.numbers[a], self.numbers[b]) for a, b, _ in self.links]
-                points = lay_out(self.net.places, pairs)
+                points = find_positions(self.net.places, pairs)
             self.layout = MappingProxyType(dict(zip(self.names, points)))
         return self.layout
 
@@ -168,31 +168,31 @@ cdef class Graph:
 
     def distances(self, start, through=None, *, blocked=None):
         """The length of the shortest way from `start` to each place that has one."""
-        cdef Survey survey = explore(self, places_of(self, start, "start"), None, through, blocked)
+        cdef Ways ways = explore(self, places_of(self, start, "start"), None, through, blocked)
         cdef int i
         return {
-            self.names[i]: survey.distance[i]
+            self.names[i]: ways.distance[i]
             for i in range(self.net.places)
-            if survey.distance[i] != INT64_MAX
+            if ways.distance[i] != INT64_MAX
         }
 
     def distance(self, a, b, through=None, *, blocked=None):
         """The length of the shortest way from `a` to `b`, or None if there is no way."""
         cdef Members start = places_of(self, a, "a"), goal = places_of(self, b, "b")
-        cdef Survey survey = explore(self, start, goal, through, blocked)
-        return None if survey.found < 0 else survey.distance[survey.found]
+        cdef Ways ways = explore(self, start, goal, through, blocked)
+        return None if ways.found < 0 else ways.distance[ways.found]
 
     def shortest_path(self, a, b, through=None, *, blocked=None):
         """The edges of a shortest way from `a` to `b`, in order, or None if there is no way."""
         cdef Members start = places_of(self, a, "a"), goal = places_of(self, b, "b")
-        cdef Survey survey = explore(self, start, goal, through, blocked)
-        cdef int here = survey.found
+        cdef Ways ways = explore(self, start, goal, through, blocked)
+        cdef int here = ways.found
         if here < 0:
             return None
         path = []
         while not has(start.bits, here):
-            path.append(survey.back[here].edge)
-            here = survey.back[here].to
+            path.append(ways.back[here].edge)
+            here = ways.back[here].to
         return path[::-1]
 
     def longest_trail(self, edges=None, *, blocked=None, limit=None):
@@ -201,7 +201,7 @@ cdef class Graph:
         return longest(&self.net, chosen, stops.bits, allowance(limit, "limit"))
 
     def _repr_svg_(self):
-        return picture(self, (), ())
+        return svg(self)
 
     def __eq__(self, other):
         return same_graph(self, <Graph>other) if isinstance(other, Graph) else NotImplemented
@@ -232,14 +232,4 @@ cdef inline bint same_graph(Graph a, Graph b) except -1:
 
 
 cdef int64_t allowance(number, str what) except -1:
-    if number is None:
-        return INT64_MAX
-    cdef Py_ssize_t most = whole(number, what)
-    if most < 0:
-        raise GridError(f"{what} cannot be negative, but is {brief(number)}")
-    return most
-
-
-cdef str picture(Graph graph, places, edges):
-    from ._svg import drawing
-    return drawing(graph.positions, graph.links, places, edges)
+    return INT64_MAX if number is None else natural(number, what)

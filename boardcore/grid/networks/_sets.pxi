@@ -1,5 +1,10 @@
 # Sets of places and of edges: bit n is the graph's place or edge number n. Part of _graph.pyx.
 
+# A set is a dataclass, whose field is its JSON, so that msgspec needs no hook to encode it.
+Listed = make_dataclass(
+    "Listed", [("members", tuple)], namespace={"__slots__": ()}, init=False, repr=False, eq=False
+)
+
 
 @cython.freelist(64)
 cdef class Members:
@@ -11,10 +16,6 @@ cdef class Members:
     cdef int size  # in bits
     cdef int words
     cdef tuple listed  # its members, once they have been asked for
-
-    __annotations__ = {"members": tuple}
-    __dataclass_fields__ = FromDataclass("__dataclass_fields__")
-    __dataclass_params__ = FromDataclass("__dataclass_params__")
 
     def __cinit__(self):
         self.graph = NOWHERE
@@ -73,7 +74,8 @@ cdef class Members:
 
     def isdisjoint(self, other, /):
         """Whether the sets have no member in common."""
-        return not overlap(self, alike(self, other))
+        cdef Members theirs = alike(self, other)
+        return not overlap(self.bits, theirs.bits, self.words)
 
     def __contains__(self, member):
         return self.position(member) >= 0
@@ -103,20 +105,7 @@ cdef class Members:
             if not same_graph(self.graph, (<Members>other).graph):
                 return op == Py_NE
         cdef Members theirs = alike(self, other)
-        cdef word extra = 0, missing = 0
-        cdef int i
-        for i in range(self.words):
-            extra |= self.bits[i] & ~theirs.bits[i]
-            missing |= theirs.bits[i] & ~self.bits[i]
-        if op == Py_LE:
-            return extra == 0
-        if op == Py_GE:
-            return missing == 0
-        if op == Py_LT:
-            return extra == 0 and missing != 0
-        if op == Py_GT:
-            return missing == 0 and extra != 0
-        return ((extra | missing) == 0) == (op == Py_EQ)
+        return compare_words(self.bits, op, theirs.bits, self.words)
 
     def __and__(self, other):
         return combine(self, alike(self, other), c"&")
@@ -154,6 +143,9 @@ cdef class Members:
     def __repr__(self):
         return f"<{type(self).__name__} {self.as_list()}>"
 
+    def _repr_svg_(self):
+        return svg(self)
+
     def __reduce__(self):
         return self.graph.edges if type(self) is EdgeSet else self.graph.places, (self.as_list(),)
 
@@ -165,27 +157,17 @@ cdef class Members:
 
 
 @cython.final
-cdef class PlaceSet(Members):
+cdef class PlaceSet(Members, Listed):
     """An immutable set of one graph's places, in the graph's order."""
-
-    __annotations__ = {"members": tuple}
 
     @classmethod
     def __class_getitem__(cls, place):
         return GenericAlias(cls, place)
 
-    def _repr_svg_(self):
-        return picture(self.graph, self, ())
-
 
 @cython.final
-cdef class EdgeSet(Members):
+cdef class EdgeSet(Members, Listed):
     """An immutable set of one graph's edges, as indices from the lowest up."""
-
-    __annotations__ = {"members": tuple}
-
-    def _repr_svg_(self):
-        return picture(self.graph, (), self)
 
 
 cdef inline Members sized(Members blank, Graph graph, int size):
@@ -210,27 +192,9 @@ cdef inline Members new_like(Members model):
 
 
 cdef inline Members combine(Members a, Members b, char op):
-    """Inlined into each operator, which leaves only its own branch."""
     cdef Members out = new_like(a)
-    cdef int i
-    for i in range(a.words):
-        if op == c"&":
-            out.bits[i] = a.bits[i] & b.bits[i]
-        elif op == c"|":
-            out.bits[i] = a.bits[i] | b.bits[i]
-        elif op == c"^":
-            out.bits[i] = a.bits[i] ^ b.bits[i]
-        else:
-            out.bits[i] = a.bits[i] & ~b.bits[i]
+    combine_words(a.bits, op, b.bits, a.words, out.bits)
     return out
-
-
-cdef bint overlap(Members a, Members b) except -1:
-    cdef int i
-    for i in range(a.words):
-        if a.bits[i] & b.bits[i]:
-            return True
-    return False
 
 
 # Arguments: a set, any iterable of members, or one member.

@@ -108,7 +108,7 @@ cdef list edge_groups(Graph graph, Members edges, Members blocked):
 
 @cython.final
 @cython.internal
-cdef class Survey:
+cdef class Ways:
     """What Dijkstra's search found."""
 
     cdef int64_t* distance  # INT64_MAX where there is no way; owns the memory of all three
@@ -145,38 +145,38 @@ cdef class Survey:
         return least
 
 
-cdef Survey explore(Graph graph, Members start, Members goal, through, blocked):
+cdef Ways explore(Graph graph, Members start, Members goal, through, blocked):
     """Measure outwards from start, as far as the nearest goal, or with None all the way."""
     cdef Members edges = usable(graph, through), stops = barred(graph, blocked)
     cdef const Net* net = &graph.net
-    cdef Survey survey = Survey.__new__(Survey)
+    cdef Ways ways = Ways.__new__(Ways)
     cdef int k, here, room = 1 + net.places + 2 * net.edges
     cdef int64_t entry, far
     cdef Arc arc
-    survey.distance = <int64_t*>zeroed(
+    ways.distance = <int64_t*>zeroed(
         (net.places + room) * sizeof(int64_t) + net.places * sizeof(Arc)
     )
-    survey.heap = survey.distance + net.places
-    survey.back = <Arc*>(survey.heap + room)
-    survey.found = -1
+    ways.heap = ways.distance + net.places
+    ways.back = <Arc*>(ways.heap + room)
+    ways.found = -1
     for here in range(net.places):
-        survey.distance[here] = INT64_MAX
+        ways.distance[here] = INT64_MAX
         if has(start.bits, here):
-            survey.push(here, 0)
-    while survey.waiting:
-        entry = survey.pop()
+            ways.push(here, 0)
+    while ways.waiting:
+        entry = ways.pop()
         here = entry % MAX_SIZE
-        if entry // MAX_SIZE > survey.distance[here]:
+        if entry // MAX_SIZE > ways.distance[here]:
             continue
         if goal is not None and has(goal.bits, here):
-            survey.found = here
+            ways.found = here
             break
         if has(stops.bits, here) and not has(start.bits, here):
             continue
         for k in range(net.first[here], net.first[here + 1]):
             arc = net.arc[k]
-            far = survey.distance[here] + net.link[arc.edge].length
-            if has(edges.bits, arc.edge) and far < survey.distance[arc.to]:
-                survey.back[arc.to] = Arc(here, arc.edge)
-                survey.push(arc.to, far)
-    return survey
+            far = ways.distance[here] + net.link[arc.edge].length
+            if has(edges.bits, arc.edge) and far < ways.distance[arc.to]:
+                ways.back[arc.to] = Arc(here, arc.edge)
+                ways.push(arc.to, far)
+    return ways

@@ -25,12 +25,16 @@ from boardcore.render.vector.primitives import (
 
 RULER = 16
 LARGEST_CELL, LARGEST_DETAILED = 44, 64
+LEAST_RULED, LEAST_NUMBERED = 14, 30
 USUAL_WIDTH, LARGE_WIDTH = 520, 720
 HEX_STEPS = HexGrid.hexagon(0).directions
 
 
-def board(shown: Board, room: int) -> Figure:
-    """A board with its coordinates, as large as suits its grid."""
+def board(shown: Board, room: int, *, labelled: bool = False) -> Figure:
+    """A board with its coordinates, as large as suits its grid.
+
+    If `labelled`, it is large enough to number every row and column, or every hex.
+    """
     cells = in_sight(shown)
     square = cells.grid.kind == "square"
     start, _ = _extent(shown)
@@ -39,6 +43,8 @@ def board(shown: Board, room: int) -> Figure:
     across = min(room, USUAL_WIDTH if square and not icons else LARGE_WIDTH) - RULER - icons
     fitting = int(min(across / spread.real, (min(room, USUAL_WIDTH) - RULER) / spread.imag))
     size = max(10, min(LARGEST_DETAILED if icons or has_sides(shown) else LARGEST_CELL, fitting))
+    if labelled:
+        size = max(size, LEAST_RULED if square else LEAST_NUMBERED)
     inner = diagram(shown, size)
     origin = (0.5 + 0.5j) * size - complex(floor(start.real * size), floor(start.imag * size))
     if square:
@@ -48,9 +54,10 @@ def board(shown: Board, room: int) -> Figure:
         return Figure(inner.width + RULER + 1, inner.height + RULER + 1, "", children, plan=plan)
     (x, y, ground), *layers = inner.children
     # A board that grows has no straight edge to number, so its empty cells say where they are.
-    numbered = shown.margin is not None and size >= 30
+    numbered = labelled or (shown.margin is not None and size >= LEAST_NUMBERED)
     numbers = _coordinates(cells, size) if numbered else _hex_rulers(cells, size)
-    inner = inner._replace(children=((x, y, ground), (x, y, numbers), *layers))
+    layers.insert(len(layers) if labelled else 0, (x, y, numbers))
+    inner = inner._replace(children=((x, y, ground), *layers))
     pad = 1 if numbered else RULER + 2
     plan = Plan(origin + complex(pad, pad), size)
     return Figure(
@@ -103,7 +110,7 @@ def diagram(shown: Board, size: int, *, empty: bool = True) -> Figure:
 
 @lru_cache(maxsize=32)
 def _rulers(xs: range, ys: range, size: int) -> Figure:
-    step = 1 if size >= 14 else 2
+    step = 1 if size >= LEAST_RULED else 2
     numbers = [
         label(RULER + (x - xs.start + 0.5) * size, 7, str(x), 9, FAINT, anchor="middle")
         for x in xs[::step]

@@ -1,5 +1,6 @@
 """A graph and its layers, as SVG."""
 
+from copy import copy
 from functools import lru_cache
 
 from boardcore.grid import EdgeSet, Graph, Lattice, PlaceSet
@@ -13,15 +14,20 @@ from boardcore.render.vector.primitives import Figure, Plan, box, label, length,
 
 WIDEST, TALLEST = 780, 520
 USUAL_EDGE, LEAST_EDGE, LATTICE_EDGE = 150, 80, 56
+MOST_LABELLED = 300  # places, or edges
 LANE = 26
 TOKEN = 28
 ROAD = "#b9b2a2"
 
 
-def network(board: Board, room: int) -> Figure:
+def network(board: Board, room: int, *, labelled: bool = False) -> Figure:
+    """If `labelled`, each place shows its name and each edge its index, unless they are many."""
     graph = board.grid
     assert isinstance(graph, Graph)
     net = network_of(graph)
+    if labelled:
+        net = copy(net)
+        net.named = labelled = max(len(net.points), len(net.edges)) <= MOST_LABELLED
     names = [length(_name(place), 12, bold=True) for place in net.points if net.named]
     loops = max((lane for a, b, lane in net.lanes.values() if a == b), default=0)
     pad = complex(max(names, default=0) // 2 + 22, 34 + LANE * loops if net.named else 18)
@@ -49,7 +55,7 @@ def network(board: Board, room: int) -> Figure:
             # Without its other sites, an unchanged edge is drawn once for a whole replay.
             look = type(layer)(layer.name, (), layer.colour, layer.symbol, icon=layer.icon)
             layers[site] = (*layers.get(site, ()), look)
-    edges = [_edge(net, e, scale, layers.get(e, ())) for e in sites(graph.all_edges)]
+    edges = [_edge(net, e, scale, layers.get(e, ()), labelled) for e in sites(graph.all_edges)]
     places = [_place(net, p, scale, layers.get(p, ())) for p in sites(graph.all_places)]
     over = [*(line for line, _ in edges), *(tag for _, tag in edges), *places]
     icons = tuple(layer.icon for layer in board.layers)
@@ -95,7 +101,7 @@ def _course(net: Network, edge: int, scale: float) -> tuple[complex, str]:
 
 @lru_cache(maxsize=4096)
 def _edge(
-    net: Network, edge: Site, scale: float, layers: tuple[Layer, ...]
+    net: Network, edge: Site, scale: float, layers: tuple[Layer, ...], indexed: bool
 ) -> tuple[Figure, Figure]:
     """Its line, and the tag that lies over all the lines."""
     middle, path = _course(net, edge[1], scale)
@@ -112,6 +118,8 @@ def _edge(
         for colour, width in strokes
     )
     words = [str(net.edges[edge[1]][2])] * net.measured
+    if indexed:
+        words = [": ".join([f"#{edge[1]}", *words])]
     words += [each.symbol for each in layers if isinstance(each, Ground | Region)]
     text = " ".join(filter(None, words))
     tokens = [each for each in layers if not isinstance(each, Ground | Region)]

@@ -65,11 +65,15 @@ def preview(shape: Any) -> str:
     if isinstance(shape, Icon):
         return _image(Figure(96, 96, stamps(shape, [48 + 48j], 96), icons=(shape,)), "Icon")
     parts = shape.parts if isinstance(shape, Picture) else [shape]
-    placed = _arranged(parts, WIDTH - 24, 0)
+    return on_paper(_arranged(parts, WIDTH - 24, 0), type(shape).__name__)
+
+
+def on_paper(placed: list[tuple[int, int, Figure]], title: str) -> str:
+    """An image of some figures, with a margin."""
     width, height = (side + 24 for side in extent(placed))
     paper = box(0, 0, width, height, PAPER, radius=8)
     figure = Figure(width, height, paper, tuple((x + 12, y + 12, f) for x, y, f in placed))
-    return _image(figure, type(shape).__name__)
+    return _image(figure, title)
 
 
 def _image(figure: Figure, title: str) -> str:

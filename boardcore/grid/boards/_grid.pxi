@@ -1,28 +1,24 @@
-# What all grids do, and Grid. Part of _cells.pyx, since grids and cell sets each make the other.
-
-cdef enum:
-    MAX_PARSED = 64
-
-# Parsed grids by outline, so that the sets of a loaded save share one.
-cdef dict PARSED = {}
-
+# All that a grid does. Part of _cells.pyx, since grids and cell sets each make the other.
 
 # The step across each side, clockwise, and then a square's diagonals.
 cdef tuple SQUARE_SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 cdef tuple SQUARE_RAYS = (*SQUARE_SIDES, (1, 1), (-1, 1), (-1, -1), (1, -1))
 cdef tuple HEX_SIDES = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
-cdef tuple KINDS = ("square", "square", "pointy", "flat")  # by Tiles
 
 
 @cython.no_gc
 cdef class AnyGrid:
-    """What Grid, CentredGrid and HexGrid share."""
+    """Squares or hexes within a box whose lowest cell is `(left, top)`."""
 
-    # A grid holds no CellSet: they point to it, and neither is garbage collected.
+    # A grid holds no set: sets point to it, and are not garbage collected.
 
-    def __cinit__(self):
-        if type(self) not in (Grid, CentredGrid, HexGrid):
+    def __cinit__(self, str kind not None, int left, int top, width, height, outline):
+        self.set_class = SET_CLASSES.get(type(self))
+        if self.set_class is None:
             raise GridError("a grid is a Grid, a CentredGrid or a HexGrid")
+        self.kind_name, self.layout.hex = intern(kind), kind != "square"
+        self.layout.left, self.layout.top = left, top
+        lay_out(self, width, height, outline)
 
     def __dealloc__(self):
         PyMem_Free(self.layout.room)
@@ -45,7 +41,7 @@ cdef class AnyGrid:
     @property
     def kind(self):
         """The shape of a cell: "square", or a hexagon with a "pointy" or a "flat" top."""
-        return KINDS[<int>self.tiles]
+        return self.kind_name
 
     @property
     def sides(self):
@@ -101,7 +97,7 @@ cdef class AnyGrid:
     def where(self, rows, chars):
         """The cells whose character in a picture of this grid is one of `chars`."""
         if self.layout.hex:
-            rows = hex_rows(rows, self.tiles == FLAT, "a picture")
+            rows = hex_rows(rows, self.kind == "flat", "a picture")
         rows = read_rows(rows, "a picture")
         if (len(rows[0]), len(rows)) != (self.width, self.height):
             raise GridError(
@@ -137,11 +133,10 @@ cdef class AnyGrid:
     def border(self, side):
         """The cells that have no cell across that side."""
         cdef AnySet out = new_set(self)
-        cdef int dx, dy, i
+        cdef int dx, dy
         dx, dy = rays(self, False)[read_side(self, side)]
         shift(&self.layout, self.layout.inside, -dx, -dy, out.bits)
-        for i in range(self.layout.words):
-            out.bits[i] = self.layout.inside[i] & ~out.bits[i]
+        combine_words(self.layout.inside, c"-", out.bits, self.layout.words, out.bits)
         return out
 
     def distance(self, a, b, *, bint diagonal=False):
@@ -188,28 +183,6 @@ cdef class AnyGrid:
         return self
 
 
-@cython.final
-@cython.no_gc
-cdef class Grid(AnyGrid):
-    """A board of up to 64 x 64 square cells, perhaps with an irregular outline."""
-
-    def __cinit__(self, width, height, outline=None):
-        lay_out(self, width, height, outline)
-
-    @staticmethod
-    def parse(rows):
-        """The grid that a picture shows: "~" is outside, and anything else is a cell."""
-        return _parse_grid(rows)
-
-    def __repr__(self):
-        if len(self.all) == self.width * self.height:
-            return f"Grid({self.width}, {self.height})"
-        return f"Grid.parse({'/'.join(self.empty.rows)!r})"
-
-    def __reduce__(self):
-        return _parse_grid, (self.empty.rows,)
-
-
 cdef int lay_out(AnyGrid board, width, height, outline) except -1:
     cdef Py_ssize_t w = whole(width, "width"), h = whole(height, "height")
     if not (1 <= w <= MAX_SIDE and 1 <= h <= MAX_SIDE):
@@ -241,7 +214,7 @@ cdef int lay_out(AnyGrid board, width, height, outline) except -1:
 
 cdef str described(AnyGrid grid):
     size = f"the {grid.layout.width} x {grid.layout.height} grid"
-    if grid.tiles == SQUARE:
+    if type(grid) is Grid:
         return size
     return f"{size} of {grid.kind} {'hexes' if grid.layout.hex else 'cells'} from {grid.origin}"
 
@@ -288,25 +261,3 @@ cdef AnySet stripe(AnyGrid grid, int start, int step, int length):
         if has(grid.layout.inside, start + i * step):
             put(out.bits, start + i * step)
     return out
-
-
-def _parse_grid(picture):
-    return grid_from(read_rows(picture, "a grid"))
-
-
-cdef Grid grid_from(tuple rows):
-    cdef str text = "".join(rows)
-    cdef Py_ssize_t i, width = len(rows[0])
-    key = (width, bytes([mark != "~" for mark in text]))
-    grid = PARSED.get(key)
-    if grid is None:
-        outline = [(i % width, i // width) for i in range(len(text)) if text[i] != "~"]
-        grid = Grid(width, len(rows), outline)
-        remember(key, grid)
-    return grid
-
-
-cdef remember(key, grid):
-    if len(PARSED) >= MAX_PARSED:
-        PARSED.clear()
-    PARSED[key] = grid

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from boardcore.errors import GridError
-from boardcore.grid._input import MAX_SIDE, brief, each
+
+from ._input import MAX_SIDE, brief, each
 
 # Three characters or lines to a cell at most, and as many again for a margin.
 MAX_TEXT = 6 * MAX_SIDE
