@@ -147,7 +147,7 @@ def test_the_default_picture_takes_titles_and_words_from_a_table(garden, tmp_pat
     ]
     (tmp_path / "seeds.csv").write_text("\n".join(map(",".join, rows)))
     plain = bc.load(garden)
-    pool = next(iter(bc.engine.internal.pools(plain)))
+    pool = next(iter(bc.engine.inspection.pools(plain)))
 
     class Printed(type(plain)):
         tables = {pool: bc.ComponentTable(tmp_path / "seeds.csv", rows[0], key="name")}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
-from boardcore.engine.internal import is_window
+from boardcore.engine.inspection import is_window
 from boardcore.web import Server, jobs
 from tests.web.serving import in_thread
 

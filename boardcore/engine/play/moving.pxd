@@ -9,7 +9,7 @@ from boardcore.engine.rng cimport Rng
 
 
 cdef class Mover:
-    cdef readonly object state
+    cdef object state  # Python reads it through slots.pxi
     cdef readonly Rng rng
     cdef readonly Knowledge _known
     cdef Layout layout
