@@ -6,9 +6,6 @@ from functools import cached_property
 from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
-import msgspec
-from msgspec import Struct
-
 from boardcore.engine.components.expansion import Expansion
 from boardcore.engine.components.options import (
     RESERVED,

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 import boardcore as bc
-from boardcore.engine.reloading import reloaded
 from boardcore.engine.inspection import fingerprint
 from boardcore.engine.play.match import from_table
+from boardcore.engine.reloading import reloaded
 from boardcore.engine.saves import snapshot
 from boardcore.engine.saves.text import alike
 from boardcore.support.enums import encode

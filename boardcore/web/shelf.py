@@ -14,8 +14,8 @@ from boardcore.engine.components.options import check_keywords
 from boardcore.engine.loading import GameSource, described, find_game
 from boardcore.engine.plugins.registry import registry
 from boardcore.engine.plugins.scripts import script_of
-from boardcore.engine.saves import document
 from boardcore.engine.reloading import reloaded
+from boardcore.engine.saves import document
 from boardcore.support.messages import one_of, quoted
 
 _TUNED = re.compile(r"(\w+):\w+=[0-9.]{1,9}(,\w+=[0-9.]{1,9}){0,9}")

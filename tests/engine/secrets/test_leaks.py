@@ -180,6 +180,7 @@ def test_a_pass_stays_if_what_followed_told_of_a_hand(step, tells):
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+@pytest.mark.slow
 def test_whatever_can_be_taken_back_looks_the_same_in_a_twin(name):
     match, rng, allowed = bc.load(name, 3).start(1), bc.Rng(1), 0
     while not match.over:
