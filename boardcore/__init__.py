@@ -28,6 +28,7 @@ from boardcore.engine.components.tables import ComponentTable
 from boardcore.engine.drafting.choose import Choose
 from boardcore.engine.drafting.nodes import LEFT, RIGHT, Deal, Draft, Market
 from boardcore.engine.drafting.pick import Pick
+from boardcore.engine.drafting.trading import Trade
 from boardcore.engine.flow.effects import Effect, When
 from boardcore.engine.flow.frames import Frame
 from boardcore.engine.flow.nodes import (
@@ -87,6 +88,7 @@ from boardcore.engine.schema.marks import (
     Shared,
     Unseen,
 )
+from boardcore.engine.waiting.question import Wait
 from boardcore.errors import (
     BoardcoreError,
     DataError,
@@ -179,12 +181,14 @@ __all__ = [
     "Step",
     "Table",
     "Together",
+    "Trade",
     "TurnOrder",
     "Turns",
     "Unless",
     "Unseen",
     "UntilAllPass",
     "View",
+    "Wait",
     "When",
     "While",
     "Window",

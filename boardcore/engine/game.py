@@ -15,9 +15,7 @@ from boardcore.engine.components.options import (
 )
 from boardcore.engine.components.rows import Rows
 from boardcore.engine.components.tables import ComponentTable
-from boardcore.engine.flow.discovery import attributes
 from boardcore.engine.flow.nodes import Step
-from boardcore.engine.flow.program import Program
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.codec import Codec
 from boardcore.engine.moves.decision import Decision
@@ -28,6 +26,8 @@ from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.table import Table
 from boardcore.engine.play.view import View
 from boardcore.engine.plugins.registry import find_expansions
+from boardcore.engine.program.discovery import attributes
+from boardcore.engine.program.program import Program
 from boardcore.engine.reloading import reduced, reduced_for, welcome
 from boardcore.engine.rng import Rng
 from boardcore.engine.schema.game_schema import Schema, kinds_of, properties
@@ -200,6 +200,14 @@ class Game(Generic[S]):
 
     def migrate(self, snapshot: dict[str, Any], version: int) -> dict[str, Any]:
         """Bring the JSON snapshot of a save made under an older `version` up to date."""
+        return snapshot
+
+    def rearrange(self, snapshot: dict[str, Any]) -> dict[str, Any]:
+        """Bring up to date the JSON snapshot of a save from before the rules were rewritten.
+
+        It is for a rewrite that plays the same, and so keeps its `version`. It may also be given a
+        snapshot that needs nothing.
+        """
         return snapshot
 
     def catch_up(self, state: S, counts: Mapping[str, int], skipped: Container[str]) -> None:

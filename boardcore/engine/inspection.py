@@ -12,6 +12,8 @@ from boardcore.engine.moves.events import Event
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match
 from boardcore.engine.play.table import Table
+from boardcore.engine.saves.held_values import Waiting
+from boardcore.engine.saves.snapshot import questions_of
 from boardcore.engine.schema.game_schema import Schema
 from boardcore.engine.schema.marks import Among
 from boardcore.engine.schema.pools import Pool, Zone
@@ -76,9 +78,9 @@ def answer_of(match: Match[Any], seat: int) -> tuple[Action, ...]:
 def is_follow_up(match: Match[Any]) -> bool:
     """Whether the open question belongs to a move that is under way: a rule or an effect put it."""
     stack = match._table._stack
-    if stack and isinstance(stack[-1], Question) and stack[-1].site is None:
+    if stack and isinstance(top := stack[-1], Question) and top.site is None and not top.first:
         return True
-    return any(isinstance(frame, Frame) and frame._site.path[:1] == "@" for frame in stack[-2:])
+    return any(isinstance(frame, Frame) and frame._site.queued for frame in stack)
 
 
 def is_sealed(match: Match[Any]) -> bool:
@@ -89,7 +91,8 @@ def is_window(match: Match[Any]) -> bool:
     """Whether a `Window` put the open question."""
     match match._table._stack[-2:]:
         case [Frame() as frame, Question() as question]:
-            return question.site is not None and isinstance(frame._site.step, Window)
+            is_its_own = question.site is not None or question.first
+            return is_its_own and isinstance(frame._site.step, Window)
     return False
 
 
@@ -144,6 +147,17 @@ def _bit(match: Match[Any], viewer: int | None) -> int:
     return match.game.players if viewer is None else viewer
 
 
+def held_by_rules(match: Match[Any]) -> list[tuple[Waiting, Any]]:
+    """Each rule that waits, with what it holds; the innermost of each also with its reply."""
+    if not match.game._engine.program.rules.by_name:
+        return []
+    return [
+        (rule, asked.reply if rule is asked.rules[-1] else None)
+        for asked in questions_of(match._table)
+        for rule in asked.rules
+    ]
+
+
 def fingerprint(match: Match[Any]) -> bytes:
     """Everything about the present position, quickly; of the log, only the step counts."""
     table = match._table
@@ -157,6 +171,7 @@ def fingerprint(match: Match[Any]) -> bytes:
         match.to_act,
         answers,
         view.effects,
+        held_by_rules(match),
     ]
     return encode([match.state, table.rng.getstate(), table._steps(), flow])
 
@@ -170,4 +185,4 @@ def position_of(match: Match[Any]) -> bytes:
         else (type(each.decision).__name__, each.decision, each.waiting, each.answers)
         for each in table._stack
     ]
-    return encode([table.state, flow])
+    return encode([table.state, flow, held_by_rules(match)])

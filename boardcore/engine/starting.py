@@ -6,11 +6,11 @@ from typing import Any
 
 from boardcore.engine.flow.frames import Frame, Site, make_frame
 from boardcore.engine.flow.nodes import EachPlayer, FinishingTurns
-from boardcore.engine.flow.program import Program
 from boardcore.engine.game import Game
 from boardcore.engine.moves.events import Started
 from boardcore.engine.play.match import Match, from_table
 from boardcore.engine.play.table import assemble
+from boardcore.engine.program.program import Program
 from boardcore.engine.rng import Rng
 from boardcore.engine.saves.snapshot import problems
 from boardcore.errors import BoardcoreError, RulesError

@@ -3,13 +3,14 @@
 import pickle
 import random
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, get_args, get_origin
 
 from msgspec import Struct
 
 from boardcore import BoardcoreError, Game, LoadError, Match, from_json
-from boardcore.engine.inspection import fingerprint
+from boardcore.engine.inspection import compiled, fingerprint
 from boardcore.engine.loading import GameSource, find_game
 from boardcore.engine.schema.annotations import field_types
 from boardcore.support.messages import quoted
@@ -178,6 +179,7 @@ def settings_of(source: GameSource, players: int | None, fixed: dict[str, Any]) 
 
 def check_one(game: Game[Any], seed: int, limit: int) -> int:
     # Cheap checks go first, as each later one assumes that these hold.
+    _check_awaits(game, seed, limit)
     length = _check_repeats(game, seed, limit)
 
     def now_and_then(check: Check, times: int) -> Check:
@@ -203,6 +205,23 @@ def check_one(game: Game[Any], seed: int, limit: int) -> int:
         checks.append(now_and_then(integrity.pickles_round_trip, 2))
     walk(game, seed, checks, limit)
     return length
+
+
+def _check_awaits(game: Game[Any], seed: int, limit: int) -> None:
+    """Loading finds most forgotten awaits. Of the rest, Python gives only a warning."""
+
+    def heed(moment: Moment) -> None:
+        for each in caught:
+            if str(each.message).endswith("was never awaited"):
+                raise Broken(
+                    "rules are awaited",
+                    f"{each.filename}:{each.lineno}: {each.message}: await it, or queue it",
+                )
+
+    if compiled(game).program.rules.by_name:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.filterwarnings("always", "coroutine .* was never awaited")
+            walk(game, seed, [heed], limit)
 
 
 def _check_repeats(game: Game[Any], seed: int, limit: int) -> int:

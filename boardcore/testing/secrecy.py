@@ -4,7 +4,7 @@ They compare a match with twins that differ from it only in what one viewer has 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import combinations, zip_longest
 from typing import Any
 
 from msgspec import Struct
@@ -12,13 +12,16 @@ from msgspec import Struct
 from boardcore import Event, Game, Match, Moved, Revealed, Rng, Rolled, RuledOut, Shown
 from boardcore.engine.inspection import (
     answer_of,
+    compiled,
     event_count,
     fingerprint,
+    held_by_rules,
     is_sealed,
     sees,
     table_of,
     zones,
 )
+from boardcore.engine.waiting.lowering import local_name
 from boardcore.testing.failure import Broken, require
 from boardcore.testing.walk import Moment, finish_answer
 
@@ -87,6 +90,7 @@ def moves_leak_nothing(moment: Moment) -> None:
                 real.events(viewer, since),
                 real.to_act,
             ):
+                _refuse_held_secrets(real, twin, viewer)
                 # Unlike a mere sample, this twin has had another past: another sealed answer.
                 _compare_samples(
                     real, twin, viewer, whole=acts_on_secrets and moment.number % 5 == 0
@@ -103,6 +107,26 @@ def moves_leak_nothing(moment: Moment) -> None:
                 f"after '{moment.action}', {_who(viewer)} sees {place} depend on hidden items, "
                 "though none was shown to it",
             )
+
+
+def _refuse_held_secrets(match: Match[Any], twin: Match[Any], viewer: int | None) -> None:
+    """A sample keeps all that a waiting rule holds, so in twins that must be the same."""
+    advice = "What a rule holds across a wait is public: leave a secret in its zone until after it"
+    pairs = zip_longest(held_by_rules(match), held_by_rules(twin), fillvalue=(None, None))
+    for (ours, our_reply), (theirs, their_reply) in pairs:
+        waiting = ours or theirs
+        assert waiting is not None
+        rule = compiled(match.game).program.rules.by_name[waiting.rule]
+        where = rule.place(rule.points.get(waiting.at, rule.start))
+        if not (ours and theirs and (ours.rule, ours.at) == (theirs.rule, theirs.at)):
+            secret = f"whether {rule.name} waits here"
+        elif names := [name for name in ours.holds if ours.holds[name] != theirs.holds[name]]:
+            secret = f"`{local_name(names[0])}`, which {rule.name} holds here,"
+        elif our_reply != their_reply:
+            secret = f"the answer that {rule.name} is about to be given"
+        else:
+            continue
+        raise Broken(RULE, f"{where}: {secret} depends on what {_who(viewer)} cannot see. {advice}")
 
 
 def _refuse_telling_skips(
@@ -152,6 +176,12 @@ def opening_leaks_nothing(game: Game[Any], seed: int) -> None:
     matches = [game.start(seed + i) for i in range(_OPENINGS)]
     for viewer in (0, game.players - 1, None):
         _refuse_naming(matches, viewer, 0, any_place=True)
+        for match, twin in combinations(matches if held_by_rules(matches[0]) else [], 2):
+            if (match.view(viewer), match.events(viewer)) == (
+                twin.view(viewer),
+                twin.events(viewer),
+            ):
+                _refuse_held_secrets(match, twin, viewer)
 
 
 def _twin_after(moment: Moment, viewer: int | None) -> Match[Any] | None:

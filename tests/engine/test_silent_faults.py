@@ -39,15 +39,14 @@ def with_method(base, name):
         (lambda: toy(with_method(bc.Node, "again")(len)), "slip.again"),
         (lambda: toy(bc.If(lazy, len)), "if.condition"),
         (lambda: toy(bc.Turns(Speak, until=lazy)), "turns.until"),
-        (lambda: toy(bc.EachPlayer(awaited)), "each-player/awaited"),
+        (lambda: toy(bc.EachPlayer(bc.If(awaited, len))), "awaited"),
         (lambda: toy(len, prepare=lazy), "Other.prepare"),
         (lambda: bc.Hidden("cards", only=lazy), "only="),
         (lambda: toy(lambda t: lazy(t)).start(0), "lazy"),
-        (lambda: toy(bc.EachPlayer(lambda t, seat: awaited(t, seat))).start(0), "awaited"),
     ],
 )
-def test_a_rule_with_yield_or_async_is_refused_by_name(make, named):
-    with pytest.raises(bc.RulesError, match=f"{named} uses yield or async"):
+def test_a_generator_or_a_condition_that_waits_is_refused_by_name(make, named):
+    with pytest.raises(bc.RulesError, match=f"{named} uses (yield|async)"):
         make()
 
 

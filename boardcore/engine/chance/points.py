@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from boardcore.engine.chance.script import Draw, DrawScript, Facts, Kinds, Stop
-from boardcore.engine.chance.unknowns import UnknownItem
 from boardcore.engine.flow.frames import Frame
 from boardcore.engine.game import Game
+from boardcore.engine.inspection import held_by_rules
 from boardcore.engine.moves.action import Action
 from boardcore.engine.play.match import Match, from_table, laid_out
 from boardcore.engine.play.table import Table
 from boardcore.engine.rng import Rng
+from boardcore.engine.unknowns import UnknownItem
 from boardcore.support.messages import blame
 
 
@@ -214,4 +215,4 @@ class _Run:
             else (each.decision, each.asked, each.answers)
             for each in self.table._stack
         ]
-        return [news, self.table.state, flow, self.table._result]
+        return [news, self.table.state, flow, held_by_rules(match), self.table._result]

@@ -10,8 +10,8 @@ from functools import partial
 from itertools import count, pairwise
 from typing import Any, NamedTuple, NoReturn
 
-from boardcore.engine.chance.unknowns import FRACTIONS, Chance, UnknownItem
 from boardcore.engine.rng import Rng
+from boardcore.engine.unknowns import FRACTIONS, Chance, UnknownItem
 
 MOST_OUTCOMES = 256
 """A draw with more is made in stages, each of which narrows the range."""

@@ -1,6 +1,6 @@
 """A private choice from a zone, which is given by its field's name and so serves every seat."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from inspect import isfunction
 from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -13,22 +13,15 @@ from boardcore.support.messages import quoted
 
 
 class Terms(NamedTuple):
-    """What a `Choose` or a `Pick` asks of `taking`. A function is None where there is no rule."""
+    """What a `Choose` asks of `taking`. A function is None where the game has no such rule."""
 
-    source: str
-    target: str | None
-    rest: str | None
-    at: int | None = None
-    only: Container[Any] | None = None
-    allows: Callable[[Any, int, Any], object] | None = None
-    least: int = 0
-    most: int | None = None
-    how_many: Callable[[Any, int], tuple[int, int | None]] | None = None
-    gratis: int = 0
-    price: Callable[[Any, int, Any], int] | None = None
-    pays: bool = False
-    ready_made: bool = False
-    """Whether it is a `Pick`."""
+    allows: Callable[[Any, int, Any], object] | None
+    least: int
+    most: int | None
+    how_many: Callable[[Any, int], tuple[int, int | None]] | None
+    gratis: int
+    price: Callable[[Any, int, Any], int] | None
+    pays: bool
 
 
 class Choose(Sealed):
@@ -93,9 +86,6 @@ class Choose(Sealed):
             return None if method is getattr(Choose, name) else getattr(self, name)
 
         return Terms(
-            self.source,
-            self.target,
-            self.rest,
             allows=own("allows"),
             least=self._count("least"),
             most=None if self.most is None else self._count("most"),

@@ -3,25 +3,35 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from inspect import signature
-from operator import index
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 import msgspec
+from msgspec.structs import astuple, replace
 
 from boardcore.engine.drafting import taking
-from boardcore.engine.drafting.choose import Choose, Terms
+from boardcore.engine.drafting.choose import Choose
 from boardcore.engine.flow.frames import Frame
-from boardcore.engine.flow.nodes import Amount, Condition, If, Node, Step, for_seat
-from boardcore.engine.moves.action import DONE, PASS, Action, Done, Pass
-from boardcore.engine.moves.decision import Decision, Offer
+from boardcore.engine.flow.nodes import Amount, Condition, If, Node, Step, needed
+from boardcore.engine.moves.action import Action, Done, Pass
+from boardcore.engine.moves.decision import Decision
 from boardcore.engine.schema.kinds import Selection
 from boardcore.engine.schema.marks import Among
 from boardcore.engine.schema.naming import check_labels, zones_named
 from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
-from boardcore.support.reject_generators import check_function, check_result
+from boardcore.support.reject_generators import check_function, check_step
 
-_UNLIMITED = 10**6
+KEYWORDS = {
+    "source": "",
+    "to": None,
+    "at": None,
+    "where": None,
+    "count": 1,
+    "until": None,
+    "optional": False,
+    "then": None,
+}
+"""What `taking` is told of a `Pick` or a `t.pick`, in this order, with the defaults."""
 
 
 class Pick(Node):
@@ -31,7 +41,7 @@ class Pick(Node):
     at: the items' place in `to`, where 0 is the bottom; by default the top.
     rest: the zone for the items that are not picked; by default they stay.
     where: which items may be picked: a label, some labels, what `Kinds.where` selects, or a
-    function `where(t, seat, item)`.
+    function of `(item)` or `(t, seat, item)`.
     count: how many, or a function that says; None is no limit. With fewer, it takes those.
     until: a condition that ends the picking, or skips it.
     optional: whether the seat may stop at any point, or pick nothing.
@@ -50,7 +60,7 @@ class Pick(Node):
         to: str | None = None,
         at: int | None = None,
         rest: str | None = None,
-        where: Callable[[Any, int, Any], object] | Collection[Any] | int | None = None,
+        where: Callable[..., object] | Collection[Any] | int | None = None,
         count: Amount | None = 1,
         until: Condition | None = None,
         optional: bool = False,
@@ -64,10 +74,12 @@ class Pick(Node):
     ) -> None:
         steps: Any = otherwise if isinstance(otherwise, list | tuple) else [otherwise]
         super().__init__(*steps, name=name)
-        for rule in where, until, then:
+        for rule in where, until:
             check_function(rule, f"a function given to Pick ({self._declared_at})")
+        check_step(then, f"a function given to Pick ({self._declared_at})")
         for keyword, rule in ("where", where), ("then", then):
-            if (callable(rule) or keyword == "then") and rule is not None and not _takes_item(rule):
+            is_short = keyword == "where" and not (callable(rule) and needed(rule) != 1)
+            if not (rule is None or is_short or _takes_item(rule)):
                 raise RulesError(
                     f"Pick's {keyword}= needs a function of (t, seat, item) ({self._declared_at})"
                 )
@@ -77,13 +89,14 @@ class Pick(Node):
             raise RulesError(f"Pick needs no to= for items that stay ({self._declared_at})")
         if at is not None and (to is None or not isinstance(at, int)):
             raise RulesError(f"Pick's at= is a number, for a place in to= ({self._declared_at})")
-        self._source, self._to, self._at, self._rest, self._then = source, to, at, rest, then
+        self._source, self._to, self._rest, self._count = source, to, rest, count
         if isinstance(where, int | str):
             where = [where]
-        labels = not (where is None or callable(where) or isinstance(where, Selection))
-        self._where: Any = dict.fromkeys(where) if labels else where  # type: ignore[arg-type]
-        self._count: Any = for_seat(count)
-        self._until: Any = for_seat(until)
+        self._labels: tuple[Any, ...] = ()
+        if not (where is None or callable(where) or isinstance(where, Selection)):
+            where = self._labels = tuple(where)
+        self._where = where
+        self._keywords = source, to, at, where, count, until, optional, then
         self._optional, self._action, self._sealed = optional, action, sealed
         self._text, self._plays_itself = text, plays_itself
 
@@ -116,7 +129,7 @@ class Pick(Node):
                 raise RulesError("Pick needs zones of one pool")
             if sealed and sources[0].field.startswith(f"{self._source}["):
                 raise RulesError(f"a sealed Pick takes one zone, such as {sources[0].field!r}")
-            check_labels(self._where if isinstance(self._where, dict) else (), [pool])
+            check_labels(self._labels, [pool])
         except RulesError as error:
             raise RulesError(f"{path}: {error} ({self._declared_at})") from None
         verb = self._action if isinstance(self._action, str) else self._action.__struct_config__.tag
@@ -128,40 +141,12 @@ class Pick(Node):
         public = all(zone.top_shown or zone.seen >> layout.players & 1 for zone in sources)
         if self._optional or (self._where is not None and not public):
             stops = (Done,) if sealed else (Pass,) if self._count == 1 else (Pass, Done)
-        return _question(path, self._source, (action, *stops), text, sealed, self._plays_itself)
+        recipe = path, self._source, (action, *stops), text, sealed, self._plays_itself
+        return _decision_class(*recipe, None)()
 
-    def _terms(self, t: Any, path: str) -> Terms:
-        only = None if callable(self._where) else self._where
-        if isinstance(only, dict):
-            pool = zones_named(t._engine.layout, self._source, 0)[0].pool
-            assert pool is not None
-            only = {item for item, label in pool.labels.items() if label in only}
-        return Terms(
-            self._source,
-            self._to,
-            self._rest if _is_for_all(t, path) else None,  # or else a step of its own clears it
-            at=self._at,
-            only=only,
-            allows=self._where if callable(self._where) else None,
-            how_many=self._bounds,
-            ready_made=True,
-        )
-
-    def _bounds(self, t: Any, seat: int) -> tuple[int, int]:
-        count = self._count(t, seat) if callable(self._count) else self._count
-        most = _UNLIMITED if count is None else max(0, index(count))
-        return 0 if self._optional else most, most
-
-    def _is_asked(self, decision: Decision, t: Any, seat: int, wanted: int) -> bool:
-        if self._until is not None and self._until(t, seat):
-            return False
-        return taking.can_pick(decision, t, seat) and wanted > 0
-
-    def _follow_up(self, t: Any, seat: int, path: str, items: list[Any]) -> None:
-        if items and self.steps:
+    def _note_a_pick(self, t: Any, path: str) -> None:
+        if self.steps:
             _frame(t, path).data = True
-        for item in items if self._then else ():
-            check_result(self._then(t, seat, item))  # type: ignore[misc]
 
 
 def _takes_item(rule: Any) -> bool:
@@ -180,103 +165,104 @@ def _frame(t: Any, path: str) -> Frame:
     return next(frame for frame in frames if frame._site.path == path)
 
 
-def _is_for_all(t: Any, path: str) -> bool:
-    return bool(t._engine.program.sites[path].kind_name == "all")
+class _Picking(Decision):
+    """What the decisions of `Pick` and `t.pick` share. The rest is compiled, in `taking`."""
+
+    recipe: ClassVar[tuple[Any, ...]]
+    _is_a_pick: ClassVar[bool] = True
+    if not TYPE_CHECKING:
+        asks = taking.asks_to_pick
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _decision, (self.recipe, astuple(self))
 
 
-def _pick(decision: Any, t: Any) -> Pick:
-    pick: Pick = t._engine.program.nodes[decision.recipe[0]]
-    return pick
-
-
-class _Openly(Decision):
+class _Openly(_Picking):
     """One item at a time. `left` is how many more, after the first; -1 is no limit."""
 
     left: int | None = None
-    recipe: ClassVar[tuple[Any, ...]]
-    source: ClassVar[str]
-
-    def _terms(self, t: Any) -> Terms:
-        return _pick(self, t)._terms(t, self.recipe[0])
-
-    def _left(self, t: Any, seat: int) -> int:
-        if self.left is None:
-            return _pick(self, t)._bounds(t, seat)[1]
-        return self.left if self.left > 0 else _UNLIMITED
-
-    def asks(self, t: Any, seat: int) -> bool:
-        return _pick(self, t)._is_asked(self, t, seat, self._left(t, seat))
-
-    def options(self, t: Any, seat: int) -> Offer:
-        offer = taking.offered(self, t, seat)
-        if not offer or _pick(self, t)._optional:
-            offer.append(PASS if self.left is None else DONE)
-        return offer
+    if not TYPE_CHECKING:
+        options, apply = taking.open_options, taking.take_openly
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
         return taking.refusal(self, t, seat, action, "pick", "picked")
 
-    def apply(self, t: Any, seat: int, action: Any) -> None:
-        if not isinstance(action, Done):
-            left = self._left(t, seat) - 1
-            item = taking.take_openly(self, t, seat, action)
-            _pick(self, t)._follow_up(t, seat, self.recipe[0], [item])
-            if left:
-                t.ask(seat, type(self)(left if left < _UNLIMITED - 1 else -1))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _question, (*self.recipe, self.left)
+class _Secretly(_Picking, Choose):
+    def how_many(self, t: Any, seat: int) -> tuple[int, int | None]:
+        return taking.how_many(self, t, seat)
+
+    def allows(self, t: Any, seat: int, item: Any) -> bool:
+        return taking.allows(self, t, seat, item)
 
 
-class _Secretly(Choose):
+class _Awaited:
+    """Makes a decision that of a `t.pick`, whose keywords are those of the open wait."""
+
+    __slots__ = ()
     recipe: ClassVar[tuple[Any, ...]]
 
-    def _terms(self, t: Any) -> Terms:
-        return _pick(self, t)._terms(t, self.recipe[0])
+    def prompt(self: Any, game: Any) -> str:
+        return str(self.words or self.recipe[3])
 
-    def how_many(self, t: Any, seat: int) -> tuple[int, int | None]:
-        least, most = _pick(self, t)._bounds(t, seat)
-        held = sum(map(len, self.chosen(t, seat)))
-        return min(least, held), min(most, held)
+    def _worded(self: Any, t: Any) -> Any:
+        _, source, _, text, *_ = self.recipe
+        words = None if text else str(t._keyword("text"))
+        return replace(self, words=words, source=source or taking.name_of(t, t._keyword("source")))
 
-    def asks(self, t: Any, seat: int) -> bool:
-        pick = _pick(self, t)
-        return pick._is_asked(self, t, seat, pick._bounds(t, seat)[1])
+    def _conclude(self, t: Any, seat: int, items: tuple[Any, ...]) -> Any:
+        """What the rule is told."""
+        _, several, has_more = self.recipe[-1]
+        if has_more and (rest := t._keyword("rest")) is not None:
+            layout = t._engine.layout
+            for zone in zones_named(layout, taking.name_of(t, t._keyword("source")), seat):
+                t.move_all(zone, layout.named(taking.name_of(t, rest), seat))
+        if has_more and not items and (steps := t._keyword("otherwise")):
+            t.then(*(steps if isinstance(steps, list | tuple) else [steps]), seat=seat)
+        if several:
+            return list(items)
+        return items[0] if items else None
 
-    def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> None:
-        path, items = self.recipe[0], taking.take_sealed(self, t, seat)
-        _pick(self, t)._follow_up(t, seat, path, items)
-        if not items and not _is_for_all(t, path):
-            t._pass()  # as an open pick of nothing does
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _question, self.recipe
-
-
-def _question(
-    path: str, source: str, actions: Any, text: str, sealed: bool, plays_itself: bool, *fields: Any
-) -> Decision:
-    return _decision_class(path, source, actions, text, sealed, plays_itself)(*fields)
+def _decision(recipe: tuple[Any, ...], fields: tuple[Any, ...]) -> Decision:
+    return _decision_class(*recipe)(*fields)
 
 
 # Cached, so that the views and actions of two loads of one game are equal.
 @cache
 def _decision_class(
-    path: str, source: str, actions: Any, text: str, sealed: bool, plays_itself: bool
+    path: str,
+    source: str,
+    actions: Any,
+    text: str | None,
+    sealed: bool,
+    plays_itself: bool,
+    awaited: tuple[str, bool, bool] | None,
 ) -> type[Decision]:
+    """`awaited` has a wait's name, whether it has count=, and whether rest= or otherwise=."""
     picking, *stops = actions
     members = {
-        "recipe": (path, source, actions, text, sealed, plays_itself),
+        "recipe": (path, source, actions, text, sealed, plays_itself, awaited),
         "actions": (_action_class(*picking) if isinstance(picking, tuple) else picking, *stops),
-        "text": text.replace("{", "{{").replace("}", "}}"),
-        "source": source,
-        "target": source,
+        "text": text and text.replace("{", "{{").replace("}", "}}"),
         "plays_itself": plays_itself,
     }
-    base: Any = _Secretly if sealed else _Openly
-    made: Any = msgspec.defstruct(path, [], bases=(base,), namespace=members, tag=f"pick_:{path}")
+    bases: Any = (_Secretly if sealed else _Openly,)
+    if awaited is None:
+        members |= {"source": source, "target": source}
+        made = msgspec.defstruct(path, [], bases=bases, namespace=members, tag=f"pick_:{path}")
+    else:
+        fields: Any = [("words", str | None, None), ("source", str, source)]
+        members |= {"name": awaited[0]}
+        made = msgspec.defstruct(
+            path, fields, bases=(_Awaited, *bases), namespace=members, tag=path, omit_defaults=True
+        )
     made.__module__ = __name__
-    return made  # type: ignore[no-any-return]
+    return made  # type: ignore[return-value]
+
+
+def awaited_pick(*recipe: Any) -> Decision:
+    return _decision_class(*recipe)()
 
 
 @cache

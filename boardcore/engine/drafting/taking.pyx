@@ -11,68 +11,134 @@ from boardcore.engine.play.moving cimport place_of
 from boardcore.engine.play.table cimport Table
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
 
-from boardcore.engine.moves.action import DONE, Done
-from boardcore.engine.schema.naming import zones_named
+from operator import index
+from types import FunctionType
+
+from msgspec.structs import replace
+
+from boardcore.engine.flow.nodes import needed
+from boardcore.engine.moves.action import DONE, PASS, Done
+from boardcore.engine.moves.decision import Sealed
+from boardcore.engine.schema.kinds import Selection
+from boardcore.engine.schema.naming import check_labels, zones_named
 from boardcore.engine.schema.words import word
 from boardcore.errors import RulesError
 
 cdef enum:
     MOST_KEPT = 200  # of one class, since a field may take any number of values
+    UNLIMITED = 1_000_000
 
-cdef object STOP = DONE, STOPPING = Done
+cdef object STOP = DONE, STOPPING = Done, DECLINE = PASS, FUNCTION = FunctionType
+cdef object SELECTION = Selection
 
 
 @cython.final
-cdef class Taking:
-    """One decision's `Terms`, worked out once for one loaded game."""
+cdef class Passage:
+    """The zones that items are taken between, and the actions that name them."""
 
     cdef list sources  # for each seat, a tuple of zones
     cdef list targets  # for each seat a zone, as for the next; None for items that stay
     cdef list rests
-    cdef object picking, at, allows, how_many, price
+    cdef object picking
     cdef str field
     cdef Pool pool
     cdef dict by_label  # the one action object that stands for each label
     cdef tuple picks  # the same for each item, by its bit
-    cdef bytes permitted  # by bit; None permits every item
-    cdef Py_ssize_t least, most, gratis
-    cdef bint may_stop, pays, keeps_order, ready_made
+    cdef bint public  # whether everyone sees all that can be taken
 
-    def __cinit__(self, decision, Table t not None):
-        terms = decision._terms(t)
+    def __cinit__(self, decision, Table t not None, str source, str target, str rest):
         self.picking = decision.actions[0]
         self.field = self.picking.__struct_fields__[0]
-        self.sources = [zones_named(t.layout, terms.source, seat) for seat in t.seats]
-        if terms.target is not None:
-            self.targets = [t.layout.named(terms.target, seat) for seat in t.seats]
-        if terms.rest is not None:
-            self.rests = [t.layout.named(terms.rest, seat) for seat in t.seats]
+        self.sources = [zones_named(t.layout, source, seat) for seat in t.seats]
+        if target is not None:
+            self.targets = [t.layout.named(target, seat) for seat in t.seats]
+        if rest is not None:
+            self.rests = [t.layout.named(rest, seat) for seat in t.seats]
         self.pool = self.sources[0][0].pool
         if self.pool is None:
             raise RulesError(f"{type(decision).__name__}: its source belongs to no pool")
+        if isinstance(decision, Sealed) and self.sources[0][0].field.startswith(f"{source}["):
+            raise RulesError(f"a sealed pick takes one zone, such as {self.sources[0][0].field!r}")
         self.by_label = {label: self.picking(label) for label in self.pool.label_of}
         self.picks = tuple([self.by_label[label] for label in self.pool.label_of])
-        if terms.only is not None:
-            self.permitted = bytes([item in terms.only for item in self.pool.items])
+        self.public = all([z.top_shown or z.seen >> t.layout.players & 1 for z in self.sources[0]])
+
+
+@cython.final
+@cython.freelist(4)
+cdef class Taking:
+    """The terms of one `Choose`, `Pick` or `t.pick`. Only those of the last are made afresh."""
+
+    cdef Passage way
+    cdef object at, allows, how_many, price
+    cdef object items_allowed, labels_allowed  # None allows all
+    cdef object count, until, then, node, path
+    cdef Py_ssize_t least, most, gratis
+    cdef bint may_stop, pays, keeps_order, ready_made, optional, by_item_alone
+
+    cdef int choose(self, decision, Table t) except -1:
+        terms = decision._terms(t)
+        self.way = Passage(decision, t, decision.source, decision.target, decision.rest)
         self.least, self.gratis = terms.least, terms.gratis
         self.most = -1 if terms.most is None else terms.most
-        self.at, self.allows, self.how_many = terms.at, terms.allows, terms.how_many
-        self.price, self.pays, self.ready_made = terms.price, terms.pays, terms.ready_made
+        self.allows, self.how_many = terms.allows, terms.how_many
+        self.price, self.pays = terms.price, terms.pays
         self.may_stop = Done in decision.actions
         # Where others would see the order of a Choose, the zone's own keeps the choice's private.
-        self.keeps_order = self.ready_made or (self.targets and not self.targets[0].seen)
+        self.keeps_order = not self.way.targets[0].seen
+        return 0
+
+    cdef int pick(self, Passage way, tuple keywords) except -1:
+        _, _, self.at, where, self.count, self.until, optional, self.then = keywords
+        self.way, self.optional = way, optional
+        self.ready_made = self.keeps_order = True
+        self.may_stop = self.optional or (where is not None and not way.public)
+        if where is None or type(where) is SELECTION:
+            self.items_allowed = where
+        elif callable(where):
+            self.allows, self.by_item_alone = where, arity(where) == 1
+        else:
+            self.labels_allowed = (where,) if isinstance(where, (int, str)) else tuple(where)
+            for label in self.labels_allowed:
+                if label not in way.by_label:
+                    check_labels([label], [way.pool])
+        return 0
 
     cdef inline (Py_ssize_t, Py_ssize_t) bounds(self, Table t, Py_ssize_t seat):
+        cdef Py_ssize_t wanted
+        if self.ready_made:
+            count = self.count
+            if count is not None and type(count) is not int:
+                count = called(count, t, seat) if callable(count) else index(count)
+            wanted = UNLIMITED if count is None else max(0, index(count))
+            return 0 if self.optional else wanted, wanted
         if self.how_many is None:
             return self.least, self.most
         least, most = self.how_many(t, seat)
         return least, -1 if most is None else max(most, 0)
 
+    cdef inline bint is_choosy(self) noexcept:
+        if self.items_allowed is not None or self.labels_allowed is not None:
+            return True
+        return self.allows is not None or self.price is not None
+
+    cdef inline bint accepts(self, Table t, Py_ssize_t seat, item) except -1:
+        return self.allows(item) if self.by_item_alone else self.allows(t, seat, item)
+
+    cdef int follow_up(self, Table t, Py_ssize_t seat, list items) except -1:
+        if t.at.rule is not None:
+            t.at.reply = (*(t.at.reply or ()), *items)
+        if items and self.node is not None:
+            self.node._note_a_pick(t, self.path)
+        for item in items if self.then is not None else ():
+            t.ran(self.then(t, seat, item))
+        return 0
+
     cdef list items(self, Table t, Py_ssize_t seat):
         """A new list of all that is there to take."""
         cdef list found = []
         cdef Zone zone
-        for zone in <tuple>self.sources[seat]:
+        for zone in <tuple>self.way.sources[seat]:
             found += self.reachable(t, seat, zone)
         return found
 
@@ -82,17 +148,19 @@ cdef class Taking:
         return zone.read(t.state)
 
     cdef inline bint permits(self, Table t, Py_ssize_t seat, item, int bit) except -1:
-        if self.permitted is not None and not self.permitted[bit]:
+        if self.items_allowed is not None and item not in self.items_allowed:
             return False
-        return self.allows is None or self.allows(t, seat, item)
+        if self.labels_allowed is not None:
+            return self.way.pool.label_of[bit] in self.labels_allowed
+        return self.allows is None or self.accepts(t, seat, item)
 
     cdef list offer(self, Table t, Py_ssize_t seat, list items, dict prices, spare):
         """An action for each label. With `prices`, only for those that cost at most `spare`."""
         cdef list actions = []
         cdef int bit
         for item in items:
-            bit = bit_of(self.pool, item)
-            action = self.picks[bit]
+            bit = bit_of(self.way.pool, item)
+            action = self.way.picks[bit]
             if place_of(action, actions) < 0 and self.permits(t, seat, item, bit):
                 if prices is None or self.quote(t, seat, item, prices) <= spare:
                     actions.append(action)
@@ -103,13 +171,15 @@ cdef class Taking:
         cdef list places = []
         cdef Py_ssize_t i
         cdef int bit
-        action = self.by_label.get(getattr(action, self.field))
+        action = self.way.by_label.get(getattr(action, self.way.field))
         for i in range(len(items)):
-            bit = bit_of(self.pool, items[i])
-            if self.picks[bit] is action:
+            bit = bit_of(self.way.pool, items[i])
+            if self.way.picks[bit] is action:
                 places.append(i)
-        if len(places) > 1 and self.allows is not None and choosy:
-            return [i for i in places if self.allows(t, seat, items[i])] or places
+        if len(places) > 1 and choosy and self.is_choosy():
+            return [
+                i for i in places if self.permits(t, seat, items[i], bit_of(self.way.pool, items[i]))
+            ] or places
         return places
 
     cdef list take(self, Table t, Py_ssize_t seat, list left, bint for_good):
@@ -117,14 +187,14 @@ cdef class Taking:
         cdef list places, taken = []
         cdef Py_ssize_t place
         for action in t.answer_of(seat):
-            if type(action) is not self.picking:
+            if type(action) is not self.way.picking:
                 continue
             places = self.copies(t, seat, action, left, not t.as_format_1)
             if not places:
                 continue
             place = places[0]
             if for_good and len(places) > 1:
-                place = self.discreetly(t, seat, self.sources[seat][0], left, places)
+                place = self.discreetly(t, seat, self.way.sources[seat][0], left, places)
             taken.append(left.pop(place))
         return taken
 
@@ -132,7 +202,7 @@ cdef class Taking:
         self, Table t, Py_ssize_t seat, Zone source, list items, list places
     ) except -1:
         """Of some equal copies, the place of the one whose id tells least. The first is usual."""
-        cdef Zone target = source if self.targets is None else self.targets[seat]
+        cdef Zone target = source if self.way.targets is None else self.way.targets[seat]
         if self.price is not None:
             price = self.quote(t, seat, items[places[0]], {})
             places = [i for i in places if self.quote(t, seat, items[i], {}) == price]
@@ -157,11 +227,11 @@ cdef class Taking:
         return total
 
     cdef int carry(self, Table t, Py_ssize_t seat, Zone source, list items, bint heard) except -1:
-        cdef Zone target = source if self.targets is None else self.targets[seat]
+        cdef Zone target = source if self.way.targets is None else self.way.targets[seat]
         # What everyone has heard named, they also see, or their samples would not agree with it.
         seen = t._known.sight[source.number] | t._known.sight[target.number]
         cdef bint shown = heard and not seen >> t.layout.players & 1
-        if self.targets is None:
+        if self.way.targets is None:
             if shown:
                 t.show(items[0], source)
         elif shown or self.at is not None:
@@ -172,13 +242,55 @@ cdef class Taking:
         return 0
 
 
+cdef Py_ssize_t arity(function) except -1:
+    if type(function) is FUNCTION and not hasattr(function, "__wrapped__"):
+        return function.__code__.co_argcount - len(function.__defaults__ or ())
+    return needed(function)
+
+
+cdef object called(function, Table t, Py_ssize_t seat):
+    return function(t, seat) if arity(function) == 2 else function(t)
+
+
+cpdef str name_of(Table t, zone):
+    """A t.pick takes a zone by its name, or as itself."""
+    return zone if zone is None or type(zone) is str else t.identify(zone).name
+
+
 cdef inline Taking taking_for(decision, Table t):
+    if t.at is not None and t.at.asking.of_a_rule and type(t.at.decision) is type(decision):
+        return taking_of_a_wait(decision, t)
     found = t._engine.takings.get(decision)
-    if found is None:
-        found = Taking(decision, t)
-        if len(t._engine.takings) < MOST_KEPT * len(t._engine.askings):
-            t._engine.takings[decision] = found
-    return <Taking>found
+    return <Taking>found if found is not None else first_taking(decision, t)
+
+
+cdef Taking first_taking(decision, Table t):
+    cdef Taking taking = Taking.__new__(Taking)
+    if hasattr(decision, "_is_a_pick"):
+        program, path = t._engine.program, decision.recipe[0]
+        node = program.nodes[path]
+        for_all = program.sites[path].kind_name == "all"
+        # For one seat, a step of the node's own clears the rest, after any follow-ups.
+        way = Passage(decision, t, node._source, node._to, node._rest if for_all else None)
+        taking.pick(way, node._keywords)
+        taking.node, taking.path = None if for_all else node, path
+    else:
+        taking.choose(decision, t)
+    if len(t._engine.takings) < MOST_KEPT * len(t._engine.askings):
+        t._engine.takings[decision] = taking
+    return taking
+
+
+cdef Taking taking_of_a_wait(decision, Table t):
+    cdef tuple keywords = t.arguments()
+    cdef Taking taking = Taking.__new__(Taking)
+    source, target = name_of(t, keywords[0]), name_of(t, keywords[1])
+    key = type(decision), source, target
+    way = t._engine.takings.get(key)
+    if way is None:
+        way = t._engine.takings[key] = Passage(decision, t, source, target, None)
+    taking.pick(<Passage>way, keywords)
+    return taking
 
 
 cdef inline dict open_prices(decision, Table t, Py_ssize_t seat):
@@ -195,44 +307,77 @@ def asks(decision, Table t not None, Py_ssize_t seat):
     return len(taking.items(t, seat)) > 0 and taking.bounds(t, seat)[1] != 0
 
 
-def can_pick(decision, Table t not None, Py_ssize_t seat):
+cdef Py_ssize_t still_wanted(Taking taking, decision, Table t, Py_ssize_t seat) except -1:
+    left = getattr(decision, "left", None)
+    if left is None:
+        return taking.bounds(t, seat)[1]
+    return left if left > 0 else UNLIMITED
+
+
+def asks_to_pick(decision, Table t not None, Py_ssize_t seat):
     cdef Taking taking = taking_for(decision, t)
+    cdef Py_ssize_t wanted = still_wanted(taking, decision, t, seat)
+    if taking.until is not None and called(taking.until, t, seat):
+        return False
     cdef list items = taking.items(t, seat)
     cdef Zone zone
     cdef bint public = True
-    for zone in <tuple>taking.sources[seat]:
+    for zone in <tuple>taking.way.sources[seat]:
         if not zone.top_shown:
             if not t._known.sight[zone.number] >> seat & 1 and zone.size(t.state):
                 raise RulesError(
                     f"{type(decision).__name__}: seat {seat} cannot see {zone.name} to pick from it"
                 )
             public &= t._known.sight[zone.number] >> t.layout.players & 1
-    for item in items:
-        if not public or taking.permits(t, seat, item, bit_of(taking.pool, item)):
+    for item in items if wanted else ():
+        if not public or taking.permits(t, seat, item, bit_of(taking.way.pool, item)):
             return True
     return False
 
 
-def offered(decision, Table t not None, Py_ssize_t seat):
+def open_options(decision, Table t not None, Py_ssize_t seat):
     cdef Taking taking = taking_for(decision, t)
-    return taking.offer(t, seat, taking.items(t, seat), None, 0)
+    cdef list offer = taking.offer(t, seat, taking.items(t, seat), None, 0)
+    if taking.optional or not offer:
+        offer.append(DECLINE if decision.left is None else STOP)
+    return offer
 
 
 def take_openly(decision, Table t not None, Py_ssize_t seat, action):
+    if type(action) is STOPPING:
+        return
     cdef Taking taking = taking_for(decision, t)
+    cdef Py_ssize_t left = still_wanted(taking, decision, t, seat) - 1
     cdef list items, places
     cdef Zone zone
-    for zone in reversed(<tuple>taking.sources[seat]):
+    if left and taking.way.targets is None:
+        raise RulesError("to pick several in the open, say where they go with to=")
+    for zone in reversed(<tuple>taking.way.sources[seat]):
         items = taking.reachable(t, seat, zone)
         places = [
             i for i in reversed(taking.copies(t, seat, action, items, False))
-            if taking.permits(t, seat, items[i], bit_of(taking.pool, items[i]))
+            if taking.permits(t, seat, items[i], bit_of(taking.way.pool, items[i]))
         ]
         if places:
-            item = items[places[t.choose_copy(zone, [items[i] for i in places], True)]]
-            taking.carry(t, seat, zone, [item], True)
-            return item
+            items = [items[places[t.choose_copy(zone, [items[i] for i in places], True)]]]
+            taking.carry(t, seat, zone, items, True)
+            taking.follow_up(t, seat, items)
+            if left:
+                t.ask_again(replace(decision, left=left if left < UNLIMITED - 1 else -1))
+            return
     raise RulesError(f"{type(decision).__name__}: where= no longer allows what it just offered")
+
+
+def how_many(decision, Table t not None, Py_ssize_t seat):
+    cdef Taking taking = taking_for(decision, t)
+    least, most = taking.bounds(t, seat)
+    held = len(taking.items(t, seat))
+    return min(least, held), min(most, held)
+
+
+def allows(decision, Table t not None, Py_ssize_t seat, item):
+    cdef Taking taking = taking_for(decision, t)
+    return taking.permits(t, seat, item, bit_of(taking.way.pool, item))
 
 
 def chosen(decision, Table t not None, Py_ssize_t seat):
@@ -260,22 +405,18 @@ def complete(decision, Table t not None, Py_ssize_t seat, tuple answer not None)
     if type(answer[-1]) is STOPPING:
         return True
     for action in answer:
-        picks += type(action) is taking.picking
+        picks += type(action) is taking.way.picking
     if picks == taking.bounds(t, seat)[1] or picks == len(taking.items(t, seat)):
         return True
     # With no `done` to say, an answer also ends when nothing more can be chosen.
-    if taking.may_stop or taking.permitted is taking.allows is taking.price is None:
+    if taking.may_stop or not taking.is_choosy():
         return False
     return not options(decision, t, seat)
 
 
 def resolve(decision, Table t not None, Py_ssize_t seat, answer):
-    take_sealed(decision, t, seat)
-
-
-cpdef list take_sealed(decision, Table t, Py_ssize_t seat):
     cdef Taking taking = taking_for(decision, t)
-    cdef Zone source = taking.sources[seat][0]
+    cdef Zone source = taking.way.sources[seat][0]
     cdef list left = taking.items(t, seat)
     cdef list taken = taking.take(t, seat, left, True)
     if taking.pays:
@@ -285,9 +426,12 @@ cpdef list take_sealed(decision, Table t, Py_ssize_t seat):
     elif t.as_format_1 or not taking.keeps_order:
         taken = all_but(taking.items(t, seat), left)
     taking.carry(t, seat, source, taken, False)
-    if taking.rests is not None:
-        t.move_all(source, taking.rests[seat])
-    return taken
+    if taking.way.rests is not None:
+        t.move_all(source, taking.way.rests[seat])
+    if taking.ready_made:
+        taking.follow_up(t, seat, taken)
+        if not taken and taking.node is not None:
+            t.mark_passed()  # as an open pick of nothing does
 
 
 cdef list all_but(list items, list left):
@@ -305,11 +449,11 @@ cdef list all_but(list items, list left):
 def refusal(decision, Table t not None, Py_ssize_t seat, action, str verb, str done):
     cdef Taking taking = taking_for(decision, t)
     cdef list left = taking.items(t, seat)
-    if type(action) is not taking.picking:
+    if type(action) is not taking.way.picking:
         return None
     taking.take(t, seat, left, False)
     for i in taking.copies(t, seat, action, left, True):
-        if taking.permits(t, seat, left[i], bit_of(taking.pool, left[i])):
+        if taking.permits(t, seat, left[i], bit_of(taking.way.pool, left[i])):
             return "it costs too much"
         return f"it cannot be {done} here"
-    return f"there is no {word(getattr(action, taking.field))} to {verb}"
+    return f"there is no {word(getattr(action, taking.way.field))} to {verb}"

@@ -2,6 +2,8 @@ cimport cython
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
+from boardcore.engine.waiting.pauses cimport Pause
+
 cdef enum SiteKind:
     GROUP
     CALL
@@ -22,10 +24,12 @@ cdef enum Rotation:
 cdef class Asking:
     cdef readonly bint sealed
     cdef bint plays_itself
+    cdef bint applies  # whether it does anything with an answer, which a rule may do in its place
+    cdef bint of_a_rule  # whether its options and words are the arguments of a wait
     cdef readonly dict handlers
     cdef readonly tuple free
     # The decision's methods, looked up once. `asks` is None if it asks everybody.
-    cdef object asks, options, apply, complete, resolve
+    cdef object asks, options, apply, complete, resolve, conclude
     cdef tuple free_options
     cdef object bare  # the decision with no arguments, once it has been asked so
 
@@ -41,7 +45,8 @@ cdef class Site:
     cdef bint drops_passers
     cdef readonly str title_once_noted  # its title while its frame has data
     cdef readonly bint effect  # whether it is the root of an Effect
-    cdef bint fleeting  # whether it only holds a function that t.then has queued
+    cdef readonly bint fleeting  # whether it only holds a function that t.then has queued
+    cdef readonly bint queued  # whether only a rule starts it, or something that it lies in
     cdef readonly str title
     cdef readonly bint counted
     cdef readonly str kind_name
@@ -71,12 +76,17 @@ cdef class Frame:
 @cython.no_gc
 cdef class Question:
     cdef readonly Site site  # None for a follow-up
-    cdef readonly object decision
+    cdef readonly object decision  # None if it only keeps a rule's place in the queue
     cdef readonly tuple asked
     cdef readonly tuple waiting
     cdef readonly tuple answers  # by seat; None unless the question is sealed and open
-    cdef Asking asking
+    cdef readonly Asking asking
     cdef list prices  # by seat and item, as far as a Choose has asked; a copy starts without
+    cdef bint together  # whether the answers are sealed until all are in
+    cdef readonly Pause rule  # what waits for the answer, if anything does
+    cdef readonly object reply  # what that rule is to be told; for a pick, the items so far
+    cdef readonly int turn  # that rule's seat, or -1
+    cdef readonly bint first  # whether that rule is a step that has had no answer yet
 
     cdef Question copy(self)
 

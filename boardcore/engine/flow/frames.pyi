@@ -3,6 +3,7 @@ from typing import Any, final
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Datum, Started
+from boardcore.engine.waiting.pauses import Pause
 
 class Asking:
     """How one class of decision is asked. `handlers` maps each action class that it accepts to
@@ -14,8 +15,6 @@ class Asking:
     def __init__(
         self,
         cls: type[Decision],
-        sealed: bool,
-        selective: bool,
         handlers: dict[type[Action], Decision | None],
         free: tuple[Decision, ...],
     ) -> None: ...
@@ -33,6 +32,8 @@ class Site:
     title: str | None
     counted: bool
     effect: bool
+    fleeting: bool
+    queued: bool
     def call_instead(self, function: Any) -> None: ...
     def __init__(
         self,
@@ -81,10 +82,15 @@ class Frame:
 @final
 class Question:
     site: Site | None
-    decision: Decision
+    decision: Decision | None
     asked: tuple[int, ...]
     waiting: tuple[int, ...]
     answers: tuple[tuple[Action, ...], ...] | None
+    asking: Asking
+    rule: Pause | None
+    reply: Any
+    turn: int
+    first: bool
 
 def next_turn(rotation: str, order: Any, until: Any, t: Any, frame: Frame) -> bool: ...
 def datum(value: object, refusal: str) -> Datum: ...
@@ -93,9 +99,13 @@ def make_frame(
 ) -> Frame: ...
 def make_question(
     site: Site | None,
-    decision: Decision,
-    asking: Asking,
+    decision: Decision | None,
+    asking: Asking | None,
     asked: tuple[int, ...],
     waiting: tuple[int, ...],
     answers: tuple[tuple[Action, ...], ...] | None,
+    rule: Pause | None = None,
+    reply: Any = None,
+    turn: int | None = None,
+    first: bool = False,
 ) -> Question: ...

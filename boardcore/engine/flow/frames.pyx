@@ -4,7 +4,9 @@
 cimport cython
 
 from boardcore.engine.schema.copier cimport settled
+from boardcore.engine.waiting.pauses cimport Pause, innermost
 
+from boardcore.engine.moves.decision import Decision, Sealed
 from boardcore.engine.moves.events import Began
 from boardcore.errors import RulesError
 from boardcore.support.messages import quoted
@@ -34,13 +36,16 @@ def datum(value, str refusal):
 
 @cython.final
 cdef class Asking:
-    def __cinit__(self, cls, bint sealed, bint selective, dict handlers, tuple free not None):
-        self.sealed = sealed
+    def __cinit__(self, cls, dict handlers not None, tuple free not None):
+        self.sealed = issubclass(cls, Sealed)
         self.plays_itself = cls.plays_itself is True
-        self.asks = cls.asks if selective else None
+        self.asks = None if cls.asks is Decision.asks else cls.asks
         self.options, self.apply = cls.options, cls.apply
-        if sealed:
+        self.applies = cls.apply is not Decision.apply
+        self.of_a_rule, self.conclude = hasattr(cls, "_worded"), getattr(cls, "_conclude", None)
+        if self.sealed:
             self.complete, self.resolve = cls.complete, cls.resolve
+            self.applies |= cls.resolve is not Sealed.resolve
         self.free_options = tuple([extra.options for extra in free])
         self.handlers = handlers
         self.free = free
@@ -55,7 +60,7 @@ cdef class Site:
     ):
         self.kind = KINDS[kind]
         self.kind_name = kind
-        self.path = path
+        self.path, self.queued = path, path.startswith("@")
         self.name = name
         self.step = step
         self.children = children
@@ -108,6 +113,9 @@ cdef class Question:
         cdef Question twin = new_question(self.site, self.decision, self.asking, self.asked)
         twin.waiting = self.waiting
         twin.answers = self.answers
+        if self.rule is not None:
+            twin.rule, twin.reply, twin.together = self.rule, self.reply, self.together
+            twin.turn, twin.first = self.turn, self.first
         return twin
 
 
@@ -152,6 +160,7 @@ cdef Question new_question(Site site, decision, Asking asking, tuple asked):
     question.decision = decision
     question.asking = asking if site is None else site.asking
     question.asked = question.waiting = asked
+    question.together = site is not None and site.kind == ASK_ALL
     return question
 
 
@@ -165,10 +174,14 @@ def make_frame(Site site not None, child, count, seat, tuple waiting not None, p
 
 
 def make_question(
-    Site site, decision, Asking asking not None, tuple asked not None, tuple waiting not None,
-    tuple answers,
+    Site site, decision, Asking asking, tuple asked not None, tuple waiting not None, tuple answers,
+    Pause rule=None, reply=None, turn=None, bint first=False,
 ):
     cdef Question question = new_question(site, decision, asking, asked)
     question.waiting = waiting
     question.answers = answers
+    question.rule, question.reply, question.first = rule, reply, first
+    question.turn = -1 if turn is None else turn
+    if rule is not None and decision is not None:
+        question.together = innermost(rule).point.asks_all
     return question

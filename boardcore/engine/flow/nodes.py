@@ -14,7 +14,7 @@ from boardcore.support.messages import kebab, one_of, quoted
 from boardcore.support.reject_generators import check_function
 
 Step = Union["Node", Decision, type[Decision], Callable[..., object]]
-"""A node, a decision, or a function of `(t)` or `(t, seat)` that runs by itself."""
+"""A node, a decision, or a function of `(t)` or `(t, seat)`, which may be an `async def`."""
 
 _T = TypeVar("_T")
 # Each is a function of (t), or of (t, seat).
@@ -45,11 +45,6 @@ def of_table(given: _T) -> _T:
         return given
     check_function(given, getattr(given, "__name__", "a condition"))
     return lambda t: given(t, t.seat)  # type: ignore[return-value]
-
-
-def for_seat(given: Any) -> Any:
-    """A function of `(t)` as one of `(t, seat)`; anything else as it is."""
-    return (lambda t, seat: given(t)) if callable(given) and needed(given) < 2 else given
 
 
 class Node:

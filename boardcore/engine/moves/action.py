@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from boardcore.engine.moves import offers as options
 from boardcore.engine.moves.frozen import Frozen
@@ -27,7 +27,7 @@ class Action(Frozen, tag=kebab, tag_field="type"):
     if TYPE_CHECKING:
 
         @classmethod
-        def each(cls, *factors: Iterable[Any]) -> Each:
+        def each(cls, *factors: Iterable[Any]) -> "Each[Self]":
             """Offer this action for every combination of `factors`, without making them all.
 
             Each fills one field: a board's set fills a `Cell`, a `Place` or an `Edge`, and

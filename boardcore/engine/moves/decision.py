@@ -10,7 +10,6 @@ from boardcore.engine.moves.frozen import Frozen
 from boardcore.engine.moves.offers import Each
 from boardcore.errors import RulesError
 from boardcore.support.messages import kebab
-from boardcore.support.reject_generators import check_result
 
 Offer = Iterable[Action | Each]
 """What `options` returns or yields: actions, and lazy groups made by `Action.each`."""
@@ -20,7 +19,7 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
     """A question to one seat, answered in the open with one action.
 
     Put it in the flow, or ask it from a rule with `t.ask(seat, decision)`. Its fields are the
-    follow-up's data, and are public: keep secrets in zones.
+    question's data, and are public: keep secrets in zones.
     """
 
     actions: ClassVar[tuple[type[Action], ...]] = ()
@@ -49,8 +48,11 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
         """The legal actions, at least one. It may read only what the seat can see."""
         raise RulesError(f"{type(self).__module__}.{type(self).__name__} has no options() method")
 
-    def apply(self, t: Any, seat: int, action: Any) -> None:
-        """Carry out an action that `options` offered."""
+    def apply(self, t: Any, seat: int, action: Any) -> object:
+        """Carry out an action that `options` offered. It may be an `async def`.
+
+        A decision that rules only await needs none, since they are told the action.
+        """
         raise RulesError(f"{type(self).__module__}.{type(self).__name__} has no apply() method")
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
@@ -69,8 +71,9 @@ class Sealed(Decision):
         """Whether the answer is whole: at `done` if that is among `actions`, else at once."""
         return Done not in self.actions or isinstance(answer[-1], Done | Pass)
 
-    def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> None:
+    def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> object:
         """Carry out a whole answer: by default, `apply` each of its actions."""
         for action in answer:
             if not isinstance(action, Done | Pass):
-                check_result(self.apply(t, seat, action))  # type: ignore[func-returns-value]
+                t._ran(self.apply(t, seat, action))
+        return None

@@ -1,22 +1,26 @@
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, final, overload
+from typing import Any, Generic, final, overload
+
+from typing_extensions import TypeVar
 
 from boardcore.engine.moves.action import Action
 
-def each(action: type[Action], *factors: Iterable[Any]) -> Each: ...
+_A = TypeVar("_A", bound=Action, default=Action, covariant=True)
+
+def each(action: type[_A], *factors: Iterable[Any]) -> Each[_A]: ...
 
 @final
-class Each:
+class Each(Generic[_A]):
     """One action for every combination of some values: what `Action.each` returns."""
 
     @property
-    def action(self) -> type[Action]:
+    def action(self) -> type[_A]:
         """The class of its actions."""
     @property
     def factors(self) -> tuple[Any, ...]:
         """What fills their fields: each a tuple of values, a board's set or `Placements`."""
     def __len__(self) -> int: ...
-    def __iter__(self) -> Iterator[Action]: ...
+    def __iter__(self) -> Iterator[_A]: ...
     def __contains__(self, action: object, /) -> bool: ...
 
 @final

@@ -5,6 +5,7 @@ cimport cython
 
 from collections.abc import Sequence
 from sys import maxsize
+from types import GenericAlias
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -71,6 +72,10 @@ cdef bint all_whole(action, tuple factors) except -1:
 @cython.freelist(8)
 cdef class Each:
     """One action for every combination of some values: what `Action.each` returns."""
+
+    @classmethod
+    def __class_getitem__(cls, action):
+        return GenericAlias(cls, action)
 
     def __len__(self):
         return self.size

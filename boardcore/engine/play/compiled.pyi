@@ -1,8 +1,8 @@
 from typing import Any
 
-from boardcore.engine.flow.program import Program
 from boardcore.engine.moves.codec import Codec
 from boardcore.engine.moves.events import Event
+from boardcore.engine.program.program import Program
 from boardcore.engine.schema.copier import Copier
 from boardcore.engine.schema.game_schema import Schema
 from boardcore.engine.schema.pools import Layout

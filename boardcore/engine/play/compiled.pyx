@@ -20,3 +20,5 @@ cdef class Engine:
         self.compound = codec.compound
         self.seats = tuple(range(self.layout.players))
         self.alone = tuple([(seat,) for seat in self.seats])
+        self.holding = program.rules.holding
+        self.starts, self.direct = program.rules.starts, program.rules.direct

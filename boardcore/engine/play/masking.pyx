@@ -11,7 +11,7 @@ def masked(Table table not None, int viewer):
     if not 0 <= viewer <= table.layout.players:
         raise IndexError(viewer)
     table.layout.check_shape(table.state)
-    state = table._engine.copier.copy(table.state)
+    state = table._engine.copier.copy(table.state, None)
     for zone in table.layout.zones:
         if not table._known.sight[zone.number] >> viewer & 1:
             if zone.optional and zone.value(state) is None:

@@ -43,7 +43,7 @@ cdef class Mover:
     cdef int log_move(self, Zone source, Zone target, tuple items, uint32_t witnesses) except -1
     cdef int tell(self, event, to) except -1
     cpdef zone(self, str name, seat=*)
-    cpdef move_all(self, source, target, items=*)
+    cpdef move_all(self, source, target, items=*, bint shown=*)
     cpdef shuffle(self, zone)
 
     cdef inline void watch_chance(self) noexcept:

@@ -38,9 +38,13 @@ class Mover(Generic[_S]):
         With `shown`, everyone sees it on its way, even between two hidden zones.
         """
     def move_all(
-        self, source: _Zone[_I], target: _Zone[_I], items: Iterable[_I] | None = None
+        self,
+        source: _Zone[_I],
+        target: _Zone[_I],
+        items: Iterable[_I] | None = None,
+        shown: bool = False,
     ) -> None:
-        """Move `items`, or everything in `source`."""
+        """Move `items`, or everything in `source`. With `shown`, everyone sees them go."""
     def draw(
         self,
         source: _Zone[_I],
@@ -66,8 +70,10 @@ class Mover(Generic[_S]):
         """Put a zone's items in the order given. Whoever cannot see it forgets their places."""
     def reveal(self, zone: _Zone[Any], *, to: int | Iterable[int] | None = None) -> None:
         """Turn a hidden zone face up, for everyone or some seats, until `conceal`."""
-    def show(self, item: _I, zone: _Zone[_I], *, to: int | Iterable[int] | None = None) -> None:
-        """Show one item of a hidden zone, to everyone or some seats. It stays where it is."""
+    def show(
+        self, item: Any, zone: _Zone[Any] | dict[str, int], *, to: int | Iterable[int] | None = None
+    ) -> None:
+        """Show an item of a hidden zone, or a list of them, to everyone or some seats."""
     def look(
         self, zone: _Zone[_I], count: int = 1, *, to: int | Iterable[int] | None = None
     ) -> list[_I]:

@@ -13,6 +13,7 @@ from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
 from boardcore.engine.play.log cimport EVENT, MOVE, EntryKind, logged
 
 from collections import Counter
+from collections.abc import Mapping
 from operator import index
 
 from boardcore.engine.moves.events import Revealed, RuledOut, Shown, Shuffled
@@ -244,7 +245,7 @@ cdef class Mover:
         end.store(self.state, given)
         self.transfer(start, end, alone(start, item), route)
 
-    cpdef move_all(self, source, target, items=None):
+    cpdef move_all(self, source, target, items=None, bint shown=False):
         """Move `items`, or everything in `source`."""
         cdef Zone start = self.grasp(source), end = self.grasp(target)
         if (start.grouped or end.grouped) and (
@@ -265,6 +266,8 @@ cdef class Mover:
         cdef Route route = Route(PICKED, len(taken), len(given), False, 0, 0)
         if items is None:
             route.way = ALL
+        if shown:
+            route.witnesses = self.layout.everyone
         given.extend(moving)
         start.store(self.state, taken)
         end.store(self.state, given)
@@ -412,14 +415,26 @@ cdef class Mover:
         sight[0] |= self.log.seen
 
     def show(self, item, zone, *, to=None):
-        """Show one item of a hidden zone, to everyone or some seats. It stays where it is."""
+        """Show an item of a hidden zone, or a list of them, to everyone or some seats."""
         cdef Zone found = self.grasp(zone)
-        cdef list items = found.read(self.state)
-        if item not in items:
-            refuse_label(found, item)
-            raise RulesError(f"the item to be shown is not in {found.name}")
-        cdef Py_ssize_t place = len(items) - 1 - items[::-1].index(item)
-        self.show_items(found, (items[place],), None if found.is_hand else (place,), to)
+        cdef list held = found.read(self.state), places = []
+        cdef Py_ssize_t place
+        if isinstance(item, Mapping):
+            wanted = list(Counter(item).elements())
+        else:
+            several = isinstance(item, (list, tuple)) and item not in (found.among or ())
+            wanted = item if several else [item]
+        for each in wanted:
+            for place in range(len(held) - 1, -1, -1):
+                if held[place] == each and place not in places:
+                    places.append(place)
+                    break
+            else:
+                refuse_label(found, each)
+                raise RulesError(f"the item to be shown is not in {found.name}")
+        if places:
+            items = tuple([held[place] for place in places])
+            self.show_items(found, items, None if found.is_hand else tuple(places), to)
 
     def look(self, zone, Py_ssize_t count=1, *, to=None):
         """Show the top `count` items of a zone where they lie, and return them, topmost first."""

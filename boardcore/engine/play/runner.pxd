@@ -2,6 +2,7 @@ from boardcore.engine.flow.frames cimport Frame, Question
 from boardcore.engine.moves.offers cimport Actions
 from boardcore.engine.play.compiled cimport Engine
 from boardcore.engine.play.goods cimport Trader
+from boardcore.engine.waiting.pauses cimport Pause
 
 
 cdef class Runner(Trader):
@@ -15,6 +16,7 @@ cdef class Runner(Trader):
     cdef list pending
     cdef int in_turn  # the seat of the rule that is running, or -1
     cdef bint ending
+    cdef bint fresh  # whether the running rule is a step of the flow that has had no answer yet
     cdef unsigned int steps[30]
 
     cdef int check_seat(self, seat) except -1
@@ -31,3 +33,10 @@ cdef class Runner(Trader):
     cdef int run_on(self) except -1
     cdef int advance(self, Frame frame) except -1
     cdef bint open(self, Question question) except -1
+    cdef int enqueue(self, entry) except -1
+    cdef int ran(self, result) except -1
+    cdef int stopped(self, result) except -1
+    cdef int answered(self, Question question, reply, bint at_once) except -1
+    cdef Question in_line(self, Pause rule, reply)
+    cdef Pause unstarted(self, coroutine)
+    cdef object resumed(self, Pause pause, reply)

@@ -11,25 +11,29 @@ from boardcore.engine.moves.offers cimport Actions, no_actions
 from boardcore.engine.play.log cimport ACTION, EVENT
 from boardcore.engine.play.goods cimport Trader
 from boardcore.engine.schema.copier cimport settled
+from boardcore.engine.waiting.pauses cimport Pause, Point, innermost
 
-from boardcore.engine.moves.action import Pass
+from types import CoroutineType
+
+from boardcore.engine.moves.action import PASS, Pass
 from boardcore.engine.moves.events import Began, Played, Started
 from boardcore.engine.moves.result import final_result
+from boardcore.engine.waiting.pauses import UNSET
 from boardcore.errors import RulesError
 from boardcore.support.reject_generators import check_result
 from boardcore.support.messages import blame
 
-cdef object PASSING = Pass
+cdef object PASSING = Pass, COROUTINE = CoroutineType
 
 cdef enum:
     MAX_SILENT_STEPS = 200_000
     MAX_ANSWER = 10_000
+    MAX_UNDER_WAY = 2_000
 
 
-cdef inline int ran(result) except -1:
-    if result is not None:
-        check_result(result)
-    return 0
+cdef inline bint is_errand(Site site) except -1:
+    """Whether it is the outermost node of something that a rule has queued."""
+    return site.effect or (site.queued and site.path.startswith("@@"))
 
 
 cdef class Runner(Trader):
@@ -59,6 +63,12 @@ cdef class Runner(Trader):
         for options in asking.free_options:
             actions.add(options(self, seat))
         if actions.size == 0:
+            if asking.of_a_rule:
+                point = innermost(self.at.rule).point
+                raise RulesError(
+                    f"{point.rule.place(point)}: this gives seat {seat} no options: "
+                    "offer PASS, or ask only `if` there are some"
+                )
             code = getattr(decision.options, "__code__", None)
             where = f" ({code.co_filename}:{code.co_firstlineno})" if code else ""
             raise RulesError(
@@ -74,7 +84,7 @@ cdef class Runner(Trader):
             if type(action) in handlers:
                 reason = (handlers[type(action)] or decision).why_not(self, seat, action)
             else:
-                reason = f"the question is {decision.prompt(self.game)!r}"
+                reason = f"the question is {self.question.prompt(self.game)!r}"
         except Exception as error:
             raise blame(self.game.name, error) from error
         if not reason:
@@ -88,13 +98,10 @@ cdef class Runner(Trader):
         cdef uint64_t chance = self.rng.words[0]
         handler = question.asking.handlers.get(type(action), self)
         if handler is self:
-            raise RulesError(
-                f"{type(question.decision).__name__} offers a {type(action).__name__}, "
-                "which its `actions` does not list"
-            )
+            raise self._engine.program.stray(type(question.decision), type(action))
         if self._engine.compound and type(action) in self._engine.compound:
             action = settled(action)
-        self.unveiled = False
+        self.unveiled = self.fresh = False
         self.watch_chance()
         self.onlookers = <uint32_t>1 << seat  # what its own action shows others, it chose to show
         self.steps[seat] += 1
@@ -120,24 +127,26 @@ cdef class Runner(Trader):
     cdef int carry_out(self, Question question, int seat, action, handler) except -1:
         if handler is not None:
             question.answers = None  # a sealed answer starts again: the table may change
-            ran(handler.apply(self, seat, action))
-        else:
-            self._stack.pop()
-            if type(action) is not PASSING:
-                ran(question.asking.apply(question.decision, self, seat, action))
-            elif question.site is not None:
+            self.in_turn = seat
+            return self.ran(handler.apply(self, seat, action))
+        self._stack.pop()
+        if type(action) is PASSING:
+            if question.site is not None:
                 self.mark_passed()
-        return 0
+        elif question.rule is None or question.asking.applies:
+            self.ran(question.asking.apply(question.decision, self, seat, action))
+        return 0 if question.rule is None else self.answered(question, action, True)
 
     cdef bint played_itself(self) except -1:
         """Play the open question's only option. It is told like any action, but is no step."""
         cdef Question question = self.at
-        cdef int seat = self.in_turn
+        cdef int seat = question.asked[0]
         cdef Actions actions = self.offered(seat)
         if actions.size > 1:
             return False
         action = self._engine.codec.canonical(actions[0])
         self.tell(Played(seat, action), None)
+        self.fresh = question.first
         self.carry_out(question, seat, action, question.asking.handlers[type(action)])
         self.at = None
         return True
@@ -154,37 +163,44 @@ cdef class Runner(Trader):
         return question.asking.complete(question.decision, self, seat, answer)
 
     cdef int resolve(self, Question question) except -1:
+        cdef Asking asking = question.asking
+        cdef tuple answers = question.answers
         cdef int seat
         self.unveiled |= len(question.asked) > 1
-        if question.asking.sealed:
-            for seat in question.asked:
-                self.in_turn = seat
-                self.unaware = self.layout.everyone & ~(<uint32_t>1 << seat)
-                ran(question.asking.resolve(question.decision, self, seat, question.answers[seat]))
-            if question.site is not None and question.site.kind == ASK:
-                if type(question.answers[question.asked[0]][-1]) is PASSING:
-                    self.mark_passed()
-            return 0
-        for seat in question.asked:
+        for seat in () if asking.sealed else question.asked:
             others = self.layout.everyone & ~(<uint32_t>1 << seat)
-            self.note(EVENT, others, 0, Played(seat, question.answers[seat][0]))
-        for seat in question.asked:
-            if type(question.answers[seat][0]) is not PASSING:
-                self.in_turn = seat
-                ran(question.asking.apply(question.decision, self, seat, question.answers[seat][0]))
+            self.note(EVENT, others, 0, Played(seat, answers[seat][0]))
+        for seat in question.asked if question.rule is None or asking.applies else ():
+            self.in_turn = seat
+            if asking.sealed:
+                self.unaware = self.layout.everyone & ~(<uint32_t>1 << seat)
+                self.ran(asking.resolve(question.decision, self, seat, answers[seat]))
+            elif type(answers[seat][0]) is not PASSING:
+                self.ran(asking.apply(question.decision, self, seat, answers[seat][0]))
+        if question.site is not None and not question.together:
+            if type(answers[question.asked[0]][-1]) is PASSING:
+                self.mark_passed()
+        if question.rule is not None:
+            replies = {
+                seat: answers[seat] if asking.sealed else answers[seat][0]
+                for seat in question.asked
+            }
+            reply = replies if question.together else replies[question.asked[0]]
+            self.answered(question, reply, False)
         return 0
 
     cdef int mark_passed(self) except -1:
         for frame in reversed(self._stack):
             if type(frame) is Frame and (<Frame>frame)._site.sets_seat:
-                (<Frame>frame).passed = True
+                (<Frame>frame).passed |= (<Frame>frame).seat == self.in_turn
                 break
-            if type(frame) is Frame and (<Frame>frame)._site.effect:
+            if type(frame) is Frame and is_errand((<Frame>frame)._site):
                 break  # to decline part of an effect is not to pass one's turn
         return 0
 
     cdef int run_on(self) except -1:
         cdef int _
+        cdef Question question
         self.at = None
         self.onlookers = self.layout.everyone >> 1
         for _ in range(MAX_SILENT_STEPS):
@@ -205,12 +221,22 @@ cdef class Runner(Trader):
             top = self._stack[-1]
             if type(top) is Frame:
                 self.advance(<Frame>top)
-            elif self.open(<Question>top):
-                if not self.at.asking.plays_itself or self.at.answers or not self.played_itself():
+                continue
+            question = <Question>top
+            if question.decision is None:
+                self._stack.pop()
+                self.in_turn, self.fresh = question.turn, question.first
+                self.stopped(self.resumed(question.rule, question.reply))
+            elif self.open(question):
+                if not question.asking.plays_itself or question.answers or not self.played_itself():
                     return 0
             else:
                 self._stack.pop()
-                if (<Question>top).site is not None and (<Question>top).site.kind == ASK:
+                if question.rule is not None:
+                    self.fresh = question.first
+                    nothing = {} if question.together else () if question.asking.sealed else PASS
+                    self.answered(question, nothing, False)
+                elif question.site is not None and not question.together:
                     self.mark_passed()
         frames = [frame for frame in self._stack if type(frame) is Frame]
         frames += [frame for frame in self.pending or () if type(frame) is Frame]
@@ -254,12 +280,13 @@ cdef class Runner(Trader):
             if site.title is not None:
                 self.tell(Began(site.title, frame.count) if site.counted else site.began, None)
         site = site.children[frame._child]
+        self.fresh = not site.queued
         if site.kind == GROUP:
             self._stack.append(new_frame(site, frame.seat))
         elif site.kind == CALL:
-            ran(site.step(self))
+            self.stopped(site.step(self))
         elif site.kind == CALL_WITH_SEAT:
-            ran(site.step(self, frame.seat))
+            self.stopped(site.step(self, frame.seat))
         elif site.kind == ASK:
             asked = self._engine.alone[frame.seat]
             self._stack.append(new_question(site, site.step, site.asking, asked))
@@ -273,7 +300,9 @@ cdef class Runner(Trader):
     cdef bint open(self, Question question) except -1:
         """Put a question to those of its seats that it asks, and say whether there are any."""
         asks = question.asking.asks
-        if len(question.asked) == 1:
+        if question.asking.of_a_rule:
+            self.at, self.in_turn = question, question.turn
+        elif len(question.asked) == 1:
             self.in_turn = question.asked[0]
         if asks is not None:
             if len(question.asked) == 1:
@@ -285,8 +314,77 @@ cdef class Runner(Trader):
                 ])
         if not question.asked:
             return False
-        if question.asking.sealed or (question.site is not None and question.site.kind != ASK):
-            question.answers = ((),) * self.layout.players
+        if question.asking.sealed or question.together:
+            question.answers, question.prices = ((),) * self.layout.players, None
         self.at = question
         self.to_act = question.waiting
         return True
+
+    cdef int enqueue(self, entry) except -1:
+        if self.pending is None:
+            self.pending = []
+        self.pending.append(entry)
+        return 0
+
+    cdef int ran(self, result) except -1:
+        """Take what a rule returned. If it is the call of a rule that waits, that is queued."""
+        if result is None:
+            return 0
+        if type(result) is not COROUTINE:
+            check_result(result)
+            return 0
+        cdef Pause rule = self.unstarted(result)
+        if len(self._stack) + len(self.pending or ()) > MAX_UNDER_WAY:
+            raise RulesError(
+                f"{rule.point.rule.place(rule.point)}: this rule runs away: "
+                f"over {MAX_UNDER_WAY:,} steps are under way or waiting"
+            )
+        return self.enqueue(self.in_line(rule, None))
+
+    cdef int stopped(self, result) except -1:
+        """As `ran`, for a step. It may have stopped at a wait, or it may pass."""
+        if type(result) is Pause:
+            (<Question>self._stack[-1]).rule = <Pause>result
+            return 0
+        return self.mark_passed() if type(result) is PASSING else self.ran(result)
+
+    cdef int answered(self, Question question, reply, bint at_once) except -1:
+        """Go on with the rule that put a question, after whatever the answer has queued."""
+        cdef Point point = innermost(question.rule).point
+        if question.asking.conclude is not None:
+            seat, items = question.asked[0], question.reply or ()
+            reply = question.asking.conclude(question.decision, self, seat, items)
+        self.at, self.in_turn = None, question.turn
+        if at_once and not self.pending and not self.ending:
+            return self.stopped(self.resumed(question.rule, reply))
+        self._stack.append(self.in_line(question.rule, reply if point.keeps_reply else None))
+        return 0
+
+    cdef Question in_line(self, Pause rule, reply):
+        """What keeps a rule's place in the queue, while it waits for no question of its own."""
+        cdef Question entry = new_question(None, None, None, ())
+        entry.rule, entry.reply, entry.turn, entry.first = rule, reply, self.in_turn, self.fresh
+        return entry
+
+    cdef Pause unstarted(self, coroutine):
+        """A call of an `async def`, as its rule and arguments. The coroutine never runs."""
+        try:
+            point = self._engine.starts.get(id(coroutine.cr_code))
+            if point is None:
+                raise self._engine.program.rules.unknown(coroutine.cr_code)
+            given = {} if coroutine.cr_frame is None else dict(coroutine.cr_frame.f_locals)
+        finally:
+            coroutine.close()
+        if given.get("t") is not self:
+            raise RulesError(f"{coroutine.__qualname__} must be given the table as t, for each call")
+        values = tuple([given.get(name, UNSET) for name in (<Point>point).names])
+        return self._engine.holding.pause(<Point>point, values, None)
+
+    cdef object resumed(self, Pause pause, reply):
+        """Run a rule to its next wait, and give its pause; or to its end, and give its result."""
+        cdef Point point = pause.point
+        if point.function is None:
+            point.rule.compile(point)
+        if point.stop is None:
+            return point.function(self, *pause.values)
+        return point.function(self, pause.inner, reply, *pause.values)

@@ -1,21 +1,18 @@
 cimport cython
 
 from boardcore.engine.play.compiled cimport Engine
-from boardcore.engine.flow.frames cimport Site
 from boardcore.engine.rng cimport Rng
-from boardcore.engine.play.runner cimport Runner
+from boardcore.engine.play.queue cimport Queue
 
 
 @cython.final
-cdef class Table(Runner):
+cdef class Table(Queue):
     cdef bint pricing  # whether a Choose's price() is running
     cdef int readers  # calls under way that need this position to stay as it is
 
     cdef tuple answer_of(self, Py_ssize_t seat)
     cdef Table copy(self)
     cdef Table sample(self, int viewer, Rng rng)
-    cdef int enqueue(self, entry) except -1
-    cdef int start(self, Site site, seat, dict given) except -1
 
 
 cdef Table new_table(Engine engine, state, Rng rng)

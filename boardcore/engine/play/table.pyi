@@ -1,11 +1,10 @@
-from collections.abc import Iterable, Sequence
-from typing import Any, Generic, TypeVar, final, overload
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Sequence
+from typing import Any, Generic, TypeAlias, TypedDict, TypeVar, Unpack, final, overload
 
-from boardcore.engine.flow.effects import Effect
 from boardcore.engine.flow.frames import Frame, Question
-from boardcore.engine.flow.nodes import Step
+from boardcore.engine.flow.nodes import Amount, Condition, Step
 from boardcore.engine.moves.action import Action
-from boardcore.engine.moves.decision import Decision
+from boardcore.engine.moves.decision import Decision, Sealed
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.result import Result
 from boardcore.engine.play.compiled import Engine
@@ -15,6 +14,35 @@ from boardcore.engine.rng import Rng
 _S = TypeVar("_S")
 _G = TypeVar("_G")
 _F = TypeVar("_F", bound=int | str)
+_A = TypeVar("_A", bound=Action)
+_B = TypeVar("_B", bound=Action)
+_C = TypeVar("_C", bound=Action)
+_Options: TypeAlias = _A | Iterable[_A | Iterable[_A]]
+_Zone: TypeAlias = str | list[Any] | dict[str, int]
+
+class _Wording(TypedDict, total=False):
+    text: str
+    name: str
+    why_not: str | Callable[[Any, int, Any], str | None]
+
+class _Asking(_Wording, total=False):
+    free: Any
+    plays_itself: bool
+
+class _Picking(TypedDict, total=False):
+    to: _Zone | None
+    at: int | None
+    rest: _Zone | None
+    where: Callable[..., object] | Collection[Any] | int | None
+    until: Condition | None
+    optional: bool
+    then: Callable[[Any, int, Any], object] | None
+    otherwise: Step | Sequence[Step]
+    action: str | type[Action]
+    sealed: bool
+    text: str
+    name: str
+    plays_itself: bool
 
 @final
 class Table(Trader[_S], Generic[_S, _G]):
@@ -29,16 +57,84 @@ class Table(Trader[_S], Generic[_S, _G]):
     @property
     def seats(self) -> tuple[int, ...]:
         """Every seat, from 0."""
-    def ask(self, seat: int, decision: Decision | type[Decision]) -> None:
-        """Ask a follow-up once this rule returns. Several come in the order that they are asked."""
-    def run(self, effect: Effect | str, seat: int, /, **given: Any) -> None:
-        """Start an `Effect`, or the one of that name, for a seat once this rule returns.
+    def others(self, seat: int) -> tuple[int, ...]:
+        """Every other seat, clockwise from this one."""
+    @overload
+    def ask(self, seat: int, decision: Sealed | type[Sealed], /) -> Awaitable[tuple[Any, ...]]:
+        """Put a question to a seat. Await it for the action chosen, which may be `PASS`.
 
-        Each keyword is a public datum, which its steps read with `t.given`.
+        Give a `Decision`, or the options themselves. Those are evaluated afresh each time that
+        they are needed, as are `text`, the question in words, and `why_not`, the reason for a
+        refusal. `name` names the wait; `free` and `plays_itself` are as for a `Decision`.
+
+        A plain function may give it one decision or other step, which comes once it returns.
         """
-    def then(self, *steps: Step, seat: int | None = None) -> None:
-        """Queue functions, decisions and effects, for `seat` or else for `t.seat`."""
-    def trigger(self, moment: str, seat: int, /, **given: Any) -> None:
+    @overload
+    def ask(self, seat: int, step: Step | Coroutine[Any, Any, Any], /) -> Awaitable[Any]: ...
+    @overload
+    def ask(self, seat: int, options: _Options[_A], /, **how: Unpack[_Asking]) -> Awaitable[_A]: ...
+    @overload
+    def ask(
+        self, seat: int, options: _Options[_A], more: _Options[_B], /, **how: Unpack[_Asking]
+    ) -> Awaitable[_A | _B]: ...
+    @overload
+    def ask(
+        self,
+        seat: int,
+        options: _Options[_A],
+        more: _Options[_B],
+        others: _Options[_C],
+        /,
+        **how: Unpack[_Asking],
+    ) -> Awaitable[_A | _B | _C]: ...
+    @overload
+    def ask(
+        self, seat: int, /, *options: _Options[Any], **how: Unpack[_Asking]
+    ) -> Awaitable[Any]: ...
+    @overload
+    def ask_all(
+        self, seats: Iterable[int], decision: Decision | type[Decision], /
+    ) -> Awaitable[dict[int, Any]]:
+        """Ask several seats at once, and await their answers by seat.
+
+        They stay sealed until all are in. Give a `Decision`, the options, or a function from a
+        seat to its options.
+        """
+    @overload
+    def ask_all(
+        self,
+        seats: Iterable[int],
+        options: Callable[[int], _Options[_A]] | _Options[_A],
+        /,
+        **how: Unpack[_Wording],
+    ) -> Awaitable[dict[int, _A]]: ...
+    @overload
+    def ask_all(
+        self, seats: Iterable[int], /, *options: _Options[Any], **how: Unpack[_Wording]
+    ) -> Awaitable[dict[int, Any]]: ...
+    @overload
+    def pick(self, seat: int, source: _Zone, **how: Unpack[_Picking]) -> Awaitable[Any]:
+        """Ask a seat to pick from a zone, with the keywords of `Pick`, and await the item or None.
+
+        With `count`, it gives a list of items. A zone is given by its name, or as itself.
+        """
+    @overload
+    def pick(
+        self, seat: int, source: _Zone, *, count: Amount | None, **how: Unpack[_Picking]
+    ) -> Awaitable[list[Any]]: ...
+    def run(self, effect: Step | str, seat: int, /, **given: Any) -> Awaitable[None]:
+        """Queue an `Effect`, the one of that name, or any other step, for a seat.
+
+        Each keyword is a public datum, which the effect's steps read with `t.given`.
+        """
+    def then(
+        self, *steps: Step | Coroutine[Any, Any, Any], seat: int | None = None
+    ) -> Awaitable[None]:
+        """Queue any steps, or calls of rules that wait, for `seat` or else for `t.seat`.
+
+        They run once this rule returns or waits. Await it to go on after them.
+        """
+    def trigger(self, moment: str, seat: int, /, **given: Any) -> Awaitable[None]:
         """Say that a moment has come for a seat, and queue each `When` that answers it.
 
         Each is also given `by`, this seat, and `this`, the item that answers.
@@ -87,7 +183,7 @@ class Table(Trader[_S], Generic[_S, _G]):
     def _run(self) -> None: ...
     def _check_orders(self) -> None: ...
     def _note_orders(self) -> None: ...
-    def _pass(self) -> None: ...
+    def _go_on(self) -> None: ...
     def _steps(self) -> list[int]: ...
     def _told(self, viewer: int) -> int: ...
     def _records(self) -> list[tuple[Event, int]]: ...

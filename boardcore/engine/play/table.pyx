@@ -5,28 +5,23 @@ cimport cython
 from libc.stdint cimport uint32_t
 
 from boardcore.engine.schema.copier cimport settled
-from boardcore.engine.flow.frames cimport Asking, Frame, Question, Site, new_frame, new_question
+from boardcore.engine.flow.frames cimport Frame, Question, Site, new_frame
 from boardcore.engine.secrets.knowledge cimport first_knowledge
 from boardcore.engine.play.compiled cimport Engine
 from boardcore.engine.play.log cimport EVENT, FENCE, MOVE, exported
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.secrets.sampling cimport redeal
-from boardcore.engine.play.runner cimport Runner
+from boardcore.engine.play.queue cimport Queue
+from boardcore.engine.waiting.pauses cimport Holding
 
 from types import GenericAlias
 
-from boardcore.engine.flow.effects import Effect
-from boardcore.engine.flow.frames import datum
-from boardcore.engine.moves.decision import Decision
-from boardcore.engine.moves.events import Moved, Rolled, Started
-from boardcore.support.messages import one_of, quoted
+from boardcore.engine.moves.events import Moved, Rolled
+from boardcore.support.messages import one_of
 from boardcore.engine.play.dice import thrown
 from boardcore.errors import RulesError
 
 include "slots.pxi"
-
-cdef enum:
-    MAX_UNDER_WAY = 2_000
 
 
 cdef Table bare_table(Engine engine, state, Rng rng):
@@ -50,6 +45,22 @@ cdef Table new_table(Engine engine, state, Rng rng):
     return table
 
 
+cdef bint holds_what_changes(list stack) except -1:
+    for entry in stack:
+        if type(entry) is Question and (<Question>entry).rule is not None:
+            if (<Question>entry).rule.changes or (<Question>entry).reply is not None:
+                return True
+    return False
+
+
+cdef int copy_what_is_held(list stack, Holding holding, list pairs) except -1:
+    for entry in stack:
+        if type(entry) is Question and (<Question>entry).rule is not None:
+            (<Question>entry).rule = holding.copied((<Question>entry).rule, pairs)
+            (<Question>entry).reply = holding.twin((<Question>entry).reply, pairs)
+    return 0
+
+
 def assemble(Engine engine not None, state, Rng rng not None, stack, steps, records, result):
     cdef Table table = new_table(engine, state, rng)
     cdef int seat
@@ -66,73 +77,22 @@ def assemble(Engine engine not None, state, Rng rng not None, stack, steps, reco
     if stack and type(stack[-1]) is Question:
         table.at = stack[-1]
         table.to_act = table.at.waiting
-        if len(table.at.asked) == 1:
+        if table.at.decision is None:
+            table.at = None
+        elif table.at.asking.of_a_rule:
+            table.in_turn = table.at.turn
+        elif len(table.at.asked) == 1:
             table.in_turn = table.at.asked[0]
     return table
 
 
 @cython.final
-cdef class Table(Runner, Slots):
+cdef class Table(Queue, Slots):
     """What every rule is handed, as `t`: the state, the game, and the ways to act on them."""
 
     @classmethod
     def __class_getitem__(cls, parameters):
         return GenericAlias(cls, parameters)
-
-    def ask(self, seat, decision):
-        """Ask a follow-up once this rule returns. Several come in the order that they are asked."""
-        kind = decision if isinstance(decision, type) else type(decision)
-        cdef Asking asking = self._engine.askings.get(kind)
-        if asking is None:
-            if not issubclass(kind, Decision):
-                raise RulesError(
-                    f"t.ask takes a Decision, not {kind.__name__}: "
-                    "start a Pick or another node as an Effect, with t.run"
-                )
-            remedy = f"list its class in {type(self.game).__name__}.follow_ups"
-            raise self._engine.program.unknown(kind, f"follow-up {kind.__name__}", remedy)
-        if decision is not kind:
-            decision = settled(decision)
-        elif (decision := asking.bare) is None:
-            decision = asking.bare = kind()
-        self.check_seat(seat)
-        self.enqueue(new_question(None, decision, asking, self._engine.alone[seat]))
-
-    def run(self, effect, seat, /, **given):
-        """Start an `Effect`, or the one of that name, for a seat once this rule returns."""
-        effects = self._engine.program.effects
-        site = effects.get(effect) if isinstance(effect, (str, Effect)) else None
-        if site is None:
-            name = getattr(effect, "name", effect)
-            names = [each for each in effects if type(each) is str]
-            raise self._engine.program.unknown(
-                name if isinstance(name, str) else None,
-                f"effect {quoted(name)}",
-                "make it with Effect() when the game loads, and keep it in the game or in one of "
-                f"its modules; {one_of(name, names)}",
-            )
-        self.start(site, seat, given)
-
-    def then(self, *steps, seat=None):
-        """Queue functions, decisions and effects, for `seat` or else for `t.seat`."""
-        seat = self.seat if seat is None else seat
-        for step in steps:
-            if isinstance(step, Effect):
-                self.run(step, seat)
-            elif issubclass(step if isinstance(step, type) else type(step), Decision):
-                self.ask(seat, step)
-            else:
-                site = self._engine.program.queued(step)
-                if seat is not None or site.children[0].kind_name != "call":
-                    self.check_seat(seat)
-                self.enqueue(new_frame(site, seat))
-
-    def trigger(self, str moment not None, seat, /, **given):
-        """Say that a moment has come for a seat, and queue each `When` that answers it."""
-        self.check_seat(seat)
-        program = self._engine.program
-        for when, owner, item in program.triggers.answers(self.state, moment, seat, given):
-            self.start(program.effects[when], owner, {**given, "by": seat, "this": item})
 
     def given(self, str name):
         """A datum of the nearest running effect that was started with it."""
@@ -149,26 +109,6 @@ cdef class Table(Runner, Slots):
     def seat(self):
         """Whose turn, effect or answer the running rule belongs to; None outside any."""
         return None if self.in_turn < 0 else self.in_turn
-
-    cdef int enqueue(self, entry) except -1:
-        if self.pending is None:
-            self.pending = []
-        self.pending.append(entry)
-        return 0
-
-    cdef int start(self, Site site, seat, dict given) except -1:
-        self.check_seat(seat)
-        if len(self._stack) + len(self.pending or ()) > MAX_UNDER_WAY:
-            raise RulesError(
-                f"the effect {site.name!r} runs away ({site.step._declared_at}): "
-                f"over {MAX_UNDER_WAY:,} steps are under way or waiting"
-            )
-        cdef Frame frame = new_frame(site, seat)
-        frame._started = Started(site.name, seat, tuple([
-            (name, datum(value, f"an effect cannot be given {name}="))
-            for name, value in given.items()
-        ]))
-        return self.enqueue(frame)
 
     def answer(self, Py_ssize_t seat):
         """The seat's actions so far in the sealed question that is open."""
@@ -240,7 +180,14 @@ cdef class Table(Runner, Slots):
     @property
     def question(self):
         """The decision that is open, or being carried out."""
-        return None if self.at is None else self.at.decision
+        if self.at is None:
+            return None
+        return self.at.decision._worded(self) if self.at.asking.of_a_rule else self.at.decision
+
+    def others(self, seat):
+        """Every other seat, clockwise from this one."""
+        cdef int number = self.check_seat(seat)
+        return self.seats[number + 1:] + self.seats[:number]
 
     def end(self):
         """End the game once this rule returns, and score it."""
@@ -253,7 +200,8 @@ cdef class Table(Runner, Slots):
 
     cdef Table copy(self):
         cdef Engine engine = self._engine
-        cdef Table twin = bare_table(engine, engine.copier.copy(self.state), self.rng.copy())
+        cdef list pairs = [] if engine.starts and holds_what_changes(self._stack) else None
+        cdef Table twin = bare_table(engine, engine.copier.copy(self.state, pairs), self.rng.copy())
         twin._known = self._known.copy()
         twin.log, twin.unveiled = self.log, self.unveiled
         twin.told_all = self.told_all
@@ -262,6 +210,8 @@ cdef class Table(Runner, Slots):
             (<Frame>frame).copy() if type(frame) is Frame else (<Question>frame).copy()
             for frame in self._stack
         ]
+        if pairs is not None:
+            copy_what_is_held(twin._stack, engine.holding, pairs)
         if self.at is not None:
             twin.at = twin._stack[-1]
         twin.to_act, twin.in_turn = self.to_act, self.in_turn
@@ -301,14 +251,16 @@ cdef class Table(Runner, Slots):
         self.run_on()
         self.note_orders()
 
+    def _go_on(self):
+        self.watch_chance()
+        self.run_on()
+        self.note_orders()
+
     def _check_orders(self):
         self.check_orders()
 
     def _note_orders(self):
         self.note_orders()
-
-    def _pass(self):
-        self.mark_passed()
 
     def _steps(self):
         return [self.steps[seat] for seat in range(self.layout.players)]

@@ -61,7 +61,7 @@ def make_view(table: Table[S, Any], seat: int | None) -> View[S]:
         step=0 if seat is None else table._steps()[seat],
         phase=table.phase,
         counts=counts,
-        question=question.decision if question else None,
+        question=table.question,
         asked=question.asked if question else (),
         answer=() if seat is None else table.answer(seat),
         passed=table.passed,

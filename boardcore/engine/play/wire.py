@@ -44,7 +44,7 @@ class Wire:
 
     @cached_property
     def outline(self) -> list[Any]:
-        """What a snapshot's shape depends on: every Struct's fields, and the flow's paths."""
+        """What a snapshot's shape depends on: Structs' fields, the flow's paths, rules' waits."""
         decoder = self._decoder()
         for kind in (self.engine.state_type, Event, Decision):
             decoder.strict(form_of(kind))
@@ -55,7 +55,9 @@ class Wire:
             ]
             for cls in decoder.originals
         ]
-        return [sorted(shapes), sorted(self.engine.program.sites)]
+        rules = self.engine.program.rules.by_name
+        waits = sorted(f"{name} {rule.outline.digest}" for name, rule in rules.items())
+        return [sorted(shapes), [*sorted(self.engine.program.sites), *waits]]
 
 
 def _spelt(hint: Any) -> str:

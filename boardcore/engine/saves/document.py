@@ -1,6 +1,7 @@
 """Saves: one readable JSON document for a match. docs/saves.md describes the format."""
 
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from hashlib import sha256
 from typing import Annotated, Any
 
@@ -233,7 +234,14 @@ def _opened(document: Save, game: Game[Any]) -> Match[Any]:
 
 
 def _loaded(document: Save, data: Any, game: Game[Any]) -> Table[Any, Any]:
-    return snapshot.load(game, format_1.snapshot(data, game) if document.format == 1 else data)
+    if document.format == 1:
+        data = format_1.snapshot(data, game)
+    if document.layout != _digest(game._wire.outline):
+        try:
+            data = game.rearrange(deepcopy(data))
+        except Exception as error:
+            raise SaveError(f"{game.name} cannot rearrange its snapshot: {error!r}") from error
+    return snapshot.load(game, data)
 
 
 def _migrated(document: Save, game: Game[Any]) -> Match[Any]:

@@ -1,7 +1,7 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
@@ -17,6 +17,7 @@ from boardcore.engine.play.match import Match, from_table
 from boardcore.engine.play.table import Table, assemble
 from boardcore.engine.rng import Rng
 from boardcore.engine.saves import key_order
+from boardcore.engine.saves.held_values import HeldReader, HeldWriter, Waiting
 from boardcore.engine.saves.text import alike
 from boardcore.errors import BoardcoreError, RulesError, SaveError
 from boardcore.support.enums import as_data
@@ -46,15 +47,25 @@ class Running(Struct, omit_defaults=True):
 
 
 class Asked(Struct, omit_defaults=True):
-    """A question: the flow's own, which names its node, or a follow-up."""
+    """A question: the flow's own, which names its node, or one that a rule has put.
 
-    decision: Decision
-    asked: tuple[int, ...]
-    waiting: tuple[int, ...]
+    With no decision, it is a rule that is next to start or to go on.
+    """
+
+    decision: Decision | None = None
+    asked: tuple[int, ...] = ()
+    waiting: tuple[int, ...] = ()
     node: str | None = None
     answers: tuple[tuple[Action, ...], ...] | None = None
     below: Count = 0
     """How many of the last nodes of `flow` were started after it, and so go first."""
+    rules: list[Waiting] = []
+    """Those that wait for it, outermost first."""
+    seat: int | None = None
+    """Whose rules they are."""
+    reply: Any = None
+    first: bool = False
+    """Whether it begins a move."""
 
 
 class Logged(Struct, omit_defaults=True):
@@ -91,15 +102,10 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
     def named(seen: int) -> tuple[Viewer, ...]:
         return tuple(viewer for bit, viewer in enumerate(viewers) if seen >> bit & 1)
 
-    later = list(accumulate(int(isinstance(each, Frame)) for each in table._stack[::-1]))
     snapshot = Snapshot(
         state=table.state,
         flow=[_running(frame) for frame in table._stack if isinstance(frame, Frame)],
-        questions=[
-            Asked(q.decision, q.asked, q.waiting, q.site.path if q.site else None, q.answers, below)
-            for q, below in zip(table._stack, later[::-1], strict=True)
-            if isinstance(q, Question)
-        ],
+        questions=questions_of(table),
         result=table._result,
         rng=table.rng.getstate(),
         steps=table._steps(),
@@ -114,6 +120,23 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
     )
     data: dict[str, Any] = as_data(snapshot)
     return data
+
+
+def questions_of(table: Table[Any, Any]) -> list[Asked]:
+    """With all that the waiting rules hold."""
+    writer, found = HeldWriter(table._engine, table.state), []
+    below = sum(isinstance(entry, Frame) for entry in table._stack)
+    for entry in table._stack:
+        if isinstance(entry, Frame):
+            below -= 1
+            continue
+        node = entry.site.path if entry.site else None
+        asked = Asked(entry.decision, entry.asked, entry.waiting, node, entry.answers, below)
+        if entry.rule is not None:
+            asked.rules, asked.reply = writer.rules(entry.rule), writer.value(entry.reply)
+            asked.seat, asked.first = None if entry.turn < 0 else entry.turn, entry.first
+        found.append(asked)
+    return found
 
 
 def _running(frame: Frame) -> Running:
@@ -181,6 +204,7 @@ class _Reader:
         self.engine = game._engine
         self.snapshot = snapshot
         self.players = game.players
+        self.held = HeldReader(game._engine, snapshot.state)
 
     def table(self) -> Table[Any, Any]:
         snapshot = self.snapshot
@@ -194,7 +218,10 @@ class _Reader:
         _require(len(snapshot.steps) == self.players, "it needs a step count for each seat")
         if stack:
             self._check_answers(stack)
-        return self._assemble(stack)
+        table = self._assemble(stack)
+        if stack and table.question is None:  # a migration has left a rule to be started
+            table._go_on()
+        return table
 
     def _assemble(self, stack: list[Frame | Question]) -> Table[Any, Any]:
         snapshot, layout = self.snapshot, self.engine.layout
@@ -275,7 +302,7 @@ class _Reader:
         waits = running.count == 0 and self._is_queued(site)
         _require(waits or running.at in names, f"{site.path} has no step {quoted(running.at)}")
         _require(waits or running.count > 0, f"{site.path} has not begun")
-        _require(waits or site.path[:2] != "@@", f"{site.path} cannot be under way")
+        _require(waits or not site.fleeting, f"{site.path} cannot be under way")
         self._seats([*running.waiting, *({running.seat} - {None})])
         needs_seat = site.sets_seat or (site.effect and self._is_queued(site))
         _require(running.seat is not None or not needs_seat, f"{site.path} needs a seat")
@@ -290,11 +317,24 @@ class _Reader:
         return frame
 
     def _question(self, asked: Asked, is_open: bool) -> Question:
-        asking = self.engine.program.askings[type(asked.decision)]
+        rule, reply = self.held.rules(asked.rules), self.held.value(asked.reply)
+        self._seats({asked.seat} - {None})
+        waiter = rule, reply, asked.seat, asked.first
+        point = rule.chain()[-1].point if rule else None
+        _require(rule is None or asked.node is None, "a rule waits for a question of the flow")
+        if asked.decision is None:
+            _require(rule, "a question has neither a decision nor a rule")
+            return make_question(None, None, None, (), (), None, *waiter)
+        cls, questions = type(asked.decision), self.engine.program.questions
+        if hasattr(cls, "_worded"):
+            _require(point and type(point.decision) is cls, "no rule waits for its question")
+        elif point:
+            _require(point.stop and (point.stop.eager or point.sees_first), "a rule asks otherwise")
         site = None if asked.node is None else self._site(asked.node)
         if site is not None:
             _require(site.step == asked.decision, f"{site.path} does not ask that")
-        together = site is not None and site.kind_name == "all"
+        together = site.kind_name == "all" if site else bool(point and point.asks_all)
+        asking = questions.without_free(cls, "") if together else questions.askings[cls]
         self._seats(asked.asked)
         _require(len(set(asked.asked)) == len(asked.asked), "a seat is asked twice")
         _require(together or len(asked.asked) == 1, "a question for one seat names several")
@@ -306,7 +346,7 @@ class _Reader:
             _require(asked.answers is None, "a question that is not sealed has answers")
             _require(asked.waiting == asked.asked, "a question is answered before it is open")
         return make_question(
-            site, asked.decision, asking, asked.asked, asked.waiting, asked.answers
+            site, asked.decision, asking, asked.asked, asked.waiting, asked.answers, *waiter
         )
 
     def _check_answers(self, stack: list[Frame | Question]) -> None:
@@ -314,9 +354,11 @@ class _Reader:
         top = stack[-1]
         if not isinstance(top, Question) or top.answers is None:
             return
-        asking = self.engine.program.askings[type(top.decision)]
+        waiter = top.rule, top.reply, None if top.turn < 0 else top.turn, top.first
         blank = ((),) * self.players
-        fresh = make_question(top.site, top.decision, asking, top.asked, top.asked, blank)
+        fresh = make_question(
+            top.site, top.decision, top.asking, top.asked, top.asked, blank, *waiter
+        )
         match = from_table(self._assemble([*stack[:-1], fresh]))
         for seat, answer in enumerate(top.answers):
             for action in answer:

@@ -1,7 +1,7 @@
 cdef class Copier:
     cdef str where
 
-    cdef object copy(self, value)
+    cdef object copy(self, value, list pairs)
     cdef object refuse(self, value)
 
 

@@ -20,15 +20,23 @@ cdef object STRUCT = Struct, ASTUPLE = astuple, MAP = CellMap
 cdef tuple WHOLE = (str, bytes, Enum, *SETS)
 
 
+cdef inline object paired(value, twin, list pairs):
+    if pairs is not None:
+        pairs.append(value)
+        pairs.append(twin)
+    return twin
+
+
 cdef class Copier:
-    cdef object copy(self, value):
+    cdef object copy(self, value, list pairs):
+        """`pairs`, if there is such a list, gains each part that can change, and then its copy."""
         raise NotImplementedError
 
     cdef object refuse(self, value):
         raise RulesError(f"{self.where} holds a {type(value).__name__}, against its annotation")
 
     def __call__(self, value):
-        return self.copy(value)
+        return self.copy(value, None)
 
 
 @cython.final
@@ -39,12 +47,12 @@ cdef class ListCopier(Copier):
         self.where = where
         self.entries = entries
 
-    cdef object copy(self, value):
+    cdef object copy(self, value, list pairs):
         if type(value) is not list:
             return self.refuse(value)
         if self.entries is None:
-            return PyList_GetSlice(value, 0, PyList_GET_SIZE(value))
-        return [self.entries.copy(entry) for entry in <list>value]
+            return paired(value, PyList_GetSlice(value, 0, PyList_GET_SIZE(value)), pairs)
+        return paired(value, [self.entries.copy(entry, pairs) for entry in <list>value], pairs)
 
 
 @cython.final
@@ -55,12 +63,13 @@ cdef class DictCopier(Copier):
         self.where = where
         self.values = values
 
-    cdef object copy(self, value):
+    cdef object copy(self, value, list pairs):
         if type(value) is not dict:
             return self.refuse(value)
         if self.values is None:
-            return (<dict>value).copy()
-        return {key: self.values.copy(entry) for key, entry in (<dict>value).items()}
+            return paired(value, (<dict>value).copy(), pairs)
+        twin = {key: self.values.copy(entry, pairs) for key, entry in (<dict>value).items()}
+        return paired(value, twin, pairs)
 
 
 @cython.final
@@ -77,15 +86,15 @@ cdef class StructCopier(Copier):
         self.names = tuple(fields)
         self.copiers = tuple([<Copier?>copier for copier in fields.values()])
 
-    cdef object copy(self, value):
+    cdef object copy(self, value, list pairs):
         cdef Py_ssize_t i
         if type(value) is not self.cls:
             return self.refuse(value)
         twin = self.shallow(value)
         for i in range(len(self.names)):
             name = self.names[i]
-            setattr(twin, name, (<Copier>self.copiers[i]).copy(getattr(value, name)))
-        return twin
+            setattr(twin, name, (<Copier>self.copiers[i]).copy(getattr(value, name), pairs))
+        return paired(value, twin, pairs)
 
 
 @cython.final
@@ -96,9 +105,9 @@ cdef class UnionCopier(Copier):
         self.where = where
         self.members = members
 
-    cdef object copy(self, value):
+    cdef object copy(self, value, list pairs):
         cdef Copier copier = self.members.get(type(value))
-        return value if copier is None else copier.copy(value)
+        return value if copier is None else copier.copy(value, pairs)
 
 
 @lru_cache(maxsize=1024)

@@ -104,9 +104,13 @@ class Form(Struct, frozen=True, kw_only=True, eq=False):
         return next(exact, None) or next(loose)
 
 
-@lru_cache(maxsize=1024)
 def form_of(cls: Any) -> Form:
     """The form of a Struct class."""
+    return _cached_form(cls)
+
+
+@lru_cache(maxsize=1024)
+def _cached_form(cls: Any) -> Form:
     return _compiled(cls, cls.__name__, None, None, ())
 
 
@@ -205,7 +209,7 @@ def _refuse_mistakes(marks: tuple[Any, ...], where: str) -> None:
         for cls, example in _NEED_BRACKETS.items():
             if isinstance(mark, type) and issubclass(mark, cls):
                 raise RulesError(f"{where}: {mark.__name__} needs its brackets, as in {example}")
-        if isinstance(mark, list | tuple) and _mark(tuple(mark), Hidden):
+        if isinstance(mark, list | tuple) and any(isinstance(each, Hidden) for each in mark):
             raise RulesError(f"{where}: take the Hidden mark out of its {type(mark).__name__}")
         if get_origin(mark) is not None and any(isinstance(m, Meaning) for m in unwrap(mark)[1]):
             raise RulesError(f"{where}: that is a type and no mark, as in `coins: PerSeat[int]`")

@@ -23,7 +23,7 @@ cdef class Pool:
     cdef bint repeats  # whether any item has copies
     cdef int* next_alike  # by bit: the next item with the same label, round and round
     cdef readonly bint has_alike  # whether distinct items share a label
-    cdef tuple goods  # the names of its counted zones, in the order that setup() gives them
+    cdef readonly tuple goods  # the names of its counted zones, in the order that setup() gives them
 
     cdef int look_up(self, item) except -1
 

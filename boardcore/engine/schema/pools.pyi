@@ -9,6 +9,7 @@ class Pool:
     items: tuple[Any, ...]
     labels: dict[Any, Any]
     has_alike: bool
+    goods: tuple[str, ...]
     def count(self, item: Any) -> int: ...
     def miscounted(self, state: Any) -> tuple[Any, int, int] | None:
         """An item that is not conserved, with how many there are and how many there should be."""

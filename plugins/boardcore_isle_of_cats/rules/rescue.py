@@ -41,7 +41,7 @@ def has_basket(player: Player) -> bool:
 def rescues(t: Table, seat: int) -> list[bc.Each]:
     """Each cat that the seat has a basket, the fish and the room for."""
     player = t.state.players[seat]
-    offers = []
+    offers: list[bc.Each] = []
     if has_basket(player):
         for side, field in ("left", t.state.left), ("right", t.state.right):
             if player.fish >= FISH_TO_LURE[side] and (cats := that_fit(t, seat, field)):

@@ -141,7 +141,7 @@ ASIDE = bc.Pick("hand", to="row")
             r"then= needs a function of \(t, seat, i",
         ),
         (lambda: bc.Pick("hand", then=Card), "then= needs a function"),
-        (lambda: bc.Pick("hand", where=lambda item: 0), "where= needs a function"),
+        (lambda: bc.Pick("hand", where=lambda t, item: 0), "where= needs a function"),
         (lambda: bc.Pick("hand", count="all"), "count= is a number"),
         (lambda: bc.Pick("hand", to="hand"), "needs no to="),
         (
@@ -149,8 +149,7 @@ ASIDE = bc.Pick("hand", to="row")
             "another action=",
         ),
         (lambda: [ASIDE], r"put \* before a list"),
-        (lambda: lambda t: t.ask(0, ASIDE), "as an Effect"),
-        (lambda: lambda t: t.then(ASIDE), "put it in an Effect"),
+        (lambda: lambda t: t.then(bc.Pick("hand")), "make it once"),
     ],
 )
 def test_a_newcomers_slips_are_named(step, why):

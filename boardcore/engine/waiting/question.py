@@ -1,0 +1,62 @@
+"""`Wait`: the decision that is open when a rule awaits options of its own."""
+
+from functools import cache
+from typing import Any, ClassVar
+
+import msgspec
+from msgspec.structs import replace
+
+from boardcore.engine.moves.action import Action
+from boardcore.engine.moves.decision import Decision, Offer
+
+
+class Wait(Decision, omit_defaults=True):
+    """What `match.question` is at `await t.ask(seat, ...)`, unless that was given a `Decision`."""
+
+    name: ClassVar[str]
+    """The `name=` that it was given; by default the actions that it offers, as in `bid`."""
+    words: str | None = None
+    """Its `text=`, where that is not the same every time."""
+    _recipe: ClassVar[tuple[Any, ...]]
+
+    def prompt(self, game: Any) -> str:
+        return self.words or self.text or ""
+
+    def options(self, t: Any, seat: int) -> Offer:
+        offer: Offer = t._options(seat)
+        return offer
+
+    def why_not(self, t: Any, seat: int, action: Any) -> str | None:
+        given = t._keyword("why_not")
+        reason: str | None = given(t, seat, action) if callable(given) else given
+        return reason
+
+    def _worded(self, t: Any) -> "Wait":
+        return self if self.text else replace(self, words=str(t._keyword("text")))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _wait, (self._recipe, self.words)
+
+
+# Cached, so that the views of two loads of one game are equal.
+@cache
+def wait_class(
+    tag: str,
+    name: str,
+    text: str | None,
+    actions: tuple[type[Action], ...],
+    free: tuple[Any, ...],
+    plays_itself: bool,
+) -> type[Wait]:
+    """`text` is None if it varies."""
+    members = {"name": name, "text": text, "actions": actions, "free": free}
+    members |= {"plays_itself": plays_itself}  # type: ignore[dict-item]
+    members["_recipe"] = (tag, *members.values())
+    made: Any = msgspec.defstruct(
+        tag, [], bases=(Wait,), module=__name__, namespace=members, tag=tag
+    )
+    return made  # type: ignore[no-any-return]
+
+
+def _wait(recipe: tuple[Any, ...], words: str | None) -> Wait:
+    return wait_class(*recipe)(words)
