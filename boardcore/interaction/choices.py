@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
-
-from msgspec.structs import asdict
 
 import boardcore as bc
 from boardcore.engine.inspection import pools
-from boardcore.engine.schema.annotations import field_types, unwrap
+from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.words import word
-from boardcore.interaction.targets import Bundle, Option, Target, kind_of
+from boardcore.interaction.targets import Bundle, Option, Target, fields_of, kind_of
 from boardcore.render.lettering import clean
 from boardcore.render.model import Card, Layer, Part, Picture, walk
 
@@ -83,35 +81,20 @@ def _split(choices: list[MenuEntry]) -> list[MenuEntry]:
     return choices if len(branches) == 1 else [_folded(branch) for branch in branches.values()]
 
 
-def mentions(option: object) -> Iterator[tuple[str | None, Any]]:
-    """The items and the strings in an option's known fields, each with its pool if it has one."""
-    for value, pool, several in _fields(option):
-        for each in dict.fromkeys(value) if several else [value]:
-            if pool or isinstance(each, str):
-                yield pool, each
+def mentions(option: object) -> Iterator[tuple[bc.Among | None, Any]]:
+    """Each value in an option's known fields, with the field's range."""
+    if isinstance(option, Option):
+        forms = form_of(kind_of(option)).fields
+        for name, value in fields_of(option).items():
+            among = forms[name].among
+            if value is not ...:
+                for each in value if isinstance(among, bc.Several) else [value]:
+                    yield among, each
 
 
-def handful(option: object) -> list[str]:
-    """The name of each item in an option's `Several` fields."""
-    return [clean(word(each)) for value, _, several in _fields(option) if several for each in value]
-
-
-def _fields(option: object) -> list[tuple[Any, str | None, bool]]:
-    if isinstance(option, bc.Action):
-        fields = asdict(option)
-    elif isinstance(option, Target | Bundle):
-        fields = option.fields()
-    else:
-        return []
-    kind = kind_of(option)
-    return [(value, *_marked(kind, name)) for name, value in fields.items() if value is not ...]
-
-
-@lru_cache(maxsize=1024)
-def _marked(kind: type[bc.Action], field: str) -> tuple[str | None, bool]:
-    marks = unwrap(field_types(kind)[field])[1]
-    pool = next((m.pool for m in marks if isinstance(m, bc.Among) and m.pool), None)
-    return pool, any(isinstance(mark, bc.Several) for mark in marks)
+def is_name(among: bc.Among | None, value: object) -> bool:
+    """Whether a value may be the name of a part. A number is only if it is an item's label."""
+    return isinstance(value, str) or bool(among and among.pool)
 
 
 class MentionedParts:
@@ -127,7 +110,8 @@ class MentionedParts:
         return {part.name: part for part in reversed(parts) if isinstance(part, kinds)}
 
     def parts(self, option: object) -> list[Part]:
-        return [part for pool, value in mentions(option) for part in self._part(pool, value)]
+        named = [each for each in dict.fromkeys(mentions(option)) if is_name(*each)]
+        return [part for among, value in named for part in self._part(among and among.pool, value)]
 
     def _part(self, pool: str | None, value: Any) -> Iterator[Part]:
         if (name := clean(word(value))) in self.shown:
@@ -141,6 +125,5 @@ class MentionedParts:
     def words(self, option: object) -> str:
         """What its cards do, if words alone can say it."""
         cards = [p for p in self.parts(option) if isinstance(p, Card) and p.diagram is None]
-        return "; ".join(
-            f"({c.corner}) " * bool(c.corner) + c.text for c in cards if c.text or c.corner
-        )
+        said = (f"({card.corner}) {card.text}" if card.corner else card.text for card in cards)
+        return "; ".join(filter(None, said))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from boardcore.engine.schema.words import word
 from boardcore.grid import Graph
 from boardcore.interaction.widgets import BoardPlan, Drawing, GraphSpot, Point
+from boardcore.render.default.items import laid_out
 from boardcore.render.geometry import centre, corners, network_of
 from boardcore.render.icons import Icon
 from boardcore.render.ids import Ids, kind_of, owner_of
@@ -30,7 +31,6 @@ from boardcore.render.model import (
     cell_grid,
     sites,
 )
-from boardcore.render.spreads import laid_out
 from boardcore.render.vector.parts import draw, stretched
 from boardcore.render.vector.primitives import Figure, definitions
 

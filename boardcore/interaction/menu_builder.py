@@ -57,7 +57,7 @@ class MenuBuilder:
                 boxes.tick([rows[step] for step in dict.fromkeys(chosen)])
                 return self._ticks(boxes)
         else:
-            offered = options(match.game, match.actions(self.seat), self.sheet.picture, self.seat)
+            offered = options(match.game, match.actions(self.seat))
         if advice:
             return self._advised(offered, advice[0], chosen)
         listed, sure = choices.menu(offered, self.question), False
@@ -178,9 +178,8 @@ class MenuBuilder:
             trail.append(f"{CHOICE}{number}")
             listed, _ = self._after(listed, trail[-1], trail[:-1])
             if isinstance(leads_to, Target):
-                menu, spot = self._menu(listed, trail), leads_to.spot_of(action)
+                menu, spot = self._menu(listed, trail), leads_to.slot.read(action)
                 assert menu.aim is not None
-                assert spot is not None
                 return replace(menu, aim=replace(menu.aim, start=key_of(spot)), confirm=confirm)
 
     def _ticks(self, boxes: TickBoxes) -> Menu:

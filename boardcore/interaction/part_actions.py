@@ -6,13 +6,13 @@ from typing import Any
 
 import boardcore as bc
 from boardcore.engine.schema.words import word
-from boardcore.interaction.choices import handful, mentions
+from boardcore.interaction.choices import is_name, mentions
 from boardcore.interaction.drawing import DrawnPicture, key_of
 from boardcore.interaction.targets import Bundle, Option, Target
 from boardcore.interaction.widgets import Area
+from boardcore.render.default.items import Die
 from boardcore.render.lettering import clean
 from boardcore.render.model import Board, Card, Layer, Panel, sites
-from boardcore.render.spreads import Die
 
 
 class PartActions:
@@ -53,8 +53,9 @@ class PartActions:
         yield from ((name, option, True) for name in told)
         if not isinstance(option, bc.Action):
             yield from self._within(option, text.partition("…")[0], starts)
-        placed, several = self.sheet.placed, handful(option)
-        named = [clean(word(value)) for _, value in mentions(option)]
+        placed, values = self.sheet.placed, list(mentions(option))
+        several = [clean(word(value)) for among, value in values if isinstance(among, bc.Several)]
+        named = [clean(word(value)) for among, value in values if is_name(among, value)]
         for label in dict.fromkeys([*named, *several]):
             names = self._likeliest(self._by_name.get(label, []))
             if label not in named:  # a bare number may be a die's face, but names no card

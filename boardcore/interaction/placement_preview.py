@@ -8,10 +8,10 @@ from msgspec.structs import replace
 import boardcore as bc
 from boardcore.grid import Graph
 from boardcore.interaction.drawing import DrawnPicture, drawn, key_of
-from boardcore.interaction.targets import Target, boards_for, remoteness
+from boardcore.interaction.targets import Target
 from boardcore.interaction.widgets import Aim, Ghost
 from boardcore.render.compose import picture_of
-from boardcore.render.dressing import margin_for
+from boardcore.render.default.boards import margin_for
 from boardcore.render.geometry import in_sight
 from boardcore.render.lettering import clean
 from boardcore.render.model import (
@@ -24,6 +24,7 @@ from boardcore.render.model import (
     Wedge,
     cell_grid,
     has_shape,
+    walk,
 )
 from boardcore.render.vector import board as vector
 
@@ -46,18 +47,34 @@ def foresee(match: bc.Match[Any], seat: int, action: bc.Action) -> list[Picture]
         return []  # it is for the real move to report
 
 
-def board_of(target: Target, picture: Picture, seat: int) -> tuple[Board, bool]:
-    """The board that a target lies on, and whether the picture has it."""
-    on = target.slot.board
-    boards = [each for each in boards_for(picture, seat) if on in (each.grid, cell_grid(each))]
-    return (boards[0], True) if boards else (Board(on, margin=margin_for(on)), False)
+def board_of(target: Target, sheet: DrawnPicture, seat: int) -> tuple[str, Board, int | None]:
+    """The id of the board that a target lies on, the board, and whose it is."""
+    slot = target.slot
+
+    def fits(board: Board) -> bool:
+        grid = cell_grid(board)
+        if slot.bounds and grid is not None:
+            return all(cell in grid.all for cell in target.spots)
+        return slot.board in (board.grid, grid)
+
+    found = [
+        (name, placed.part, placed.owner)
+        for name, placed in sheet.placed.items()
+        if isinstance(placed.part, Board) and fits(placed.part)
+    ]
+    # A seat plays on its own board first, then on a shared one, and last on another's.
+    found.sort(key=lambda each: (each[2] != seat, each[2] is not None))
+    return found[0] if found else (WHERE, Board(slot.board, margin=margin_for(slot.board)), None)
 
 
-def face_of(target: Target, spot: Site, board: Board, seat: int, seen: Foresee) -> list[Wedge]:
+def face_of(
+    target: Target, spot: Site, board: Board, owner: int | None, seen: Foresee
+) -> list[Wedge]:
     """The sides that laying a tile of one cell would add to the picture, if that is certain."""
     had, faces = _wedges(board, spot[:2]), []
     for picture in seen(target.first(spot)):
-        boards = (each for each in boards_for(picture, seat) if each.grid == board.grid)
+        parts = (part for part, seat in walk(picture.parts) if seat == owner)
+        boards = (each for each in parts if isinstance(each, Board) and each.grid == board.grid)
         faces.append([w for w in _wedges(next(boards, board), spot[:2]) if w not in had])
     if faces and faces[0] and all(face == faces[0] for face in faces):
         return faces[0]
@@ -83,7 +100,7 @@ class AimShapes(NamedTuple):
     """What an `Aim` was drawn from, for a front end that cannot show SVG."""
 
     board: Board
-    pictured: bool
+    owner: int | None
     grid: Any
     """The grid or the graph that the spots are on."""
     sites: list[Site]
@@ -95,12 +112,10 @@ def aim_of(
     target: Target, sheet: DrawnPicture, seat: int, foresee: Foresee
 ) -> tuple[Aim, AimShapes]:
     slot = target.slot
-    board, pictured = board_of(target, sheet.picture, seat)
-    # Several seats' boards may be equal.
-    ids = [name for name, placed in sheet.placed.items() if placed.part == board]
-    ids.sort(key=lambda name: remoteness(sheet.placed[name].owner, seat))
-    shown = board if isinstance(slot.board, Graph) else _showing(board, target)
-    name, plan = next(iter(ids), WHERE), drawn(shown).plan
+    name, board, owner = board_of(target, sheet, seat)
+    grid = slot.board if isinstance(slot.board, Graph) else cell_grid(board)
+    shown = board if isinstance(grid, Graph) else _showing(board, target)
+    plan = drawn(shown).plan
     assert plan is not None
     size, tile = round(abs(complex(*plan.across))), ""
     ghosts: dict[int, Ghost] = {}
@@ -118,7 +133,7 @@ def aim_of(
         samples = target.turns()
         turns = list(samples)
         for turn, following in zip(turns, [*turns[1:], turns[0]], strict=True):
-            faces[turn] = face_of(target, samples[turn], board, seat, foresee)
+            faces[turn] = face_of(target, samples[turn], board, owner, foresee)
             svg = _svg(laid_on(faces[turn], 0, 0), size, slot.board.kind)
             ghosts[turn] = Ghost(cells=[(0, 0)], svg=svg, rotated=following)
     aim = Aim(
@@ -127,9 +142,9 @@ def aim_of(
         spots=list(map(key_of, target.spots)),
         ghosts=ghosts,
         tile=tile,
-        drawing=None if ids and shown is board else replace(drawn(shown), id=name),
+        drawing=None if name != WHERE and shown is board else replace(drawn(shown), id=name),
     )
-    return aim, AimShapes(board, pictured, slot.board, list(target.spots), faces)
+    return aim, AimShapes(board, owner, grid, list(target.spots), faces)
 
 
 def _showing(board: Board, target: Target) -> Board:

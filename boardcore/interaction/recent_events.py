@@ -9,9 +9,9 @@ from boardcore.engine.inspection import event_count
 from boardcore.interaction.action_sentences import deed
 from boardcore.interaction.drawing import named
 from boardcore.interaction.widgets import LogLine
-from boardcore.render.default import faces, small
+from boardcore.render.default.card_faces import faces
 from boardcore.render.model import Panel
-from boardcore.render.replay.story import Entry, Narrator
+from boardcore.render.replay.story import Narrator, StoryLine
 
 MOST_SHOWN = 4
 
@@ -26,15 +26,19 @@ class Sentences(Narrator):
     def _moved(self, source: str, target: str, what: str, count: int) -> str:
         return f"{what} {'goes' if count == 1 else 'go'} from {source} to {target}"
 
-    def _entry(self, event: bc.Event) -> Entry:
+    def _entry(self, event: bc.Event) -> StoryLine:
         if isinstance(event, bc.Played):
-            return Entry("move", f"Seat {event.seat} {deed(self.game, event.action)}")
+            return StoryLine("move", f"Seat {event.seat} {deed(self.game, event.action)}")
         zone = self.zones.get(event.zone) if isinstance(event, bc.Revealed) else None
         if isinstance(event, bc.Revealed) and zone and zone.owner is not None:
             items = self._items(event.zone, event.items)
-            return Entry("move", f"Seat {zone.owner} reveals {items} ({self._place(zone.field)})")
+            return StoryLine(
+                "move", f"Seat {zone.owner} reveals {items} ({self._place(zone.field)})"
+            )
         if isinstance(event, bc.Shown):
-            return Entry("move", f"{self._source(event)}: {self._items(event.zone, event.items)}")
+            return StoryLine(
+                "move", f"{self._source(event)}: {self._items(event.zone, event.items)}"
+            )
         return super()._entry(event)
 
     def _source(self, event: bc.Shown) -> str:
@@ -43,7 +47,7 @@ class Sentences(Narrator):
 
     def panel(self, event: bc.Shown) -> Panel:
         pool = self.zones[event.zone].pool if event.zone in self.zones else None
-        return Panel(self._source(event), small(faces(self.game, pool, event.items)), share=0.5)
+        return Panel(self._source(event), faces(self.game, pool, event.items), share=0.5)
 
 
 def just_shown(game: bc.Game[Any], new: list[bc.Event]) -> list[Panel]:

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from itertools import product, takewhile
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 import boardcore as bc
+from boardcore.engine.inspection import values_of
 from boardcore.engine.moves.action import field_word, template
 from boardcore.engine.schema.board_fields import BoardField, board_fields, offered_from, widths
 from boardcore.engine.schema.boards import CELL, SIDE, SPOT
-from boardcore.grid import Grid
-from boardcore.render.geometry import network_of
-from boardcore.render.model import Board, Cell, Picture, Site, cell_grid, walk
+from boardcore.engine.schema.forms import form_of
+from boardcore.grid import CentredGrid, Grid
+from boardcore.render.model import Cell, Site
 
 MOST_SPELT = 500
 """An offer with more combinations of plain fields than this is opened a field at a time."""
@@ -31,14 +34,16 @@ class Slot(NamedTuple):
     board: Any
     shape: Any = None
     turn: str | None = None
-    apart: object = None
-    """Tells apart offers that must not be gathered into one."""
+    orientations: object = None
+    """The shape's. Equal shapes may number them differently, and then they are not one slot."""
+    bounds: bool = False
+    """Whether nothing declares the board, so that `board` only bounds the fields' ranges."""
 
     def fill(self, spot: Site) -> dict[str, Any]:
         if self.kind in ("place", "edge"):
             return {self.names[0]: spot[1]}
         if self.turn:
-            return {self.names[0]: spot[:2], self.turn: spot[2]}
+            return self._replace(turn=None).fill(spot[:2]) | {self.turn: spot[2]}
         return dict(zip(self.names, spot if self.names[1:] else [spot], strict=True))
 
     def spot(self, value: Any) -> Site:
@@ -132,10 +137,6 @@ class Target:
         fields = self.fields() | self.slot.fill(spot)
         return None if ... in fields.values() else self.action(**fields)
 
-    def spot_of(self, action: bc.Action) -> Site | None:
-        """Where an action lies, if it is one of these."""
-        return self.slot.read(action) if self.holds(action) else None
-
     def holds(self, action: bc.Action) -> bool:
         return any(offer.holds(action) for offer in self._offers)
 
@@ -149,21 +150,8 @@ class Target:
         known |= self._offers[0].known
         return {name: known.get(name, ...) for name in self.action.__struct_fields__}
 
-    def words(self, spot: Site | None = None) -> str:
-        """Its text, with … for what is still to be chosen."""
-        return _words(self.action, self.fields() | (self.slot.fill(spot) if spot else {}))
-
-    def about(self, spot: Site) -> str:
-        """An edge's ends and length, if the action's text gives only its number."""
-        if (
-            self.slot.kind == "edge"
-            and field_word(self.action, self.slot.names[0], spot[1]).isdigit()
-        ):
-            return network_of(self.slot.board).words(spot)
-        return ""
-
     def __str__(self) -> str:
-        return self.words()
+        return _words(self.action, self.fields())
 
 
 Option: TypeAlias = bc.Action | Target | Bundle
@@ -173,13 +161,17 @@ def kind_of(option: Option) -> type[bc.Action]:
     return type(option) if isinstance(option, bc.Action) else option.action
 
 
+def fields_of(option: Option) -> dict[str, Any]:
+    return asdict(option) if isinstance(option, bc.Action) else option.fields()
+
+
 def _words(action: type[bc.Action], fields: dict[str, Any]) -> str:
     words = {name: "…" if v is ... else field_word(action, name, v) for name, v in fields.items()}
     text = template(action).format_map(words)
     return re.sub("…[, ]…", "…", re.sub("…[, ]…[^…]*…$", "…", text))
 
 
-def options(game: bc.Game[Any], actions: bc.Actions, picture: Picture, seat: int) -> list[Option]:
+def options(game: bc.Game[Any], actions: bc.Actions) -> list[Option]:
     """Every action once, with those that differ only from their first spot on as one `Target`."""
     offers = []
     for group in actions.groups:
@@ -187,54 +179,57 @@ def options(game: bc.Game[Any], actions: bc.Actions, picture: Picture, seat: int
             offers.append(_offer(game, type(group), [(value,) for value in astuple(group)]))
         elif len(group):
             offers.append(_offer(game, group.action, group.factors))
-    found: list[Option] = []
-    for option in _gathered(offers):
-        if isinstance(option, Target) and option.slot.board is None:
-            option.slot = option.slot._replace(board=_grid_under(option.spots, picture, seat))
-            if option.slot.board is None:
-                found += [each for spot in option.spots for each in option.at(spot)]
-                continue
-        found.append(option)
-    return found
+    return _gathered(offers)
 
 
 def _offer(game: bc.Game[Any], action: type[bc.Action], factors: Any) -> _Offer:
     names, start, plain = action.__struct_fields__, 0, {}
     for factor, width in zip(factors, widths(action, factors), strict=True):
         plain[names[start]], start = factor, start + width
-    declared = [field for field in board_fields(action) if field.on]
     slots: dict[Slot, Collection[Any]] = {}
     for field, given in offered_from(action, factors):
         board = given.grid if field.member.parts else given.graph
         shape = given.shape if field.member is SPOT else None
-        # Equal shapes may number their orientations differently.
-        apart = (shape and shape.orientations) if declared else object()
-        slot = Slot(field.names, field.member.name, board, shape, None, apart)
+        slot = Slot(
+            field.names, field.member.name, board, shape, None, shape and shape.orientations
+        )
         slots[slot] = dict.fromkeys(map(slot.spot, plain.pop(field.names[0])))
-    for field in declared:
-        if field.names[0] in plain and field.member not in (SIDE, SPOT):
-            slot = Slot(field.names, field.member.name, field.board(game))
-            slots[slot] = dict.fromkeys(map(slot.spot, plain.pop(field.names[0])))
-    if not slots and not declared and plain.keys() >= set(CELL.parts):
-        cells = dict.fromkeys(product(*(plain[name] for name in CELL.parts)))
-        if all(type(x) is type(y) is int for x, y in cells):
-            slots[Slot(CELL.parts, CELL.name, None)] = cells
-            del plain["x"], plain["y"]
-    _join_turn(slots, plain, declared)
-    ordered = sorted(slots.items(), key=lambda step: names.index(step[0].names[0]))
-    steps: list[tuple[Slot | str, Collection[Any]]] = [*plain.items(), *ordered]
-    # Fields are chosen in their order, but a ghost must know its shape before it is placed.
-    if declared and not any(slot.shape for slot in slots):
-        steps.sort(key=lambda s: names.index(s[0] if isinstance(s[0], str) else s[0].names[0]))
-    return _Offer(action, {}, tuple(steps))
+    for field in board_fields(action):
+        listed = field.member not in (SIDE, SPOT) and plain.keys() >= set(field.names)
+        if listed and (pointed := _slot_of(game, action, field)):
+            columns = [plain.pop(name) for name in field.names]
+            values = product(*columns) if columns[1:] else columns[0]
+            slots[pointed] = dict.fromkeys(map(pointed.spot, values))
+    _join_turn(slots, plain, board_fields(action))
+
+    def order(step: tuple[Slot | str, Any]) -> tuple[bool, int]:
+        """Fields are chosen in their order, but a ghost must know its shape before it is placed."""
+        if isinstance(step[0], str):
+            return False, names.index(step[0])
+        return any(slot.shape for slot in slots), names.index(step[0].names[0])
+
+    return _Offer(action, {}, tuple(sorted([*plain.items(), *slots.items()], key=order)))
+
+
+@lru_cache(maxsize=1024)
+def _slot_of(game: bc.Game[Any], action: type[bc.Action], field: BoardField) -> Slot | None:
+    """None if no board could hold what the field names."""
+    if field.on:
+        return Slot(field.names, field.member.name, field.board(game))
+    ranges = [values_of(game, form_of(action).fields[name].among) for name in field.names]
+    low, highs = min(map(min, ranges)), list(map(max, ranges))
+    with suppress(bc.BoardcoreError):
+        board = Grid(*(n + 1 for n in highs)) if low >= 0 else CentredGrid(max(-low, *highs))
+        return Slot(field.names, field.member.name, board, bounds=True)
+    return None
 
 
 def _join_turn(
-    slots: dict[Slot, Collection[Any]], plain: dict[str, Any], declared: list[BoardField]
+    slots: dict[Slot, Collection[Any]], plain: dict[str, Any], fields: Iterable[BoardField]
 ) -> None:
     """A cell and a side are chosen together, as a tile that is moved and turned."""
-    turns = [field.names[0] for field in declared if field.member is SIDE]
-    cells = [slot for slot in slots if slot.kind == CELL.name and not slot.names[1:]]
+    turns = [field.names[0] for field in fields if field.member is SIDE]
+    cells = [slot for slot in slots if slot.kind == CELL.name]
     if len(turns) == 1 and cells:
         pairs = product(slots.pop(cells[-1]), plain.pop(turns[0]))
         slots[cells[-1]._replace(turn=turns[0])] = {(*cell, turn): None for cell, turn in pairs}
@@ -260,31 +255,8 @@ def _gathered(offers: Iterable[_Offer], most: int = MOST_SPELT) -> list[Option]:
 def _spelt(offer: _Offer, most: int) -> Iterator[_Offer]:
     plain = list(takewhile(lambda step: isinstance(step[0], str), offer.steps))
     sizes = [len(values) for _, values in plain]
-    # Fields named x and y have no board until `options` finds one, so it must see them.
-    boardless = any(isinstance(step, Slot) and step.board is None for step, _ in offer.steps)
-    if not sizes or (1 < sizes[0] < prod(sizes) > most and not boardless):
+    if not sizes or 1 < sizes[0] < prod(sizes) > most:
         yield offer
     else:
         for each in offer.by_first_field():
             yield from _spelt(each, most)
-
-
-def remoteness(owner: int | None, seat: int) -> int:
-    """A seat plays on its own things first, then on shared ones, and last on others'."""
-    return 0 if owner == seat else 1 if owner is None else 2
-
-
-def boards_for(picture: Picture, seat: int) -> list[Board]:
-    """A picture's boards in the order that a seat would play on them."""
-    boards = [(part, owner) for part, owner in walk(picture.parts) if isinstance(part, Board)]
-    return [b for b, _ in sorted(boards, key=lambda each: remoteness(each[1], seat))]
-
-
-def _grid_under(cells: Collection[Site], picture: Picture, seat: int) -> Any:
-    """Fields named x and y do not say which board they mean."""
-    for grid in map(cell_grid, boards_for(picture, seat)):
-        if grid is not None and all(cell in grid.all for cell in cells):
-            return grid
-    if all(0 <= number < 64 for cell in cells for number in cell):
-        return Grid(*(max(axis) + 1 for axis in zip(*cells, strict=True)))
-    return None

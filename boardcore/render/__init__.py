@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from boardcore import BoardcoreError, Game, View
 from boardcore.render.compose import framed
-from boardcore.render.default import default_parts
+from boardcore.render.default.picture import default_parts
 from boardcore.render.icons import Icon
 from boardcore.render.model import (
     Badge,
@@ -30,12 +30,16 @@ from boardcore.render.model import (
     Space,
     Tile,
     Wedge,
+    _Shape,
 )
 from boardcore.render.vector import parts as vector
 from boardcore.support.messages import quoted
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+# A notebook asks a shape to draw itself. This is set here since the drawing imports the shapes.
+_Shape._repr_svg_ = Icon._repr_svg_ = vector.preview  # type: ignore[attr-defined]
 
 
 def svg(game: Game[Any], view: View[Any]) -> str:

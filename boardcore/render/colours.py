@@ -1,6 +1,7 @@
 """The palette, and the shades that both drawings derive from it."""
 
 import re
+from collections.abc import Iterator
 
 from boardcore import RulesError
 from boardcore.support.messages import one_of, quoted
@@ -25,6 +26,18 @@ INK = "#22252a"
 WHITE = "#ffffff"
 BARE = "#ece7dc"
 """A cell with no ground."""
+_NATURAL = {
+    **{colour: colour for colour in PALETTE},
+    **dict.fromkeys(("water", "sea", "lake", "river", "pond"), "blue"),
+    **dict.fromkeys(("forest", "wood", "grass", "meadow"), "green"),
+    **dict.fromkeys(("sand", "desert", "field", "wheat"), "yellow"),
+    **dict.fromkeys(("rock", "mountain", "wall"), "grey"),
+}
+
+
+def natural(name: str) -> Iterator[str]:
+    """The colours that the words of a name call to mind."""
+    return (_NATURAL[each] for each in re.findall("[a-z]+", name.lower()) if each in _NATURAL)
 
 
 def rgb(colour: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from boardcore import BoardcoreError, Game, Result, RulesError, View
 from boardcore.engine.inspection import compiled
-from boardcore.render.default import default_picture
+from boardcore.render.default.picture import default_picture
 from boardcore.render.lettering import clean
 from boardcore.render.model import Chart, Note, Panel, Part, Picture
 from boardcore.support.messages import blame, quoted

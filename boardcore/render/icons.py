@@ -62,8 +62,3 @@ class Icon(Struct, frozen=True, cache_hash=True):
         """The path of a circle round (x, y) with that radius, or of an oval with two radii."""
         arc = f"a{across:g} {down or across:g} 0 1 0"
         return f"M{x - across:g} {y:g}{arc} {2 * across:g} 0{arc} {-2 * across:g} 0z"
-
-    def _repr_svg_(self) -> str:
-        from boardcore.render.vector.parts import preview  # late, since it draws icons
-
-        return preview(self)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol, TypeVar
 
+from boardcore.render.default.items import Listing
 from boardcore.render.model import Board, Counter, Layer, Panel, Part
-from boardcore.render.spreads import Spread
 
 
 class Sized(Protocol):
@@ -41,7 +41,9 @@ def arrange(
         return draw(part, room)
 
     for part in parts:
-        kind = Layer if isinstance(part, Layer) else Counter if type(part) is Spread else type(part)
+        kind = (
+            Layer if isinstance(part, Layer) else Counter if type(part) is Listing else type(part)
+        )
         block = drawn(part)
         if x > margin and (kind is not last_kind or x + block.width > width):
             x, y = margin, below_line

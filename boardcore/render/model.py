@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import index
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, ClassVar, TypeAlias, TypeGuard
 
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
@@ -21,6 +21,8 @@ Site: TypeAlias = tuple[Any, ...]
 
 
 class _Shape(Struct, frozen=True, cache_hash=True):
+    _repr_svg_: ClassVar[Any]
+
     def _clean(self, *fields: str) -> None:
         for field in fields:
             force_setattr(self, field, clean(getattr(self, field)))
@@ -34,11 +36,6 @@ class _Shape(Struct, frozen=True, cache_hash=True):
     def _check_icon(self, icon: object) -> None:
         if not isinstance(icon, Icon | None):
             raise RulesError(f"an icon is an Icon, not {quoted(icon)}")
-
-    def _repr_svg_(self) -> str:
-        from boardcore.render.vector.parts import preview  # late, since it draws these shapes
-
-        return preview(self)
 
     def _freeze(self, field: str, kind: Any, wanted: str) -> tuple[Any, ...]:
         given = getattr(self, field)

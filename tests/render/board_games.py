@@ -40,7 +40,7 @@ def fitting(grid, *, shared=True):
     shape = Polyomino(hook) if grid.kind == "square" else Polyhex(hook)
 
     class State(Struct):
-        tiles: list[type(grid.empty)]
+        tiles: Annotated[list[type(grid.empty)], bc.On(grid, shared=shared)]
 
     class Fit(bc.Action):
         spot: Annotated[bc.Spot, ON_BOARD]
@@ -67,7 +67,7 @@ def fitting(grid, *, shared=True):
 
 class Laid(Struct, frozen=True):
     sides: tuple[str, ...]
-    owner: int
+    owner: bc.Seat
 
 
 def laying(grid, *, face_up=True):

@@ -240,12 +240,12 @@ def test_kinds_of_piece_and_the_ground_under_them_are_told_apart():
 def test_the_values_of_a_map(text):
     class Ship(Struct, frozen=True):
         kind: str
-        seat: int
-        turn: int
+        captain: bc.Seat
+        heading: bc.Side
 
     class State(Struct):
         heights: CellMap[int]
-        owners: CellMap[int]
+        claims: CellMap[bc.Seat]
         ships: CellMap[Ship]
 
     row = Grid(3, 1)
@@ -347,7 +347,7 @@ def test_supply_piles_melds_and_long_piles():
 def test_a_dice_game_shows_the_roll_and_each_seats_sheet(play_on):
     game = bc.load(EXAMPLES / "five_dice.py", players=2)
     view = play_on(game.start(seed=1), lambda m: any(m.state.sheets) and m.question.dice).view(0)
-    (dice, _), (sheets, _) = walk(picture_of(game, view).parts)
+    (dice, _), *sheets = walk(picture_of(game, view).parts)
     assert dice.value == "[{}] [{}] [{}] [{}] [{}]".format(*view.question.dice)
     [(box, points)] = view.state.sheets[0].items()
-    assert sheets.rows == (("", "Seat 0", "Seat 1"), (box, str(points), "·"))
+    assert [(seat, each.value) for each, seat in sheets] == [(0, f"{box}: {points}"), (1, "none")]

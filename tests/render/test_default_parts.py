@@ -8,7 +8,7 @@ import boardcore as bc
 from boardcore import render
 from boardcore.interaction import Screen
 from boardcore.render import Board, Counter, Piece
-from boardcore.render.replay.story import Entry, Narrator
+from boardcore.render.replay.story import Narrator, StoryLine
 from boardcore.testing import play
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
@@ -45,7 +45,7 @@ def test_a_screen_names_the_spaces_and_the_players_in_a_turn_order():
 
 def test_a_revealed_zone_is_told_in_the_brief_log():
     told = Narrator(SMUGGLER).tell([bc.Revealed("hideout", ("Fen",))])
-    assert told == [Entry("move", "hideout shows Fen")]
+    assert told == [StoryLine("move", "hideout shows Fen")]
 
 
 def test_an_effect_that_the_action_named_is_only_a_detail():

@@ -11,7 +11,7 @@ import boardcore as bc
 from boardcore import render
 from boardcore.grid import CellSet, Grid, Polyomino
 from boardcore.render import Board, Card, Chart, Mark, Panel, Picture, Piece, Region, Tile
-from boardcore.render.default import default_picture
+from boardcore.render.default.picture import default_picture
 from boardcore.render.model import walk
 from boardcore.render.terminal.parts import Printed
 from boardcore.render.vector.parts import document

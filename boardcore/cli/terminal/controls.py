@@ -42,11 +42,11 @@ class Controls:
             self.page, self.scroll = "table", 0
 
     def _picker(self, screen: Screen) -> Picker:
-        menu, seat = screen.menu, self.table.seat
-        assert menu is not None and seat is not None
+        menu = screen.menu
+        assert menu is not None
         if menu.aim is None:
             return ButtonList(screen)
-        aiming = CursorPicker(menu, Cursor.on(screen, seat, self._last_cell), self.table.menu)
+        aiming = CursorPicker(menu, Cursor.on(screen, self._last_cell), self.table.menu)
         return ButtonList(screen, aiming) if menu.buttons else aiming
 
     def _click(self, button: Button) -> None:

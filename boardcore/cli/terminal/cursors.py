@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from boardcore.grid import Graph
 from boardcore.interaction.drawing import key_of
-from boardcore.interaction.placement_preview import laid_on
+from boardcore.interaction.placement_preview import WHERE, laid_on
 from boardcore.interaction.screen import Screen, shapes_of
-from boardcore.interaction.targets import remoteness
 from boardcore.render.geometry import box_of, centre, in_sight, network_of
 from boardcore.render.model import (
     FITS,
@@ -23,29 +22,28 @@ from boardcore.render.model import (
     Part,
     Sign,
     Site,
-    walk,
 )
 
 
 class Cursor:
     spot: Site
 
-    def __init__(self, screen: Screen, seat: int) -> None:
+    def __init__(self, screen: Screen) -> None:
         shapes = shapes_of(screen)
         assert screen.menu and screen.menu.aim and shapes.aim
-        self.aim, self.seat, self.parts = screen.menu.aim, seat, list(shapes.parts)
-        self.board, pictured, self.grid, self.sites, self.faces = shapes.aim
-        if not pictured:
+        self.aim, self.parts = screen.menu.aim, list(shapes.parts)
+        self.board, self.owner, self.grid, self.sites, self.faces = shapes.aim
+        if self.aim.board == WHERE:
             self.parts.insert(0, Panel("Where?", [self.board]))
         self.flips = any(ghost.flipped is not None for ghost in self.aim.ghosts.values())
         self.turns = self.flips or len(self.aim.ghosts) > 1
 
     @staticmethod
-    def on(screen: Screen, seat: int, near: Site | None) -> "Cursor":
+    def on(screen: Screen, near: Site | None) -> "Cursor":
         """It rests on the advised spot, or else the legal one closest to `near` or the middle."""
         shapes = shapes_of(screen).aim
         kind = _OnGraph if shapes and isinstance(shapes.grid, Graph) else _OnGrid
-        cursor = kind(screen, seat, near)
+        cursor = kind(screen, near)
         for site in cursor.sites:
             if key_of(site) == cursor.aim.start:
                 cursor.go(site)
@@ -78,15 +76,13 @@ class Cursor:
     def shown(self) -> list[Part]:
         """The picture's parts, with the cursor on its board."""
         aimed = [replace(self.board, layers=[*self.board.layers, *self.layers()])]
-        # One object may stand for several seats' boards.
-        owners = [owner for part, owner in walk(self.parts) if part is self.board]
-        mine = min(owners, key=lambda owner: remoteness(owner, self.seat))
 
         def swapped(part: Part, owner: int | None) -> Part:
             if isinstance(part, Panel):
                 owner = owner if part.seat is None else part.seat
                 return replace(part, parts=[swapped(each, owner) for each in part.parts])
-            return aimed.pop() if aimed and part is self.board and owner == mine else part
+            # Several seats' boards may be equal.
+            return aimed.pop() if aimed and part == self.board and owner == self.owner else part
 
         return [swapped(part, None) for part in self.parts]
 
@@ -94,8 +90,8 @@ class Cursor:
 class _OnGraph(Cursor):
     """It keeps to the legal places or edges, since there are no others to steer past."""
 
-    def __init__(self, screen: Screen, seat: int, near: Site | None) -> None:
-        super().__init__(screen, seat)
+    def __init__(self, screen: Screen, near: Site | None) -> None:
+        super().__init__(screen)
         net = network_of(self.grid)
         self.points = {spot: net.point(spot) for spot in self.sites}
         start = net.size / 2 if near not in self.points else self.points[near]
@@ -122,8 +118,8 @@ class _OnGraph(Cursor):
 class _OnGrid(Cursor):
     """It may rest where the move is not legal, so that a tile can be steered past obstacles."""
 
-    def __init__(self, screen: Screen, seat: int, near: Site | None) -> None:
-        super().__init__(screen, seat)
+    def __init__(self, screen: Screen, near: Site | None) -> None:
+        super().__init__(screen)
         cover = {cell for site in self.sites for cell in self.cells(site)}
         self._marks = _sign(cover, IN_SIGHT if self.flips else OPEN)
         widened = replace(self.board, layers=[*self.board.layers, self._marks])

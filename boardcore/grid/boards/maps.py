@@ -197,7 +197,7 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
         return self
 
     def _repr_svg_(self) -> str:
-        from boardcore.render.dressing import map_picture  # late: most programs never draw
+        from boardcore.render.default.boards import map_picture  # late: most programs never draw
 
         return map_picture(self)._repr_svg_()
 

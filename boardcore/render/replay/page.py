@@ -11,7 +11,7 @@ from boardcore import Game
 from boardcore.render import compose
 from boardcore.render.changes import highlighted
 from boardcore.render.icons import Icon
-from boardcore.render.replay.story import Step
+from boardcore.render.replay.story import ReplayStep
 from boardcore.render.vector import parts as vector
 from boardcore.render.vector.primitives import Figure, definitions
 from boardcore.support.outputs import OutputKind
@@ -39,7 +39,7 @@ class _Figures:
         return self._met[id(figure)][1]
 
 
-def page(game: Game[Any], steps: Iterable[Step], viewer: str) -> str:
+def page(game: Game[Any], steps: Iterable[ReplayStep], viewer: str) -> str:
     figures = _Figures()
     frames, log = [], []
     result = before = None

@@ -20,23 +20,25 @@ from boardcore import (
     View,
 )
 from boardcore.engine.inspection import zones
+from boardcore.engine.schema.forms import form_of
+from boardcore.engine.schema.phrases import phrase
 from boardcore.engine.schema.words import word
 from boardcore.render.lettering import clean, counted
 
 INDENTS = {"round": "", "phase": "  ", "move": "    ", "detail": "        "}
 
 
-class Entry(NamedTuple):
+class StoryLine(NamedTuple):
     """One line of the log."""
 
     kind: Literal["round", "phase", "move", "detail"]
     text: str
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     """What happened, and the view after it."""
 
-    entries: list[Entry]
+    entries: list[StoryLine]
     view: View[Any]
 
 
@@ -46,14 +48,16 @@ class Narrator:
     def __init__(self, game: Game[Any]) -> None:
         self.zones = {zone.name: zone for zone in zones(game)}
 
-    def tell(self, events: Iterable[Event]) -> list[Entry]:
-        entries: list[Entry] = []
+    def tell(self, events: Iterable[Event]) -> list[StoryLine]:
+        entries: list[StoryLine] = []
         played = None
         for route, run in groupby(events, _route):
             if route is None:
                 for event in run:
                     entry = self._entry(event)
-                    entries.append(Entry("detail", entry.text) if _echoes(event, played) else entry)
+                    entries.append(
+                        StoryLine("detail", entry.text) if _echoes(event, played) else entry
+                    )
                     played = event if isinstance(event, Played) else None
                 continue
             moves = [event for event in run if isinstance(event, Moved)]
@@ -65,43 +69,50 @@ class Narrator:
                 text = self._moved(
                     self._place(route[0]), self._place(route[1]), ", ".join(what), count
                 )
-                entries.append(Entry("detail", text))
-        return [Entry(kind, clean(text)) for kind, text in entries]
+                entries.append(StoryLine("detail", text))
+        return [StoryLine(kind, clean(text)) for kind, text in entries]
 
     def _moved(self, source: str, target: str, what: str, count: int) -> str:
         return f"{source} → {target}: {what}"
 
-    def _entry(self, event: Event) -> Entry:
+    def _entry(self, event: Event) -> StoryLine:
         match event:
             case Began(name, count):
                 name = name[:1].upper() + name[1:]
-                return Entry("phase", name) if count is None else Entry("round", f"{name} {count}")
+                return (
+                    StoryLine("phase", name)
+                    if count is None
+                    else StoryLine("round", f"{name} {count}")
+                )
             case Played(seat, action):
-                return Entry("move", f"Seat {seat}: {action}")
+                return StoryLine("move", f"Seat {seat}: {action}")
             case Started(effect, seat):
-                return Entry(
+                return StoryLine(
                     "move", effect if seat is None else f"Seat {seat} carries out {effect}"
                 )
             case Rolled(seat, count, faces):
                 dice = f"{count} {'die' if count == 1 else 'dice'} unseen"
                 what = dice if faces is None else ", ".join(map(word, faces))
                 text = f"Rolled: {what}" if seat is None else f"Seat {seat} rolls {what}"
-                return Entry("move", text)
+                return StoryLine("move", text)
             case Shuffled(zone):
-                return Entry("detail", f"{self._place(zone)} is shuffled")
+                return StoryLine("detail", f"{self._place(zone)} is shuffled")
             case Revealed(zone, items):
-                return Entry("move", f"{self._place(zone)} shows {self._items(zone, items)}")
+                return StoryLine("move", f"{self._place(zone)} shows {self._items(zone, items)}")
             case Shown(zone, items, places):
                 where = f", at place {', '.join(map(str, places))}" if places else ""
-                return Entry("move", f"{self._place(zone)} has {self._items(zone, items)}{where}")
+                return StoryLine(
+                    "move", f"{self._place(zone)} has {self._items(zone, items)}{where}"
+                )
             case RuledOut(zone, items):
                 text = f"{self._place(zone)} holds none of {self._items(zone, items)}"
-                return Entry("detail", text)
+                return StoryLine("detail", text)
         if type(event).__str__ is not Event.__str__:
-            return Entry("move", str(event))
-        fields = [f"{name} {word(getattr(event, name))}" for name in event.__struct_fields__]
-        name = str(event.__struct_config__.tag).replace("-", " ").capitalize()
-        return Entry("move", ": ".join(filter(None, [name, ", ".join(fields)])).replace("_", " "))
+            return StoryLine("move", str(event))
+        name = str(event.__struct_config__.tag).replace("-", " ").replace("_", " ").capitalize()
+        form = form_of(type(event))
+        told = any(not field.bookkeeping for field in form.fields.values())
+        return StoryLine("move", f"{name}: {phrase(form, event)}" if told else name)
 
     def _place(self, name: str) -> str:
         zone = self.zones.get(name)  # a migrated save's events may name zones and items of old
@@ -126,7 +137,7 @@ def _route(event: Event) -> tuple[str, str] | None:
     return (event.source, event.target) if isinstance(event, Moved) else None
 
 
-def steps(match: Match[Any], seat: int | None, *, sealed: bool = False) -> Iterator[Step]:
+def steps(match: Match[Any], seat: int | None, *, sealed: bool = False) -> Iterator[ReplayStep]:
     """The match from its start, as `seat` knew it; with `sealed`, with everyone's sealed actions.
 
     A step ends only when the public sees a change, so the steps betray neither how many sealed
@@ -137,13 +148,13 @@ def steps(match: Match[Any], seat: int | None, *, sealed: bool = False) -> Itera
     told = public = 0
     secret: list[Event] = []
 
-    def step() -> Step:
+    def step() -> ReplayStep:
         nonlocal told
         events = replay.events(seat, told)
         told += len(events)
         entries = narrator.tell([*secret, *events])
         secret.clear()
-        return Step(entries, replay.view(seat))
+        return ReplayStep(entries, replay.view(seat))
 
     public, before = len(replay.events(None)), replay.view(None)
     yield step()

@@ -13,7 +13,7 @@ from boardcore.render.model import Badge, Board, Cell, Ground, Layer, Mark, Regi
 from boardcore.render.vector.primitives import (
     FAINT,
     Figure,
-    Plan,
+    SitePlan,
     box,
     label,
     length,
@@ -48,7 +48,7 @@ def board(shown: Board, room: int, *, labelled: bool = False) -> Figure:
     inner = diagram(shown, size)
     origin = (0.5 + 0.5j) * size - complex(floor(start.real * size), floor(start.imag * size))
     if square:
-        plan = Plan(origin + complex(RULER, RULER), size)
+        plan = SitePlan(origin + complex(RULER, RULER), size)
         rulers = (0, 0, _rulers(*box_of(shown), size))
         children = rulers, (RULER, RULER, inner)
         return Figure(inner.width + RULER + 1, inner.height + RULER + 1, "", children, plan=plan)
@@ -59,7 +59,7 @@ def board(shown: Board, room: int, *, labelled: bool = False) -> Figure:
     layers.insert(len(layers) if labelled else 0, (x, y, numbers))
     inner = inner._replace(children=((x, y, ground), *layers))
     pad = 1 if numbered else RULER + 2
-    plan = Plan(origin + complex(pad, pad), size)
+    plan = SitePlan(origin + complex(pad, pad), size)
     return Figure(
         inner.width + 2 * pad, inner.height + 2 * pad, "", ((pad, pad, inner),), plan=plan
     )

@@ -10,7 +10,7 @@ from boardcore.render.geometry import ROOT_3, Network, aside, lattice_centre, ne
 from boardcore.render.lettering import shorten
 from boardcore.render.model import Board, Ground, Layer, Piece, Region, Site, Tile, sites
 from boardcore.render.vector import board as cells
-from boardcore.render.vector.primitives import Figure, Plan, box, label, length, titled, xy
+from boardcore.render.vector.primitives import Figure, SitePlan, box, label, length, titled, xy
 
 WIDEST, TALLEST = 780, 520
 USUAL_EDGE, LEAST_EDGE, LATTICE_EDGE = 150, 80, 56
@@ -37,7 +37,7 @@ def network(board: Board, room: int, *, labelled: bool = False) -> Figure:
     scale = min(USUAL_EDGE, max(LEAST_EDGE, usual)) if net.named else min(LATTICE_EDGE, usual)
     scale = max(1, min(scale, fitting, 4 * TALLEST / (net.size.imag or 1)))
     under: list[tuple[int, int, Figure]] = []
-    plan = Plan(corner=pad)
+    plan = SitePlan(corner=pad)
     if isinstance(graph, Lattice):
         kind = graph.board.kind
         ratio = 1 if kind == "square" else ROOT_3

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from boardcore.grid import Graph
 from boardcore.render.colours import INK, pale
+from boardcore.render.default.items import Die, Slip, laid_out
 from boardcore.render.icons import Icon
 from boardcore.render.ids import Ids
 from boardcore.render.layout import Spacing, arrange, extent
@@ -31,7 +32,6 @@ from boardcore.render.model import (
     alone,
     has_shape,
 )
-from boardcore.render.spreads import Die, Slip, laid_out
 from boardcore.render.vector import board as vector_board
 from boardcore.render.vector import cards
 from boardcore.render.vector.network import network

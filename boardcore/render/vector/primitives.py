@@ -16,7 +16,7 @@ FAINT = "#686c73"
 LINE = 17
 
 
-class Plan(NamedTuple):
+class SitePlan(NamedTuple):
     """Where a board's sites lie in its figure, so that a front end can point at them."""
 
     origin: complex = 0j
@@ -37,7 +37,7 @@ class Figure(NamedTuple):
     children: tuple[tuple[int, int, "Figure"], ...] = ()
     part: Part | None = None
     """The part of the picture that it draws, if it is a whole one."""
-    plan: Plan | None = None
+    plan: SitePlan | None = None
     icons: tuple[Icon | None, ...] = ()
     """Those that its own markup uses."""
 

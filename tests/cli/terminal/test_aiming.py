@@ -1,16 +1,15 @@
 """The cursor and the ghost on hexes, growing boards and networks."""
 
 import re
-from typing import Literal
+from typing import Annotated
 
 import pytest
 from msgspec import Struct
 
 import boardcore as bc
-from boardcore.grid import CentredGrid, HexGrid
+from boardcore.grid import CentredGrid, Grid, HexGrid
 from boardcore.interaction.targets import Target, options
-from boardcore.render import Picture, Wedge
-from boardcore.render.compose import picture_of
+from boardcore.render import Wedge
 from boardcore.render.geometry import centre
 from tests.cli.terminal.player import Player
 from tests.render.board_games import ISLAND, building, fitting, laying
@@ -120,7 +119,7 @@ def test_every_action_is_offered_once_and_a_hint_leads_to_it(make):
 
     player = Player(make().start(seed=2), bots=[1])
     while not (match := player.table.match).over:
-        offered = options(match.game, match.actions(0), picture_of(match.game, match.view(0)), 0)
+        offered = options(match.game, match.actions(0))
         assert sorted(map(str, leaves(offered))) == sorted(map(str, match.actions(0)))
         start = len(player.moves)
         player.controls.press("h")
@@ -130,16 +129,19 @@ def test_every_action_is_offered_once_and_a_hint_leads_to_it(make):
         assert player.moves[start] == advice
 
 
-def test_fields_named_x_and_y_are_a_cell_only_where_a_board_can_hold_them():
+@pytest.mark.parametrize(
+    ("xs", "board"), [((0, 1), Grid(2, 2)), ((-1, 1), CentredGrid(1)), ((1, 500), None)]
+)
+def test_fields_named_x_and_y_are_a_cell_only_where_a_board_can_hold_them(xs, board):
     class Step(bc.Action):
-        x: Literal[-1, 0, 1]
-        y: Literal[0, 1]
+        x: Annotated[int, bc.Among(xs)]
+        y: Annotated[int, bc.Among([0, 1])]
 
     class Walk(bc.Decision):
         actions = (Step,)
 
         def options(self, t, seat):
-            return Step.each([-seat, 1], [1])
+            return Step.each(xs, [1])
 
         def apply(self, t, seat, action):
             pass
@@ -160,7 +162,9 @@ def test_fields_named_x_and_y_are_a_cell_only_where_a_board_can_hold_them():
         pass
 
     match = Walking(2).start(seed=1)
-    [target] = options(match.game, match.actions(0), Picture([]), 0)
-    assert list(target.spots) == [(0, 1), (1, 1)]
-    match.play(0, Step(0, 1))
-    assert options(match.game, match.actions(1), Picture([]), 1) == [Step(-1, 1), Step(1, 1)]
+    offered = options(match.game, match.actions(0))
+    if board is None:
+        assert offered == [Step(x, 1) for x in xs]
+    else:
+        [target] = offered
+        assert (list(target.spots), target.slot.board) == ([(x, 1) for x in xs], board)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from boardcore.render.model import Card, Counter, Panel, Part
 
-FEW = 3
+FEW, MOST_CARDS = 3, 30
 
 
 class Slip(Card, frozen=True):
@@ -15,7 +15,7 @@ class Die(Card, frozen=True):
     """A die, whose name is the face that it shows."""
 
 
-class Spread(Counter, frozen=True):
+class Listing(Counter, frozen=True):
     """A counter whose value lists some things, with a card for each of them."""
 
     cards: tuple[Card, ...] = ()
@@ -23,11 +23,11 @@ class Spread(Counter, frozen=True):
 
 
 def laid_out(parts: Iterable[Part]) -> Sequence[Part]:
-    """Each spread as a panel, on a line after the counters that it stood among."""
+    """Each listing as a panel, on a line after the counters that it stood among."""
     done: list[Part] = []
     waiting: list[Part] = []
     for part in parts:
-        if type(part) is Spread:
+        if type(part) is Listing and part.cards:
             share = 1 / 3 if len(part.cards) <= FEW else 1
             waiting.append(Panel(part.title or part.name, part.cards, share=share))
             continue

@@ -1,28 +1,23 @@
 """The default picture's boards: a layer, a colour and a symbol for everything on them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
+from boardcore.engine.schema.boards import SIDE
+from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.words import word
-from boardcore.grid import CellMap, CentredGrid, Graph, HexGrid, Lattice
-from boardcore.render.colours import COLOURS, PALETTE, mix
-from boardcore.render.holdings import Holding
+from boardcore.grid import CellMap, CentredGrid, Graph, HexGrid
+from boardcore.render.colours import COLOURS, mix, natural
+from boardcore.render.default.board_fields import Holding, by_surface
 from boardcore.render.lettering import columns
 from boardcore.render.model import Board, Ground, Layer, Part, Picture, Piece, Wedge
 
-NATURAL = {
-    **{colour: colour for colour in PALETTE},
-    **dict.fromkeys(("water", "sea", "lake", "river", "pond"), "blue"),
-    **dict.fromkeys(("forest", "wood", "grass", "meadow"), "green"),
-    **dict.fromkeys(("sand", "desert", "field", "wheat"), "yellow"),
-    **dict.fromkeys(("rock", "mountain", "wall"), "grey"),
-}
-OWNERS = ("seat", "owner", "player")
 LONGEST_KEY = 16
 
 
@@ -36,32 +31,35 @@ def margin_for(board: Any, *, mapped: bool = False) -> int | None:
 class _Value(NamedTuple):
     """A map's value, taken apart."""
 
-    seat: int | None
-    sides: Sequence[Any]
-    turn: int | None
-    rest: str
+    seat: int | None = None
+    sides: Sequence[Any] = ()
+    turn: int | None = None
+    rest: str = ""
 
 
-def _read(value: Any, count: int, players: int, owners: bool = False) -> _Value:
-    def is_below(number: object, limit: int) -> bool:
-        return type(number) is int and 0 <= number < limit
-
-    if owners and is_below(value, players):
-        return _Value(value, (), None, "")
+def _read(form: Form, value: Any, count: int) -> _Value:
+    """`count` is how many sides a cell has."""
+    if form.of_value(value).seat:
+        return _Value(seat=value)
     if isinstance(value, tuple) and len(value) == count:
-        return _Value(None, value, None, "")
+        return _Value(sides=value)
     if not isinstance(value, Struct):
-        return _Value(None, (), None, word(value))
-    fields, sides = asdict(value), getattr(value, "sides", ())
-    seat = next((fields.pop(key) for key in OWNERS if is_below(fields.get(key), players)), None)
-    turn = fields.pop("turn") if is_below(fields.get("turn"), count) else None
-    if isinstance(sides, tuple | list | str) and len(sides) == count:
-        fields = {key: each for key, each in fields.items() if key not in ("sides", "tile")}
-    else:
+        return _Value(rest=word(value))
+    sides = getattr(value, "sides", ())
+    if not isinstance(sides, tuple | list | str) or len(sides) != count:
         sides = ()
-    said = [
-        k if v is True else word(v) for k, v in fields.items() if v is not None and v is not False
-    ]
+    seat, turn, said = None, None, []
+    for name, field in form_of(type(value)).fields.items():
+        entry = getattr(value, name)
+        field = field.of_value(entry)
+        if field.bookkeeping or entry is None or entry is False or entry is sides:
+            continue
+        if field.seat and seat is None:
+            seat = entry
+        elif field.member is SIDE:
+            turn = entry % count
+        else:
+            said.append(name if entry is True else word(entry))
     return _Value(seat, sides, None if sides else turn, " ".join(said))
 
 
@@ -73,17 +71,17 @@ class _Looks:
         self.seats = len(self.colours)
         self.known: dict[str, tuple[str, str]] = {}
 
-    def __call__(self, name: str) -> tuple[str, str]:
+    def __call__(self, name: str, *, foreseen: bool = False) -> tuple[str, str]:
+        """A name that was not foreseen picks by its hash, so its colour lasts as others come."""
         if name not in self.known and re.fullmatch("-?[0-9]{1,9}", name):
             shade = mix("yellow", "brown", min(1, abs(int(name)) / 5))
             self.known[name] = shade, name if len(name) < 3 else "#"
         elif name not in self.known:
-            natural = [NATURAL[w] for w in re.findall("[a-z]+", name.lower()) if w in NATURAL]
-            unused = [each for each in natural if each not in self.colours[self.seats :]]
-            colour = unused[0] if unused else min(COLOURS, key=self.colours.count)
-            liked = (
-                name[-1:] * name[-1:].isdigit() + name.upper() + ascii_uppercase + ascii_lowercase
-            )
+            unused = (each for each in natural(name) if each not in self.colours[self.seats :])
+            start = 0 if foreseen else crc32(name.encode(errors="replace")) % len(COLOURS)
+            colour = next(unused, min(COLOURS[start:] + COLOURS[:start], key=self.colours.count))
+            digit = name[-1] if name[-1:].isdigit() else ""
+            liked = digit + name.upper() + ascii_uppercase + ascii_lowercase
             free = (s for s in liked if s.isalnum() and columns(s) == 1 and s not in self.symbols)
             self.known[name] = colour, next(free, "?")
             self.colours.append(colour)
@@ -91,54 +89,38 @@ class _Looks:
         return self.known[name]
 
 
-def boards(
-    found: Sequence[Holding], players: int, usual: Iterable[Any], *, shared: bool
-) -> list[list[Part]]:
-    """Boards with their keys. Holdings share a board unless one would hide another.
-
-    `usual` are the values that the game's maps are known to hold, which keep their looks.
-    """
-    lattices = {each.board.board: each.board for each in found if isinstance(each.board, Lattice)}
-    surfaces: dict[Any, list[Holding]] = {}
-    for each in found:
-        surfaces.setdefault(lattices.get(each.board, each.board), []).append(each)
+def boards(found: list[Holding], players: int, *, shared: bool) -> list[list[Part]]:
+    """Boards with their keys. Holdings share a board unless one would hide another."""
     return [
         board
-        for surface, held in surfaces.items()
-        for board in _Dresser(surface, held, players, usual, shared).boards()
+        for surface, held in by_surface(found).items()
+        for board in _Dresser(surface, held, players, shared).boards()
     ]
 
 
 def map_picture(values: CellMap[Any]) -> Picture:
     """A map by itself, with a key to its values."""
-    return Picture(boards([Holding(("value",), None, values, ())], 0, (), shared=False)[0])
+    anything = Form(kind="other", type=Any, where="a value")
+    form = replace(anything, kind="map", parts=(anything,))
+    return Picture(boards([Holding("value", form, values)], 0, shared=False)[0])
 
 
 class _Dresser:
-    def __init__(
-        self, surface: Any, held: list[Holding], players: int, usual: Iterable[Any], shared: bool
-    ) -> None:
-        self.surface, self.held, self.players = surface, held, players
+    def __init__(self, surface: Any, held: list[Holding], players: int, shared: bool) -> None:
+        self.surface, self.held = surface, held
         self.maps = [each for each in held if isinstance(each.held, CellMap)]
         # On a seat's own board, colours are better spent on telling its things apart.
         by_seat = shared or (players > 1 and len(held) == 1 and not self.maps)
         self.seated = [each for each in held if by_seat and each.seat is not None]
-        known = [_read(v, len(m.board.sides), players) for m in self.maps[:1] for v in usual]
-        known += [value for each in self.maps for _, value in self.values(each)]
-        owned = self.seated or any(map(_of_owners, self.maps))
-        self.looks = _Looks(players if owned or any(v.seat is not None for v in known) else 0)
+        forms = [form for each in self.maps for form in each.form.within()]
+        self.looks = _Looks(players if self.seated or any(form.seat for form in forms) else 0)
         self.kinds = _Looks(0)
         """For the second character of a seat's piece."""
-        for seat, sides, _, rest in known:
-            for side in sides:
-                if side is not None:
-                    self.looks(word(side))
-            if rest:
-                (self.looks if seat is None else self.kinds)(rest)
-
-    def values(self, holding: Holding) -> Iterator[tuple[Any, _Value]]:
-        for cell, value in holding.held.items():
-            yield cell, _read(value, len(holding.board.sides), self.players, _of_owners(holding))
+        # What is declared gets its looks first, so that they stay the same throughout a match.
+        words = [word(each) for form in forms if form.kind == "choice" for each in form.choices]
+        sets = [each.name for each in held if each not in self.maps and each not in self.seated]
+        for name in words + sets:
+            self.looks(name, foreseen=True)
 
     def boards(self) -> list[list[Part]]:
         stacks: list[list[tuple[Holding, list[Layer]]]] = []
@@ -171,7 +153,8 @@ class _Dresser:
         return (Ground if under else Piece)(name, members, *self.looks(name), len(members))
 
     def of_map(self, holding: Holding) -> Iterator[Layer]:
-        values = dict(self.values(holding))
+        form, count = holding.form.parts[0], len(holding.board.sides)
+        values = {cell: _read(form, value, count) for cell, value in holding.held.items()}
         wedges = list(self.wedges(values))
         yield from wedges
         seat = holding.seat if holding in self.seated else None
@@ -214,7 +197,3 @@ class _Dresser:
 def _clash(some: list[Layer], others: list[Layer]) -> bool:
     """A piece leaves the ground under it in sight, but not another piece."""
     return not {type(layer) for layer in some}.isdisjoint(type(layer) for layer in others)
-
-
-def _of_owners(holding: Holding) -> bool:
-    return any(each.removesuffix("s") in OWNERS for each in holding.name.split())

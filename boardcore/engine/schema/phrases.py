@@ -1,0 +1,31 @@
+"""Values as a player reads them. A seat is `seat 2`, for which a screen puts the player's name."""
+
+from typing import Any
+
+from boardcore.engine.schema.forms import Form
+from boardcore.engine.schema.marks import Unseen
+from boardcore.engine.schema.routes import Route
+from boardcore.engine.schema.words import word
+
+
+def phrase(form: Form, value: Any) -> str:
+    """Any value on one line, without its fields that are only bookkeeping."""
+    form = form.of_value(value)
+    if isinstance(value, Unseen):
+        return f"{value.count} unseen" if value.count else "none"
+    if value is None or form.kind not in ("list", "tuple", "dict", "struct"):
+        return f"seat {value}" if form.seat and value is not None else word(value)
+    said = []
+    for route, entry in Route(form).inside(value):
+        text, step = phrase(route.form, entry), route.path[-1]
+        if entry and route.form.of_value(entry).kind in ("list", "tuple", "dict", "struct"):
+            text = f"({text})"
+        if form.kind == "struct":
+            text = f"{step.replace('_', ' ')} {text}"
+        elif form.kind == "dict":
+            text = f"{phrase(form.parts[0], step)}: {text}"
+        elif form.per_seat:
+            text = f"seat {step}: {text}"
+        if not route.form.bookkeeping:
+            said.append(text)
+    return ", ".join(said) or "none"

@@ -1,0 +1,207 @@
+"""The default picture: each field of the state is drawn as its form says."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+from boardcore import Game, RulesError, TurnOrder, Unseen, View
+from boardcore.engine.inspection import schema_of, zones
+from boardcore.engine.schema.forms import Form, form_of
+from boardcore.engine.schema.phrases import phrase
+from boardcore.engine.schema.routes import Route
+from boardcore.engine.schema.words import word
+from boardcore.render.default.board_fields import Holding, on_shared_boards, spots_named
+from boardcore.render.default.boards import boards
+from boardcore.render.default.items import MOST_CARDS, Die, Listing
+from boardcore.render.default.zones import zone_part
+from boardcore.render.model import Board, Card, Chart, Counter, Layer, Panel, Part, Picture
+from boardcore.support.messages import one_of, quoted
+
+_KIND_ORDER = (Board, Layer, Counter, Card, Chart, Panel)
+SHORT_LIST = 4
+
+
+def default_picture(game: Game[Any], view: View[Any]) -> Picture:
+    return Picture(default_parts(game, view))
+
+
+def default_parts(game: Game[Any], view: View[Any], *, without: Iterable[str] = ()) -> list[Part]:
+    """The parts of the default picture, for a `Game.picture` that draws only some fields itself.
+
+    `without` names those fields of the state, and they are left out.
+    """
+    state = schema_of(game).state
+    omitted = [without] if isinstance(without, str) else list(without)
+    for name in omitted:
+        if name not in state.fields:
+            known = one_of(str(name), state.fields)
+            raise RulesError(f"the state has no field {quoted(name)}: {known}")
+    fold = _StateFold(game, view.seat)
+    for route, value in Route(state).inside(view.state):
+        if route.field not in omitted:
+            fold.add(route, value, fold.table)
+    fold.lay_boards()
+    now = list(_under_way(view))
+    return [Panel("", now), *fold.table.parts()] if now else fold.table.parts()
+
+
+def _under_way(view: View[Any]) -> Iterator[Part]:
+    """The effects, and any dice that the open question keeps."""
+    if view.question:
+        for route, value in Route(form_of(type(view.question))).inside(view.question):
+            if dice := _dice(_title(route), route.form, value):
+                yield dice
+    names = [e.effect if e.seat is None else f"{e.effect} (seat {e.seat})" for e in view.effects]
+    if names:
+        yield Counter("under way", ", then ".join(reversed(names)))
+
+
+@dataclass
+class _OpenPanel:
+    """A panel that is still being filled."""
+
+    title: str = ""
+    seat: int | None = None
+    share: float = 1
+    members: "list[Part | _OpenPanel]" = field(default_factory=list)
+    holdings: list[Holding] = field(default_factory=list)
+
+    def inner(self, title: str, seat: int | None = None, share: float = 1) -> "_OpenPanel":
+        self.members.append(panel := _OpenPanel(title, seat, share))
+        return panel
+
+    def parts(self) -> list[Part]:
+        parts: list[Part] = []
+        for each in self.members:
+            if not isinstance(each, _OpenPanel):
+                parts.append(each)
+            elif inner := each.parts():
+                parts.append(Panel(each.title, inner, each.seat, each.share))
+        return sorted(parts, key=lambda p: [isinstance(p, k) for k in _KIND_ORDER].index(True))
+
+
+class _StateFold:
+    def __init__(self, game: Game[Any], viewer: int | None) -> None:
+        self.game, self.viewer = game, viewer
+        self.zones = {zone.path: zone for zone in zones(game)}
+        self.table = _OpenPanel()
+        self.areas: dict[int, _OpenPanel] = {}
+        self.held: list[tuple[Holding, _OpenPanel]] = []
+
+    def area(self, seat: int) -> _OpenPanel:
+        if seat not in self.areas:
+            title = f"Seat {seat} (you)" if seat == self.viewer else f"Seat {seat}"
+            self.areas[seat] = self.table.inner(title, seat, 0.5 if self.game.players > 1 else 1)
+        return self.areas[seat]
+
+    def add(self, route: Route, value: Any, panel: _OpenPanel, name: str = "") -> None:
+        form, name = route.form.of_value(value), name or _title(route)
+        if form.kind in ("set", "map"):
+            self.hold(route, form, value, panel)
+        elif form.per_seat and all(isinstance(step, str) for step in route.path):
+            for seat, (inner, entry) in enumerate(route.inside(value)):
+                self.add_to_area(inner, entry, self.area(seat), name)
+        elif part := self.part(route, value, name):
+            panel.members.append(part)
+            self.hold_pawns(route, value, panel)
+        else:
+            panel = panel.inner(name)
+            for inner, entry in route.inside(value):
+                self.add(inner, entry, panel, f"seat {inner.owner}" if form.per_seat else "")
+
+    def add_to_area(self, route: Route, value: Any, area: _OpenPanel, name: str) -> None:
+        if route.form.of_value(value).kind != "struct" or isinstance(value, TurnOrder):
+            self.add(route, value, area, name)
+            return
+        for inner, entry in route.inside(value):
+            self.add(inner, entry, area)
+
+    def part(self, route: Route, value: Any, name: str) -> Part | None:
+        """None for what must be drawn entry by entry."""
+        form, zone = route.form.of_value(value), self.zones.get(route.path)
+        if value is None or isinstance(value, Unseen):
+            return Counter(name, phrase(form, value))
+        if zone and zone.grouped and value:
+            groups = [zone_part(self.game, zone, f"#{n}", each) for n, each in enumerate(value)]
+            return Panel(name, groups)
+        if zone and zone.pool and not zone.counted:
+            return zone_part(self.game, zone, name, value)
+        if isinstance(value, TurnOrder):
+            return Counter(name, " → ".join(f"seat {seat}" for seat in value))
+        if dice := _dice(name, route.form, value):
+            return dice
+        return _plain(name, form, value) if zone or _is_plain(form) else None
+
+    def hold_pawns(self, route: Route, value: Any, panel: _OpenPanel) -> None:
+        """Each field that names a spot is a piece there, and a list of them is one kind of piece."""
+        form = route.form.of_value(value)
+        if isinstance(value, Unseen) or not any(each.member for each in form.within()):
+            return
+        if form.kind == "member":
+            self.hold(route, form, spots_named(self.game, form, [value]), panel)
+        elif [part.kind for part in form.parts] == ["member"] and not form.per_seat:
+            self.hold(route, form.parts[0], spots_named(self.game, form.parts[0], value), panel)
+        else:
+            for inner, entry in route.inside(value):
+                self.hold_pawns(inner, entry, panel)
+
+    def hold(self, route: Route, form: Form, held: Any, panel: _OpenPanel) -> None:
+        if held is not None:
+            in_struct = route.owner is not None and "]." in route.name
+            self.held.append((Holding(_title(route), form, held, route.owner, in_struct), panel))
+
+    def lay_boards(self) -> None:
+        shared = on_shared_boards([holding for holding, _ in self.held])
+        homes: dict[int, _OpenPanel] = {}
+        for holding, panel in self.held:
+            if holding in shared or (holding.pawn and holding.seat is None):
+                panel = self.table
+            elif holding.seat is not None:
+                panel = self.area(holding.seat)
+            homes.setdefault(id(panel), panel).holdings.append(holding)
+        for panel in homes.values():
+            drawn = boards(panel.holdings, self.game.players, shared=panel is self.table)
+            panel.members += drawn[0] if len(drawn) == 1 else [Panel("", each) for each in drawn]
+
+
+def _title(route: Route) -> str:
+    """A field's name or a dict's key. A bare number says too little, so it has the field's too."""
+    step = route.path[-1]
+    text = word(step) if isinstance(step, str | Enum) else route.field
+    return text.replace("_", " ").replace("[", " ").replace("]", "")
+
+
+def _is_plain(form: Form) -> bool:
+    """Whether it can be said in a few words."""
+    return not any(f.kind in ("struct", "set", "map") or f.zone for f in form.within())
+
+
+def _dice(name: str, form: Form, value: Any) -> Counter | None:
+    rolled = value if isinstance(value, list | tuple) else [value]
+    if not (rolled and all(type(face) in (int, str) for face in rolled)):
+        return None
+    if not any(each.dice for each in form.within()):
+        return None
+    dice = tuple(Die(face) for face in rolled) if len(rolled) <= MOST_CARDS else ()
+    return Listing(name, " ".join(f"[{face}]" for face in rolled), cards=dice)
+
+
+def _plain(name: str, form: Form, value: Any) -> Part:
+    """A chart where a player needs to see the positions of the entries, or else a counter."""
+    if form.kind == "list" and not form.per_seat and len(value) > 1:
+        entry = form.parts[0]
+        if entry.kind == "list" and all(1 < len(row) == len(value[0]) for row in value):
+            rows = [[y, *(phrase(entry.parts[0], v) for v in row)] for y, row in enumerate(value)]
+            return Panel(name, [Chart([["", *range(len(value[0]))], *rows])], share=0.5)
+        short = all(isinstance(each, int | str | None) and len(word(each)) < 7 for each in value)
+        if short and len(value) > SHORT_LIST:
+            return Panel(name, [_numbered(["·" if v is None else phrase(entry, v) for v in value])])
+    return Counter(name, phrase(form, value))
+
+
+def _numbered(cells: list[str]) -> Chart:
+    if len(cells) <= 12:
+        return Chart([list(range(len(cells))), cells])
+    rows = [[start, *cells[start : start + 10]] for start in range(0, len(cells), 10)]
+    return Chart([["", *(f"+{n}" for n in range(10))], *rows])
