@@ -12,6 +12,7 @@ import typer
 import boardcore as bc
 from boardcore.engine.components.options import check_keywords
 from boardcore.support.files import check_encoding
+from boardcore.support.messages import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -40,6 +41,9 @@ _Encoding = Annotated[
         metavar="NAME",
         help="That of your text files, such as cp1252 or gbk, if they are not Unicode.",
     ),
+]
+Names = Annotated[
+    str | None, typer.Option("--names", metavar="A,B", help="The players' names, by seat.")
 ]
 
 
@@ -102,3 +106,15 @@ def json_text(data: object) -> str:
 
 def print_json(data: object) -> None:
     print(json_text(data))
+
+
+def read_names(given: str | None, players: int) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    names = tuple(printable(" ".join(name.split())) for name in given.split(","))
+    if len(names) != players or not all(names):
+        raise bc.BoardcoreError(f"--names needs a name for each of {players} seats, with commas")
+    # A name may be typed in place of a seat's number.
+    if len({name.lower() for name in names}) < players or any(map(str.isdecimal, names)):
+        raise bc.BoardcoreError("--names needs names that differ, and that are not numbers")
+    return names

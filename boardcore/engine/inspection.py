@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from boardcore.engine.flow.frames import Frame, Question
@@ -29,6 +30,12 @@ def schema_of(game: Game[Any]) -> Schema:
 
 def zones(game: Game[Any]) -> tuple[Zone, ...]:
     return game._engine.layout.zones
+
+
+@lru_cache(maxsize=4096)
+def zones_called(game: Game[Any], name: str) -> tuple[Zone, ...]:
+    """Those of any seat that have this name, or that lie in a list or a dict which has."""
+    return tuple(z for z in zones(game) if name in (z.name, z.field, z.field.partition("[")[0]))
 
 
 def pools(game: Game[Any]) -> dict[str, Pool]:

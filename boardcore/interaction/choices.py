@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import boardcore as bc
 from boardcore.engine.inspection import pools
-from boardcore.engine.schema.forms import form_of
+from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.words import word
-from boardcore.interaction.targets import Bundle, Option, Target, fields_of, kind_of
+from boardcore.interaction.targets import Bundle, Option, Target, fields_of, kind_of, label_of
+from boardcore.render.default.card_faces import face
 from boardcore.render.lettering import clean
 from boardcore.render.model import Card, Layer, Part, Picture, walk
 
@@ -32,14 +33,14 @@ class MenuEntry(NamedTuple):
 
 
 def listed(offered: Sequence[Option]) -> list[MenuEntry]:
-    return _split([MenuEntry(clean(each), each) for each in offered])
+    return _split([MenuEntry(label_of(each), each) for each in offered])
 
 
 def menu(offered: Sequence[Option], question: bc.Decision) -> list[MenuEntry]:
     """The question's own actions, with each kind of free action folded away if there are many."""
     kinds: dict[type[bc.Action], list[MenuEntry]] = {}
     for each in offered:
-        kinds.setdefault(kind_of(each), []).append(MenuEntry(clean(each), each))
+        kinds.setdefault(kind_of(each), []).append(MenuEntry(label_of(each), each))
     choices: list[MenuEntry] = []
     for kind, alike in kinds.items():
         free = kind not in question.actions and len(offered) > SHORT_MENU
@@ -81,20 +82,19 @@ def _split(choices: list[MenuEntry]) -> list[MenuEntry]:
     return choices if len(branches) == 1 else [_folded(branch) for branch in branches.values()]
 
 
-def mentions(option: object) -> Iterator[tuple[bc.Among | None, Any]]:
-    """Each value in an option's known fields, with the field's range."""
+def mentions(option: object) -> Iterator[tuple[Form, Any]]:
+    """Each value in an option's known fields, with the field's form."""
     if isinstance(option, Option):
         forms = form_of(kind_of(option)).fields
         for name, value in fields_of(option).items():
-            among = forms[name].among
             if value is not ...:
-                for each in value if isinstance(among, bc.Several) else [value]:
-                    yield among, each
+                for each in value if isinstance(forms[name].among, bc.Several) else [value]:
+                    yield forms[name], each
 
 
-def is_name(among: bc.Among | None, value: object) -> bool:
+def is_name(form: Form, value: object) -> bool:
     """Whether a value may be the name of a part. A number is only if it is an item's label."""
-    return isinstance(value, str) or bool(among and among.pool)
+    return isinstance(value, str) or bool(form.among and form.among.pool)
 
 
 class MentionedParts:
@@ -111,19 +111,19 @@ class MentionedParts:
 
     def parts(self, option: object) -> list[Part]:
         named = [each for each in dict.fromkeys(mentions(option)) if is_name(*each)]
-        return [part for among, value in named for part in self._part(among and among.pool, value)]
+        return [part for form, value in named for part in self._part(form.among, value)]
 
-    def _part(self, pool: str | None, value: Any) -> Iterator[Part]:
+    def _part(self, among: bc.Among | None, value: Any) -> Iterator[Part]:
         if (name := clean(word(value))) in self.shown:
             yield self.shown[name]
-        elif pool:
-            labels = pools(self.game)[pool].labels
-            item = next(item for item, label in labels.items() if label == value)
-            if text := self.game.describe(pool, item):
-                yield Card(word(value), text)
+        elif among and among.pool:
+            pool = pools(self.game)[among.pool]
+            item = next(item for item, label in pool.labels.items() if label == value)
+            if type(card := face(self.game, pool, item)) is Card:
+                yield card
 
     def words(self, option: object) -> str:
         """What its cards do, if words alone can say it."""
-        cards = [p for p in self.parts(option) if isinstance(p, Card) and p.diagram is None]
+        cards = [p for p in self.parts(option) if type(p) is Card and p.diagram is None]
         said = (f"({card.corner}) {card.text}" if card.corner else card.text for card in cards)
-        return "; ".join(filter(None, said))
+        return "; ".join(text.strip() for text in said if text)

@@ -1,6 +1,5 @@
 """A picture as a tree of drawings, which a front end lays out to suit its own width."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,18 +30,11 @@ from boardcore.render.model import (
     cell_grid,
     sites,
 )
+from boardcore.render.names import named, with_names
 from boardcore.render.vector.parts import draw, stretched
 from boardcore.render.vector.primitives import Figure, definitions
 
 BOARD_ROOM, PART_ROOM = 780, 340
-_SEAT = re.compile(r"\b[Ss]eat ([0-9]{1,3})\b")
-
-
-def named(text: str, names: Sequence[str]) -> str:
-    """With each `seat 1` replaced by that player's name."""
-    if "eat " not in text:
-        return text
-    return _SEAT.sub(lambda m: names[int(m[1])] if int(m[1]) < len(names) else m[0], text)
 
 
 def key_of(site: Site) -> str:
@@ -54,6 +46,8 @@ class PlacedPart(NamedTuple):
     owner: int | None
     panel: str
     """The title of the innermost panel that holds it."""
+    zone: str
+    """The zone that it shows, or that a panel round it does."""
 
 
 class DrawnPicture(Ids):
@@ -61,48 +55,49 @@ class DrawnPicture(Ids):
 
     def __init__(self, picture: Picture, names: Sequence[str]) -> None:
         super().__init__()
-        self.picture, self.names, self._panel = picture, tuple(names), ""
+        self.picture, self.names, self._panel, self._zone = picture, tuple(names), "", ""
         self.placed: dict[str, PlacedPart] = {}
         self.icons: dict[Icon | None, None] = {}
         self.drawings = [self._reused(part) for part in laid_out(picture.parts)]
 
     def __call__(self, part: Part, owner: int | None) -> str:
         name = super().__call__(part, owner)
-        self.placed[name] = PlacedPart(part, owner, self._panel)
+        self.placed[name] = PlacedPart(part, owner, self._panel, self._zone)
         return name
 
     def _reused(self, part: Part) -> Drawing:
         """Most panels outlast a move. One drawn alone will do, unless its ids are taken."""
         alone = _alone(part, self.names)
         if not self._given.keys().isdisjoint(alone._given):
-            return self._drawing(part, None, "")
+            return self._drawing(part, None, "", "")
         dict.update(self._given, alone._given)
         self.placed |= alone.placed
         self.icons |= alone.icons
         return alone.drawings[0]
 
-    def _drawing(self, part: Part, outer: int | None, panel: str, height: int = 0) -> Drawing:
+    def _drawing(
+        self, part: Part, outer: int | None, panel: str, zone: str, height: int = 0
+    ) -> Drawing:
         """`height` is that of the panel's tallest card, since any of them may share a row."""
         owner, names, self._panel = owner_of(part, outer), self.names, panel
+        self._zone = zone = getattr(part, "zone", "") or zone
         name = self(part, owner)
+        if not isinstance(part, Panel):
+            part = with_names(part, names)
         match part:
             case Panel():
                 inner, panel = laid_out(part.parts), part.title or panel
                 height = max((_drawn(c)[1].height for c in inner if type(c) is Card), default=0)
-                parts = [self._drawing(each, owner, panel, height) for each in inner]
+                parts = [self._drawing(each, owner, panel, zone, height) for each in inner]
                 title, share = named(part.title, names), part.share
                 return Drawing(
                     id=name, kind="panel", text=title, seat=part.seat, share=share, parts=parts
                 )
             case Note():
-                return Drawing(id=name, kind="note", text=named(part.text, names))
+                return Drawing(id=name, kind="note", text=part.text)
             case Chart():
-                rows = [[named(str(cell), names) for cell in row] for row in part.rows]
+                rows = [list(map(str, row)) for row in part.rows]
                 return Drawing(id=name, kind="chart", rows=rows, headed=part.headed)
-        if isinstance(part, Counter | Layer) and (text := named(part.name, names)) != part.name:
-            part = replace(part, name=text)
-        if isinstance(part, Counter) and (text := named(str(part.value), names)) != str(part.value):
-            part = replace(part, value=text)
         drawing, figure, icons, nested = (
             _drawn(part, height) if type(part) is Card else _drawn(part)
         )
@@ -114,7 +109,7 @@ class DrawnPicture(Ids):
 @lru_cache(maxsize=4096)
 def _alone(part: Part, names: tuple[str, ...]) -> DrawnPicture:
     sheet = DrawnPicture(Picture([]), names)
-    sheet.drawings = [sheet._drawing(part, None, "")]
+    sheet.drawings = [sheet._drawing(part, None, "", "")]
     return sheet
 
 
@@ -154,7 +149,8 @@ def _said(part: Part) -> str:
     match part:
         case Card():
             title = part._counted(part.title or part.name)
-            return ", ".join(filter(None, [title, part.corner, part.text, part.caption]))
+            tags = (f"{tag.value} {tag.name}".strip() for tag in part.tags)
+            return ", ".join(filter(None, [title, part.corner, part.text, part.caption, *tags]))
         case Counter():
             return f"{part.name} {part.value}"
         case Layer():

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -11,13 +10,13 @@ from msgspec.structs import replace
 import boardcore as bc
 from boardcore.interaction import choices
 from boardcore.interaction.choices import MentionedParts, MenuEntry
-from boardcore.interaction.drawing import DrawnPicture, key_of, named
+from boardcore.interaction.drawing import DrawnPicture, key_of
 from boardcore.interaction.part_actions import PartActions
-from boardcore.interaction.placement_preview import AimShapes, aim_of, foresee
-from boardcore.interaction.targets import Bundle, Option, Target, kind_of, options
+from boardcore.interaction.placement_preview import AimShapes, aim_of
+from boardcore.interaction.targets import Bundle, Option, Target, kind_of, label_of, options
 from boardcore.interaction.tick_boxes import TickBoxes
 from boardcore.interaction.widgets import Button, Menu
-from boardcore.render.lettering import clean
+from boardcore.render.names import named
 from boardcore.support.messages import quoted
 
 MOST_CLICKS = 200
@@ -28,10 +27,8 @@ class MenuBuilder:
     def __init__(self, match: bc.Match[Any], seat: int, sheet: DrawnPicture) -> None:
         assert match.question is not None
         self.match, self.seat, self.sheet, self.question = match, seat, sheet, match.question
-        source = getattr(self.question, "source", "")
-        self.part_actions = PartActions(
-            sheet, match.game, seat, source if isinstance(source, str) else ""
-        )
+        source = getattr(self.question, "source", None)
+        self.part_actions = PartActions(sheet, match.game, seat, source)
         self.mentioned = MentionedParts(match.game, sheet.picture)
         self.aimed: AimShapes | None = None
         """Of the last menu that had an aim."""
@@ -115,8 +112,8 @@ class MenuBuilder:
                     tied.setdefault(name, {})[leads_to] = sure
         return tied
 
-    def _words(self, text: object) -> str:
-        return named(clean(text), self.sheet.names)
+    def _words(self, option: Option) -> str:
+        return named(label_of(option), self.sheet.names)
 
     def _pictures(self, option: object) -> list[str]:
         parts = self.mentioned.parts(option)
@@ -127,9 +124,7 @@ class MenuBuilder:
         parts, buttons = {}, []
         for name, found in tied.items():
             (option, sure), *others = found.items()
-            label = self._words("; ".join(map(str, [*found][:4]))) + (
-                "; …" if len(found) > 4 else ""
-            )
+            label = "; ".join(map(self._words, [*found][:4])) + ("; …" if len(found) > 4 else "")
             free = all(map(self._is_free, found))
             if isinstance(option, bc.Action) and sure and not others and (chosen or not free):
                 parts[name] = Button(label=label, play=[str(option)], free=free)
@@ -143,7 +138,7 @@ class MenuBuilder:
             if choice.leads_to is not target:
                 leaves, whole = list(_leaves([choice])), isinstance(choice.leads_to, bc.Action)
                 button = Button(
-                    label=self._words(choice.label),
+                    label=named(choice.label, self.sheet.names),
                     play=[str(choice.leads_to)] if whole else [],
                     chosen=[] if whole else [*chosen, f"{CHOICE}{number}"],
                     about=self.mentioned.words(choice.leads_to),
@@ -154,8 +149,7 @@ class MenuBuilder:
                 buttons.append(button)
         aim = None
         if target:
-            seen = partial(foresee, self.match, self.seat)
-            aim, self.aimed = aim_of(target, self.sheet, self.seat, seen)
+            aim, self.aimed = aim_of(target, self.sheet, self.match, self.seat)
         return Menu(
             chosen=chosen,
             buttons=buttons,

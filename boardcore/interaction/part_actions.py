@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import boardcore as bc
+from boardcore.engine.inspection import zones, zones_called
+from boardcore.engine.schema.forms import Form
 from boardcore.engine.schema.words import word
 from boardcore.interaction.choices import is_name, mentions
 from boardcore.interaction.drawing import DrawnPicture, key_of
@@ -16,14 +19,14 @@ from boardcore.render.model import Board, Card, Layer, Panel, sites
 
 
 class PartActions:
-    def __init__(self, sheet: DrawnPicture, game: bc.Game[Any], seat: int, source: str) -> None:
-        """`source` is the zone that the question chooses from, if it says."""
+    def __init__(self, sheet: DrawnPicture, game: bc.Game[Any], seat: int, source: object) -> None:
+        """`source` names the zone that the question chooses from, if it says."""
         self.sheet, self.game, self.seat = sheet, game, seat
-        self.source = source.replace("_", " ").lower()
         self.areas: dict[str, Area] = {}
         self._by_name: dict[str, list[str]] = {}
         self._by_words: dict[str, list[str]] = {}
-        for name, (part, _, _) in sheet.placed.items():
+        self._by_zone: dict[str, list[str]] = {}
+        for name, (part, owner, _, zone) in sheet.placed.items():
             if type(part) is Panel:
                 continue
             if (actions := getattr(part, "actions", None)) is not None:
@@ -34,8 +37,13 @@ class PartActions:
                         spots = list(dict.fromkeys(key_of(at[:2]) for at in sites(layer.cells)))
                         self.areas[f"{name}#{number}"] = Area(board=name, spots=spots)
                         self._tie(f"{name}#{number}", layer.actions)
-            elif isinstance(part, Card | Layer):
-                self._by_name.setdefault(part.name, []).append(name)
+            else:
+                if isinstance(part, Card | Layer):
+                    self._by_name.setdefault(part.name, []).append(name)
+                for each in zones_called(game, zone):
+                    if owner is None or each.owner in (None, owner):
+                        self._by_zone.setdefault(each.name, []).append(name)
+        self._asked = self._parts_of(source, {None, seat}) if isinstance(source, str) else []
 
     def _tie(self, name: str, actions: Any) -> None:
         for words in actions:
@@ -53,16 +61,46 @@ class PartActions:
         yield from ((name, option, True) for name in told)
         if not isinstance(option, bc.Action):
             yield from self._within(option, text.partition("…")[0], starts)
-        placed, values = self.sheet.placed, list(mentions(option))
-        several = [clean(word(value)) for among, value in values if isinstance(among, bc.Several)]
-        named = [clean(word(value)) for among, value in values if is_name(among, value)]
-        for label in dict.fromkeys([*named, *several]):
-            names = self._likeliest(self._by_name.get(label, []))
-            if label not in named:  # a bare number may be a die's face, but names no card
-                names = [name for name in names if type(placed[name].part) is Die]
-            if sum(name in picked for name in names) < max(1, several.count(label)):
-                sure = not several and len({placed[name][1:] for name in names}) == 1
+        values = list(mentions(option))
+        several = any(isinstance(form.among, bc.Several) for form, _ in values)
+        for names, clicks in self._meant(values):
+            if sum(name in picked for name in names) < clicks:
+                sure = not several and len({self.sheet.placed[name][1:] for name in names}) == 1
                 yield from ((name, option, sure) for name in names)
+
+    def _meant(self, values: list[tuple[Form, Any]]) -> Iterator[tuple[list[str], int]]:
+        """For each thing that some fields name, the parts that show it and the clicks it takes."""
+        owners = {None, self.seat, *(value for form, value in values if form.seat)}
+        piles = {each: pile for each in values if (pile := self._pile(*each, owners)) is not None}
+        in_piles = [name for pile in piles.values() for name in pile]
+        found: set[str] = set()
+        for form, value in dict.fromkeys(each for each in values if each not in piles):
+            names, among = self._by_name.get(clean(word(value)), []), form.among
+            if among and among.zone:
+                names = [name for name in self._parts_of(among.zone, owners) if name in names]
+            elif not is_name(form, value):  # a bare number may be a die's face, but names no card
+                dice = [name for name in names if type(self.sheet.placed[name].part) is Die]
+                names = dice if isinstance(among, bc.Several) else []
+            names = [name for name in names if name in in_piles] or self._likeliest(names)
+            found.update(names)
+            yield names, values.count((form, value))
+        # A click on an item of a pile has said which pile it is. Its other items mean other moves.
+        yield from ((pile, 1) for pile in piles.values() if found.isdisjoint(pile))
+
+    def _pile(self, form: Form, value: Any, owners: set[int | None]) -> list[str] | None:
+        """The parts of the one zone that a value is the key of; None if it is no key."""
+        among = form.among
+        if not (among and among.zone) or among.pool:
+            return None
+        if form.seat:
+            return self._parts_of(among.zone, {value})
+        if _is_group(self.game, among.zone):
+            return self._parts_of(f"{among.zone}[{word(value)}]", owners)
+        return None
+
+    def _parts_of(self, zone: str, owners: set[int | None]) -> list[str]:
+        wanted = (each.name for each in zones_called(self.game, zone) if each.owner in owners)
+        return [name for each in wanted for name in self._by_zone.get(each, ())]
 
     def _within(
         self, group: Target | Bundle, known: str, starts: list[str]
@@ -76,7 +114,11 @@ class PartActions:
 
     def _likeliest(self, names: list[str]) -> list[str]:
         """Of parts with one name: those in the zone asked about, or else those not of others."""
-        placed = self.sheet.placed
-        near = [name for name in names if placed[name].owner in (None, self.seat)]
-        asked = [n for n in near if self.source and placed[n].panel.lower().startswith(self.source)]
-        return asked or near or names
+        near = [name for name in names if self.sheet.placed[name].owner in (None, self.seat)]
+        return [name for name in near if name in self._asked] or near or names
+
+
+@lru_cache(maxsize=1024)
+def _is_group(game: bc.Game[Any], name: str) -> bool:
+    """Whether it is a list or a dict of zones."""
+    return any(zone.field.startswith(f"{name}[") for zone in zones(game))

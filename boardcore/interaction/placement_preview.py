@@ -1,6 +1,7 @@
 """A target as data for a pointer: its board, its legal spots, and the tile in each way round."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -8,12 +9,11 @@ from msgspec.structs import replace
 import boardcore as bc
 from boardcore.grid import Graph
 from boardcore.interaction.drawing import DrawnPicture, drawn, key_of
-from boardcore.interaction.targets import Target
+from boardcore.interaction.targets import Target, label_of
 from boardcore.interaction.widgets import Aim, Ghost
 from boardcore.render.compose import picture_of
 from boardcore.render.default.boards import margin_for
 from boardcore.render.geometry import in_sight
-from boardcore.render.lettering import clean
 from boardcore.render.model import (
     Board,
     Cell,
@@ -26,6 +26,7 @@ from boardcore.render.model import (
     has_shape,
     walk,
 )
+from boardcore.render.names import named, with_names
 from boardcore.render.vector import board as vector
 
 WHERE = "board//where"
@@ -47,7 +48,9 @@ def foresee(match: bc.Match[Any], seat: int, action: bc.Action) -> list[Picture]
         return []  # it is for the real move to report
 
 
-def board_of(target: Target, sheet: DrawnPicture, seat: int) -> tuple[str, Board, int | None]:
+def board_of(
+    target: Target, sheet: DrawnPicture, owners: list[int | None]
+) -> tuple[str, Board, int | None]:
     """The id of the board that a target lies on, the board, and whose it is."""
     slot = target.slot
 
@@ -60,10 +63,9 @@ def board_of(target: Target, sheet: DrawnPicture, seat: int) -> tuple[str, Board
     found = [
         (name, placed.part, placed.owner)
         for name, placed in sheet.placed.items()
-        if isinstance(placed.part, Board) and fits(placed.part)
+        if isinstance(placed.part, Board) and placed.owner in owners and fits(placed.part)
     ]
-    # A seat plays on its own board first, then on a shared one, and last on another's.
-    found.sort(key=lambda each: (each[2] != seat, each[2] is not None))
+    found.sort(key=lambda each: owners.index(each[2]))
     return found[0] if found else (WHERE, Board(slot.board, margin=margin_for(slot.board)), None)
 
 
@@ -109,10 +111,11 @@ class AimShapes(NamedTuple):
 
 
 def aim_of(
-    target: Target, sheet: DrawnPicture, seat: int, foresee: Foresee
+    target: Target, sheet: DrawnPicture, match: bc.Match[Any], seat: int
 ) -> tuple[Aim, AimShapes]:
-    slot = target.slot
-    name, board, owner = board_of(target, sheet, seat)
+    assert match.question is not None
+    slot, owners = target.slot, target.owners(seat, match.question, match.game.players)
+    name, board, owner = board_of(target, sheet, owners)
     grid = slot.board if isinstance(slot.board, Graph) else cell_grid(board)
     shown = board if isinstance(grid, Graph) else _showing(board, target)
     plan = drawn(shown).plan
@@ -133,16 +136,20 @@ def aim_of(
         samples = target.turns()
         turns = list(samples)
         for turn, following in zip(turns, [*turns[1:], turns[0]], strict=True):
-            faces[turn] = face_of(target, samples[turn], board, owner, foresee)
+            faces[turn] = face_of(
+                target, samples[turn], board, owner, partial(foresee, match, seat)
+            )
             svg = _svg(laid_on(faces[turn], 0, 0), size, slot.board.kind)
             ghosts[turn] = Ghost(cells=[(0, 0)], svg=svg, rotated=following)
     aim = Aim(
-        label=clean(target),
+        label=named(label_of(target), sheet.names),
         board=name,
         spots=list(map(key_of, target.spots)),
         ghosts=ghosts,
         tile=tile,
-        drawing=None if name != WHERE and shown is board else replace(drawn(shown), id=name),
+        drawing=None
+        if name != WHERE and shown is board
+        else replace(drawn(with_names(shown, sheet.names)), id=name),
     )
     return aim, AimShapes(board, owner, grid, list(target.spots), faces)
 
@@ -162,7 +169,7 @@ def _held(sheet: DrawnPicture, seat: int, orientations: Iterable[Any]) -> tuple[
     shapes = set(map(_settled, orientations))
     alike = [
         (owner != seat, name, part)
-        for name, (part, owner, _) in sheet.placed.items()
+        for name, (part, owner, *_) in sheet.placed.items()
         if isinstance(part, Layer) and has_shape(part) and _settled(part.cells) in shapes
     ]
     return min(alike, key=lambda each: each[0])[1:] if alike else ("", Tile("tile", (), "teal"))

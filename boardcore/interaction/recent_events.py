@@ -7,10 +7,10 @@ from typing import Any
 import boardcore as bc
 from boardcore.engine.inspection import event_count
 from boardcore.interaction.action_sentences import deed
-from boardcore.interaction.drawing import named
 from boardcore.interaction.widgets import LogLine
 from boardcore.render.default.card_faces import faces
 from boardcore.render.model import Panel
+from boardcore.render.names import named
 from boardcore.render.replay.story import Narrator, StoryLine
 
 MOST_SHOWN = 4
@@ -42,8 +42,8 @@ class Sentences(Narrator):
         return super()._entry(event)
 
     def _source(self, event: bc.Shown) -> str:
-        ordered = event.places and len(event.items) > 1
-        return f"Shown from {self._place(event.zone)}" + ", topmost first" * bool(ordered)
+        order = ", topmost first" if event.places and len(event.items) > 1 else ""
+        return f"Shown from {self._place(event.zone)}{order}"
 
     def panel(self, event: bc.Shown) -> Panel:
         pool = self.zones[event.zone].pool if event.zone in self.zones else None

@@ -8,7 +8,7 @@ import msgspec
 import boardcore as bc
 from boardcore.engine.inspection import is_window
 from boardcore.interaction import recent_events
-from boardcore.interaction.drawing import DrawnPicture, PlacedPart, named
+from boardcore.interaction.drawing import DrawnPicture, PlacedPart
 from boardcore.interaction.menu_builder import MenuBuilder
 from boardcore.interaction.placement_preview import AimShapes
 from boardcore.interaction.privacy import is_private
@@ -16,6 +16,7 @@ from boardcore.interaction.widgets import Drawing, LogLine, Menu
 from boardcore.render import compose
 from boardcore.render.lettering import clean
 from boardcore.render.model import Part, Picture
+from boardcore.render.names import named
 from boardcore.render.vector.primitives import definitions
 from boardcore.support.messages import quoted
 
@@ -85,7 +86,6 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         shown = recent_events.just_shown(game, events[old:])
         parts = (picture or compose.picture_of(game, view)).parts
         sheet = DrawnPicture(Picture([*shown, *parts]), names)
-        scores = compose.score_rows(view.result) if view.result else []
         builder = (
             MenuBuilder(match, seat, sheet) if seat is not None and seat in match.to_act else None
         )
@@ -101,7 +101,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             icons=definitions(sheet.icons),
             menu=builder.menu(chosen) if builder else None,
             log=recent_events.lines(game, events, old, tuple(names)),
-            scores=[[named(cell, names) for cell in row] for row in scores],
+            scores=compose.score_rows(view.result, names) if view.result else [],
         )
         # They are no field, so that they stay out of the JSON.
         aimed = builder.aimed if builder else None

@@ -16,8 +16,11 @@ from boardcore.engine.moves.action import field_word, template
 from boardcore.engine.schema.board_fields import BoardField, board_fields, offered_from, widths
 from boardcore.engine.schema.boards import CELL, SIDE, SPOT
 from boardcore.engine.schema.forms import form_of
+from boardcore.engine.schema.phrases import names_seats
 from boardcore.grid import CentredGrid, Grid
+from boardcore.render.lettering import clean
 from boardcore.render.model import Cell, Site
+from boardcore.render.names import spoken_fields
 
 MOST_SPELT = 500
 """An offer with more combinations of plain fields than this is opened a field at a time."""
@@ -150,6 +153,23 @@ class Target:
         known |= self._offers[0].known
         return {name: known.get(name, ...) for name in self.action.__struct_fields__}
 
+    def owners(self, seat: int, question: bc.Decision, players: int) -> list[int | None]:
+        """Whose board it is played on, the likeliest first. None stands for a shared board."""
+        rivals = [(seat + step) % players for step in range(1, players)]
+        on = form_of(self.action).fields[self.slot.names[0]].on
+        whose = on.whose if on else None
+        if whose is None:
+            return [seat, None, *rivals]
+        if not isinstance(whose, str):
+            return [seat, None] if whose is bc.OWNER else [*rivals, None]
+        for cls, fields in (self.action, self.fields()), (type(question), asdict(question)):
+            if whose in fields and names_seats(form_of(cls).fields[whose]):
+                return [fields[whose], None]
+        raise bc.RulesError(
+            f"{self.action.__name__}.{self.slot.names[0]} has whose={whose!r}, but neither the "
+            f"action nor {type(question).__name__} has a Seat field of that name"
+        )
+
     def __str__(self) -> str:
         return _words(self.action, self.fields())
 
@@ -167,7 +187,15 @@ def fields_of(option: Option) -> dict[str, Any]:
 
 def _words(action: type[bc.Action], fields: dict[str, Any]) -> str:
     words = {name: "…" if v is ... else field_word(action, name, v) for name, v in fields.items()}
-    text = template(action).format_map(words)
+    return _shortened(template(action).format_map(words))
+
+
+def label_of(option: Option) -> str:
+    """Its text for a player, in which a seat is ready to be named."""
+    return clean(_shortened(spoken_fields(kind_of(option), fields_of(option))))
+
+
+def _shortened(text: str) -> str:
     return re.sub("…[, ]…", "…", re.sub("…[, ]…[^…]*…$", "…", text))
 
 
@@ -202,10 +230,13 @@ def _offer(game: bc.Game[Any], action: type[bc.Action], factors: Any) -> _Offer:
             slots[pointed] = dict.fromkeys(map(pointed.spot, values))
     _join_turn(slots, plain, board_fields(action))
 
+    # A spot cannot be pointed at until it is known whose board it lies on.
+    owners = [field.on.whose for field in board_fields(action) if field.on]
+
     def order(step: tuple[Slot | str, Any]) -> tuple[bool, int]:
         """Fields are chosen in their order, but a ghost must know its shape before it is placed."""
         if isinstance(step[0], str):
-            return False, names.index(step[0])
+            return False, -1 if step[0] in owners else names.index(step[0])
         return any(slot.shape for slot in slots), names.index(step[0].names[0])
 
     return _Offer(action, {}, tuple(sorted([*plain.items(), *slots.items()], key=order)))

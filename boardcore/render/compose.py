@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from boardcore import BoardcoreError, Game, Result, RulesError, View
-from boardcore.engine.inspection import compiled
+from boardcore.engine.inspection import compiled, zones, zones_called
 from boardcore.render.default.picture import default_picture
 from boardcore.render.lettering import clean
 from boardcore.render.model import Chart, Note, Panel, Part, Picture
-from boardcore.support.messages import blame, quoted
+from boardcore.render.names import named, with_names
+from boardcore.support.messages import blame, one_of, quoted
 
 
 def picture_of(game: Game[Any], view: View[Any]) -> Picture:
@@ -22,10 +23,20 @@ def picture_of(game: Game[Any], view: View[Any]) -> Picture:
             return default_picture(game, view)
         if not isinstance(picture, Picture):
             raise RulesError(f"picture() must return a Picture or None, not {quoted(picture)}")
+        _check_zones(game, picture.parts)
     except Exception as error:
         # It had only the view, so its message holds no secret.
         raise blame(game.name, error) from error
     return picture
+
+
+def _check_zones(game: Game[Any], parts: Sequence[Part]) -> None:
+    for part in parts:
+        if (name := getattr(part, "zone", "")) and not zones_called(game, name):
+            known = one_of(name, dict.fromkeys(zone.field for zone in zones(game)))
+            raise RulesError(f"the picture shows a zone {quoted(name)} that is not there: {known}")
+        if isinstance(part, Panel):
+            _check_zones(game, part.parts)
 
 
 def title_of(game: Game[Any]) -> str:
@@ -52,45 +63,46 @@ def prompt(game: Game[Any], view: View[Any]) -> str:
         raise blame(game.name, error) from error
 
 
-def seats_in_words(seats: tuple[int, ...]) -> str:
-    *others, last = map(str, seats)
-    return f"Seats {', '.join(others)} and {last}" if others else f"Seat {last}"
+def seats_in_words(seats: tuple[int, ...], names: Sequence[str] = ()) -> str:
+    *others, last = (names[seat] if names else str(seat) for seat in seats)
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return listed if names else f"{'Seats' if others else 'Seat'} {listed}"
 
 
 def verdict(result: Result, names: Sequence[str] = ()) -> str:
     if not result.winners:
-        return "Nobody wins." if result.scores[1:] else f"{names[0] if names else 'Seat 0'} loses."
-    who = seats_in_words(result.winners)
-    if names:
-        *others, last = (names[seat] for seat in result.winners)
-        who = f"{', '.join(others)} and {last}" if others else last
+        return "Nobody wins." if result.scores[1:] else f"{seats_in_words((0,), names)} loses."
+    who = seats_in_words(result.winners, names)
     return who + (" share the win." if result.winners[1:] else " wins.")
 
 
-def score_rows(result: Result) -> list[list[str]]:
+def score_rows(result: Result, names: Sequence[str] = ()) -> list[list[str]]:
     def number(points: float) -> str:
         return str(round(points, 2))
 
+    def title(line: str) -> str:
+        return named(clean(line).replace("_", " "), names)
+
     lines = dict.fromkeys(line for breakdown in result.breakdown for line in breakdown)
     return [
-        ["", *(f"Seat {seat}" for seat in range(len(result.scores)))],
-        *(
-            [clean(line).replace("_", " "), *(number(b.get(line, 0)) for b in result.breakdown)]
-            for line in lines
-        ),
+        ["", *(seats_in_words((seat,), names) for seat in range(len(result.scores)))],
+        *([title(line), *(number(b.get(line, 0)) for b in result.breakdown)] for line in lines),
         ["total", *map(number, result.scores)],
     ]
 
 
-def score_sheet(result: Result) -> Panel:
-    return Panel("Score sheet", [Chart(score_rows(result)), Note(verdict(result))])
+def score_sheet(result: Result, names: Sequence[str] = ()) -> Panel:
+    return Panel("Score sheet", [Chart(score_rows(result, names)), Note(verdict(result, names))])
 
 
-def framed(game: Game[Any], view: View[Any], *, scores: bool = True) -> Panel:
+def framed(
+    game: Game[Any], view: View[Any], *, scores: bool = True, names: tuple[str, ...] = ()
+) -> Panel:
     """The picture under a heading, with the open question or the score sheet."""
-    parts: list[Part] = list(picture_of(game, view).parts)
+    parts = [with_names(part, names) for part in picture_of(game, view).parts]
     if view.result and scores:
-        parts.insert(0, score_sheet(view.result))
+        parts.insert(0, score_sheet(view.result, names))
     elif view.asked:
-        parts.insert(0, Note(f"{seats_in_words(view.asked)}: {prompt(game, view)}"))
+        question = named(prompt(game, view), names)
+        parts.insert(0, Note(f"{seats_in_words(view.asked, names)}: {question}"))
     return Panel(heading(game, view), parts)

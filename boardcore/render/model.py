@@ -206,7 +206,12 @@ def sites(members: Collection[Any]) -> list[Site]:
     return list(members)
 
 
-class Counter(_Shape, frozen=True):
+class _OfZone(_Shape, frozen=True, kw_only=True):
+    zone: str = ""
+    """The zone that it shows, such as `hand` or `piles[red]`, for actions that point at one."""
+
+
+class Counter(_OfZone, frozen=True):
     """A named number or word."""
 
     name: str
@@ -237,7 +242,7 @@ class Space(Counter, frozen=True):
         self._freeze("pieces", Piece, "pieces")
 
 
-class Card(_Shape, frozen=True):
+class Card(_OfZone, frozen=True):
     """A card: its name as actions give it, what it does, and perhaps a small board."""
 
     name: str
@@ -307,7 +312,7 @@ class Chart(_Shape, frozen=True):
         force_setattr(self, "rows", tuple(rows))
 
 
-class Panel(_Shape, frozen=True):
+class Panel(_OfZone, frozen=True):
     """A titled group. Parts run left to right and wrap; those after a board fill its side."""
 
     title: str

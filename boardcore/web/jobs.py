@@ -96,12 +96,12 @@ def hints(position: Position, seat: int, seed: int, seconds: float) -> list[dict
     return [{"actions": list(map(str, move.actions)), "value": move.value} for move in moves]
 
 
-def replay_page(position: Position) -> str:
+def replay_page(position: Position, names: tuple[str, ...]) -> str:
     from boardcore.render.replay.page import page
     from boardcore.render.replay.story import steps
 
     match = position.match()
-    return page(match.game, steps(match, None, sealed=True), "with every sealed move")
+    return page(match.game, steps(match, None, sealed=True), "with every sealed move", names)
 
 
 def serve() -> None:

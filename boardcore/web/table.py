@@ -15,6 +15,7 @@ import boardcore as bc
 from boardcore.engine.inspection import event_count, is_window
 from boardcore.interaction.undo import taken_back
 from boardcore.processes.pickling import by_value
+from boardcore.render.names import named, spoken
 from boardcore.web import jobs
 from boardcore.web.branches import Reopening, after_edit, position_digest
 from boardcore.web.guards import Refusal
@@ -245,10 +246,15 @@ class Table:
             task = self.hall.spawn(job, patient=False)
             self._hints[seat] = self.sight(seat), task
         found: list[dict[str, Any]] = await asyncio.shield(task)
-        return found
+        names, parse = [each.name for each in self.setup.seats], self.match.game.parse_action
+        return [
+            hint | {"label": named(", ".join(spoken(parse(a)) for a in hint["actions"]), names)}
+            for hint in found
+        ]
 
     async def replay_page(self) -> str:
-        return await self.hall.workers.run(jobs.replay_page, self._position)
+        names = tuple(each.name for each in self.setup.seats)
+        return await self.hall.workers.run(jobs.replay_page, self._position, names)
 
     async def _play_bot(self, seat: int) -> None:
         try:

@@ -10,7 +10,16 @@ import typer
 
 import boardcore as bc
 from boardcore.bots import BotSpec
-from boardcore.cli.common import GAME, Expansions, Players, Settings, console, load_game
+from boardcore.cli.common import (
+    GAME,
+    Expansions,
+    Names,
+    Players,
+    Settings,
+    console,
+    load_game,
+    read_names,
+)
 from boardcore.support.messages import printable, quoted
 
 if TYPE_CHECKING:
@@ -36,6 +45,7 @@ def command(
             help=f"A bot for each other seat, or one for them all; by default {DEFAULT_BOT}.",
         ),
     ] = None,
+    names: Names = None,
     hint_bot: Annotated[str, typer.Option(metavar="BOT", help="Who gives hints.")] = DEFAULT_BOT,
     seed: Annotated[
         int | None, typer.Option("--seed", "-s", help="The deal; by default a new one.")
@@ -73,8 +83,9 @@ def command(
     if resume is not None and typing and not (seats or hot_seat or match.over):
         seats = _ask_seats(match.game.players)
     seated, adviser = _seated(match.game, seats, hot_seat, bots), BotSpec(hint_bot)
+    called = read_names(names, match.game.players)
     # A script that pipes its moves in must be asked every question.
-    table = LocalTable(match, seated, adviser, skips_empty_windows=typing)
+    table = LocalTable(match, seated, adviser, skips_empty_windows=typing, names=called)
     if resume is not None and not no_save and (save is None or save.resolve() == resume.resolve()):
         table.file = file if file.is_kept_by(match) else SaveFile.create(None, match)
     elif not no_save:
@@ -84,6 +95,8 @@ def command(
     flags = [word for seat in table.people for word in ("--seat", str(seat))]
     if bots:
         flags += ["--bots", bots]
+    if names:
+        flags += ["--names", names]
     if hint_bot != DEFAULT_BOT:
         flags += ["--hint-bot", hint_bot]
     if lines:
@@ -142,12 +155,14 @@ def _farewell(table: "LocalTable", game: list[str], flags: list[str]) -> None:
     from boardcore.render.terminal.parts import Printed
 
     if result := table.match.result:
-        console().print(Printed(score_sheet(result), None), crop=False)
+        console().print(Printed(score_sheet(result, table.names), None), crop=False)
     if table.file is None or table.unsaved:
         return
     path = str(table.file.path)
     if result:
         words = ["replay", path, *(["--game", *game] if game else []), "--html", "replay.html"]
+        if table.names:
+            words += ["--names", ",".join(table.names)]
     else:
         words = ["play", *game, "--resume", path, *flags]
     invitation = "Watch it again" if result else "Carry on"

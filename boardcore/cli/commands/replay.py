@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import boardcore as bc
-from boardcore.cli.common import console
+from boardcore.cli.common import Names, console, read_names
 from boardcore.support.messages import printable
 
 
@@ -27,6 +27,7 @@ def command(
     brief: Annotated[
         bool, typer.Option("--brief", help="Log the moves alone, without where things went.")
     ] = False,
+    names: Names = None,
     game: Annotated[
         str | None,
         typer.Option(metavar="FILE.py", help="The game's file, if it is not installed."),
@@ -34,6 +35,7 @@ def command(
 ) -> None:
     """Print a saved match's moves, or write them as a web page."""
     from boardcore.render import compose
+    from boardcore.render.names import named
     from boardcore.render.replay import story
 
     asked = {"--seat": seat is not None, "--public": public, "--secrets": secrets}
@@ -47,19 +49,20 @@ def command(
     match = bc.restore(file, game=game)
     match.view(seat)  # refuses a seat that is not at this table
     referee = secrets or (match.over and not flags)
-    viewer = "a spectator" if seat is None else f"seat {seat}"
+    called = read_names(names, match.game.players)
+    viewer = "a spectator" if seat is None else named(f"seat {seat}", called)
     viewer = "with every sealed move" if referee else f"as {viewer} saw it"
     steps = story.steps(match, seat, sealed=referee)
     if brief:
         steps = (s._replace(entries=[e for e in s.entries if e.kind != "detail"]) for s in steps)
     if html is not None:
-        REPLAY_PAGE.write(html, page(match.game, steps, viewer).encode())
+        REPLAY_PAGE.write(html, page(match.game, steps, viewer, called).encode())
         print(printable(f"Wrote {html}"))
         return
     print(f"{compose.title_of(match.game)}, {viewer}")
     for step in steps:
         for kind, text in step.entries:
-            print("\n" * (kind == "round") + story.INDENTS[kind] + text)
+            print("\n" * (kind == "round") + story.INDENTS[kind] + named(text, called))
     print()
     if match.result is None:
         hint = "" if flags else " --seat N adds what one seat knew."
@@ -67,4 +70,4 @@ def command(
     else:
         from boardcore.render.terminal.parts import Printed
 
-        console().print(Printed(compose.score_sheet(match.result), None), crop=False)
+        console().print(Printed(compose.score_sheet(match.result, called), None), crop=False)

@@ -46,7 +46,7 @@ class Controls:
         assert menu is not None
         if menu.aim is None:
             return ButtonList(screen)
-        aiming = CursorPicker(menu, Cursor.on(screen, self._last_cell), self.table.menu)
+        aiming = CursorPicker(menu, Cursor.on(screen, self._last_cell), self.table)
         return ButtonList(screen, aiming) if menu.buttons else aiming
 
     def _click(self, button: Button) -> None:
@@ -174,7 +174,7 @@ class Controls:
             advised = self._picker(screen)
             aiming = advised.aiming if isinstance(advised, ButtonList) else None
             self.pickers.append(aiming or advised)
-        self._say(f"Hint from {self.table.adviser.name}: {'; '.join(plays)}")
+        self._say(f"Hint from {self.table.adviser.name}: {self.table.in_words(plays)}")
 
     def _type(self, typed: str, key: str) -> None:
         if key == "escape":

@@ -10,6 +10,7 @@ from boardcore.cli.terminal.pickers import CursorPicker
 from boardcore.interaction.screen import Screen, shapes_of
 from boardcore.render.lettering import clean, columns, shorten, wrap
 from boardcore.render.model import Chart, Panel, Part
+from boardcore.render.names import with_names
 from boardcore.render.replay.story import INDENTS
 from boardcore.render.terminal.canvas import FAINT, Line
 from boardcore.render.terminal.parts import BOLD, together
@@ -67,7 +68,8 @@ def _body(controls: Controls, width: int, room: int) -> list[Line]:
         ]
     parts: list[Part] = [Panel("Score sheet", [Chart(screen.scores)])] if screen.scores else []
     cursors = [picker.cursor for picker in controls.pickers if isinstance(picker, CursorPicker)]
-    parts += cursors[-1].shown() if cursors else shapes_of(screen).parts
+    shapes = cursors[-1].shown() if cursors else shapes_of(screen).parts
+    parts += [with_names(part, controls.table.names) for part in shapes]
     _, drawn, focus = together(parts, width)
     if focus is None:
         return drawn
@@ -86,11 +88,11 @@ def _body(controls: Controls, width: int, room: int) -> list[Line]:
 def _question(controls: Controls, width: int, height: int) -> list[Line]:
     table, title = controls.table, controls.screen.prompt
     if table.awaited is not None:
-        title = f"Pass the keyboard to seat {table.awaited}, then press Enter"
+        title = table.named(f"Pass the keyboard to seat {table.awaited}, then press Enter")
     elif (bot := table.bot_to_act) is not None:
-        title = f"Seat {bot} ({clean(table.bots[bot].name)}) is thinking"
+        title = table.named(f"Seat {bot} ({clean(table.bots[bot].name)}) is thinking")
     elif table.seat is not None:
-        title = f"Seat {table.seat}: {title}"
+        title = table.named(f"Seat {table.seat}: ") + title
     lines = [
         [Segment(f"━━ {line} ".ljust(width + len(line) - columns(line), "━"), BOLD)]
         for line in wrap(title, width - 4)

@@ -16,6 +16,7 @@ from boardcore.interaction.widgets import Aim, Button
 from boardcore.render.geometry import network_of
 from boardcore.render.lettering import clean
 from boardcore.render.model import Panel, Tile
+from boardcore.render.names import spoken, with_names
 from boardcore.render.terminal.parts import Printed
 from boardcore.support.messages import printable
 
@@ -41,18 +42,18 @@ def run(table: LocalTable) -> None:
                 continue
             screen, seat = table.screen(), table.match.to_act[0]
             if table.awaited is not None or table.holder != holder:
-                _hand_over(table.awaited)
+                _hand_over(table, table.awaited)
                 table.hand_over()
                 screen, holder, drawn = table.screen(), table.holder, None
             picture = heading(screen), shapes_of(screen).parts
             _show(table, screen, with_picture=picture != drawn)
             drawn = picture
-            while not _obey(table, _read(f"seat {seat}> ")):
+            while not _obey(table, _read(table.named(f"seat {seat}> "))):
                 pass
             if table.unsaved:
                 _complain(f"Not saved: {table.unsaved}")
         if holder is not None:
-            _hand_over(None)
+            _hand_over(table, None)
         _tell(table.screen())
 
 
@@ -71,12 +72,12 @@ def _complain(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def _hand_over(seat: int | None) -> None:
+def _hand_over(table: LocalTable, seat: int | None) -> None:
     """Only a terminal can be wiped: a pipe's reader sees every seat's text."""
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         print(CLEAR, end="")
         if seat is not None:
-            _read(f"Pass the keyboard to seat {seat}, then press Enter")
+            _read(table.named(f"Pass the keyboard to seat {seat}, then press Enter"))
 
 
 def _tell(screen: Screen) -> None:
@@ -89,10 +90,11 @@ def _show(table: LocalTable, screen: Screen, *, with_picture: bool) -> None:
     print()
     _tell(screen)
     if with_picture:
-        console().print(Printed(Panel(heading(screen), shapes_of(screen).parts), None), crop=False)
-    print(f"Seat {table.seat}: {screen.prompt}")
+        whole = with_names(Panel(heading(screen), shapes_of(screen).parts), table.names)
+        console().print(Printed(whole, None), crop=False)
+    print(table.named(f"Seat {table.seat}: ") + screen.prompt)
     if answer := table.match.view(table.seat).answer:
-        print(clean(f"So far: {'; '.join(map(str, answer))}"))
+        print(clean(f"So far: {table.in_words(list(map(str, answer)))}"))
     for line in dict.fromkeys(_options(table, screen)):
         print(clean(line.rstrip()))
     if screen.menu and screen.menu.aim and (shapes := shapes_of(screen).aim) and not shapes.faces:
@@ -109,9 +111,9 @@ def _options(table: LocalTable, screen: Screen) -> Iterator[str]:
     edges: dict[int, str] = {}
     for button in buttons:
         if button.play or button.ticked is not None:
-            yield f"  {button.play[0] if button.play else button.label}  {button.about}"
+            yield f"  {button.label}  {button.about}"
         else:
-            example = _first_action(table, button.chosen, edges)
+            example = table.in_words([_first_action(table, button.chosen, edges)])
             yield f"  {button.label}  {button.about or f'such as: {example}'}"
     if menu.confirm and menu.confirm.play:
         yield f"  {menu.confirm.play[0]}"
@@ -174,9 +176,10 @@ def _command(table: LocalTable, word: str, refusal: bc.IllegalAction) -> bool:
     if word == "quit":
         raise _Quit
     if word == "hint":
-        print(clean(f"Hint from {table.adviser.name}: {table.hint()[0]}"))
+        print(clean(f"Hint from {table.adviser.name}: {table.in_words(table.hint()[:1])}"))
     elif word == "list":
-        print("\n".join(map(clean, table.match.actions(table.match.to_act[0]))))
+        actions = table.match.actions(table.match.to_act[0])
+        print("\n".join(clean(table.named(spoken(action))) for action in actions))
     elif word == "show":
         _show(table, table.screen(), with_picture=True)
     elif word in ("help", "?"):

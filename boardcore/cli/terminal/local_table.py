@@ -11,6 +11,9 @@ from boardcore.interaction import Screen
 from boardcore.interaction.recent_events import count_old
 from boardcore.interaction.session import Session
 from boardcore.interaction.widgets import LogLine, Menu
+from boardcore.render.names import named, spoken
+
+MOST_COMPARED = 10_000
 
 
 class WholeLog(NamedTuple):
@@ -27,7 +30,9 @@ class LocalTable:
         adviser: BotSpec,
         *,
         skips_empty_windows: bool = True,
+        names: tuple[str, ...] = (),
     ) -> None:
+        self.names = names
         self.session, self.bots, self.adviser = Session(match, bots), bots, adviser
         self.people = [seat for seat in range(match.game.players) if seat not in bots]
         self.file: SaveFile | None = None
@@ -79,16 +84,18 @@ class LocalTable:
         self.holder = self.awaited
 
     def _screen_of(self, seat: int | None, chosen: Sequence[str] = ()) -> Screen:
-        return Screen.of(self.match, seat, chosen=chosen, since=self._seen[seat])
+        return Screen.of(self.match, seat, names=self.names, chosen=chosen, since=self._seen[seat])
 
     def menu(self, chosen: Sequence[str]) -> Menu:
         return self._screen_of(self.seat, chosen).menu or Menu()
 
     def whole_log(self, *, alone: bool = False) -> WholeLog:
         """`alone` says that the others have looked away, though the screen had no secret."""
-        screen = Screen.of(self.match, self._viewer, since=0)
+        screen = Screen.of(self.match, self._viewer, names=self.names, since=0)
         if screen.private and self.people[1:] and self.holder is None and not alone:
-            return WholeLog(Screen.of(self.match, None, since=0).log, withheld=True)
+            return WholeLog(
+                Screen.of(self.match, None, names=self.names, since=0).log, withheld=True
+            )
         return WholeLog(screen.log, withheld=False)
 
     def think(self, seat: int) -> bc.Action:
@@ -100,7 +107,26 @@ class LocalTable:
 
     def play_texts(self, texts: Sequence[str]) -> None:
         """Play for the person who is to act."""
-        self.play(self.match.to_act[0], list(map(self.match.game.parse_action, texts)))
+        self.play(self.match.to_act[0], list(map(self._parsed, texts)))
+
+    def _parsed(self, text: str) -> bc.Action:
+        """A seat may be typed as a screen shows it, by its player's name."""
+        game = self.match.game
+        try:
+            return game.parse_action(text)
+        except bc.IllegalAction:
+            typed = text.lower().split()
+            for action in self.match.actions(self.match.to_act[0])[:MOST_COMPARED]:
+                if self.named(spoken(action)).lower().split() == typed:
+                    return action
+            raise
+
+    def named(self, text: str) -> str:
+        return named(text, self.names)
+
+    def in_words(self, texts: Sequence[str]) -> str:
+        """Some actions as a screen tells them."""
+        return self.named("; ".join(spoken(self.match.game.parse_action(each)) for each in texts))
 
     def play(self, seat: int, actions: Sequence[bc.Action]) -> None:
         before = self.match
@@ -117,9 +143,10 @@ class LocalTable:
         self.session.passers ^= {seat}
         self.session.pass_windows()
         self._changed()
+        name = self.named(f"Seat {seat}")
         if seat in self.session.passers:
-            return f"Seat {seat} passes every chance to interrupt. Do the same again to be asked."
-        return f"Seat {seat} is asked at each chance to interrupt."
+            return f"{name} passes every chance to interrupt. Do the same again to be asked."
+        return f"{name} is asked at each chance to interrupt."
 
     def undo(self, *, anyway: bool) -> None:
         """Go back to the last question that a person was asked."""

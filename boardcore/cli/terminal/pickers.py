@@ -1,6 +1,5 @@
 """A screen's menu under the keys: its buttons as a list, or its aim as a cursor."""
 
-from collections.abc import Callable
 from math import ceil
 from typing import TypeAlias
 
@@ -9,6 +8,7 @@ from rich.style import Style
 
 import boardcore as bc
 from boardcore.cli.terminal.cursors import Cursor
+from boardcore.cli.terminal.local_table import LocalTable
 from boardcore.interaction.choices import shared_words
 from boardcore.interaction.drawing import key_of
 from boardcore.interaction.screen import Screen, shapes_of
@@ -27,8 +27,8 @@ PREVIEW = 24
 
 
 class CursorPicker:
-    def __init__(self, menu: Menu, cursor: Cursor, menu_after: Callable[[list[str]], Menu]) -> None:
-        self.menu, self.cursor, self._menu_after = menu, cursor, menu_after
+    def __init__(self, menu: Menu, cursor: Cursor, table: LocalTable) -> None:
+        self.menu, self.cursor, self._table = menu, cursor, table
         self._said: dict[str, str] = {}
         turning = ["r rotate"] if cursor.turns else []
         flipping = ["f flip"] if cursor.flips else []
@@ -57,10 +57,12 @@ class CursorPicker:
     def _words(self, button: Button) -> str:
         """What a click here would play or offer next, or why it is refused."""
         try:
-            after = Menu(play=button.play) if button.play else self._menu_after(button.chosen)
+            after = Menu(play=button.play) if button.play else self._table.menu(button.chosen)
         except bc.IllegalAction as refusal:
             return str(refusal)
-        further = after.play or [each.label for each in [after.aim, *after.buttons] if each]
+        if after.play:
+            return self._table.in_words(after.play)
+        further = [each.label for each in [after.aim, *after.buttons] if each]
         return "".join(shared_words(further)) + ("…" if further[1:] else "")
 
     def lines(self, width: int, height: int) -> list[Line]:

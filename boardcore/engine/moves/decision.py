@@ -1,5 +1,6 @@
 """Decisions: the questions that a game asks, with their options and effects."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -8,6 +9,8 @@ from msgspec.structs import asdict
 from boardcore.engine.moves.action import Action, Done, Pass
 from boardcore.engine.moves.frozen import Frozen
 from boardcore.engine.moves.offers import Each
+from boardcore.engine.schema.forms import form_of
+from boardcore.engine.schema.phrases import filled, names_seats, phrase
 from boardcore.errors import RulesError
 from boardcore.support.messages import kebab
 from boardcore.support.reject_generators import check_result
@@ -38,7 +41,13 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
     def prompt(self, game: Any) -> str:
         """The question, for a player."""
         if self.text is not None:
-            return self.text.format_map(asdict(self))
+            fields, text = asdict(self), self.text
+            for name, form in form_of(type(self)).fields.items():
+                if isinstance(fields[name], tuple) or names_seats(form):
+                    # The value keeps its own name, for a text such as "{cell[0]}".
+                    fields[f"{name} in words"] = phrase(form, fields[name])
+                    text = re.sub(rf"(?<!{{){{{name}}}", f"{{{name} in words}}", text)
+            return filled(text, fields)
         return str(self.__struct_config__.tag).replace("-", " ").capitalize()
 
     def asks(self, t: Any, seat: int) -> bool:

@@ -1,5 +1,7 @@
 """Values as a player reads them. A seat is `seat 2`, for which a screen puts the player's name."""
 
+import re
+from collections.abc import Mapping
 from typing import Any
 
 from boardcore.engine.schema.forms import Form
@@ -26,6 +28,21 @@ def phrase(form: Form, value: Any) -> str:
             text = f"{phrase(form.parts[0], step)}: {text}"
         elif form.per_seat:
             text = f"seat {step}: {text}"
-        if not route.form.bookkeeping:
+        if not is_bookkeeping(route.form):
             said.append(text)
     return ", ".join(said) or "none"
+
+
+def is_bookkeeping(form: Form) -> bool:
+    """Whether it is marked so, or holds nothing else, as `list[Bookkeeping[int]]` does."""
+    inner = form.parts if form.kind in ("list", "union", "dict") else ()
+    return form.bookkeeping or any(map(is_bookkeeping, inner))
+
+
+def names_seats(form: Form) -> bool:
+    return any(each.seat for each in form.within())
+
+
+def filled(template: str, words: Mapping[str, Any]) -> str:
+    """A format string with its fields. One that says `seat {rival}` says "seat" only once."""
+    return re.sub(r"\b([Ss]eat) seat (?=[0-9])", r"\1 ", template.format_map(words))

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from boardcore.engine.schema.boards import SIDE
 from boardcore.engine.schema.forms import Form, form_of
+from boardcore.engine.schema.phrases import phrase
 from boardcore.engine.schema.words import word
-from boardcore.grid import CellMap, CentredGrid, Graph, HexGrid
+from boardcore.grid import CellMap, CentredGrid, EdgeSet, Graph, HexGrid, PlaceSet
 from boardcore.render.colours import COLOURS, mix, natural
 from boardcore.render.default.board_fields import Holding, by_surface
 from boardcore.render.lettering import columns
-from boardcore.render.model import Board, Ground, Layer, Part, Picture, Piece, Wedge
+from boardcore.render.model import Badge, Board, Ground, Layer, Part, Picture, Piece, Wedge
 
 LONGEST_KEY = 16
 
@@ -44,7 +45,7 @@ def _read(form: Form, value: Any, count: int) -> _Value:
     if isinstance(value, tuple) and len(value) == count:
         return _Value(sides=value)
     if not isinstance(value, Struct):
-        return _Value(rest=word(value))
+        return _Value(rest=phrase(form, value))
     sides = getattr(value, "sides", ())
     if not isinstance(sides, tuple | list | str) or len(sides) != count:
         sides = ()
@@ -59,7 +60,7 @@ def _read(form: Form, value: Any, count: int) -> _Value:
         elif field.member is SIDE:
             turn = entry % count
         else:
-            said.append(name if entry is True else word(entry))
+            said.append(name if entry is True else phrase(field, entry))
     return _Value(seat, sides, None if sides else turn, " ".join(said))
 
 
@@ -71,6 +72,10 @@ class _Looks:
         self.seats = len(self.colours)
         self.known: dict[str, tuple[str, str]] = {}
 
+    def uses(self, colour: str) -> tuple[int, bool]:
+        """A seat's colour is the last to be used twice."""
+        return self.colours.count(colour), colour in self.colours[: self.seats]
+
     def __call__(self, name: str, *, foreseen: bool = False) -> tuple[str, str]:
         """A name that was not foreseen picks by its hash, so its colour lasts as others come."""
         if name not in self.known and re.fullmatch("-?[0-9]{1,9}", name):
@@ -79,7 +84,7 @@ class _Looks:
         elif name not in self.known:
             unused = (each for each in natural(name) if each not in self.colours[self.seats :])
             start = 0 if foreseen else crc32(name.encode(errors="replace")) % len(COLOURS)
-            colour = next(unused, min(COLOURS[start:] + COLOURS[:start], key=self.colours.count))
+            colour = next(unused, min(COLOURS[start:] + COLOURS[:start], key=self.uses))
             digit = name[-1] if name[-1:].isdigit() else ""
             liked = digit + name.upper() + ascii_uppercase + ascii_lowercase
             free = (s for s in liked if s.isalnum() and columns(s) == 1 and s not in self.symbols)
@@ -126,20 +131,23 @@ class _Dresser:
         stacks: list[list[tuple[Holding, list[Layer]]]] = []
         for each in self.held:
             layers = list(self.of_map(each)) if each in self.maps else [self.of_set(each)]
-            clear = (
-                stack
-                for stack in stacks
-                if isinstance(self.surface, Graph)
-                or not any(each.hides(other) and _clash(layers, under) for other, under in stack)
-            )
-            if (stack := next(clear, None)) is None:
+            if (stack := next((s for s in stacks if self.fits(each, layers, s)), None)) is None:
                 stacks.append(stack := [])
             stack.append((each, layers))
         return [self.keyed([layer for _, layers in stack for layer in layers]) for stack in stacks]
 
+    def fits(
+        self, holding: Holding, layers: list[Layer], stack: list[tuple[Holding, list[Layer]]]
+    ) -> bool:
+        if isinstance(self.surface, Graph):
+            return True
+        hidden = [other for other, under in stack if holding.hides(other) and _clash(layers, under)]
+        return all(holding.declared_shared and other.declared_shared for other in hidden)
+
     def keyed(self, layers: list[Layer]) -> list[Part]:
         layers.sort(key=lambda layer: (Ground, Wedge, Piece).index(type(layer)))
-        board = Board(self.surface, layers, margin_for(self.surface, mapped=bool(self.maps)))
+        laid = list(_side_by_side(layers))
+        board = Board(self.surface, laid, margin_for(self.surface, mapped=bool(self.maps)))
         if len(layers) > LONGEST_KEY:  # a number explains itself
             layers = [each for each in layers if not each.symbol.isdigit()]
         return [board, *(replace(layer, cells=()) for layer in layers)]
@@ -192,6 +200,19 @@ class _Dresser:
         second = self.kinds(kind)[1][-1].lower() if kind else ""
         plain = Piece.of_seat(seat, cells, f"seat {seat} {name}".strip())
         return replace(plain, symbol=plain.symbol + second, count=len(cells))
+
+
+def _side_by_side(layers: list[Layer]) -> Iterator[Layer]:
+    """A piece on a cell that has one already is drawn as a badge, so that both show."""
+    taken: set[Any] = set()
+    for layer in layers:
+        crowded = set()
+        if isinstance(layer, Piece) and not isinstance(layer.cells, PlaceSet | EdgeSet):
+            crowded = taken.intersection(layer.cells)
+            taken.update(layer.cells)
+        yield replace(layer, cells=set(layer.cells) - crowded) if crowded else layer
+        if crowded:
+            yield Badge(layer.name, crowded, layer.colour, layer.symbol)
 
 
 def _clash(some: list[Layer], others: list[Layer]) -> bool:

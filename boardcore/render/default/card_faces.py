@@ -5,12 +5,20 @@ from functools import lru_cache
 from typing import Any
 
 from boardcore import Game
-from boardcore.engine.inspection import loaded_rows
+from boardcore.engine.inspection import loaded_rows, schema_of
+from boardcore.engine.schema.forms import form_of
+from boardcore.engine.schema.game_schema import properties
+from boardcore.engine.schema.phrases import phrase
 from boardcore.engine.schema.pools import Pool
 from boardcore.engine.schema.words import word
+from boardcore.grid import CellSet, Polyhex, Polyomino
 from boardcore.render.colours import natural
 from boardcore.render.default.items import Slip
-from boardcore.render.model import Card
+from boardcore.render.default.suits import Suit, suits
+from boardcore.render.lettering import counted
+from boardcore.render.model import Card, Counter, Tile, alone
+
+LONGEST_CORNER = 12
 
 
 def faces(game: Game[Any], pool: Pool | None, items: Iterable[Any]) -> list[Card]:
@@ -24,11 +32,58 @@ def faces(game: Game[Any], pool: Pool | None, items: Iterable[Any]) -> list[Card
 @lru_cache(maxsize=8192)
 def face(game: Game[Any], pool: Pool, item: Any) -> Card:
     name = word(pool.labels[item])
+    colour = next(natural(name), "grey")
+    if kinds := schema_of(game).kinds.get(pool.name):
+        plain = Card(name, game.describe(pool.name, item), colour)
+        return _of_kind(plain, kinds[item], _suits(game, pool))
     title, text = _printed(game, pool.name).get(name, ("", ""))
     text = game.describe(pool.name, item) or text
-    if title or text:
-        return Card(name, text, title=title)
-    return Slip(name, colour=next(natural(name), "grey"))
+    return Card(name, text, title=title) if title or text else Slip(name, colour=colour)
+
+
+def _of_kind(card: Card, kind: Any, looks: dict[str, Suit]) -> Card:
+    shown = properties(kind)
+    shown.pop("cost", None)
+    suit = looks.get(word(shown.pop("suit", None)), Suit("", card.colour))
+    title, cost = str(getattr(kind, "title", None) or ""), _cost(kind)
+    shapes = {k: v for k, v in shown.items() if isinstance(v, CellSet | Polyomino | Polyhex)}
+    tags = [_tag(name, value) for name, value in shown.items() if name not in shapes and value]
+    if not (card.text or cost or shapes) and (suit.sign or not (title or tags)):
+        return Slip(card.name, "", suit.colour, suit.sign, icon=suit.icon, title=title, tags=tags)
+    if suit.sign:
+        tags.insert(0, Counter(word(kind.suit) if suit.icon else "", suit.sign))
+    text = card.text
+    if len(cost) > LONGEST_CORNER:
+        cost, text = "", f"{cost[0].upper()}{cost[1:]}. {text}".strip()
+    tiles = [
+        Tile(name, shape.cells if isinstance(shape, Polyomino) else shape, "teal")
+        for name, shape in shapes.items()
+    ]
+    diagram = [alone(tile) for tile in tiles if tile.cells] or None
+    return Card(card.name, text, suit.colour, cost, diagram, icon=suit.icon, title=title, tags=tags)
+
+
+def _cost(kind: Any) -> str:
+    form, cost = form_of(type(kind)).fields.get("cost"), getattr(kind, "cost", None)
+    if form is None or form.bookkeeping or cost in (None, "", ()):
+        return ""
+    if isinstance(cost, tuple) and not any(isinstance(each, int | tuple) for each in cost):
+        return f"cost {counted(map(word, cost), 2)}"
+    return f"cost {phrase(form, cost)}"
+
+
+def _tag(name: str, value: Any) -> Counter:
+    name = name.replace("_", " ")
+    if value is True:
+        return Counter("", name)
+    words = ", ".join(map(word, value)) if isinstance(value, tuple) else word(value)
+    return Counter("", f"{name}: {words}")
+
+
+@lru_cache(maxsize=64)
+def _suits(game: Game[Any], pool: Pool) -> dict[str, Suit]:
+    given = (getattr(kind, "suit", None) for kind in schema_of(game).kinds[pool.name].values())
+    return suits(word(suit) for suit in given if suit not in (None, ""))
 
 
 @lru_cache(maxsize=64)

@@ -1,14 +1,14 @@
-"""Items and dice that a drawing lays out one by one, where a terminal lists them in words."""
+"""Items, goods and dice that a drawing lays out one by one, and that a terminal lists."""
 
 from collections.abc import Iterable, Sequence
 
 from boardcore.render.model import Card, Counter, Panel, Part
 
-FEW, MOST_CARDS = 3, 30
+FEW, MOST_CARDS = 4, 30
 
 
 class Slip(Card, frozen=True):
-    """A small card that has only a name."""
+    """A small card with no text. Its `corner` is its suit, if it has one."""
 
 
 class Die(Card, frozen=True):
@@ -29,7 +29,7 @@ def laid_out(parts: Iterable[Part]) -> Sequence[Part]:
     for part in parts:
         if type(part) is Listing and part.cards:
             share = 1 / 3 if len(part.cards) <= FEW else 1
-            waiting.append(Panel(part.title or part.name, part.cards, share=share))
+            waiting.append(Panel(part.title or part.name, part.cards, share=share, zone=part.zone))
             continue
         if waiting and not isinstance(part, Counter):
             done, waiting = [*done, Panel("", waiting)], []

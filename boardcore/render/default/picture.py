@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from msgspec.structs import replace
+
 from boardcore import Game, RulesError, TurnOrder, Unseen, View
 from boardcore.engine.inspection import schema_of, zones
 from boardcore.engine.schema.forms import Form, form_of
-from boardcore.engine.schema.phrases import phrase
+from boardcore.engine.schema.phrases import is_bookkeeping, phrase
 from boardcore.engine.schema.routes import Route
 from boardcore.engine.schema.words import word
 from boardcore.render.default.board_fields import Holding, on_shared_boards, spots_named
@@ -50,7 +52,7 @@ def _under_way(view: View[Any]) -> Iterator[Part]:
     """The effects, and any dice that the open question keeps."""
     if view.question:
         for route, value in Route(form_of(type(view.question))).inside(view.question):
-            if dice := _dice(_title(route), route.form, value):
+            if not is_bookkeeping(route.form) and (dice := _dice(_title(route), route.form, value)):
                 yield dice
     names = [e.effect if e.seat is None else f"{e.effect} (seat {e.seat})" for e in view.effects]
     if names:
@@ -97,9 +99,11 @@ class _StateFold:
 
     def add(self, route: Route, value: Any, panel: _OpenPanel, name: str = "") -> None:
         form, name = route.form.of_value(value), name or _title(route)
+        if is_bookkeeping(route.form):
+            return
         if form.kind in ("set", "map"):
             self.hold(route, form, value, panel)
-        elif form.per_seat and all(isinstance(step, str) for step in route.path):
+        elif form.per_seat and "[" not in route.name:  # it lies in no other list or dict
             for seat, (inner, entry) in enumerate(route.inside(value)):
                 self.add_to_area(inner, entry, self.area(seat), name)
         elif part := self.part(route, value, name):
@@ -107,8 +111,8 @@ class _StateFold:
             self.hold_pawns(route, value, panel)
         else:
             panel = panel.inner(name)
-            for inner, entry in route.inside(value):
-                self.add(inner, entry, panel, f"seat {inner.owner}" if form.per_seat else "")
+            for inner, entry, seat in _entries(route, value):
+                self.add(inner, entry, panel, "" if seat is None else f"seat {seat}")
 
     def add_to_area(self, route: Route, value: Any, area: _OpenPanel, name: str) -> None:
         if route.form.of_value(value).kind != "struct" or isinstance(value, TurnOrder):
@@ -120,21 +124,21 @@ class _StateFold:
     def part(self, route: Route, value: Any, name: str) -> Part | None:
         """None for what must be drawn entry by entry."""
         form, zone = route.form.of_value(value), self.zones.get(route.path)
-        if value is None or isinstance(value, Unseen):
-            return Counter(name, phrase(form, value))
+        if value is None or (isinstance(value, Unseen) and value.top is None):
+            return Counter(name, phrase(form, value), zone=zone.name if zone else "")
         if zone and zone.grouped and value:
             groups = [zone_part(self.game, zone, f"#{n}", each) for n, each in enumerate(value)]
             return Panel(name, groups)
-        if zone and zone.pool and not zone.counted:
+        if zone and zone.pool:
             return zone_part(self.game, zone, name, value)
         if isinstance(value, TurnOrder):
             return Counter(name, " → ".join(f"seat {seat}" for seat in value))
         if dice := _dice(name, route.form, value):
-            return dice
-        return _plain(name, form, value) if zone or _is_plain(form) else None
+            return replace(dice, zone=zone.name) if zone else dice
+        return _plain(name, form, value) if zone or _is_plain(form, value) else None
 
     def hold_pawns(self, route: Route, value: Any, panel: _OpenPanel) -> None:
-        """Each field that names a spot is a piece there, and a list of them is one kind of piece."""
+        """A field that names a spot is a piece there, and a list of them is one kind of piece."""
         form = route.form.of_value(value)
         if isinstance(value, Unseen) or not any(each.member for each in form.within()):
             return
@@ -143,7 +147,7 @@ class _StateFold:
         elif [part.kind for part in form.parts] == ["member"] and not form.per_seat:
             self.hold(route, form.parts[0], spots_named(self.game, form.parts[0], value), panel)
         else:
-            for inner, entry in route.inside(value):
+            for inner, entry, _ in _entries(route, value):
                 self.hold_pawns(inner, entry, panel)
 
     def hold(self, route: Route, form: Form, held: Any, panel: _OpenPanel) -> None:
@@ -165,6 +169,17 @@ class _StateFold:
             panel.members += drawn[0] if len(drawn) == 1 else [Panel("", each) for each in drawn]
 
 
+def _entries(route: Route, value: Any) -> Iterator[tuple[Route, Any, int | None]]:
+    """Each field or entry of a value, and its seat if that is what its index or its key is."""
+    form = route.form.of_value(value)
+    by_seat = form.per_seat or (form.kind == "dict" and form.parts[0].seat)
+    for inner, entry in route.inside(value):
+        if by_seat:
+            yield inner._replace(owner=inner.path[-1], field=route.field), entry, inner.path[-1]
+        else:
+            yield inner, entry, None
+
+
 def _title(route: Route) -> str:
     """A field's name or a dict's key. A bare number says too little, so it has the field's too."""
     step = route.path[-1]
@@ -172,16 +187,20 @@ def _title(route: Route) -> str:
     return text.replace("_", " ").replace("[", " ").replace("]", "")
 
 
-def _is_plain(form: Form) -> bool:
+def _is_plain(form: Form, value: Any) -> bool:
     """Whether it can be said in a few words."""
-    return not any(f.kind in ("struct", "set", "map") or f.zone for f in form.within())
+    if form.kind in ("list", "tuple", "dict") and value:
+        return not any(
+            f.dice or f.zone or f.kind in ("struct", "set", "map") for f in form.within()
+        )
+    return form.kind != "struct"
 
 
 def _dice(name: str, form: Form, value: Any) -> Counter | None:
     rolled = value if isinstance(value, list | tuple) else [value]
     if not (rolled and all(type(face) in (int, str) for face in rolled)):
         return None
-    if not any(each.dice for each in form.within()):
+    if form.per_seat or not any(each.dice for each in form.within()):
         return None
     dice = tuple(Die(face) for face in rolled) if len(rolled) <= MOST_CARDS else ()
     return Listing(name, " ".join(f"[{face}]" for face in rolled), cards=dice)
@@ -197,6 +216,9 @@ def _plain(name: str, form: Form, value: Any) -> Part:
         short = all(isinstance(each, int | str | None) and len(word(each)) < 7 for each in value)
         if short and len(value) > SHORT_LIST:
             return Panel(name, [_numbered(["·" if v is None else phrase(entry, v) for v in value])])
+    if form.kind == "dict" and len(value) > SHORT_LIST:
+        key, entry = form.parts
+        return Panel(name, [Counter(phrase(key, k), phrase(entry, v)) for k, v in value.items()])
     return Counter(name, phrase(form, value))
 
 

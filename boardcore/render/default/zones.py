@@ -1,43 +1,87 @@
 """A zone's items as cards."""
 
 import re
-from collections import Counter as Tally
+from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
 from msgspec.structs import replace
 
-from boardcore import Game
-from boardcore.engine.schema.pools import Zone
+from boardcore import Game, Unseen
+from boardcore.engine.inspection import schema_of
+from boardcore.engine.schema.pools import Pool, Zone
 from boardcore.engine.schema.words import word
 from boardcore.render.default.card_faces import face
 from boardcore.render.default.items import MOST_CARDS, Listing, Slip
-from boardcore.render.lettering import counted
-from boardcore.render.model import Card, Counter, Panel, Part
+from boardcore.render.model import Card, Panel, Part
 
 LONG_PILE = 8
 
 
 def zone_part(game: Game[Any], zone: Zone, name: str, value: Any) -> Part:
-    """What a seat sees of a zone of a pool's items."""
+    """What a seat sees of a zone of a pool's items: all of them, or only the top one."""
     pool = zone.pool
     assert pool is not None
-    items = [value] if zone.single else value
-    in_order = sorted(items, key=lambda item: _label_order(pool.labels[item]))
-    cards = [face(game, pool, item) for item in (in_order if zone.is_hand else items)]
-    top = ""
-    # A long pile with many alike is summed up, and keeps only its top in order.
-    if sum(1 for _ in groupby(cards)) > max(LONG_PILE, len(Tally(cards))):
-        top, cards = f"{cards[-1].name} on top", [face(game, pool, item) for item in in_order]
-    runs = [replace(card, count=len(list(run))) for card, run in groupby(cards)]
-    title = f"{name}, with {top}" if top else name
-    if [card.name for card in runs] == [name]:
-        return Counter(name, f"x{len(cards)}") if type(runs[0]) is Slip else runs[0]
-    if any(type(card) is Card for card in runs):
-        return Panel(title, runs)
-    words = counted((card.name for card in cards), 2 if zone.is_hand or top else 3) or "none"
-    words = f"{words}; {top}" if top else words
-    return Listing(name, words, cards=tuple(runs) if len(runs) <= MOST_CARDS else (), title=title)
+    order, note = _order(game, pool), ""
+
+    def runs(items: Any) -> list[Card]:
+        cards = (face(game, pool, item) for item in items)
+        return [_copies(card, len(list(run))) for card, run in groupby(cards)]
+
+    if isinstance(value, Unseen):
+        cards, note = runs([value.top]), f"the top of {value.count}"
+    elif zone.counted:
+        cards = [_copies(face(game, pool, good), count) for good, count in value.items() if count]
+    elif zone.single:
+        cards = runs([value])
+    else:
+        cards = runs(sorted(value, key=order) if zone.is_hand else value)
+        # A long pile with many alike is summed up, and keeps only its top in order.
+        if len(cards) > max(LONG_PILE, len({card.name for card in cards})):
+            cards, note = runs(sorted(value, key=order)), f"{cards[-1].name} on top"
+    return _laid(name, cards, note, zone)
+
+
+def _laid(name: str, cards: list[Card], note: str, zone: Zone) -> Part:
+    title = f"{name}, {note}" if note else name
+    if any(type(card) is not Slip for card in cards):
+        if [card.name for card in cards] == [title]:  # a pile of a supply needs no heading
+            return replace(cards[0], zone=zone.name)
+        return Panel(title, cards, share=1 if cards[1:] else 1 / 3, zone=zone.name)
+    words = ", ".join(_in_words(card, name, zone.counted) for card in cards) or "none"
+    return Listing(
+        name,
+        f"{words}; {note}" if note else words,
+        cards=tuple(cards) if len(cards) <= MOST_CARDS else (),
+        title=title,
+        zone=zone.name,
+    )
+
+
+def _in_words(card: Card, heading: str, counted: bool) -> str:
+    name = card.name
+    if card.corner not in name:
+        name += card.corner if card.icon else f" ({card.corner})"
+    if name == heading:
+        return f"x{card.count}"
+    return f"{name} x{card.count}" if counted or card.count > 1 else name
+
+
+@lru_cache(maxsize=8192)
+def _copies(card: Card, count: int) -> Card:
+    return replace(card, count=count)
+
+
+@lru_cache(maxsize=256)
+def _order(game: Game[Any], pool: Pool) -> Callable[[Any], Any]:
+    """The key that sorts items: as their kinds were given, or else by label."""
+    kinds = schema_of(game).kinds.get(pool.name)
+    if kinds is None:
+        return {item: _label_order(label) for item, label in pool.labels.items()}.__getitem__
+    places: dict[Any, int] = {}
+    ranks = {item: places.setdefault(kind.name, len(places)) for item, kind in kinds.items()}
+    return ranks.__getitem__
 
 
 def _label_order(label: Any) -> tuple[float, list[str | float]]:

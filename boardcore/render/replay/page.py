@@ -11,6 +11,7 @@ from boardcore import Game
 from boardcore.render import compose
 from boardcore.render.changes import highlighted
 from boardcore.render.icons import Icon
+from boardcore.render.names import named
 from boardcore.render.replay.story import ReplayStep
 from boardcore.render.vector import parts as vector
 from boardcore.render.vector.primitives import Figure, definitions
@@ -39,16 +40,18 @@ class _Figures:
         return self._met[id(figure)][1]
 
 
-def page(game: Game[Any], steps: Iterable[ReplayStep], viewer: str) -> str:
+def page(
+    game: Game[Any], steps: Iterable[ReplayStep], viewer: str, names: tuple[str, ...] = ()
+) -> str:
     figures = _Figures()
     frames, log = [], []
     result = before = None
     for entries, view in steps:
-        whole = compose.framed(game, view, scores=False)
+        whole = compose.framed(game, view, scores=False, names=names)
         sheet = vector.sheet(highlighted(whole, before or whole))
         before = whole
         frames.append((figures.add(sheet), sheet.width, sheet.height))
-        log.append(entries)
+        log.append([(kind, named(text, names)) for kind, text in entries])
         result = view.result
     templates = Environment(
         loader=PackageLoader("boardcore.render.replay"),
@@ -62,8 +65,8 @@ def page(game: Game[Any], steps: Iterable[ReplayStep], viewer: str) -> str:
         root=vector.ROOT,
         icons=definitions(figures.icons),
         log=log,
-        scores=result and compose.score_rows(result),
-        verdict=result and compose.verdict(result),
+        scores=result and compose.score_rows(result, names),
+        verdict=result and compose.verdict(result, names),
         data=_json({"figures": list(figures.numbers), "frames": frames}),
     )
 

@@ -1,5 +1,6 @@
 """A match told in words and in steps, as one viewer saw it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
@@ -19,11 +20,13 @@ from boardcore import (
     Started,
     View,
 )
-from boardcore.engine.inspection import zones
-from boardcore.engine.schema.forms import form_of
-from boardcore.engine.schema.phrases import phrase
+from boardcore.engine.inspection import schema_of, zones
+from boardcore.engine.schema.forms import Form, form_of
+from boardcore.engine.schema.phrases import is_bookkeeping, names_seats, phrase
+from boardcore.engine.schema.routes import Path
 from boardcore.engine.schema.words import word
 from boardcore.render.lettering import clean, counted
+from boardcore.render.names import spoken
 
 INDENTS = {"round": "", "phase": "  ", "move": "    ", "detail": "        "}
 
@@ -47,6 +50,9 @@ class Narrator:
 
     def __init__(self, game: Game[Any]) -> None:
         self.zones = {zone.name: zone for zone in zones(game)}
+        self._of_seats = {
+            z.name for z in zones(game) if _holds_seats(schema_of(game).state, z.path)
+        }
 
     def tell(self, events: Iterable[Event]) -> list[StoryLine]:
         entries: list[StoryLine] = []
@@ -63,8 +69,9 @@ class Narrator:
             moves = [event for event in run if isinstance(event, Moved)]
             count = sum(move.count for move in moves)
             seen = [item for move in moves for item in move.items or ()]
-            what = [self._items(route[0], seen)] * bool(seen)
-            what += [f"{count - len(seen)} unseen"] * (count > len(seen))
+            what = [self._items(route[0], seen)] if seen else []
+            if count > len(seen):
+                what.append(f"{count - len(seen)} unseen")
             if count:
                 text = self._moved(
                     self._place(route[0]), self._place(route[1]), ", ".join(what), count
@@ -85,7 +92,7 @@ class Narrator:
                     else StoryLine("round", f"{name} {count}")
                 )
             case Played(seat, action):
-                return StoryLine("move", f"Seat {seat}: {action}")
+                return StoryLine("move", f"Seat {seat}: {spoken(action)}")
             case Started(effect, seat):
                 return StoryLine(
                     "move", effect if seat is None else f"Seat {seat} carries out {effect}"
@@ -111,19 +118,30 @@ class Narrator:
             return StoryLine("move", str(event))
         name = str(event.__struct_config__.tag).replace("-", " ").replace("_", " ").capitalize()
         form = form_of(type(event))
-        told = any(not field.bookkeeping for field in form.fields.values())
+        told = not all(map(is_bookkeeping, form.fields.values()))
         return StoryLine("move", f"{name}: {phrase(form, event)}" if told else name)
 
     def _place(self, name: str) -> str:
         zone = self.zones.get(name)  # a migrated save's events may name zones and items of old
         if zone is not None and zone.owner is not None:
             name = f"seat {zone.owner}'s {zone.field}"
-        return name.replace("_", " ").replace(".", " ")
+        return re.sub(r"[_.\[]", " ", name.replace("]", ""))
 
     def _items(self, zone: str, items: Iterable[Any]) -> str:
+        if zone in self._of_seats:
+            items = [f"seat {item}" for item in items]
         pool = self.zones[zone].pool if zone in self.zones else None
         labels = pool.labels if pool else {}
         return counted(word(labels.get(item, item)) for item in items) or "nothing"
+
+
+def _holds_seats(form: Form, path: Path) -> bool:
+    if not path:
+        return names_seats(form)
+    if form.kind == "union":
+        return any(_holds_seats(part, path) for part in form.parts if part.holds_zones)
+    inner = form.fields.get(path[0]) if form.kind == "struct" else form.parts[-1]
+    return inner is not None and _holds_seats(inner, path[1:])
 
 
 def _echoes(event: Event, played: Played | None) -> bool:

@@ -1,5 +1,6 @@
 """A picture as lines of styled text. No string is ever read as markup."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import takewhile, zip_longest
@@ -84,7 +85,13 @@ def _block(lines: list[Line]) -> Block:
 
 
 def _wrapped(text: str, room: int, style: Style | None = None) -> list[Line]:
-    return [[Segment(line, style)] for line in wrap(text, room)]
+    return [_with_red_suits(line, style) for line in wrap(text, room)]
+
+
+def _with_red_suits(text: str, style: Style | None = None) -> Line:
+    red = Style(color=rgb("red")) + style
+    pieces = re.split(r"(\w*[♥♦])", text)
+    return [Segment(piece, red if n % 2 else style) for n, piece in enumerate(pieces) if piece]
 
 
 @lru_cache(maxsize=1024)
@@ -151,7 +158,7 @@ def _card(card: Card, room: int, plain: bool) -> Block:
     elif card.corner:
         rest = "; ".join(filter(None, [card.corner, rest]))
     if not body and Segment.get_line_length(head) + columns(rest) + 3 <= width:
-        lines = [[*head, Segment(f"  {rest}")]]
+        lines = [[*head, *_with_red_suits(f"  {rest}")]]
     else:
         lines = [head, *body, *_wrapped(rest, width - 1)]
     bar = Segment("▌", Style(color=rgb(card.colour)))

@@ -68,14 +68,40 @@ def card(shown: Card, room: int, least_height: int = 0) -> Figure:
 
 def slip(shown: Card) -> Figure:
     """A card that has only a name, with its number of copies at the foot."""
+    if shown.corner:
+        return _suited(shown)
     size = 18 if len(shown.name) <= 2 + shown.name[:1].isdigit() else 12
     name = shorten(shown.name, WIDTH - 14, partial(length, size=size, bold=True))
     width = max(44, length(name, size, bold=True) + 14)
     fill = WHITE if shown.colour == "grey" else pale(shown.colour)
     markup = box(0, 0, width, 58, fill, rgb(shown.colour), 6)
     markup += label(width / 2, 27, name, size, bold=True, anchor="middle")
-    copies = f"x{shown.count}" * (shown.count != 1)
+    copies = "" if shown.count == 1 else f"x{shown.count}"
     return Figure(width, 58, markup + label(width / 2, 47, copies, 11, anchor="middle"))
+
+
+def _suited(shown: Card) -> Figure:
+    """A playing card: its title, its suit's symbol or name, and its other properties."""
+    title = shown.title or shown.name
+    size = 17 if len(title) <= 3 else 12
+    lines = [str(tag.value) for tag in shown.tags]
+    if shown.count != 1:
+        lines.append(f"x{shown.count}")
+    suit = "" if shown.icon else shown.corner
+    needs = [length(title, size, bold=True), length(suit, 12), *(length(s, 10) for s in lines)]
+    width, height = min(WIDTH, max(48, max(needs) + 8)), max(72, 56 + 13 * len(lines))
+
+    def middle(y: int, text: str, size: int, fill: str, bold: bool = False) -> str:
+        text = shorten(text, width - 8, partial(length, size=size, bold=bold))
+        return label(width / 2, y, text, size, fill, bold=bold, anchor="middle")
+
+    fill, ink = (WHITE, rgb(shown.colour)) if shown.icon else (pale(shown.colour), INK)
+    markup = box(0, 0, width, height, fill, rgb(shown.colour), 6) + middle(
+        14, title, size, ink, True
+    )
+    markup += stamps(shown.icon, [complex(width / 2, 38)], 26) + middle(38, suit, 12, INK)
+    markup += "".join(middle(60 + 13 * n, line, 10, "#4d5157") for n, line in enumerate(lines))
+    return Figure(width, height, markup, icons=(shown.icon,))
 
 
 def die(shown: Card) -> Figure:

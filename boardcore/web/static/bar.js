@@ -39,7 +39,7 @@ export class Bar {
     const folded = all.filter((each) => folds && each.tied && !each.free), shown = all.filter((each) => !folded.includes(each));
     const make = (each) => this.button(each, `button ${all.indexOf(each)}`);
     const toggle = () => { this.listing = !this.listing; this.draw(); };
-    const advice = (move, n) => button(`${n + 1}. ${capital(move.actions.join(", "))}`,
+    const advice = (move, n) => button(`${n + 1}. ${capital(move.label)}`,
       () => table.choose(move.actions.map((action) => `advice ${action}`)), { "data-key": `hint ${n}` });
     return [
       menu.chosen?.length > 0 && !menu.status && button("‹ Back", () => table.back(), { "data-key": "back", class: "quiet" }),
