@@ -247,7 +247,8 @@ def _slot_of(game: bc.Game[Any], action: type[bc.Action], field: BoardField) -> 
     """None if no board could hold what the field names."""
     if field.on:
         return Slot(field.names, field.member.name, field.board(game))
-    ranges = [values_of(game, form_of(action).fields[name].among) for name in field.names]
+    marks = (form_of(action).fields[name].among for name in field.names)
+    ranges = [values_of(game, among) for among in marks if among]
     low, highs = min(map(min, ranges)), list(map(max, ranges))
     with suppress(bc.BoardcoreError):
         board = Grid(*(n + 1 for n in highs)) if low >= 0 else CentredGrid(max(-low, *highs))

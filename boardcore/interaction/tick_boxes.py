@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 import boardcore as bc
-from boardcore.engine.inspection import answer_of, compiled, table_of
+from boardcore.engine.inspection import answer_of, compiled, schema_of, table_of
+from boardcore.render.default.zones import hand_order
 
 
 class TickBoxes:
@@ -14,9 +15,12 @@ class TickBoxes:
         self.match, self.seat, self.question = match, seat, question
         table, picking = table_of(match), question.actions[0]
         # Only the layout knows which pool a zone holds.
-        pool = compiled(match.game).layout.named(question.source, seat).pool
+        zone = compiled(match.game).layout.named(question.source, seat)
+        pool = zone.pool
         assert pool is not None
         items = [i for i in question.chosen(table, seat)[1] if question.allows(table, seat, i)]
+        if pool.name in schema_of(match.game).kinds and zone.is_hand:
+            items.sort(key=hand_order(match.game, pool))
         self.rows: list[bc.Action] = [picking(*[pool.labels[item]]) for item in items]
         self.prices = [question.price(table, seat, item) for item in items]
         self.others = [a for a in match.actions(seat) if a not in self.rows and a != bc.DONE]

@@ -1,6 +1,6 @@
 """The shapes that a picture is made of. They are immutable, so equal ones are drawn once."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import index
 from typing import Any, ClassVar, TypeAlias, TypeGuard
 
@@ -21,7 +21,7 @@ Site: TypeAlias = tuple[Any, ...]
 
 
 class _Shape(Struct, frozen=True, cache_hash=True):
-    _repr_svg_: ClassVar[Any]
+    _repr_svg_: ClassVar[Callable[[Any], str]]
 
     def _clean(self, *fields: str) -> None:
         for field in fields:

@@ -10,7 +10,7 @@ from boardcore import render
 from boardcore.grid import CellMap, CellSet, Grid, Polyomino
 from boardcore.render import Badge, Board, Card, Panel, Picture
 from boardcore.render.default.suits import suits
-from tests.render.declared import counters, parts, still
+from tests.render.declared import counters, parts, screen, still
 
 Open = Annotated[list[int], bc.Public("cards")]
 Own = Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER)]
@@ -132,6 +132,19 @@ def test_a_hand_is_sorted_as_its_kinds_are_and_a_row_is_left_alone(printed):
     assert (
         'fill="#d6453d" font-weight="bold" text-anchor="middle">JH<' in match.view(0)._repr_svg_()
     )
+
+
+def test_tick_boxes_are_in_the_order_of_the_hand():
+    class Give(bc.Action):
+        card: Annotated[str, bc.Among(pool="cards")]
+
+    class GiveTwo(bc.Choose):
+        actions = (Give,)
+        source, target = "hands", "trick"
+        most = 2
+
+    match = still(Dealt([[15, 3, 6]], []), GiveTwo, players=1, cards=bc.Kinds("cards", PACK))
+    assert [box.label for box in screen(match).menu.buttons] == ["give AS", "give JH", "give AC"]
 
 
 def test_the_order_of_kinds_is_not_that_of_ids():

@@ -28,7 +28,7 @@ PREVIEW = 24
 
 class CursorPicker:
     def __init__(self, menu: Menu, cursor: Cursor, table: LocalTable) -> None:
-        self.menu, self.cursor, self._table = menu, cursor, table
+        self.menu, self.cursor, self.table = menu, cursor, table
         self._said: dict[str, str] = {}
         turning = ["r rotate"] if cursor.turns else []
         flipping = ["f flip"] if cursor.flips else []
@@ -57,11 +57,11 @@ class CursorPicker:
     def _words(self, button: Button) -> str:
         """What a click here would play or offer next, or why it is refused."""
         try:
-            after = Menu(play=button.play) if button.play else self._table.menu(button.chosen)
+            after = Menu(play=button.play) if button.play else self.table.menu(button.chosen)
         except bc.IllegalAction as refusal:
             return str(refusal)
         if after.play:
-            return self._table.in_words(after.play)
+            return self.table.in_words(after.play)
         further = [each.label for each in [after.aim, *after.buttons] if each]
         return "".join(shared_words(further)) + ("…" if further[1:] else "")
 

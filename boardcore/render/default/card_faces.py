@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
+
+from msgspec.structs import replace
 
 from boardcore import Game
 from boardcore.engine.inspection import loaded_rows, schema_of
@@ -22,11 +25,15 @@ LONGEST_CORNER = 12
 
 
 def faces(game: Game[Any], pool: Pool | None, items: Iterable[Any]) -> list[Card]:
-    """A card for each item. The events of a migrated save may name items that no pool has."""
-    return [
-        face(game, pool, item) if pool and item in pool.labels else Slip(word(item))
-        for item in items
-    ]
+    """A card for each run of items that are alike."""
+    # The events of a migrated save may name items that no pool has.
+    cards = (face(game, pool, i) if pool and i in pool.labels else Slip(word(i)) for i in items)
+    return [copies(card, len(list(run))) for card, run in groupby(cards)]
+
+
+@lru_cache(maxsize=8192)
+def copies(card: Card, count: int) -> Card:
+    return replace(card, count=count)
 
 
 @lru_cache(maxsize=8192)
@@ -46,7 +53,9 @@ def _of_kind(card: Card, kind: Any, looks: dict[str, Suit]) -> Card:
     shown.pop("cost", None)
     suit = looks.get(word(shown.pop("suit", None)), Suit("", card.colour))
     title, cost = str(getattr(kind, "title", None) or ""), _cost(kind)
-    shapes = {k: v for k, v in shown.items() if isinstance(v, CellSet | Polyomino | Polyhex)}
+    shapes: dict[str, Any] = {
+        k: v for k, v in shown.items() if isinstance(v, CellSet | Polyomino | Polyhex)
+    }
     tags = [_tag(name, value) for name, value in shown.items() if name not in shapes and value]
     if not (card.text or cost or shapes) and (suit.sign or not (title or tags)):
         return Slip(card.name, "", suit.colour, suit.sign, icon=suit.icon, title=title, tags=tags)
@@ -64,7 +73,7 @@ def _of_kind(card: Card, kind: Any, looks: dict[str, Suit]) -> Card:
 
 
 def _cost(kind: Any) -> str:
-    form, cost = form_of(type(kind)).fields.get("cost"), getattr(kind, "cost", None)
+    form, cost = form_of(kind.__class__).fields.get("cost"), getattr(kind, "cost", None)
     if form is None or form.bookkeeping or cost in (None, "", ()):
         return ""
     if isinstance(cost, tuple) and not any(isinstance(each, int | tuple) for each in cost):

@@ -104,8 +104,8 @@ class _StateFold:
         if form.kind in ("set", "map"):
             self.hold(route, form, value, panel)
         elif form.per_seat and "[" not in route.name:  # it lies in no other list or dict
-            for seat, (inner, entry) in enumerate(route.inside(value)):
-                self.add_to_area(inner, entry, self.area(seat), name)
+            for number, (inner, entry) in enumerate(route.inside(value)):
+                self.add_to_area(inner, entry, self.area(number), name)
         elif part := self.part(route, value, name):
             panel.members.append(part)
             self.hold_pawns(route, value, panel)

@@ -32,7 +32,7 @@ USUAL = {
 
 
 def suits(names: Iterable[str]) -> dict[str, Suit]:
-    """A usual suit goes by its name or its symbol, or by its initial if all four initials are there."""
+    """A usual suit goes by its name or its symbol, or by its initial if all four do."""
     names = list(dict.fromkeys(names))
     known = USUAL | {suit.sign: suit for suit in USUAL.values()}
     known |= {f"{name}s": suit for name, suit in USUAL.items()}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import groupby
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from boardcore import Game, Unseen
 from boardcore.engine.inspection import schema_of
 from boardcore.engine.schema.pools import Pool, Zone
 from boardcore.engine.schema.words import word
-from boardcore.render.default.card_faces import face
+from boardcore.render.default.card_faces import copies, face, faces
 from boardcore.render.default.items import MOST_CARDS, Listing, Slip
 from boardcore.render.model import Card, Panel, Part
 
@@ -23,23 +22,18 @@ def zone_part(game: Game[Any], zone: Zone, name: str, value: Any) -> Part:
     """What a seat sees of a zone of a pool's items: all of them, or only the top one."""
     pool = zone.pool
     assert pool is not None
-    order, note = _order(game, pool), ""
-
-    def runs(items: Any) -> list[Card]:
-        cards = (face(game, pool, item) for item in items)
-        return [_copies(card, len(list(run))) for card, run in groupby(cards)]
-
+    order, note = hand_order(game, pool), ""
     if isinstance(value, Unseen):
-        cards, note = runs([value.top]), f"the top of {value.count}"
+        cards, note = faces(game, pool, [value.top]), f"the top of {value.count}"
     elif zone.counted:
-        cards = [_copies(face(game, pool, good), count) for good, count in value.items() if count]
+        cards = [copies(face(game, pool, good), count) for good, count in value.items() if count]
     elif zone.single:
-        cards = runs([value])
+        cards = faces(game, pool, [value])
     else:
-        cards = runs(sorted(value, key=order) if zone.is_hand else value)
+        cards = faces(game, pool, sorted(value, key=order) if zone.is_hand else value)
         # A long pile with many alike is summed up, and keeps only its top in order.
         if len(cards) > max(LONG_PILE, len({card.name for card in cards})):
-            cards, note = runs(sorted(value, key=order)), f"{cards[-1].name} on top"
+            cards, note = faces(game, pool, sorted(value, key=order)), f"{cards[-1].name} on top"
     return _laid(name, cards, note, zone)
 
 
@@ -68,13 +62,8 @@ def _in_words(card: Card, heading: str, counted: bool) -> str:
     return f"{name} x{card.count}" if counted or card.count > 1 else name
 
 
-@lru_cache(maxsize=8192)
-def _copies(card: Card, count: int) -> Card:
-    return replace(card, count=count)
-
-
 @lru_cache(maxsize=256)
-def _order(game: Game[Any], pool: Pool) -> Callable[[Any], Any]:
+def hand_order(game: Game[Any], pool: Pool) -> Callable[[Any], Any]:
     """The key that sorts items: as their kinds were given, or else by label."""
     kinds = schema_of(game).kinds.get(pool.name)
     if kinds is None:
