@@ -1,5 +1,6 @@
 """A match told in words and in steps, as one viewer saw it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
@@ -19,24 +20,28 @@ from boardcore import (
     Started,
     View,
 )
-from boardcore.engine.inspection import zones
+from boardcore.engine.inspection import schema_of, zones
+from boardcore.engine.schema.forms import Form, form_of
+from boardcore.engine.schema.phrases import is_bookkeeping, names_seats, phrase
+from boardcore.engine.schema.routes import Path
 from boardcore.engine.schema.words import word
 from boardcore.render.lettering import clean, counted
+from boardcore.render.names import spoken
 
 INDENTS = {"round": "", "phase": "  ", "move": "    ", "detail": "        "}
 
 
-class Entry(NamedTuple):
+class StoryLine(NamedTuple):
     """One line of the log."""
 
     kind: Literal["round", "phase", "move", "detail"]
     text: str
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     """What happened, and the view after it."""
 
-    entries: list[Entry]
+    entries: list[StoryLine]
     view: View[Any]
 
 
@@ -45,74 +50,98 @@ class Narrator:
 
     def __init__(self, game: Game[Any]) -> None:
         self.zones = {zone.name: zone for zone in zones(game)}
+        self._of_seats = {
+            z.name for z in zones(game) if _holds_seats(schema_of(game).state, z.path)
+        }
 
-    def tell(self, events: Iterable[Event]) -> list[Entry]:
-        entries: list[Entry] = []
+    def tell(self, events: Iterable[Event]) -> list[StoryLine]:
+        entries: list[StoryLine] = []
         played = None
         for route, run in groupby(events, _route):
             if route is None:
                 for event in run:
                     entry = self._entry(event)
-                    entries.append(Entry("detail", entry.text) if _echoes(event, played) else entry)
+                    entries.append(
+                        StoryLine("detail", entry.text) if _echoes(event, played) else entry
+                    )
                     played = event if isinstance(event, Played) else None
                 continue
             moves = [event for event in run if isinstance(event, Moved)]
             count = sum(move.count for move in moves)
             seen = [item for move in moves for item in move.items or ()]
-            what = [self._items(route[0], seen)] * bool(seen)
-            what += [f"{count - len(seen)} unseen"] * (count > len(seen))
+            what = [self._items(route[0], seen)] if seen else []
+            if count > len(seen):
+                what.append(f"{count - len(seen)} unseen")
             if count:
                 text = self._moved(
                     self._place(route[0]), self._place(route[1]), ", ".join(what), count
                 )
-                entries.append(Entry("detail", text))
-        return [Entry(kind, clean(text)) for kind, text in entries]
+                entries.append(StoryLine("detail", text))
+        return [StoryLine(kind, clean(text)) for kind, text in entries]
 
     def _moved(self, source: str, target: str, what: str, count: int) -> str:
         return f"{source} → {target}: {what}"
 
-    def _entry(self, event: Event) -> Entry:
+    def _entry(self, event: Event) -> StoryLine:
         match event:
             case Began(name, count):
                 name = name[:1].upper() + name[1:]
-                return Entry("phase", name) if count is None else Entry("round", f"{name} {count}")
+                return (
+                    StoryLine("phase", name)
+                    if count is None
+                    else StoryLine("round", f"{name} {count}")
+                )
             case Played(seat, action):
-                return Entry("move", f"Seat {seat}: {action}")
+                return StoryLine("move", f"Seat {seat}: {spoken(action)}")
             case Started(effect, seat):
-                return Entry(
+                return StoryLine(
                     "move", effect if seat is None else f"Seat {seat} carries out {effect}"
                 )
             case Rolled(seat, count, faces):
                 dice = f"{count} {'die' if count == 1 else 'dice'} unseen"
                 what = dice if faces is None else ", ".join(map(word, faces))
                 text = f"Rolled: {what}" if seat is None else f"Seat {seat} rolls {what}"
-                return Entry("move", text)
+                return StoryLine("move", text)
             case Shuffled(zone):
-                return Entry("detail", f"{self._place(zone)} is shuffled")
+                return StoryLine("detail", f"{self._place(zone)} is shuffled")
             case Revealed(zone, items):
-                return Entry("move", f"{self._place(zone)} shows {self._items(zone, items)}")
+                return StoryLine("move", f"{self._place(zone)} shows {self._items(zone, items)}")
             case Shown(zone, items, places):
                 where = f", at place {', '.join(map(str, places))}" if places else ""
-                return Entry("move", f"{self._place(zone)} has {self._items(zone, items)}{where}")
+                return StoryLine(
+                    "move", f"{self._place(zone)} has {self._items(zone, items)}{where}"
+                )
             case RuledOut(zone, items):
                 text = f"{self._place(zone)} holds none of {self._items(zone, items)}"
-                return Entry("detail", text)
+                return StoryLine("detail", text)
         if type(event).__str__ is not Event.__str__:
-            return Entry("move", str(event))
-        fields = [f"{name} {word(getattr(event, name))}" for name in event.__struct_fields__]
-        name = str(event.__struct_config__.tag).replace("-", " ").capitalize()
-        return Entry("move", ": ".join(filter(None, [name, ", ".join(fields)])).replace("_", " "))
+            return StoryLine("move", str(event))
+        name = str(event.__struct_config__.tag).replace("-", " ").replace("_", " ").capitalize()
+        form = form_of(type(event))
+        told = not all(map(is_bookkeeping, form.fields.values()))
+        return StoryLine("move", f"{name}: {phrase(form, event)}" if told else name)
 
     def _place(self, name: str) -> str:
         zone = self.zones.get(name)  # a migrated save's events may name zones and items of old
         if zone is not None and zone.owner is not None:
             name = f"seat {zone.owner}'s {zone.field}"
-        return name.replace("_", " ").replace(".", " ")
+        return re.sub(r"[_.\[]", " ", name.replace("]", ""))
 
     def _items(self, zone: str, items: Iterable[Any]) -> str:
+        if zone in self._of_seats:
+            items = [f"seat {item}" for item in items]
         pool = self.zones[zone].pool if zone in self.zones else None
         labels = pool.labels if pool else {}
         return counted(word(labels.get(item, item)) for item in items) or "nothing"
+
+
+def _holds_seats(form: Form, path: Path) -> bool:
+    if not path:
+        return names_seats(form)
+    if form.kind == "union":
+        return any(_holds_seats(part, path) for part in form.parts if part.holds_zones)
+    inner = form.fields.get(path[0]) if form.kind == "struct" else form.parts[-1]
+    return inner is not None and _holds_seats(inner, path[1:])
 
 
 def _echoes(event: Event, played: Played | None) -> bool:
@@ -126,7 +155,7 @@ def _route(event: Event) -> tuple[str, str] | None:
     return (event.source, event.target) if isinstance(event, Moved) else None
 
 
-def steps(match: Match[Any], seat: int | None, *, sealed: bool = False) -> Iterator[Step]:
+def steps(match: Match[Any], seat: int | None, *, sealed: bool = False) -> Iterator[ReplayStep]:
     """The match from its start, as `seat` knew it; with `sealed`, with everyone's sealed actions.
 
     A step ends only when the public sees a change, so the steps betray neither how many sealed
@@ -137,13 +166,13 @@ def steps(match: Match[Any], seat: int | None, *, sealed: bool = False) -> Itera
     told = public = 0
     secret: list[Event] = []
 
-    def step() -> Step:
+    def step() -> ReplayStep:
         nonlocal told
         events = replay.events(seat, told)
         told += len(events)
         entries = narrator.tell([*secret, *events])
         secret.clear()
-        return Step(entries, replay.view(seat))
+        return ReplayStep(entries, replay.view(seat))
 
     public, before = len(replay.events(None)), replay.view(None)
     yield step()
