@@ -3,16 +3,24 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from types import NoneType
 from typing import TypeVar
 
-from boardcore.errors import DataError
+import msgspec
+
+from boardcore.engine.schema.forms import Form, form_of
+from boardcore.engine.schema.words import word
+from boardcore.errors import DataError, RulesError
 from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import one_of, quoted
 
 # Three digits after the point are left out: 1.000 is a thousand in some countries.
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:[.,][0-9]{1,2}|(?:[.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")
 _MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
+_TRUTHS = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
+_LARGEST = 10_000
 
+_S = TypeVar("_S", bound=msgspec.Struct)
 _T = TypeVar("_T", bound=str)
 _V = TypeVar("_V")
 
@@ -120,6 +128,30 @@ class Rows(list[Row]):
                 f"add {count - len(self)}"
             )
 
+    def read(self, cls: type[_S], **parsers: Callable[[str], object]) -> list[_S]:
+        """Each row as a Struct, such as a kind of card. Each field comes from its own column.
+
+        An int, a bool, a str, a Literal, an Enum or a tuple of such needs nothing more. For any
+        other field, give a function that reads its cell, as in `shape=Polyomino.parse`. An empty
+        cell leaves the field's default.
+        """
+        forms = form_of(cls).fields
+        for name in parsers.keys() - forms.keys():
+            raise RulesError(f"{cls.__name__} has no field {name!r}: {one_of(name, forms)}")
+        made = []
+        for row in self:
+            values = {}
+            for field in msgspec.structs.fields(cls):
+                name = field.name
+                if field.required and name not in row._cells:
+                    raise RulesError(f"{cls.__name__}.{name} needs a column in its ComponentTable")
+                if name in parsers and (field.required or row._cells.get(name)):
+                    values[name] = row.read(name, parsers[name])
+                elif field.required or row._cells.get(name):
+                    values[name] = _typed(row, name, forms[name], row[name])
+            made.append(cls(**values))
+        return made
+
     def _records(self) -> list[dict[str, str]]:
         """What reads back as this table. Empty cells are kept, as the columns may be required."""
         return [row._cells for row in self]
@@ -127,3 +159,25 @@ class Rows(list[Row]):
     def _filled(self) -> list[list[tuple[str, str]]]:
         """What to digest: without empty cells, so that a new optional column changes nothing."""
         return [sorted(pair for pair in row._cells.items() if pair[1]) for row in self]
+
+
+def _typed(row: Row, column: str, form: Form, text: str) -> object:
+    members = [part for part in form.parts if part.type is not NoneType]
+    if form.kind == "union" and len(members) == 1:
+        return _typed(row, column, members[0], text) if text else None
+    if form.open_ended:
+        entries = re.split(r"[,;]" if re.search("[,;]", text) else r"\s+", text)
+        return tuple(_typed(row, column, members[0], e.strip()) for e in entries if e.strip())
+    if form.type is bool:
+        return _TRUTHS[row.choice(column, _TRUTHS, text or "no")]
+    if form.choices:
+        choices = {word(choice): choice for choice in form.choices}
+        return choices[row.choice(column, choices, text)]
+    if form.type is int:
+        least = [meta.ge for meta in form.limits if meta.ge is not None]
+        most = [meta.le for meta in form.limits if meta.le is not None]
+        least = least or [0 if column == "copies" else -_LARGEST]
+        return row.number(column, text, least=int(max(least)), most=int(min(most or [_LARGEST])))
+    if form.type is str:
+        return text
+    raise RulesError(f"{form.where} cannot be read from text: give a function, as {column}=...")

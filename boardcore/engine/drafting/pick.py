@@ -15,7 +15,7 @@ from boardcore.engine.flow.nodes import Amount, Condition, If, Node, Step, neede
 from boardcore.engine.moves.action import Action, Done, Pass
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.schema.kinds import Selection
-from boardcore.engine.schema.marks import Among
+from boardcore.engine.schema.marks import Among, Bookkeeping
 from boardcore.engine.schema.naming import check_labels, zones_named
 from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
@@ -252,7 +252,10 @@ def _decision_class(
         members |= {"source": source, "target": source}
         made = msgspec.defstruct(path, [], bases=bases, namespace=members, tag=f"pick_:{path}")
     else:
-        fields: Any = [("words", str | None, None), ("source", str, source)]
+        fields: Any = [
+            ("words", Bookkeeping[str | None], None),
+            ("source", Bookkeeping[str], source),
+        ]
         members |= {"name": awaited[0]}
         made = msgspec.defstruct(
             path, fields, bases=(_Awaited, *bases), namespace=members, tag=path, omit_defaults=True

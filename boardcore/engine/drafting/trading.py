@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from boardcore.engine.flow.nodes import Node
 from boardcore.engine.moves.action import DONE, PASS, Action, Done, Pass
 from boardcore.engine.moves.decision import Decision, Offer, Sealed
-from boardcore.engine.schema.marks import Among, Seat
+from boardcore.engine.schema.marks import Among, Bookkeeping, Seat
 from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
 
@@ -53,8 +53,8 @@ def _in_words(goods: Iterable[str]) -> str:
 
 
 class MakeAnOffer(Sealed):
-    zone: str
-    most: int | None
+    zone: Bookkeeping[str]
+    most: Bookkeeping[int | None]
     text = "Say what you offer and what you ask for"
     actions = (OfferGood, AskForGood, Done, Pass)
 
@@ -86,7 +86,7 @@ class MakeAnOffer(Sealed):
 
 
 class ConsiderTheOffer(Decision):
-    zone: str
+    zone: Bookkeeping[str]
     trader: Seat
     give: tuple[Good, ...]
     get: tuple[Good, ...]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision, Offer
+from boardcore.engine.schema.marks import Bookkeeping
 
 
 class Wait(Decision, omit_defaults=True):
@@ -15,7 +16,7 @@ class Wait(Decision, omit_defaults=True):
 
     name: ClassVar[str]
     """The `name=` that it was given; by default the actions that it offers, as in `bid`."""
-    words: str | None = None
+    words: Bookkeeping[str | None] = None
     """Its `text=`, where that is not the same every time."""
     _recipe: ClassVar[tuple[Any, ...]]
 

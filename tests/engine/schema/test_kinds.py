@@ -4,9 +4,10 @@ import pickle
 from typing import Annotated, Literal
 
 import pytest
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 import boardcore as bc
+from boardcore.grid import Polyomino
 from boardcore.testing import check_game, play
 
 
@@ -159,3 +160,42 @@ def test_only_the_top_of_the_heap_is_seen_and_can_be_taken():
             top = CARDS[heap[-1]].name
             assert list(map(str, match.actions(0))) == [f"take {top}", "pass"]
             play(match, f"take {top}")
+
+
+class Spell(Struct, frozen=True):
+    name: str
+    cost: Annotated[int, Meta(ge=0, le=9)]
+    school: Literal["fire", "ice"]
+    shape: Polyomino | None = None
+    tags: tuple[str, ...] = ()
+    quick: bool = False
+    copies: int = 1
+
+
+def spells(**cells):
+    row = {"name": "Spark", "cost": "2", "school": "Fire", **cells}
+    return bc.Rows("spells.csv", [bc.Row("spells.csv", 2, row)]).read(Spell, shape=Polyomino.parse)
+
+
+def test_kinds_come_from_the_rows_of_a_table():
+    assert spells(shape="", copies="") == [Spell("Spark", 2, "fire")]
+    [spell] = spells(shape="##", tags="hot, very bright", quick="TRUE", copies="3.0")
+    assert spell == Spell(
+        "Spark", 2, "fire", Polyomino.parse("##"), ("hot", "very bright"), True, 3
+    )
+    assert len(bc.Kinds("spells", [spell])) == 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "why"),
+    [
+        ({"cost": "12"}, "from 0 to 9"),
+        ({"school": "fier"}, "did you mean fire"),
+        ({"quick": "maybe"}, "unknown quick"),
+        ({"copies": "-1"}, "from 0 to"),
+        ({"shape": "?"}, "column shape"),
+    ],
+)
+def test_a_wrong_cell_of_a_kind_is_named(cells, why):
+    with pytest.raises(bc.DataError, match=f"spells.csv, row 2: .*{why}"):
+        spells(**cells)
