@@ -17,7 +17,7 @@ STORES = sorted(HERE.glob("*/store.sqlite"))
 
 
 def source(name):
-    return name if name in bc.games() else HERE.parents[1] / f"docs/examples/{name}.py"
+    return name if name in bc.games() else HERE / f"games/{name}.py"
 
 
 def opened(path):

@@ -1,0 +1,68 @@
+"""Kuhn poker: three cards, one each, and one bet of one chip."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+import boardcore as bc
+
+
+class Player(Struct):
+    hand: Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER)] = []
+    stake: int = 1
+
+
+class State(Struct):
+    players: list[Player]
+    deck: Annotated[list[int], bc.Hidden("cards")]
+
+
+class Bet(bc.Action):
+    pass
+
+
+class BetOrPass(bc.Decision):
+    actions = (Bet, bc.Pass)
+
+    def asks(self, t, seat):
+        return t.state.players[seat].stake == 1
+
+    def options(self, t, seat):
+        return [bc.PASS, Bet()]
+
+    def apply(self, t, seat, action):
+        t.state.players[seat].stake = 2
+
+
+def stakes_differ(t):
+    return t.state.players[0].stake != t.state.players[1].stake
+
+
+def showdown(t):
+    for hand in t.zones("hand"):
+        t.reveal(hand)
+
+
+class Kuhn(bc.Game):
+    name = "kuhn"
+    player_counts = (2,)
+    score_bounds = bc.ScoreBounds(-2, 2, zero_sum=True)
+
+    def label(self, pool, item):
+        return "JQK"[item]
+
+    def setup(self, rng):
+        return State([Player(), Player()], rng.shuffled(range(3)))
+
+    def flow(self):
+        return [
+            bc.Deal(1, "deck", "hand"),
+            bc.EachPlayer(BetOrPass),
+            bc.If(stakes_differ, bc.EachPlayer(BetOrPass, order=lambda t: [0])),
+            bc.Unless(stakes_differ, showdown),
+        ]
+
+    def score(self, state, seat):
+        own, other = state.players[seat], state.players[1 - seat]
+        wins = (own.stake, own.hand) > (other.stake, other.hand)
+        return {"chips": other.stake if wins else -own.stake}
