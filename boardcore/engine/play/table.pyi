@@ -3,7 +3,7 @@ from typing import Any, Generic, TypeAlias, TypedDict, TypeVar, Unpack, final, o
 
 from boardcore.engine.flow.frames import Frame, Question
 from boardcore.engine.flow.nodes import Amount, Condition, Step
-from boardcore.engine.moves.action import Action
+from boardcore.engine.moves.action import Action, Pass
 from boardcore.engine.moves.decision import Decision, Sealed
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.result import Result
@@ -65,7 +65,8 @@ class Table(Trader[_S], Generic[_S, _G]):
 
         Give a `Decision`, or the options themselves. Those are evaluated afresh each time that
         they are needed, as are `text`, the question in words, and `why_not`, the reason for a
-        refusal. `name` names the wait; `free` and `plays_itself` are as for a `Decision`.
+        refusal. `name` names the wait; `free` and `plays_itself` are as for a `Decision`. If
+        `only_if` is false, at first or after a free action, it gives `PASS` without asking.
 
         A plain function may give it one decision or other step, which comes once it returns.
         """
@@ -89,7 +90,22 @@ class Table(Trader[_S], Generic[_S, _G]):
     ) -> Awaitable[_A | _B | _C]: ...
     @overload
     def ask(
-        self, seat: int, /, *options: _Options[Any], **how: Unpack[_Asking]
+        self, seat: int, options: _Options[_A], /, *, only_if: object, **how: Unpack[_Asking]
+    ) -> Awaitable[_A | Pass]: ...
+    @overload
+    def ask(
+        self,
+        seat: int,
+        options: _Options[_A],
+        more: _Options[_B],
+        /,
+        *,
+        only_if: object,
+        **how: Unpack[_Asking],
+    ) -> Awaitable[_A | _B | Pass]: ...
+    @overload
+    def ask(
+        self, seat: int, /, *options: _Options[Any], only_if: object = True, **how: Unpack[_Asking]
     ) -> Awaitable[Any]: ...
     @overload
     def ask_all(

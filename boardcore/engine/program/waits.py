@@ -137,15 +137,17 @@ class _WaitReader:
             extras = () if self._point.asks_all else (*free, *everywhere)
             taken = {action for extra in extras for action in getattr(extra, "actions", ())}
             actions = [action for action in every_action() if action not in taken]
-            self._point.sees_first = len(options) == 1 and not isinstance(
+            # A Decision takes no keywords, so with any, these can only be options.
+            is_bare = len(options) == 1 and not self._given
+            self._point.sees_first = is_bare and not isinstance(
                 options[0], ast.Starred | ast.Lambda
             )
         plays_itself = self._fixed("plays_itself", False)
         words = self._name
         if words in ("ask", "ask-all"):
             words = self._rule.outline.code.co_name
-        text = self._text(words)
-        return wait_class(self._tag, self._name, text, tuple(actions), free, plays_itself)()
+        how = self._text(words), tuple(actions), free, plays_itself, "only_if" in self._given
+        return wait_class(self._tag, self._name, *how)()
 
     def pick(self, layout: Layout) -> Decision:
         source, action = self._known("source"), self._fixed("action", "pick")

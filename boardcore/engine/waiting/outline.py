@@ -25,7 +25,7 @@ from boardcore.support.messages import kebab
 _COMMON = ("text", "name", "plays_itself")
 _PICKS = ("source", "to", "at", "rest", "where", "count", "until", "optional", "then", "otherwise")
 KEYWORDS = {
-    "ask": (*_COMMON, "why_not", "free"),
+    "ask": (*_COMMON, "why_not", "free", "only_if"),
     "ask_all": ("text", "name", "why_not"),
     "pick": (*_PICKS, "action", "sealed", *_COMMON),
 }

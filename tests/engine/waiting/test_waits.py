@@ -86,6 +86,46 @@ def test_a_question_takes_its_words_its_refusal_and_free_actions(parlour):
     check_game(game, games=2)
 
 
+def test_a_question_lapses_when_its_condition_fails_even_after_a_free_action(parlour):
+    game = parlour.load("""
+        class Boast(bc.Decision):
+            actions = (Knock,)
+
+            def options(self, t, seat):
+                return [Knock()]
+
+            def apply(self, t, seat, action):
+                t.state.players[seat].points += 1
+
+        async def turn(t, seat):
+            me = t.state.players[seat]
+            for most in 0, 2, 3:
+                note(t, await t.ask(seat, Bid(most), only_if=me.points < most, free=Boast))
+    """)
+    match = game.start(0)
+    assert (match.state.notes, texts(match, 0)) == (["pass"], ["bid 2", "knock"])
+    assert not is_follow_up(match)
+    play(match, "knock", "knock")
+    assert (match.state.notes, texts(match, 0)) == (["pass", "pass"], ["bid 3", "knock"])
+    assert pickle.loads(pickle.dumps(match.question)) == match.question
+    check_game(game, games=2)
+
+
+def test_keywords_are_not_lost_on_a_decision_that_is_found_in_play(parlour):
+    game = parlour.load("""
+        class Tap(bc.Decision):
+            actions = (Knock,)
+
+            def options(self, t, seat):
+                return [Knock()]
+
+        async def turn(t, seat):
+            await t.ask(seat, {0: Tap}[0], text="Tap now")
+    """)
+    with pytest.raises(bc.RulesError, match="t.ask offers actions"):
+        game.start(0).actions(0)
+
+
 def test_a_rule_can_await_a_decision_with_or_without_its_apply(parlour):
     game = parlour.load("""
         class Raise(bc.Decision):
