@@ -12,6 +12,7 @@ from boardcore.engine.flow.frames import Site
 from boardcore.engine.flow.nodes import UntilAllPass, Window
 from boardcore.engine.moves.action import Action, Done, Pass
 from boardcore.engine.moves.decision import Decision
+from boardcore.engine.program.questions import tag_of
 from boardcore.engine.program.rules import Rule, call_at, is_rule, keywords_at, uses_the_table
 from boardcore.engine.schema.naming import check_labels, zones_named
 from boardcore.engine.schema.pools import Layout, Pool
@@ -58,7 +59,7 @@ def _add_rule(program: "Program", code: CodeType, home: FunctionType, name: str)
     for point in rule.points.values():
         assert point.stop is not None
         if point.stop.wait.question and not point.stop.eager:
-            reader = _WaitReader(point)
+            reader = _WaitReader(point, {*map(tag_of, program.askings)})
             if point.stop.wait.question == "pick":
                 point.decision = reader.pick(program.layout)
             else:
@@ -118,12 +119,14 @@ def _check_passing(program: "Program", site: Site) -> None:
 class _WaitReader:
     """Reads from a question's call all that must be known before play."""
 
-    def __init__(self, point: Point) -> None:
+    def __init__(self, point: Point, tags: set[str]) -> None:
+        """`tags` are those of the game's decisions so far."""
         assert point.stop is not None
         self._point, self._stop, self._given = point, point.stop, keywords_at(point)
         self._rule: Rule = point.rule
-        self._tag = f"{self._rule.name}:{self._stop.label}"
         self._name = self._fixed("name", self._stop.label.partition("#")[0])
+        goes_by_name = "name" in self._given and self._name not in tags
+        self._tag = self._name if goes_by_name else f"{self._rule.name}:{self._stop.label}"
 
     def ask(
         self, every_action: Callable[[], list[type[Action]]], everywhere: tuple[Decision, ...]

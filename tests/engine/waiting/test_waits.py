@@ -6,6 +6,7 @@ import subprocess
 import sys
 import traceback
 
+import msgspec
 import pytest
 
 import boardcore as bc
@@ -124,6 +125,21 @@ def test_keywords_are_not_lost_on_a_decision_that_is_found_in_play(parlour):
     """)
     with pytest.raises(bc.RulesError, match="t.ask offers actions"):
         game.start(0).actions(0)
+
+
+def test_a_named_question_goes_by_that_name_in_json(parlour):
+    game = parlour.load("""
+        async def turn(t, seat):
+            await t.ask(seat, Bid(1), name="wager")
+            await t.ask(seat, Bid(2), Knock(), name="wager")
+            await t.ask(seat, Bid(3))
+    """)
+    match, types = game.start(0), []
+    for amount in 1, 2, 3:
+        types.append(msgspec.to_builtins(match.view(0).question)["type"])
+        match = bc.from_json(match.resample(0, 0).to_json(), game=game)
+        play(match, f"bid {amount}")
+    assert types == ["wager", "turn:wager#2", "turn:bid"]
 
 
 def test_a_rule_can_await_a_decision_with_or_without_its_apply(parlour):
