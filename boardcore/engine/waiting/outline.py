@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from hashlib import sha256
 from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from boardcore.engine.moves.action import Action, Done, Pass
 from boardcore.engine.moves.decision import Decision
@@ -75,7 +75,7 @@ class Outline:
         return named_by(node, self.scope, self.own)
 
     def offered(self, *nodes: ast.expr) -> list[type[Action]] | None:
-        """The classes of action in some options, if the source spells all of them out."""
+        """The classes of action in some options, if the source or annotations spell all out."""
         found: dict[type[Action], None] = {}
         for node in nodes:
             if (classes := self._offered(node)) is None:
@@ -94,7 +94,9 @@ class Outline:
             case ast.IfExp(_, one, other):
                 return self.offered(one, other)
             case ast.Call(ast.Attribute(maker, "each")) | ast.Call(maker):
-                return [cls] if is_subclass(cls := self.named(maker), Action) else None
+                if type(named := self.named(maker)) is FunctionType:
+                    return _actions_in(named.__annotations__.get("return"))
+                return [named] if is_subclass(named, Action) else None
         return [cls] if issubclass(cls := type(self.named(node)), Action) else None
 
     def _check(self) -> None:
@@ -190,6 +192,16 @@ class Outline:
         if self._asks_a_decision(call):
             return _last_name(call.args[1])
         return "-or-".join(words) or kebab(wait.question)
+
+
+def _actions_in(hint: object) -> list[type[Action]] | None:
+    """Those of an annotation such as `list[Each[Bid] | Pass]`; None if it allows any other."""
+    if is_subclass(hint, Action):
+        return None if hint is Action or hint.__subclasses__() else [hint]
+    parts = [_actions_in(part) for part in get_args(hint) if part is not ...]
+    if not parts or None in parts:
+        return None
+    return [cls for part in parts for cls in part or ()]
 
 
 def _last_name(node: ast.expr) -> str:

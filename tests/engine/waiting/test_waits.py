@@ -142,6 +142,30 @@ def test_a_named_question_goes_by_that_name_in_json(parlour):
     assert types == ["wager", "turn:wager#2", "turn:bid"]
 
 
+@pytest.mark.parametrize(
+    ("returns", "only_those"),
+    [
+        ("-> list[bc.Each[Bid] | bc.Pass]", True),
+        ("-> tuple[Bid | bc.Pass, ...]", True),
+        ("-> list[Bid | bc.Action]", False),
+        ("-> bc.Offer", False),
+        ("", False),
+    ],
+)
+def test_an_annotation_says_which_actions_a_function_offers(parlour, returns, only_those):
+    game = parlour.load(f"""
+        def bids(most) {returns}:
+            return [Bid.each(range(most)), bc.PASS]
+
+        async def turn(t, seat):
+            note(t, await t.ask(seat, bids(2)))
+    """)
+    match = game.start(0)
+    offered = {cls.__name__ for cls in match.question.actions}
+    assert offered == {"Bid", "Pass"} if only_those else offered > {"Bid", "Pass", "Knock"}
+    assert texts(match, 0) == ["bid 0", "bid 1", "pass"]
+
+
 def test_a_rule_can_await_a_decision_with_or_without_its_apply(parlour):
     game = parlour.load("""
         class Raise(bc.Decision):
