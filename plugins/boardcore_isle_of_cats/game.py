@@ -7,7 +7,7 @@ import boardcore as bc
 from boardcore.grid import CellSet, Polyomino
 
 from .components import BoatPlan, Card, SisterBasket, Tile
-from .loading import box, positions, validation
+from .loading import box, old_saves, positions, validation
 from .rules import family_game, flow, scoring, solo
 from .rules.setup import setup
 from .state import State, Table
@@ -36,7 +36,6 @@ class IsleOfCats(bc.Game[State]):
     tables = box.TABLES
     holdings = ("hand", "lessons")
     chance_samples = 1  # its evaluation is slow, and few moves draw
-    events = (solo.SisterScored,)
 
     mode: str
     """`standard`, `family` or `solo`."""
@@ -44,15 +43,15 @@ class IsleOfCats(bc.Game[State]):
     """By name."""
     tiles: tuple[Tile, ...]
     """Every tile in the box. Its place here is its id in the state."""
-    cards: dict[int, Card]
+    cards: bc.Kinds[Card]
     """By printed number: the discovery cards or, in the family game, its lessons."""
     sister_lessons: dict[int, Card]
     """By printed number, in the solo game only."""
     sister_baskets: dict[int, SisterBasket]
     sister_draws: list[tuple[list[int], int]]  # each level's lessons, and how many she gets
+    tile_kinds: bc.Kinds[Tile]  # the same tiles, which it also gives by name
     tiles_by_type: dict[str, list[int]]
     shapes: dict[str, Polyomino]
-    small_treasures: set[str]
     anytime_cards: dict[str, Card]
     finds: dict[str, Card]
     at_any_question: bool  # whether an anytime card may interrupt any question
@@ -77,14 +76,6 @@ class IsleOfCats(bc.Game[State]):
     def card_names(self, kind: str) -> list[str]:
         return [self.cards[number].name for number in self.card_numbers(kind)]
 
-    def label(self, pool: str, item: Any) -> Any:
-        if pool == "tiles":
-            return self.tiles[item].name
-        return self.cards[item].name if pool == "cards" else item
-
-    def describe(self, pool: str, item: Any) -> str:
-        return self.cards[item].text if pool == "cards" else ""
-
     def sister_score(self, state: State) -> int:
         """The score to beat in the solo game."""
         return int(scoring.sisters_sheet(self, state)["total"])
@@ -93,6 +84,9 @@ class IsleOfCats(bc.Game[State]):
         if self.mode == "solo":
             return [0] if scores[0] > self.sister_score(state) else []
         return super().winners(state, scores)
+
+    def rearrange(self, snapshot: dict[str, Any]) -> dict[str, Any]:
+        return old_saves.rearranged(snapshot)
 
     def evaluate(self, t: Table, seat: int) -> float:
         from .bot.evaluation import evaluate  # late: only bots need it

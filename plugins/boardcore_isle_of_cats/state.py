@@ -103,7 +103,7 @@ class Sister(Struct):
 class State(Struct):
     """The table. In a view, each zone that the seat cannot see is `Unseen`."""
 
-    players: list[Player]
+    players: bc.PerSeat[Player]
     """By seat."""
     order: bc.TurnOrder
     """The island order."""

@@ -79,6 +79,11 @@ class Scene(Struct, frozen=True):
     """The icons that it adds to the gallery."""
 
     @property
+    def name(self) -> str:
+        """Its `id`."""
+        return self.id
+
+    @property
     def text(self) -> str:
         """What it asks and pays, in words."""
         animals = " ".join("@".join(filter(None, slot)) for slot in self.slots)
@@ -131,6 +136,11 @@ class Specialist(Struct, frozen=True):
     """The names of its abilities."""
     goal: tuple[Rate, ...]
     """Each a number of points, and the thing in the gallery that earns them."""
+
+    @property
+    def name(self) -> str:
+        """Its `id`."""
+        return self.id
 
     @property
     def text(self) -> str:

@@ -10,8 +10,8 @@ from boardcore.grid import CellSet, Patterns
 
 from .actions import Use
 from .components import TERRAINS, Migration, Savannah, Scene, Space, Specialist
-from .loading import box, typed_table, validation
-from .rules import action_board, animals, between_rounds, scenes, scoring, turn
+from .loading import box, old_saves, typed_table, validation
+from .rules import action_board, scoring
 from .rules.flow import six_rounds
 from .rules.setup import setup
 from .state import ROUNDS, Player, State, Table
@@ -43,20 +43,8 @@ class WildSerengeti(bc.Game[State]):
     player_counts = (1, 2, 3, 4)
     options: Options = Options()
     tables = box.TABLES
-    events = (between_rounds.Migrated, between_rounds.Awarded)
     holdings = ("scenes", "specialist")
     chance_samples = 1  # nearly every turn could draw, so more would slow the bots severalfold
-    follow_ups = (
-        animals.DiscoverAnimal,
-        animals.ChooseAnimalToSwap,
-        animals.SwapWith,
-        animals.ChooseAnimalToMove,
-        animals.MoveAnimal,
-        scenes.TakeScenes,
-        scenes.TakeAfterRefresh,
-        scenes.SellSecondScene,
-        turn.EndTurn,
-    )
 
     map: Savannah
     """The side that is in play."""
@@ -72,6 +60,8 @@ class WildSerengeti(bc.Game[State]):
     """The points for each number of likes, from none. The last stands for any more."""
     target: int
     """The score to beat, in the solo game only."""
+    scene_kinds: bc.Kinds[Scene]  # they give each card its label and its text
+    specialist_kinds: bc.Kinds[Specialist]
     awards: tuple[str, ...]
     patterns: Patterns  # of the scenes
     spots: dict[Use, action_board.Spot]
@@ -84,16 +74,6 @@ class WildSerengeti(bc.Game[State]):
     tie_break = scoring.tie_break
     validate = validation.validate
 
-    def label(self, pool: str, item: Any) -> Any:
-        if pool == "scenes":
-            return self.scenes[item].id
-        return self.specialists[item].id if pool == "specialists" else item
-
-    def describe(self, pool: str, item: int) -> str:
-        if pool == "scenes":
-            return self.scenes[item].text
-        return self.specialists[item].text if pool == "specialists" else ""
-
     def perk(self, player: Player, name: str) -> int:
         """How many times the player's specialist, if any, gives this perk."""
         return self.specialists[player.specialist[0]].perks.count(name) if player.specialist else 0
@@ -102,6 +82,9 @@ class WildSerengeti(bc.Game[State]):
         if self.players == 1:
             return [0] if scores[0] > self.target else []
         return super().winners(state, scores)
+
+    def rearrange(self, snapshot: dict[str, Any]) -> dict[str, Any]:
+        return old_saves.rearranged(snapshot)
 
     def evaluate(self, t: Table, seat: int) -> float:
         from .bot.evaluation import evaluate  # late: only bots need it

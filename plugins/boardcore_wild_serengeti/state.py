@@ -55,13 +55,13 @@ class Player(Struct):
 class State(Struct):
     """The table. In a view, each zone that the seat cannot see is `Unseen`."""
 
-    players: list[Player]
+    players: bc.PerSeat[Player]
     """By seat."""
     order: bc.TurnOrder
     """From the start player."""
     animals: list[CellSet]
     """The cells of each species, in the order of `SPECIES`. The others are in the supply."""
-    occupied: CellSet
+    occupied: bc.Bookkeeping[CellSet]
     """The cells with an animal."""
     awards: tuple[Species, Species]
     """The species of the awards before rounds 4 and 6."""

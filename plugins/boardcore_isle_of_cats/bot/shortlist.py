@@ -10,17 +10,10 @@ from boardcore.grid import Placement, Polyomino
 from ..actions import Place, Play, Rescue, Take, TakeOshax
 from ..components import Colour
 from ..rules.anytime import PlayAnytimeOrPass
-from ..rules.family_game import TakeCat
 from ..rules.flow import DAYS
-from ..rules.placing import MapBonus, OptionalTreasure, PlaceTile, room_on
-from ..rules.rare_finds import (
-    ChooseOshax,
-    FinishRareFind,
-    FirstSmallTreasure,
-    FirstTreasure,
-    PlayRareFind,
-)
-from ..rules.rescue import FISH_TO_LURE, RescueCat
+from ..rules.placing import MapBonus, OptionalTreasure, PlaceTile, held_tile, room_on
+from ..rules.rare_finds import FirstTreasure
+from ..rules.rescue import FISH_TO_LURE
 from ..state import Table
 from .aims import Aims, aims_of, pulls
 from .outlook import SMALLEST_CAT, Cargo, cargo_of
@@ -111,22 +104,21 @@ def _without_cards(actions: bc.Actions) -> list[bc.Action]:
 def shortlist(t: Table, seat: int, actions: bc.Actions) -> Iterable[bc.Action] | None:
     match t.question:
         case PlaceTile(colour=colour):
-            name = t.game.tiles[t.state.held[-1]].name
-            return [Place(*spot) for _, spot in _finder(t, seat)(name, colour)]
-        case RescueCat() | TakeCat():
+            return [Place(*spot) for _, spot in _finder(t, seat)(held_tile(t).name, colour)]
+        case bc.Wait(name="rescue-cat" | "rescue-another" | "take-cat"):
             return _cats(t, seat, actions)
-        case ChooseOshax():
+        case bc.Wait(name="choose-oshax"):
             takes = [action for action in actions if isinstance(action, TakeOshax)]
             spots, colours = _finder(t, seat), aims_of(t, seat).colours
             return nlargest(
                 OSHAX, takes, key=lambda a: spots(a.oshax, a.colour)[0][0] + colours[a.colour]
             )
-        case MapBonus() | FirstTreasure() | FirstSmallTreasure():
+        case MapBonus() | FirstTreasure() | bc.Wait(name="first-small-treasure"):
             # With the pass last, so that a cat is valued together with its bonus.
             return _treasures(t, seat, actions)
         case OptionalTreasure():
             return sorted(_treasures(t, seat, actions), key=lambda action: action != bc.PASS)
-        case PlayAnytimeOrPass() | PlayRareFind() | FinishRareFind():
+        case PlayAnytimeOrPass() | bc.Wait(name="play-rare-find" | "finish-rare-find"):
             return None
     if t.game.at_any_question:
         return sorted(_without_cards(actions), key=lambda action: action not in (bc.DONE, bc.PASS))

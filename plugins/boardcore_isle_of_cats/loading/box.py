@@ -9,7 +9,7 @@ import boardcore as bc
 from boardcore.grid import Grid, Polyomino
 
 from ..components import COLOURS, BoatPlan, Card, CardType, Grab, SisterBasket, Tile, TileType
-from ..rules import anytime, flow, rare_finds
+from ..rules import anytime, rare_finds
 from ..rules.lessons import LESSONS
 from ..rules.solo import ADVANCED_LESSONS, BASIC_LESSONS
 from ..state import Game
@@ -51,19 +51,17 @@ TABLES = {
 
 def prepare(game: Game) -> None:
     game.mode = _mode(game)
-    game.follow_ups = flow.PLACING if game.mode == "family" else flow.FOLLOW_UPS
     game.at_any_question = game.options.anytime_windows == "always" and game.mode != "family"
     if game.at_any_question:
-        game.follow_ups = (*flow.FOLLOW_UPS, *flow.INTERRUPTIBLE)
         game.free_everywhere = (anytime.PlayAnytime,)
     game.boats = read_boats(game.rows("boats"), game.players)
     game.tiles = read_tiles(game.rows("tiles"), game.players)
+    game.tile_kinds = bc.Kinds("tiles", game.tiles)
     game.tiles_by_type = {
         kind: [number for number, tile in enumerate(game.tiles) if tile.type == kind]
         for kind in get_args(TileType)
     }
     game.shapes = {tile.name: tile.shape for tile in game.tiles}
-    game.small_treasures = {tile.name for tile in game.tiles if tile.small}
 
     lessons = game.rules("lessons", LESSONS)
     plain_lessons = {name: rule for name, rule in lessons.items() if not rule.names_colour}
@@ -73,11 +71,10 @@ def prepare(game: Game) -> None:
         "anytime": game.rules("anytime", anytime.EFFECTS),
         "find": rare_finds.FINDS,
     }
-    game.cards = (
-        read_lessons(game.rows("family_lessons"), plain_lessons)
-        if game.mode == "family"
-        else read_cards(game.rows("cards"), rules)
-    )
+    if game.mode == "family":
+        game.cards = bc.Kinds("cards", read_lessons(game.rows("family_lessons"), plain_lessons))
+    else:
+        game.cards = bc.Kinds("cards", read_cards(game.rows("cards"), rules))
     game.anytime_cards = {c.name: c for c in game.cards.values() if c.type == "anytime"}
     game.finds = {c.name: c for c in game.cards.values() if c.type == "find"}
     if game.mode == "solo":

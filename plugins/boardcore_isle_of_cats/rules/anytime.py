@@ -1,7 +1,7 @@
-"""The anytime cards: what each does, and the choices that some of them lead to."""
+"""The anytime cards: what each does, and the questions that some of them ask."""
 
 from collections.abc import Callable
-from inspect import iscoroutinefunction, isgeneratorfunction
+from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
 from typing import Annotated, ClassVar
 
 from msgspec import Struct
@@ -9,11 +9,11 @@ from msgspec import Struct
 import boardcore as bc
 
 from ..actions import DiscardLesson, DiscardTreasure, MoveCat, Name, Play, Send
-from ..components import COLOURS, FIELDS, TileType
+from ..components import COLOURS, FIELDS, Field, TileType
 from ..state import Placed, Player, Table, half_baskets_committed
 from .explore import KeepDrawnCards, KeepLatestDraw
 from .fields import fields_are_empty, treasure_to_supply
-from .placing import ask_to_place, discard_tile, held_tile_fits, may_interrupt
+from .placing import held_tile, may_interrupt, place, that_fit
 
 
 class Effect(Struct, frozen=True):
@@ -22,14 +22,16 @@ class Effect(Struct, frozen=True):
     text: str
     """What the card does, in words. `{}` stands for the card's value."""
     play: Callable[[Table, int, int], object]
-    """Carries the card out."""
+    """Carries the card out. To ask questions on the way, it may be an `async def`."""
     playable: Callable[[Table, int, int], object] | None = None
     """Whether it can be played now. None means always."""
 
     def __post_init__(self) -> None:
         for rule in self.play, self.playable:
-            if isgeneratorfunction(rule) or iscoroutinefunction(rule):
-                raise bc.RulesError(f"{rule.__name__} uses yield or async, so it would never run")
+            if isgeneratorfunction(rule) or isasyncgenfunction(rule):
+                raise bc.RulesError(f"{rule.__name__} uses yield, so it would never run")
+        if iscoroutinefunction(self.playable):
+            raise bc.RulesError(f"{self.playable.__name__} uses async, but only `play` can wait")
 
 
 def play_card(t: Table, seat: int, name: str) -> None:
@@ -60,10 +62,10 @@ class PlayAnytime(bc.Decision):
             return "that card is not in hand"
         return f"it cannot be carried out now ({t.game.anytime_cards[action.card].text})"
 
-    def apply(self, t: Table, seat: int, action: Play) -> None:
+    def apply(self, t: Table, seat: int, action: Play) -> object:
         play_card(t, seat, action.card)
         card = t.game.anytime_cards[action.card]
-        card.rule.play(t, seat, card.value)
+        return card.rule.play(t, seat, card.value)
 
 
 class PlayAnytimeOrPass(PlayAnytime):
@@ -99,22 +101,22 @@ def place_apart(t: Table, seat: int, _: int) -> None:
     t.state.players[seat].may_place_apart = True
 
 
-def draw_cards(t: Table, seat: int, count: int) -> None:
+async def draw_cards(t: Table, seat: bc.Seat, count: int) -> None:
     pack = t.state.players[seat].pack
     drawn = t.draw(t.state.deck, pack, count)
     if pack == drawn:
-        t.ask(seat, KeepDrawnCards)
+        await t.ask(seat, KeepDrawnCards)
     elif drawn:
         pack.sort(key=lambda card: card not in drawn)  # in front of those still to be paid for
-        t.ask(seat, KeepLatestDraw(len(drawn)))
+        await t.ask(seat, KeepLatestDraw(len(drawn)))
 
 
-def tile_from_bag(t: Table, seat: int, _: int) -> None:
-    for tile in t.draw(t.state.bag, t.state.held):
-        if held_tile_fits(t, seat) or may_interrupt(t, seat):
-            ask_to_place(t, seat, t.game.tiles[tile].colour)
+async def tile_from_bag(t: Table, seat: bc.Seat, _: int) -> None:
+    if t.draw(t.state.bag, t.state.held):
+        if may_interrupt(t, seat) or held_tile(t).name in that_fit(t, seat, t.state.held):
+            await place(t, seat, held_tile(t).colour)
         else:
-            t.move(tile, t.state.held, t.state.gone)
+            t.move(t.state.held[-1], t.state.held, t.state.gone)
 
 
 def sell_basket(t: Table, seat: int, fish: int) -> None:
@@ -132,21 +134,6 @@ def extra_rescue(t: Table, seat: int, _: int) -> None:
     t.state.players[seat].extra_rescues += 1
 
 
-def add_tiles(t: Table, seat: int, count: int) -> None:
-    """Draw tiles one at a time, pausing at each cat to ask for its field."""
-    while count > 0 and t.draw(t.state.bag, t.state.held):
-        count -= 1
-        supply = treasure_to_supply(t, t.state.held[-1])
-        if supply is None:
-            t.ask(seat, ChooseField(to_draw=count))
-            return
-        t.move(t.state.held[-1], t.state.held, supply)
-
-
-def gain_basket(t: Table, seat: int, _: int = 0) -> None:
-    t.state.players[seat].baskets += 1
-
-
 class ChooseField(bc.Decision):
     to_draw: int
     text = "Send the drawn cat to a field"
@@ -155,57 +142,66 @@ class ChooseField(bc.Decision):
     def options(self, t: Table, seat: int) -> bc.Offer:
         return Send.each(FIELDS)
 
-    def apply(self, t: Table, seat: int, action: Send) -> None:
-        t.move(t.state.held[-1], t.state.held, t.state.field(action.field))
-        add_tiles(t, seat, self.to_draw)
+
+async def add_tiles(t: Table, seat: bc.Seat, count: int) -> None:
+    """One at a time: a treasure goes to the supply, and a cat to the field that is chosen."""
+    while count > 0 and t.draw(t.state.bag, t.state.held):
+        count -= 1
+        zone = treasure_to_supply(t, t.state.held[-1])
+        if zone is None:
+            send = await t.ask(seat, ChooseField(to_draw=count))
+            zone = t.state.field(send.field)
+        t.move(t.state.held[-1], t.state.held, zone)
+
+
+def unmoved(t: Table, side: Field, moved: tuple[int, ...]) -> dict[str, int]:
+    return {t.game.tiles[cat].name: cat for cat in t.state.field(side) if cat not in moved}
 
 
 class MoveCats(bc.Decision):
-    """Move different cats, each to the end of the other field. The first move is a must."""
-
     most: int
     moved: tuple[Annotated[int, bc.Among(lambda game: game.tiles_by_type["cat"])], ...] = ()
     text = "Move a cat to the other field ({most} at most)"
     actions = (MoveCat, bc.Done)
 
-    def unmoved(self, t: Table, field: list[int]) -> dict[str, int]:
-        return {t.game.tiles[cat].name: cat for cat in field if cat not in self.moved}
-
     def asks(self, t: Table, seat: int) -> bool:
         return len(self.moved) < min(self.most, len(t.state.left) + len(t.state.right))
 
     def options(self, t: Table, seat: int) -> bc.Offer:
-        for side in FIELDS:
-            yield MoveCat.each([side], self.unmoved(t, t.state.field(side)))
-        if self.moved:
-            yield bc.DONE
-
-    def apply(self, t: Table, seat: int, action: MoveCat | bc.Done) -> None:
-        if isinstance(action, MoveCat):
-            field = t.state.field(action.field)
-            cat = self.unmoved(t, field)[action.cat]
-            t.move(cat, field, t.state.right if action.field == "left" else t.state.left)
-            t.ask(seat, MoveCats(self.most, (*self.moved, cat)))
+        moves = [MoveCat.each([side], unmoved(t, side, self.moved)) for side in FIELDS]
+        return [*moves, bc.DONE] if self.moved else moves
 
 
-class TradeLessons(bc.Choose):
-    """Discard two played lessons, face down, for a basket."""
+async def move_cats(t: Table, seat: bc.Seat, most: int) -> None:
+    """Move different cats, each to the end of the other field. The first move is a must."""
+    moved: tuple[int, ...] = ()
+    while isinstance(move := await t.ask(seat, MoveCats(most, moved)), MoveCat):
+        cat = unmoved(t, move.field, moved)[move.cat]
+        other = t.state.right if move.field == "left" else t.state.left
+        t.move(cat, t.state.field(move.field), other)
+        moved += (cat,)
 
-    text = "Discard 2 played lessons for a basket"
-    actions = (DiscardLesson,)
-    source, target = "lessons", "discards"
-    most = 2
 
-    def asks(self, t: Table, seat: int) -> bool:
-        return len(t.state.players[seat].lessons) >= 2  # a card played meanwhile may take some
+def gain_basket(t: Table, seat: int, _: int = 0) -> None:
+    t.state.players[seat].baskets += 1
 
-    def pay(self, t: Table, seat: int, amount: int) -> None:
+
+async def basket_for_lessons(t: Table, seat: bc.Seat, _: int) -> None:
+    if await t.pick(
+        seat,
+        "lessons",
+        to="discards",
+        count=2,
+        until=lambda t: len(t.state.players[seat].lessons) < 2,  # another card has taken some
+        sealed=True,
+        action=DiscardLesson,
+        name="trade-lessons",
+        text="Discard 2 played lessons for a basket",
+    ):
         gain_basket(t, seat)
 
 
 class TradeTreasures(bc.Decision):
-    """Discard treasures from the boat, one at a time, for a basket."""
-
     to_discard: int
     text = "Discard a treasure from your boat ({to_discard} to go)"
     actions = (DiscardTreasure,)
@@ -216,14 +212,19 @@ class TradeTreasures(bc.Decision):
     def options(self, t: Table, seat: int) -> bc.Offer:
         return [DiscardTreasure(*each.cells[0]) for each in treasures_aboard(t.state.players[seat])]
 
-    def apply(self, t: Table, seat: int, action: DiscardTreasure) -> None:
+
+async def basket_for_treasures(t: Table, seat: bc.Seat, count: int) -> None:
+    while count:
+        move = await t.ask(seat, TradeTreasures(count))
+        if move == bc.PASS:  # another card has taken the rest of the price
+            return
         player = t.state.players[seat]
-        cell = action.x, action.y
-        discard_tile(t, player, next(each for each in player.placed if each.cells[0] == cell))
-        if self.to_discard > 1:
-            t.ask(seat, TradeTreasures(self.to_discard - 1))
-        else:
-            gain_basket(t, seat)
+        treasure = next(each for each in player.placed if each.cells[0] == (move.x, move.y))
+        t.move(treasure.tile, player.tiles, t.state.gone)
+        player.placed = tuple(each for each in player.placed if each is not treasure)
+        player.covered -= player.covered.grid.cells(treasure.cells)
+        count -= 1
+    gain_basket(t, seat)
 
 
 class NameColourForFish(bc.Decision):
@@ -255,7 +256,7 @@ EFFECTS = {
     ),
     "move-cats": Effect(
         "move up to {} cats to the other field",
-        lambda t, seat, most: t.ask(seat, MoveCats(most)),
+        move_cats,
         playable=lambda t, seat, _: not fields_are_empty(t),
     ),
     "fish-for-lessons": fish_per("private lesson played", lambda t, p: len(p.lessons)),
@@ -264,12 +265,12 @@ EFFECTS = {
     "basket": Effect("gain a permanent basket", gain_basket),
     "basket-for-lessons": Effect(
         "discard 2 played lessons for a permanent basket",
-        lambda t, seat, _: t.ask(seat, TradeLessons),
+        basket_for_lessons,
         playable=lambda t, seat, _: len(t.state.players[seat].lessons) >= 2,
     ),
     "basket-for-treasures": Effect(
         "discard {} treasures from your boat for a permanent basket",
-        lambda t, seat, count: t.ask(seat, TradeTreasures(count)),
+        basket_for_treasures,
         playable=lambda t, seat, count: 0 < count <= len(treasures_aboard(t.state.players[seat])),
     ),
     "fish-for-colours": fish_per(

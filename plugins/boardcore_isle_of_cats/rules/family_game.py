@@ -18,7 +18,7 @@ def family_game() -> list[bc.Step]:
         DAYS,
         "day",
         Phase("fill the fields", fill_fields),
-        Phase("rescue cats", UntilAllPass(TakeCat, order=island_order, until=fields_are_empty)),
+        Phase("rescue cats", UntilAllPass(take_cat, order=island_order, until=fields_are_empty)),
         Phase("night", night, first_player_to_the_back),
     )
     return [lessons, day, Phase("scoring", reveal_lessons)]
@@ -31,24 +31,26 @@ class KeepFamilyLessons(bc.Choose):
     most = 2
 
 
-class TakeCat(bc.Decision):
-    """Take any one cat, for free."""
+def why_not_that_cat(t: Table, seat: int, action: Rescue) -> str:
+    if t.find(t.state.field(action.field), action.cat) is None:
+        return f"that cat is not in the {action.field} field"
+    return "that cat fits nowhere on the boat"
 
-    text = "Take a cat, or pass for the day"
-    actions = (Rescue, bc.Pass)
 
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        for side in FIELDS:
-            yield Rescue.each([side], that_fit(t, seat, t.state.field(side)))
-        yield bc.PASS
-
-    def why_not(self, t: Table, seat: int, action: Rescue) -> str:
-        if t.find(t.state.field(action.field), action.cat) is None:
-            return f"that cat is not in the {action.field} field"
-        return "that cat fits nowhere on the boat"
-
-    def apply(self, t: Table, seat: int, action: Rescue) -> None:
-        take(t, seat, action.cat, t.state.field(action.field))
+async def take_cat(t: Table, seat: bc.Seat) -> bc.Pass | None:
+    """A turn: any one cat, for free."""
+    move = await t.ask(
+        seat,
+        [Rescue.each([side], that_fit(t, seat, t.state.field(side))) for side in FIELDS],
+        bc.PASS,
+        name="take-cat",
+        text="Take a cat, or pass for the day",
+        why_not=why_not_that_cat,
+    )
+    if not isinstance(move, Rescue):
+        return bc.PASS
+    await take(t, seat, move.cat, t.state.field(move.field))
+    return None
 
 
 def first_player_to_the_back(t: Table) -> None:

@@ -3,48 +3,22 @@
 from boardcore import Draft, EachPlayer, Phase, Repeat, Step, Together, Unless, UntilAllPass, Window
 
 from ..state import Game, island_order
-from . import anytime, explore, placing, rare_finds, reading_lessons, rescue
+from .anytime import PlayAnytimeOrPass
 from .explore import KeepCards, PickTwo, left_then_right
 from .fields import fields_are_empty, fill_fields, go_fishing, night
-from .rare_finds import PlayRareFind
+from .rare_finds import play_rare_find
 from .reading_lessons import read_lessons, reveal_lessons
-from .rescue import CommitCards, RescueCat, discard_rescue_cards, sort_by_speed
+from .rescue import CommitCards, discard_rescue_cards, rescue_cat, sort_by_speed
 
 DAYS = 5
 BEFORE_THE_DEAL = "before the deal"
 
-PLACING = (placing.PlaceTile, placing.MapBonus)
-FOLLOW_UPS = (
-    *PLACING,
-    reading_lessons.NameLessonColour,
-    rescue.RescueAnother,
-    rare_finds.ChooseOshax,
-    rare_finds.FirstTreasure,
-    rare_finds.FirstSmallTreasure,
-    rare_finds.SecondTreasure,
-    rare_finds.SecondSmallTreasure,
-    explore.KeepDrawnCards,
-    anytime.ChooseField,
-    anytime.MoveCats,
-    anytime.TradeLessons,
-    anytime.TradeTreasures,
-    anytime.NameColourForFish,
-)
-"""The choices that tiles and cards lead to. The family game has only those of `PLACING`."""
-INTERRUPTIBLE = (
-    placing.PlaceOrLoseTile,
-    explore.KeepLatestDraw,
-    rescue.FinishRescue,
-    rare_finds.FinishRareFind,
-)
-"""The further choices of `anytime_windows="always"`, where a card may interrupt any question."""
-
-window = Window(anytime.PlayAnytimeOrPass, order=island_order, name="anytime")
-deal_window = Window(anytime.PlayAnytimeOrPass, order=island_order, name=BEFORE_THE_DEAL)
+window = Window(PlayAnytimeOrPass, order=island_order, name="anytime")
+deal_window = Window(PlayAnytimeOrPass, order=island_order, name=BEFORE_THE_DEAL)
 
 
 def standard_game(game: Game) -> list[Step]:
-    turn: list[Step] = [*before_a_rescue(game), RescueCat]
+    turn: list[Step] = [*before_a_rescue(game), rescue_cat]
     day = Repeat(
         DAYS,
         "day",
@@ -82,4 +56,4 @@ def before_a_rescue(game: Game) -> list[Step]:
 
 def finding(game: Game) -> Phase:
     before = [] if game.options.anytime_windows == "phases" else [window]
-    return Phase("rare finds", UntilAllPass(*before, PlayRareFind, order=island_order))
+    return Phase("rare finds", UntilAllPass(*before, play_rare_find, order=island_order))

@@ -1,14 +1,11 @@
 """Placing a tile on a boat, and the treasure map bonus."""
 
-from collections.abc import Iterable
-from typing import ClassVar
-
 import boardcore as bc
 from boardcore.grid import CellSet, fitting
 
 from ..actions import Place, Take
-from ..components import Colour
-from ..state import Placed, Player, Table
+from ..components import Colour, Tile
+from ..state import Game, Placed, Table
 
 
 def room_on(covered: CellSet, apart: bool) -> tuple[CellSet, CellSet | None]:
@@ -30,48 +27,29 @@ def may_interrupt(t: Table, seat: int) -> bool:
     return t.game.at_any_question and bool(t.state.players[seat].hand)
 
 
-def ask_to_place(t: Table, seat: int, colour: Colour | None) -> None:
-    t.ask(seat, PlaceOrLoseTile(colour) if t.game.at_any_question else PlaceTile(colour))
-
-
-def held_tile_fits(t: Table, seat: int) -> bool:
-    return t.game.tiles[t.state.held[-1]].name in that_fit(t, seat, t.state.held)
-
-
-def take(t: Table, seat: int, name: str, zone: list[int], colour: Colour | None = None) -> None:
-    """Take a tile, which is placed at once. An Oshax needs a colour."""
-    tile = t.find(zone, name)
-    t.move(tile, zone, t.state.held)
-    ask_to_place(t, seat, colour or t.game.tiles[tile].colour)
-
-
-def take_treasure(t: Table, seat: int, name: str) -> bool:
-    """Take a treasure from the supply, and say whether it is a common one."""
-    common = t.find(t.state.commons, name) is not None
-    take(t, seat, name, t.state.commons if common else t.state.rares)
-    return common
-
-
-def discard_tile(t: Table, player: Player, placed: Placed) -> None:
-    t.move(placed.tile, player.tiles, t.state.gone)
-    player.placed = tuple(other for other in player.placed if other is not placed)
-    player.covered -= player.covered.grid.cells(placed.cells)
+def held_tile(t: Table) -> Tile:
+    return t.game.tiles[t.state.held[-1]]
 
 
 class PlaceTile(bc.Decision):
-    """Place the held tile."""
+    """An anytime card may take the held tile's last place. Then the only answer is `done`."""
 
     colour: Colour | None
-    text = "Place the tile on your boat"
-    actions: ClassVar[tuple[type[bc.Action], ...]] = (Place,)
+    actions = (Place, bc.Done)
+
+    def prompt(self, game: Game) -> str:
+        or_else = ", or lose it if it fits nowhere" if game.at_any_question else ""
+        return f"Place the tile on your boat{or_else}"
 
     def options(self, t: Table, seat: int) -> bc.Offer:
-        player, shape = t.state.players[seat], t.game.tiles[t.state.held[-1]].shape
-        return Place.each(shape.placements(*room_on(player.covered, player.may_place_apart)))
+        player = t.state.players[seat]
+        spots = held_tile(t).shape.placements(*room_on(player.covered, player.may_place_apart))
+        return Place.each(spots) or [bc.DONE]
 
-    def why_not(self, t: Table, seat: int, action: Place) -> str:
-        shape = t.game.tiles[t.state.held[-1]].shape
-        covered = t.state.players[seat].covered
+    def why_not(self, t: Table, seat: int, action: Place | bc.Done) -> str:
+        if not isinstance(action, Place):
+            return "a tile that fits must be placed"
+        shape, covered = held_tile(t).shape, t.state.players[seat].covered
         spot = action.x, action.y, action.orientation
         if action.orientation >= len(shape.orientations):
             return f"this tile's turns run from 0 to {len(shape.orientations) - 1}"
@@ -81,38 +59,30 @@ class PlaceTile(bc.Decision):
             return "the tile would overlap another"
         return "the tile must share a side with one already on the boat"
 
-    def apply(self, t: Table, seat: int, action: Place) -> None:
-        player = t.state.players[seat]
-        plan = t.game.boats[player.boat]
-        tile = t.state.held[-1]
-        cells = t.game.tiles[tile].shape.at(plan.grid, action.x, action.y, action.orientation)
-        t.move(tile, t.state.held, player.tiles)
-        player.placed += (Placed(tile, self.colour, tuple(cells)),)
-        player.covered |= cells
-        player.may_place_apart = False
-        if self.colour and cells & plan.maps[self.colour]:
-            t.ask(seat, MapBonus)
+
+async def place(t: Table, seat: bc.Seat, colour: Colour | None) -> None:
+    """Place the held tile. A cat that covers the map of its own colour earns a treasure."""
+    spot = await t.ask(seat, PlaceTile(colour))
+    player, tile = t.state.players[seat], t.state.held[-1]
+    if spot == bc.DONE:
+        t.move(tile, t.state.held, t.state.gone)
+        return
+    plan = t.game.boats[player.boat]
+    cells = t.game.tiles[tile].shape.at(plan.grid, spot.x, spot.y, spot.orientation)
+    t.move(tile, t.state.held, player.tiles)
+    player.placed += (Placed(tile, colour, tuple(cells)),)
+    player.covered |= cells
+    player.may_place_apart = False
+    if colour and cells & plan.maps[colour]:
+        await t.ask(seat, MapBonus)
 
 
-class PlaceOrLoseTile(PlaceTile):
-    """The same, where anytime cards can make room for the held tile, or take its last place."""
-
-    text = "Place the tile on your boat, or lose it if it fits nowhere"
-    actions = (Place, bc.Done)
-
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return super().options(t, seat) if held_tile_fits(t, seat) else [bc.DONE]
-
-    def why_not(self, t: Table, seat: int, action: Place | bc.Done) -> str:
-        if isinstance(action, Place):
-            return super().why_not(t, seat, action)
-        return "a tile that fits must be placed"
-
-    def apply(self, t: Table, seat: int, action: Place | bc.Done) -> None:
-        if isinstance(action, Place):
-            super().apply(t, seat, action)
-        else:
-            t.move(t.state.held[-1], t.state.held, t.state.gone)
+async def take(
+    t: Table, seat: bc.Seat, name: str, zone: list[int], colour: Colour | None = None
+) -> None:
+    """Take a tile, and place it at once. An Oshax needs a colour."""
+    t.move(t.find(zone, name), zone, t.state.held)
+    await place(t, seat, colour or held_tile(t).colour)
 
 
 class OptionalTreasure(bc.Decision):
@@ -120,24 +90,28 @@ class OptionalTreasure(bc.Decision):
 
     actions = (Take, bc.Pass)
 
-    def treasures(self, t: Table, seat: int) -> Iterable[str]:
+    def treasures(self, t: Table, seat: int) -> list[str]:
         return that_fit(t, seat, t.state.commons)
 
     def asks(self, t: Table, seat: int) -> bool:
-        return bool(self.treasures(t, seat)) or may_interrupt(t, seat)
+        return may_interrupt(t, seat) or bool(self.treasures(t, seat))
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         return Take.each(self.treasures(t, seat)), bc.PASS
 
-    def apply(self, t: Table, seat: int, action: Take) -> None:
-        take_treasure(t, seat, action.treasure)
+    async def apply(self, t: Table, seat: bc.Seat, action: Take) -> None:
+        await take(t, seat, action.treasure, supply_of(t, action.treasure))
 
 
 class MapBonus(OptionalTreasure):
-    """A cat has covered the map of its colour. The family game allows a rare treasure too."""
+    """The family game allows a rare treasure too."""
 
     text = "Your cat found a treasure map: take a treasure?"
 
-    def treasures(self, t: Table, seat: int) -> Iterable[str]:
+    def treasures(self, t: Table, seat: int) -> list[str]:
         rares = that_fit(t, seat, t.state.rares) if t.game.mode == "family" else []
         return that_fit(t, seat, t.state.commons) + rares
+
+
+def supply_of(t: Table, treasure: str) -> list[int]:
+    return t.state.rares if t.game.tile_kinds.named(treasure).type == "rare" else t.state.commons

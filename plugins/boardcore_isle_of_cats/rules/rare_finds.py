@@ -1,6 +1,9 @@
-"""Rare finds: the Oshax and treasure cards. Each must place at least one tile."""
+"""Rare finds: the Oshax and treasure cards.
 
-from collections.abc import Callable
+Each must place at least one tile, but lapses if an anytime card played meanwhile leaves no room.
+"""
+
+from collections.abc import Awaitable, Callable
 
 from msgspec import Struct
 
@@ -10,75 +13,65 @@ from ..actions import Find, PayFish, Take, TakeOshax
 from ..components import COLOURS
 from ..state import Table
 from .anytime import PlayAnytime, play_card
-from .placing import OptionalTreasure, may_interrupt, take, take_treasure, that_fit
+from .placing import OptionalTreasure, may_interrupt, supply_of, take, that_fit
 
 
-def small_that_fit(t: Table, seat: int) -> list[str]:
-    return [name for name in that_fit(t, seat, t.state.commons) if name in t.game.small_treasures]
+def oshax_that_fit(t: Table, seat: int) -> list[str]:
+    return that_fit(t, seat, t.state.oshax)
 
 
-def can_pay_for_commons(t: Table, seat: int) -> bool:
-    return t.state.players[seat].fish >= 1 and bool(that_fit(t, seat, t.state.commons))
+async def find_oshax(t: Table, seat: bc.Seat) -> None:
+    move = await t.ask(
+        seat,
+        TakeOshax.each(oshax_that_fit(t, seat), COLOURS),
+        only_if=oshax_that_fit(t, seat),
+        name="choose-oshax",
+        text="Take an Oshax and give it a colour",
+    )
+    if isinstance(move, TakeOshax):
+        await take(t, seat, move.oshax, t.state.oshax, move.colour)
 
 
-class FirstTile(bc.Decision):
-    """A find's first choice. It lapses if an anytime card played meanwhile leaves it no option."""
-
-    def asks(self, t: Table, seat: int) -> bool:
-        return not t.game.at_any_question or any(
-            isinstance(option, bc.Action) or len(option) for option in self.options(t, seat)
-        )
+def treasures_that_fit(t: Table, seat: int, rare: bool = True) -> list[str]:
+    rares = that_fit(t, seat, t.state.rares) if rare else []
+    return rares + that_fit(t, seat, t.state.commons)
 
 
-class ChooseOshax(FirstTile):
-    text = "Take an Oshax and give it a colour"
-    actions = (TakeOshax,)
-
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return [TakeOshax.each(that_fit(t, seat, t.state.oshax), COLOURS)]
-
-    def apply(self, t: Table, seat: int, action: TakeOshax) -> None:
-        take(t, seat, action.oshax, t.state.oshax, action.colour)
-
-
-class FirstTreasure(FirstTile):
-    """One rare treasure, if `rare` allows, or the first of two common ones."""
-
+class FirstTreasure(bc.Decision):
     rare: bool
     text = "Take a treasure"
     actions = (Take,)
 
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        rares = that_fit(t, seat, t.state.rares) if self.rare else []
-        return [Take.each(rares + that_fit(t, seat, t.state.commons))]
-
-    def apply(self, t: Table, seat: int, action: Take) -> None:
-        if take_treasure(t, seat, action.treasure):
-            t.ask(seat, SecondTreasure)
-
-
-class FirstSmallTreasure(FirstTile):
-    """The first of two small treasures, or a fish for any two common ones."""
-
-    text = "Take a small treasure, or pay a fish for any common ones"
-    actions = (Take, PayFish)
+    def asks(self, t: Table, seat: int) -> bool:
+        return bool(treasures_that_fit(t, seat, self.rare))
 
     def options(self, t: Table, seat: int) -> bc.Offer:
-        yield Take.each(small_that_fit(t, seat))
-        if can_pay_for_commons(t, seat):
-            yield PayFish()
-
-    def apply(self, t: Table, seat: int, action: Take | PayFish) -> None:
-        if isinstance(action, PayFish):
-            t.state.players[seat].fish -= 1
-            t.ask(seat, FirstTreasure(rare=False))
-        else:
-            take_treasure(t, seat, action.treasure)
-            t.ask(seat, SecondSmallTreasure)
+        return Take.each(treasures_that_fit(t, seat, self.rare))
 
 
 class SecondTreasure(OptionalTreasure):
     text = "Take a second common treasure?"
+
+
+async def find_treasures(t: Table, seat: bc.Seat, rare: bool = True) -> None:
+    """One rare treasure, if `rare` allows, or two common ones."""
+    move = await t.ask(seat, FirstTreasure(rare))
+    if move != bc.PASS:
+        await take(t, seat, move.treasure, supply_of(t, move.treasure))
+        if supply_of(t, move.treasure) is t.state.commons:
+            await t.ask(seat, SecondTreasure)
+
+
+def small_that_fit(t: Table, seat: int) -> list[str]:
+    tiles = t.game.tile_kinds
+    return [name for name in that_fit(t, seat, t.state.commons) if tiles.named(name).small]
+
+
+def small_or_pay(t: Table, seat: int) -> list[Take | PayFish]:
+    offers: list[Take | PayFish] = [Take(name) for name in small_that_fit(t, seat)]
+    if t.state.players[seat].fish and that_fit(t, seat, t.state.commons):
+        offers.append(PayFish())
+    return offers
 
 
 class SecondSmallTreasure(OptionalTreasure):
@@ -88,66 +81,72 @@ class SecondSmallTreasure(OptionalTreasure):
         return small_that_fit(t, seat)
 
 
+async def find_small_treasures(t: Table, seat: bc.Seat) -> None:
+    """Two small treasures or, for a fish, any two common ones."""
+    move = await t.ask(
+        seat,
+        small_or_pay(t, seat),
+        only_if=small_or_pay(t, seat),
+        name="first-small-treasure",
+        text="Take a small treasure, or pay a fish for any common ones",
+    )
+    if isinstance(move, Take):
+        await take(t, seat, move.treasure, t.state.commons)
+        await t.ask(seat, SecondSmallTreasure)
+    elif isinstance(move, PayFish):
+        t.state.players[seat].fish -= 1
+        await find_treasures(t, seat, rare=False)
+
+
 class RareFind(Struct, frozen=True):
     text: str
-    choice: bc.Decision
+    play: Callable[[Table, int], Awaitable[None]]
     playable: Callable[[Table, int], object]
 
 
 FINDS = {
-    "oshax": RareFind(
-        "take an Oshax and give it a colour",
-        ChooseOshax(),
-        lambda t, seat: that_fit(t, seat, t.state.oshax),
-    ),
+    "oshax": RareFind("take an Oshax and give it a colour", find_oshax, oshax_that_fit),
     "rare-or-commons": RareFind(
-        "take 1 rare treasure, or 2 common",
-        FirstTreasure(rare=True),
-        lambda t, seat: that_fit(t, seat, t.state.rares) or that_fit(t, seat, t.state.commons),
+        "take 1 rare treasure, or 2 common", find_treasures, treasures_that_fit
     ),
     "small-treasures": RareFind(
-        "take 2 small treasures, or any 2 common for 1 fish",
-        FirstSmallTreasure(),
-        lambda t, seat: can_pay_for_commons(t, seat) or small_that_fit(t, seat),
+        "take 2 small treasures, or any 2 common for 1 fish", find_small_treasures, small_or_pay
     ),
 }
 
 
-class PlayRareFind(bc.Decision):
-    text = "Play an Oshax or treasure card, or pass for the phase"
-    actions = (Find, bc.Pass)
-    free = (PlayAnytime,)
-
-    def asks(self, t: Table, seat: int) -> bool:
-        return bool(t.state.players[seat].hand)
-
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        finds = t.game.finds
-        for name in t.labels(t.state.players[seat].hand, among=finds):
-            if finds[name].rule.playable(t, seat):
-                yield Find(name)
-        yield bc.PASS
-
-    def why_not(self, t: Table, seat: int, action: Find) -> str:
-        if t.find(t.state.players[seat].hand, action.card) is None:
-            return "that card is not in hand"
-        return "nothing that it could take fits on the boat"
-
-    def apply(self, t: Table, seat: int, action: Find) -> None:
-        play_card(t, seat, action.card)
-        t.ask(seat, t.game.finds[action.card].rule.choice)
-        if t.game.at_any_question:
-            t.ask(seat, FinishRareFind)
+def playable_finds(t: Table, seat: int) -> list[Find]:
+    held = t.labels(t.state.players[seat].hand, among=t.game.finds)
+    return [Find(name) for name in held if t.game.finds[name].rule.playable(t, seat)]
 
 
-class FinishRareFind(bc.Decision):
-    """A last chance for anytime cards. Passing here ends only the turn."""
+def why_not_that_find(t: Table, seat: int, action: Find) -> str:
+    if t.find(t.state.players[seat].hand, action.card) is None:
+        return "that card is not in hand"
+    return "nothing that it could take fits on the boat"
 
-    text = "Play an anytime card, or pass to end your turn"
-    actions = (bc.Pass,)
 
-    def asks(self, t: Table, seat: int) -> bool:
-        return may_interrupt(t, seat)
-
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return [bc.PASS]
+async def play_rare_find(t: Table, seat: bc.Seat) -> bc.Pass | None:
+    """A turn: one card, and then a last chance for anytime cards, which is no pass."""
+    move = await t.ask(
+        seat,
+        playable_finds(t, seat),
+        bc.PASS,
+        only_if=t.state.players[seat].hand,
+        free=PlayAnytime,
+        name="play-rare-find",
+        text="Play an Oshax or treasure card, or pass for the phase",
+        why_not=why_not_that_find,
+    )
+    if not isinstance(move, Find):
+        return bc.PASS
+    play_card(t, seat, move.card)
+    await t.game.finds[move.card].rule.play(t, seat)
+    await t.ask(
+        seat,
+        bc.PASS,
+        only_if=may_interrupt(t, seat),
+        name="finish-rare-find",
+        text="Play an anytime card, or pass to end your turn",
+    )
+    return None

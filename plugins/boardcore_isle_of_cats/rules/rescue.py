@@ -1,16 +1,16 @@
 """Rescue cats: commit cards, settle the island order by speed, then rescue by turns."""
 
-from typing import ClassVar
-
 import boardcore as bc
 
 from ..actions import Commit, Rescue
+from ..components import Field
 from ..state import Player, Table, half_baskets_committed
 from .anytime import PlayAnytime
 from .fields import fields_are_empty
 from .placing import may_interrupt, take, that_fit
 
 FISH_TO_LURE = {"left": 3, "right": 5}
+LAST_CHANCE = "Play an anytime card or use an extra rescue, or pass to end your turn"
 
 
 class CommitCards(bc.Choose):
@@ -38,10 +38,10 @@ def has_basket(player: Player) -> bool:
     return player.half_baskets >= 2 or player.baskets_used < player.baskets
 
 
-def rescues(t: Table, seat: int) -> list[bc.Each]:
+def rescues(t: Table, seat: int) -> list[bc.Each[Rescue]]:
     """Each cat that the seat has a basket, the fish and the room for."""
     player = t.state.players[seat]
-    offers: list[bc.Each] = []
+    offers = []
     if has_basket(player):
         for side, field in ("left", t.state.left), ("right", t.state.right):
             if player.fish >= FISH_TO_LURE[side] and (cats := that_fit(t, seat, field)):
@@ -49,74 +49,70 @@ def rescues(t: Table, seat: int) -> list[bc.Each]:
     return offers
 
 
-class RescueCat(bc.Decision):
-    text = "Rescue a cat, or pass for the phase"
-    actions = (Rescue, bc.Pass)
-    free: ClassVar[tuple[type[bc.Decision], ...]] = (PlayAnytime,)
-
-    def asks(self, t: Table, seat: int) -> bool:
-        player = t.state.players[seat]
-        return not fields_are_empty(t) and bool(player.hand or has_basket(player))
-
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return *rescues(t, seat), bc.PASS
-
-    def why_not(self, t: Table, seat: int, action: Rescue) -> str:
-        player = t.state.players[seat]
-        if t.find(t.state.field(action.field), action.cat) is None:
-            return f"that cat is not in the {action.field} field"
-        if not has_basket(player):
-            return "there is no basket left to carry it"
-        if player.fish < FISH_TO_LURE[action.field]:
-            return f"a cat from the {action.field} field takes {FISH_TO_LURE[action.field]} fish"
-        return "that cat fits nowhere on the boat"
-
-    def apply(self, t: Table, seat: int, action: Rescue) -> None:
-        player = t.state.players[seat]
-        player.fish -= FISH_TO_LURE[action.field]
-        if player.half_baskets >= 2:  # cards go first: they are discarded anyway
-            player.half_baskets -= 2
-        else:
-            player.baskets_used += 1
-        take(t, seat, action.cat, t.state.field(action.field))
-        if t.game.at_any_question:
-            t.ask(seat, FinishRescue)
-        elif player.extra_rescues:
-            t.ask(seat, RescueAnother)
+def extra_rescues(t: Table, seat: int) -> list[bc.Each[Rescue]]:
+    return rescues(t, seat) if t.state.players[seat].extra_rescues else []
 
 
-class RescueAnother(RescueCat):
-    """Use an extra rescue in the same turn. Declining keeps it, and is no pass."""
-
-    text = "Use an extra rescue now?"
-    free = ()
-
-    def asks(self, t: Table, seat: int) -> bool:
-        return bool(rescues(t, seat))
-
-    def apply(self, t: Table, seat: int, action: Rescue) -> None:
-        t.state.players[seat].extra_rescues -= 1
-        super().apply(t, seat, action)
+def why_not_that_cat(t: Table, seat: int, action: Rescue) -> str:
+    player = t.state.players[seat]
+    if t.find(t.state.field(action.field), action.cat) is None:
+        return f"that cat is not in the {action.field} field"
+    if not has_basket(player):
+        return "there is no basket left to carry it"
+    if player.fish < FISH_TO_LURE[action.field]:
+        return f"a cat from the {action.field} field takes {FISH_TO_LURE[action.field]} fish"
+    return "that cat fits nowhere on the boat"
 
 
-class FinishRescue(RescueAnother):
-    """The same, and a last chance for anytime cards, even with the fields empty."""
+def why_no_second_cat(t: Table, seat: int, action: Rescue) -> str:
+    if not t.state.players[seat].extra_rescues:
+        return "a second cat in one turn takes an extra rescue"
+    return why_not_that_cat(t, seat, action)
 
-    text = "Play an anytime card or use an extra rescue, or pass to end your turn"
 
-    def extras(self, t: Table, seat: int) -> list[bc.Each]:
-        return rescues(t, seat) if t.state.players[seat].extra_rescues else []
+def might_rescue(t: Table, seat: int) -> bool:
+    """For all that others know: a card in hand could bring a basket."""
+    player = t.state.players[seat]
+    return not fields_are_empty(t) and bool(player.hand or has_basket(player))
 
-    def asks(self, t: Table, seat: int) -> bool:
-        return may_interrupt(t, seat) or bool(self.extras(t, seat))
 
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return *self.extras(t, seat), bc.PASS
+def pay_for_rescue(player: Player, field: Field) -> None:
+    player.fish -= FISH_TO_LURE[field]
+    if player.half_baskets >= 2:  # cards go first: they are discarded anyway
+        player.half_baskets -= 2
+    else:
+        player.baskets_used += 1
 
-    def why_not(self, t: Table, seat: int, action: Rescue) -> str:
-        if not t.state.players[seat].extra_rescues:
-            return "a second cat in one turn takes an extra rescue"
-        return super().why_not(t, seat, action)
+
+async def rescue_cat(t: Table, seat: bc.Seat) -> bc.Pass | None:
+    """A turn: one cat, and one more for each extra rescue. To decline those is not to pass."""
+    move = await t.ask(
+        seat,
+        rescues(t, seat),
+        bc.PASS,
+        only_if=might_rescue(t, seat),
+        free=PlayAnytime,
+        name="rescue-cat",
+        text="Rescue a cat, or pass for the phase",
+        why_not=why_not_that_cat,
+    )
+    if move == bc.PASS:
+        return bc.PASS
+    while isinstance(move, Rescue):
+        pay_for_rescue(t.state.players[seat], move.field)
+        await take(t, seat, move.cat, t.state.field(move.field))
+        move = await t.ask(
+            seat,
+            extra_rescues(t, seat),
+            bc.PASS,
+            only_if=may_interrupt(t, seat) or extra_rescues(t, seat),
+            name="rescue-another",
+            text=LAST_CHANCE if t.game.at_any_question else "Use an extra rescue now?",
+            why_not=why_no_second_cat,
+        )
+        if move != bc.PASS:
+            t.state.players[seat].extra_rescues -= 1
+    return None
 
 
 def discard_rescue_cards(t: Table) -> None:

@@ -9,7 +9,7 @@ from ..state import Game, Sister, State, Table
 from .fields import fields_are_empty, fill_fields, go_fishing, night
 from .flow import DAYS, before_a_rescue, exploring, finding, window
 from .reading_lessons import read_lessons, reveal_lessons
-from .rescue import CommitCards, RescueCat, discard_rescue_cards, sort_by_speed, speed
+from .rescue import CommitCards, discard_rescue_cards, rescue_cat, sort_by_speed, speed
 
 BASIC_LESSONS = 3
 ADVANCED_LESSONS = {"easy": 0, "medium": 1, "hard": 2, "very_hard": 3, "expert": 4}
@@ -17,7 +17,7 @@ ADVANCED_LESSONS = {"easy": 0, "medium": 1, "hard": 2, "very_hard": 3, "expert":
 
 def solo_game(game: Game) -> list[bc.Step]:
     three_of_five = Deal(5, "deck", "pack"), Together(PickThree)
-    your_turn: list[bc.Step] = [*before_a_rescue(game), RescueCat]
+    your_turn: list[bc.Step] = [*before_a_rescue(game), rescue_cat]
     her_turn: list[bc.Step] = [*before_a_rescue(game), sister_plays]
     day = Repeat(
         DAYS,

@@ -8,19 +8,10 @@ import boardcore as bc
 
 from ..actions import Complete, Discard, Feed, Keep, Lift, Put, Sell, Take, Use
 from ..components import GROUPS
-from ..rules.animals import (
-    ChooseAnimalToMove,
-    ChooseAnimalToSwap,
-    DiscoverAnimal,
-    MoveAnimal,
-    SwapWith,
-    move_steps,
-    moves_straight,
-)
-from ..rules.hand_limit import HAND_LIMIT, DiscardDown
+from ..rules.animals import DiscoverAnimal, MoveAnimal, SwapWith, move_steps, moves_straight
+from ..rules.hand_limit import HAND_LIMIT
 from ..rules.keeping_scenes import KeepFour, KeepScenes, sold
-from ..rules.scenes import SellSecondScene, TakeScenes
-from ..rules.turn import EndTurn, TakeTurn
+from ..rules.scenes import TakeScenes
 from ..state import ROUNDS, Table
 from .distances import Cell
 from .evaluation import COIN, CROWDING, survey_of
@@ -118,18 +109,18 @@ def _keeps(t: Table, seat: int, actions: bc.Actions) -> list[bc.Action]:
 def shortlist(t: Table, seat: int, actions: bc.Actions) -> Iterable[bc.Action] | None:
     player = t.state.players[seat]
     match t.question:
-        case TakeTurn() | EndTurn() if sure := _sure_completion(t, seat):
+        case bc.Wait(name="take-turn" | "end-turn") if sure := _sure_completion(t, seat):
             return [sure]
-        case TakeTurn():
+        case bc.Wait(name="take-turn"):
             return _turn(t, seat, actions)
-        case EndTurn():
+        case bc.Wait(name="end-turn"):
             return chain([bc.DONE], _extras(t, seat, actions))
         case DiscoverAnimal(group=group):
             return [action for _, action in _ideas_for(t, seat).discoveries(group)]
-        case ChooseAnimalToMove():
+        case bc.Wait(name="choose-animal-to-move"):
             shifts = _ideas_for(t, seat).moves(move_steps(t, seat), moves_straight(t))
             return [Lift(*cell) for cell in _sources(shifts)]
-        case ChooseAnimalToSwap():
+        case bc.Wait(name="choose-animal-to-swap"):
             return [Lift(*cell) for cell in _sources(_ideas_for(t, seat).swaps)]
         case MoveAnimal(x=x, y=y, steps=steps) if steps > 1:
             return _targets(_ideas_for(t, seat).moves(steps, moves_straight(t)), (x, y))
@@ -140,9 +131,9 @@ def shortlist(t: Table, seat: int, actions: bc.Actions) -> Iterable[bc.Action] |
             return best if first else [bc.DONE, *best]
         case KeepFour() | KeepScenes():
             return _keeps(t, seat, actions)
-        case SellSecondScene():
+        case bc.Wait(name="sell-second-scene"):
             return [Sell(_ranked(t, seat, player.scenes)[0][1])]
-        case DiscardDown():
+        case bc.Wait(name="discard-down"):
             worst = _ranked(t, seat, player.scenes)[0][1]
             return [Sell(worst), Discard(worst)]
     return None

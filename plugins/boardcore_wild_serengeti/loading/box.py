@@ -55,6 +55,7 @@ def prepare(game: Game) -> None:
         raise bc.LoadError("difficulty applies only to the solo game, players=1")
     game.map = read_map(game.rows("map"), game.options.side)
     game.scenes = read_scenes(game.rows("scenes"), game.players)
+    game.scene_kinds = bc.Kinds("scenes", game.scenes)
     game.patterns = Patterns(scene.pattern for scene in game.scenes)
     game.spaces = read_action_board(game.rows("action_board"))
     game.spots = unlocked_spots(game.spaces, game.players)
@@ -67,6 +68,7 @@ def prepare(game: Game) -> None:
         if game.options.specialists
         else ()
     )
+    game.specialist_kinds = bc.Kinds("specialists", game.specialists)
     if game.players == 1:
         game.target = read_target(game.rows("targets"), game.options.difficulty)
 

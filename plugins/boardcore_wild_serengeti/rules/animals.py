@@ -47,17 +47,6 @@ class DiscoverAnimal(bc.Decision):
         player.food += t.game.perk(player, self.group)
 
 
-class ChooseAnimalToSwap(bc.Decision):
-    text = "Choose an animal to swap"
-    actions = (Lift,)
-
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return Lift.each(t.state.occupied)
-
-    def apply(self, t: Table, seat: int, action: Lift) -> None:
-        t.ask(seat, SwapWith(action.x, action.y))
-
-
 class SwapWith(bc.Decision):
     x: int
     y: int
@@ -70,11 +59,20 @@ class SwapWith(bc.Decision):
     def why_not(self, t: Table, seat: int, action: Put) -> str:
         return "a swap needs an animal of another species"
 
-    def apply(self, t: Table, seat: int, action: Put) -> None:
-        state, grid = t.state, t.game.map.grid
-        both = grid.cell(self.x, self.y) | grid.cell(action.x, action.y)
-        for kind in kind_at(state, self.x, self.y), kind_at(state, action.x, action.y):
-            state.animals[kind] ^= both
+
+async def swap(t: Table, seat: bc.Seat) -> None:
+    """Exchange two animals of different species."""
+    one = await t.ask(
+        seat,
+        Lift.each(t.state.occupied),
+        name="choose-animal-to-swap",
+        text="Choose an animal to swap",
+    )
+    other = await t.ask(seat, SwapWith(one.x, one.y))
+    state, grid = t.state, t.game.map.grid
+    both = grid.cell(one.x, one.y) | grid.cell(other.x, other.y)
+    for kind in kind_at(state, one.x, one.y), kind_at(state, other.x, other.y):
+        state.animals[kind] ^= both
 
 
 def movable(state: State, steps: int) -> CellSet:
@@ -96,20 +94,23 @@ def moves_straight(t: Table) -> bool:
     return t.game.options.moves == "straight"
 
 
-class ChooseAnimalToMove(bc.Decision):
-    text = "Choose an animal to move"
-    actions = (Lift,)
+def able_to_move(t: Table, seat: int) -> CellSet:
+    steps = move_steps(t, seat)
+    animals = movable(t.state, steps)
+    if moves_straight(t):
+        grid, empty = animals.grid, ~t.state.occupied
+        return grid.cells([at for at in animals if reach(grid, *at, steps, True) & empty])
+    return animals
 
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        steps = move_steps(t, seat)
-        animals = movable(t.state, steps)
-        if moves_straight(t):
-            grid, empty = animals.grid, ~t.state.occupied
-            animals = grid.cells([at for at in animals if reach(grid, *at, steps, True) & empty])
-        return Lift.each(animals)
 
-    def apply(self, t: Table, seat: int, action: Lift) -> None:
-        t.ask(seat, MoveAnimal(action.x, action.y, move_steps(t, seat)))
+async def move(t: Table, seat: bc.Seat) -> None:
+    animal = await t.ask(
+        seat,
+        Lift.each(able_to_move(t, seat)),
+        name="choose-animal-to-move",
+        text="Choose an animal to move",
+    )
+    await t.ask(seat, MoveAnimal(animal.x, animal.y, move_steps(t, seat)))
 
 
 class MoveAnimal(bc.Decision):
@@ -149,6 +150,6 @@ class SpendFood(bc.Decision):
             return "there is no food to spend"
         return "there is no animal there with an empty cell beside it"
 
-    def apply(self, t: Table, seat: int, action: Feed) -> None:
+    async def apply(self, t: Table, seat: bc.Seat, action: Feed) -> None:
         t.state.players[seat].food -= 1
-        t.ask(seat, MoveAnimal(action.x, action.y, 1))
+        await t.ask(seat, MoveAnimal(action.x, action.y, 1))

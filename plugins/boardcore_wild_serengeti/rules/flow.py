@@ -11,10 +11,10 @@ from .between_rounds import (
     not_the_first,
     pass_start_marker,
 )
-from .hand_limit import DiscardDown
+from .hand_limit import discard_down
 from .keeping_scenes import HireSpecialist, KeepFour, KeepScenes
 from .scenes import refill_market, refresh_market
-from .turn import TakeTurn
+from .turn import take_turn
 
 
 def six_rounds(game: Game) -> list[Step]:
@@ -27,7 +27,7 @@ def six_rounds(game: Game) -> list[Step]:
         refresh_market,
         Deal(4, "deck", "drawn", discards="discards"),
         Together(KeepScenes),
-        EachPlayer(DiscardDown, order=from_start_player),
+        EachPlayer(discard_down, order=from_start_player),
         income,
         pass_start_marker,
     )
@@ -38,6 +38,6 @@ def six_rounds(game: Game) -> list[Step]:
             ROUNDS,
             "round",
             If(not_the_first, between_rounds),
-            UntilAllPass(TakeTurn, order=from_start_player),
+            UntilAllPass(take_turn, order=from_start_player),
         ),
     ]

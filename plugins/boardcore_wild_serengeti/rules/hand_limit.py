@@ -14,19 +14,16 @@ def over_the_limit(t: Table, seat: int) -> bool:
     return len(player.scenes) > HAND_LIMIT + 2 * t.game.perk(player, "hand")
 
 
-class DiscardDown(bc.Decision):
+async def discard_down(t: Table, seat: bc.Seat) -> None:
     """Sell or discard, until the hand is within its limit."""
-
-    text = "You hold too many scenes: sell or discard"
-    actions = (Discard,)
-    free = (SellScenes,)
-
-    def asks(self, t: Table, seat: int) -> bool:
-        return over_the_limit(t, seat)
-
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return Discard.each(t.labels(t.state.players[seat].scenes))
-
-    def apply(self, t: Table, seat: int, action: Discard) -> None:
-        discard(t, seat, action.scene)
-        t.ask(seat, DiscardDown)
+    while over_the_limit(t, seat):
+        move = await t.ask(
+            seat,
+            Discard.each(t.labels(t.state.players[seat].scenes)),
+            only_if=over_the_limit(t, seat),  # a sale may be enough
+            free=SellScenes,
+            name="discard-down",
+            text="You hold too many scenes: sell or discard",
+        )
+        if isinstance(move, Discard):
+            discard(t, seat, move.scene)

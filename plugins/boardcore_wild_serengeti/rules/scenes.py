@@ -19,8 +19,6 @@ def refresh_market(t: Table) -> None:
 
 
 class TakeScenes(bc.Decision):
-    """Take market cards: the first comes with the action, and each further one costs a coin."""
-
     first: bool
     text = "Take market scenes: each after the first costs a coin"
     actions = (Take, bc.Done)
@@ -29,16 +27,26 @@ class TakeScenes(bc.Decision):
         market = Take.each(t.labels(t.state.market))
         return market if self.first else (market, bc.DONE)
 
-    def apply(self, t: Table, seat: int, action: Take | bc.Done) -> None:
-        player, market = t.state.players[seat], t.state.market
-        if isinstance(action, Take):
-            t.move(t.find(market, action.scene), market, player.scenes)
-            if not self.first:
-                player.coins -= 1
-            if market and player.coins:
-                t.ask(seat, TakeScenes(first=False))
-                return
-        refill_market(t)
+
+async def take_scenes(t: Table, seat: bc.Seat, refresh: bool) -> None:
+    """The first card comes with the action, and each further one costs a coin."""
+    if refresh:
+        refresh_market(t)
+        take = await t.ask(seat, TakeAfterRefresh(first=True))
+    else:
+        take = await t.ask(seat, TakeScenes(first=True))
+    from_market(t, seat, take.scene)
+    while t.state.market and t.state.players[seat].coins:
+        take = await t.ask(seat, TakeScenes(first=False))
+        if take == bc.DONE:
+            break
+        from_market(t, seat, take.scene)
+        t.state.players[seat].coins -= 1
+    refill_market(t)
+
+
+def from_market(t: Table, seat: int, scene: str) -> None:
+    t.move(t.find(t.state.market, scene), t.state.market, t.state.players[seat].scenes)
 
 
 class CompleteScene(bc.Decision):
@@ -78,7 +86,7 @@ def discard(t: Table, seat: int, scene: str) -> None:
 
 
 class SellScenes(bc.Decision):
-    """A free action: two unfinished scenes for a coin. This names the first."""
+    """A free action: two unfinished scenes for a coin."""
 
     actions = (Sell,)
 
@@ -89,19 +97,16 @@ class SellScenes(bc.Decision):
     def why_not(self, t: Table, seat: int, action: Sell) -> str:
         return "a sale takes two of this player's unfinished scenes"
 
-    def apply(self, t: Table, seat: int, action: Sell) -> None:
+    async def apply(self, t: Table, seat: bc.Seat, action: Sell) -> None:
         discard(t, seat, action.scene)
-        t.ask(seat, SellSecondScene)
-
-
-class SellSecondScene(SellScenes):
-    text = "Choose the second scene to sell"
-
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return Sell.each(t.labels(t.state.players[seat].scenes))
-
-    def apply(self, t: Table, seat: int, action: Sell) -> None:
-        discard(t, seat, action.scene)
+        await t.pick(
+            seat,
+            "scenes",
+            to="discards",
+            action=Sell,
+            name="sell-second-scene",
+            text="Choose the second scene to sell",
+        )
         t.state.players[seat].coins += 1
 
 
