@@ -25,7 +25,6 @@ __all__ = [
     "TakeOshax",
 ]
 
-AnyCard = Annotated[str, Among(pool="cards")]
 Cat = Annotated[str, Among(lambda game: game.tile_names("cat"))]
 X = Annotated[int, Among(lambda game: range(max(b.grid.width for b in game.boats.values())))]
 Y = Annotated[int, Among(lambda game: range(max(b.grid.height for b in game.boats.values())))]
@@ -34,42 +33,42 @@ Y = Annotated[int, Among(lambda game: range(max(b.grid.height for b in game.boat
 class Pick(bc.Action):
     """Take a card from the pack."""
 
-    card: AnyCard
+    card: Annotated[str, Among(pool="cards", zone="pack")]
     """The card's name."""
 
 
 class Keep(bc.Action):
     """Keep a card, paying its cost."""
 
-    card: AnyCard
+    card: Annotated[str, Among(pool="cards")]
     """The card's name."""
 
 
 class Commit(bc.Action):
     """Lay a rescue card face down."""
 
-    card: Annotated[str, Among(lambda game: game.card_names("rescue"))]
+    card: Annotated[str, Among(lambda game: game.card_names("rescue"), zone="hand")]
     """The card's name."""
 
 
 class Play(bc.Action):
     """Play an anytime card."""
 
-    card: Annotated[str, Among(lambda game: game.card_names("anytime"))]
+    card: Annotated[str, Among(lambda game: game.card_names("anytime"), zone="hand")]
     """The card's name."""
 
 
 class Find(bc.Action):
     """Play an Oshax or treasure card."""
 
-    card: Annotated[str, Among(lambda game: game.card_names("find"))]
+    card: Annotated[str, Among(lambda game: game.card_names("find"), zone="hand")]
     """The card's name."""
 
 
 class DiscardLesson(bc.Action):
     """Give up a played lesson, towards a basket."""
 
-    card: Annotated[str, Among(lambda game: game.card_names("lesson"))]
+    card: Annotated[str, Among(lambda game: game.card_names("lesson"), zone="lessons")]
     """The lesson's name."""
 
 
@@ -109,7 +108,7 @@ class TakeOshax(bc.Action):
     """Take an Oshax and give it a colour. Placing it follows."""
 
     text = "take {oshax} as {colour}"
-    oshax: Annotated[str, Among(lambda game: game.tile_names("oshax"))]
+    oshax: Annotated[str, Among(lambda game: game.tile_names("oshax"), zone="oshax")]
     """The Oshax's name."""
     colour: Colour
     """The colour that it counts as."""

@@ -21,7 +21,7 @@ __all__ = [
     "Use",
 ]
 
-SceneId = Annotated[str, Among(pool="scenes")]
+OwnScene = Annotated[str, Among(pool="scenes", zone="scenes")]
 X = Annotated[int, Among(lambda game: range(game.map.grid.width))]
 Y = Annotated[int, Among(lambda game: range(game.map.grid.height))]
 
@@ -80,40 +80,40 @@ class Put(bc.Action):
 class Take(bc.Action):
     """Take a scene from the market."""
 
-    scene: SceneId
+    scene: Annotated[str, Among(pool="scenes", zone="market")]
     """The scene's id."""
 
 
 class Keep(bc.Action):
     """Keep one of the scenes drawn."""
 
-    scene: SceneId
+    scene: Annotated[str, Among(pool="scenes", zone="drawn")]
     """The scene's id."""
 
 
 class Complete(bc.Action):
     """Film a scene that the map shows."""
 
-    scene: SceneId
+    scene: OwnScene
     """The scene's id."""
 
 
 class Sell(bc.Action):
     """One of the two scenes of a sale."""
 
-    scene: SceneId
+    scene: OwnScene
     """The scene's id."""
 
 
 class Discard(bc.Action):
     """Give up a scene, above the hand limit."""
 
-    scene: SceneId
+    scene: OwnScene
     """The scene's id."""
 
 
 class Hire(bc.Action):
     """Keep one of the two specialists dealt."""
 
-    specialist: Annotated[str, Among(pool="specialists")]
+    specialist: Annotated[str, Among(pool="specialists", zone="candidates")]
     """The specialist's id."""

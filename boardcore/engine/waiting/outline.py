@@ -95,7 +95,7 @@ class Outline:
                 return self.offered(one, other)
             case ast.Call(ast.Attribute(maker, "each")) | ast.Call(maker):
                 if type(named := self.named(maker)) is FunctionType:
-                    return _actions_in(named.__annotations__.get("return"))
+                    return _actions_in(_returned_by(named))
                 return [named] if is_subclass(named, Action) else None
         return [cls] if issubclass(cls := type(self.named(node)), Action) else None
 
@@ -192,6 +192,13 @@ class Outline:
         if self._asks_a_decision(call):
             return _last_name(call.args[1])
         return "-or-".join(words) or kebab(wait.question)
+
+
+def _returned_by(function: FunctionType) -> object:
+    try:
+        return function.__annotations__.get("return")
+    except NameError:  # from Python 3.14, an annotation may name what only a type checker imports
+        return None
 
 
 def _actions_in(hint: object) -> list[type[Action]] | None:

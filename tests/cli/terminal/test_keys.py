@@ -7,7 +7,7 @@ from tests.cli.terminal.player import Player
 
 
 def at(question):
-    return lambda match: type(match.question).__name__ == question and 0 in match.to_act
+    return lambda match: match.question.__struct_config__.tag == question and 0 in match.to_act
 
 
 def shape(cells):
@@ -18,7 +18,7 @@ def shape(cells):
 @pytest.fixture
 def rescuing(play_on):
     def ready(match):
-        return at("RescueCat")(match) and str(match.actions(0)[0]).startswith("rescue")
+        return at("rescue-cat")(match) and str(match.actions(0)[0]).startswith("rescue")
 
     return Player(play_on(bc.load("isle_of_cats", players=2).start(seed=2), ready), bots=[1])
 
@@ -75,7 +75,7 @@ def test_ticking_the_last_pick_shows_nothing_of_the_next_pack(play_on):
 
 
 def test_any_plugin_gets_cursors_and_short_menus(garden, play_on):
-    player = Player(play_on(bc.load(garden).start(seed=1), at("SowOne")), bots=[1])
+    player = Player(play_on(bc.load(garden).start(seed=1), at("sow-one")), bots=[1])
     corner = [*["left"] * 5, *["up"] * 5]
     player.press(*corner, "right", "enter")
     assert "not one of the choices" in player.press("down", "enter")
@@ -89,7 +89,7 @@ def test_any_plugin_gets_cursors_and_short_menus(garden, play_on):
 
 
 def test_undo_takes_back_the_bots_too_but_asks_before_unseeing(garden, play_on):
-    player = Player(play_on(bc.load(garden).start(seed=1), at("MoveOne")), bots=[1])
+    player = Player(play_on(bc.load(garden).start(seed=1), at("move-one")), bots=[1])
     before = player.moves
     player.press("enter", "enter")
     after = player.moves
@@ -100,7 +100,7 @@ def test_undo_takes_back_the_bots_too_but_asks_before_unseeing(garden, play_on):
 
 
 def test_a_typed_action(garden, play_on):
-    player = Player(play_on(bc.load(garden).start(seed=1), at("SowOne")), bots=[1])
+    player = Player(play_on(bc.load(garden).start(seed=1), at("sow-one")), bots=[1])
     player.press(":", *"sow 3 q", "enter")
     assert not player.controls.finished
     player.press("backspace", "2", "enter")
@@ -125,15 +125,15 @@ def test_hot_seat_shows_secrets_only_after_the_handover(garden):
 
 
 def test_hot_seat_hands_over_only_when_there_is_something_to_hide(play_on):
-    match = play_on(bc.load("wild_serengeti", players=2).start(seed=1), at("TakeTurn"))
+    match = play_on(bc.load("wild_serengeti", players=2).start(seed=1), at("take-turn"))
     assert "Pass the keyboard" in Player(match).screen()  # Its log names the scenes it discarded.
     match.play(0, match.actions(0)[0])
-    play_on(match, at("TakeTurn"))
+    play_on(match, at("take-turn"))
     assert "Pass the keyboard" not in Player(match).screen()
     player = Player(match)
     assert "Seat 0 keeps scene" not in player.press("l", "home")
     assert "Seat 0 keeps scene" in player.press("enter", "home")
-    play_on(match, at("KeepScenes"))
+    play_on(match, at("keep-scenes"))
     assert "Pass the keyboard" in Player(match).screen()
 
 

@@ -63,7 +63,7 @@ def names(match, zone):
 
 
 def asking(match):
-    return type(match.question).__name__, match.to_act
+    return match.question.__struct_config__.tag, match.to_act
 
 
 def place_anywhere(match):

@@ -5,6 +5,7 @@ import pytest
 import boardcore as bc
 from boardcore import render
 from boardcore.bots import BotSpec, Turn
+from boardcore.engine.inspection import is_follow_up
 from boardcore.testing import integrity, play
 from boardcore.testing.walk import Moment, walk
 from boardcore_isle_of_cats.actions import Keep, Pick, Play
@@ -36,7 +37,7 @@ def holding(*cards, left=("blue-I", "red-P"), right=("green-I",), **settings):
 def on_turn(position, at=RESCUING):
     """Start there, and pass in the window before seat 0's turn."""
     match = position.start(at)
-    assert asking(match) == ("PlayAnytimeOrPass", (0,))
+    assert asking(match) == ("play-anytime-or-pass", (0,))
     play(match, "pass")
     return match
 
@@ -50,7 +51,7 @@ def cover_the_blue_map(match):
 def test_between_a_cat_and_its_map_treasure():
     match = on_turn(holding("place-apart"))
     cover_the_blue_map(match)
-    assert asking(match) == ("MapBonus", (0,))
+    assert asking(match) == ("map-bonus", (0,))
     play(match, "play place-apart", "take common-1", "place 21,4 turn 0")
     assert names(match, match.state.players[0].tiles) == ["blue-I", "common-1"]
 
@@ -119,7 +120,7 @@ def test_an_extra_rescue_is_played_after_the_first_rescue():
         play(match, "rescue left red-P")
     play(match, "play extra-rescue", "rescue left red-P")
     place_anywhere(match)
-    assert (match.state.players[0].extra_rescues, asking(match)) == (0, ("RescueCat", (1,)))
+    assert (match.state.players[0].extra_rescues, asking(match)) == (0, ("rescue-cat", (1,)))
 
 
 def test_while_paying_for_drawn_cards():
@@ -171,14 +172,14 @@ def test_at_the_keep_step_but_not_with_a_card_being_bought():
     play(match, "keep basket")
     assert options(match) == ["keep half", "done", "play sell-basket"]
     play(match, "play sell-basket", "keep basket", "done")
-    assert (match.state.players[0].fish, asking(match)) == (19, ("KeepCards", (1,)))
+    assert (match.state.players[0].fish, asking(match)) == (19, ("keep-cards", (1,)))
 
 
 def test_just_before_committing_rescue_cards():
     position = holding("draw-2")
     position.put(position.state.deck, "half", "speed-4")
     match = position.start("rescue cats")
-    assert asking(match) == ("CommitCards", (0,))
+    assert asking(match) == ("commit-cards", (0,))
     play(match, "play draw-2", "keep speed-4", "done", "commit speed-4")
     assert match.view(1).state.players[0].committed == [match.state.players[0].committed[0]]
 
@@ -192,7 +193,7 @@ def test_after_taking_the_last_cat(carried_on):
     place_anywhere(match)
     if carried_on:
         play(match, "play add-tiles", *["send left"] * 4)
-        assert asking(match) == ("RescueCat", (1,))
+        assert asking(match) == ("rescue-cat", (1,))
     else:
         play(match, "pass")
         assert match.view(0).phase[-1] == FINDING
@@ -203,7 +204,7 @@ def test_after_a_rare_find_and_a_pass_there_ends_only_the_turn():
     play(match, "find oshax", "take oshax-5 as red")
     place_anywhere(match)
     play(match, "play fish-for-oshax", "pass")
-    run_until(match, lambda: asking(match)[0] == "PlayRareFind")
+    run_until(match, lambda: asking(match)[0] == "play-rare-find")
     assert match.view(0).counts["day"] == 1
     assert match.state.players[0].fish == 22
     assert "find oshax" in options(match)
@@ -213,7 +214,7 @@ def test_who_is_asked_again_rests_on_the_size_of_the_hand():
     match = on_turn(holding("half"))
     play(match, "rescue left blue-I")
     place_anywhere(match)
-    assert (asking(match), options(match)) == (("FinishRescue", (0,)), ["pass"])
+    assert (asking(match), options(match)) == (("rescue-another", (0,)), ["pass"])
 
 
 def test_a_lesson_drawn_during_the_reading_is_read():
@@ -238,7 +239,7 @@ def test_held_tiles_are_dealt_with_latest_first():
     panels = {part.title: part for part in own_area.parts if isinstance(part, render.Panel)}
     assert [tile.name for tile in panels["To place"].parts] == ["orange-I"]
     place_anywhere(match)
-    run_until(match, lambda: asking(match)[0] == "ChooseField")
+    run_until(match, lambda: asking(match)[0] == "choose-field")
     play(match, "send right", *["send left"] * 3)
     place_anywhere(match)
     assert names(match, match.state.right) == ["green-I", "purple-I"]
@@ -279,7 +280,7 @@ def test_two_trades_cannot_share_their_lessons():
     play(match, "play basket-for-lessons", "play basket-for-lessons")
     play(match, *options(match)[:2])
     player = match.state.players[0]
-    assert (player.baskets, len(player.lessons), asking(match)[0]) == (2, 1, "RescueCat")
+    assert (player.baskets, len(player.lessons), asking(match)[0]) == (2, 1, "rescue-cat")
 
 
 def test_two_trades_cannot_share_their_treasures():
@@ -290,7 +291,7 @@ def test_two_trades_cannot_share_their_treasures():
     play(match, "play basket-for-treasures", "play basket-for-treasures")
     play(match, "discard-treasure 8,8", "discard-treasure 10,8")
     player = match.state.players[0]
-    assert (player.baskets, len(player.tiles), asking(match)[0]) == (2, 1, "RescueCat")
+    assert (player.baskets, len(player.tiles), asking(match)[0]) == (2, 1, "rescue-cat")
 
 
 def test_the_family_game_ignores_the_option():
@@ -311,7 +312,7 @@ def test_games_full_of_interruptions_lose_nothing(players):
             ]
             plays = [a for a in listed if isinstance(a, Play)]
             action = rng.choice(liked or match.actions(seat))
-            if plays and type(match.question) in game.follow_ups:
+            if plays and is_follow_up(match):
                 action = rng.choice(plays)
                 interrupted.add(type(match.question))
             integrity.components_are_conserved(Moment(match, seat, action, 0, rng))

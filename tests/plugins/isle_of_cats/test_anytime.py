@@ -57,7 +57,7 @@ def test_fish_cards(number, actions, gain):
     play(match, *actions)
     assert match.state.players[0].fish == 10 + gain
     assert match.state.played == [number]
-    assert asking(match) == ("RescueCat", (0,)), "the turn is still to be taken"
+    assert asking(match) == ("rescue-cat", (0,)), "the turn is still to be taken"
 
 
 def test_a_card_may_be_played_for_no_gain():
@@ -97,7 +97,7 @@ def test_drawing_from_an_empty_deck_does_nothing():
     position.put(position.state.discards, *list(position.state.deck))
     match = position.start(RESCUING)
     play(match, "play draw-2")
-    assert asking(match) == ("RescueCat", (0,))
+    assert asking(match) == ("rescue-cat", (0,))
 
 
 @pytest.mark.parametrize(("day", "lessons"), [(4, [125]), (5, [])])
@@ -119,7 +119,7 @@ def test_a_tile_from_the_bag_must_be_placed_and_earns_its_map_bonus():
     play(match, "play tile-from-bag")
     assert all(option.startswith("place") for option in options(match))
     play(match, "place 14,1 turn 0")
-    assert asking(match) == ("MapBonus", (0,))
+    assert asking(match) == ("map-bonus", (0,))
     assert (match.state.players[0].fish, match.state.players[0].baskets_used) == (10, 0)
 
 
@@ -163,7 +163,7 @@ def test_up_to_three_different_cats_move_to_the_end_of_the_other_field():
     stopped = match.clone()
     play(stopped, "done")
     play(match, "move-cat right green-I", "move-cat left red-P")
-    assert asking(match) == asking(stopped) == ("RescueCat", (0,))
+    assert asking(match) == asking(stopped) == ("rescue-cat", (0,))
     assert names(match, match.state.left) == ["green-I"]
     assert names(match, match.state.right) == ["orange-X", "blue-I", "red-P"]
 
@@ -176,11 +176,11 @@ def test_extra_rescues_add_up_at_the_usual_price():
     for y, cat in ((4, "left blue-I"), (5, "right green-I"), (6, "left red-P")):
         assert match.to_act == (0,)
         play(match, f"rescue {cat}", f"place 8,{y} turn 0")
-        if asking(match)[0] == "MapBonus":
+        if asking(match)[0] == "map-bonus":
             play(match, "pass")
     player = match.state.players[0]
     assert (player.fish, player.baskets_used, player.extra_rescues) == (9, 3, 0)
-    assert asking(match) == ("RescueCat", (1,))
+    assert asking(match) == ("rescue-cat", (1,))
 
 
 def test_an_extra_rescue_lasts_until_used_even_overnight():
@@ -188,7 +188,7 @@ def test_an_extra_rescue_lasts_until_used_even_overnight():
     position.state.players[0].baskets = 2
     match = position.start(RESCUING)
     play(match, "play extra-rescue", "rescue left blue-I", "place 5,4 turn 0", "pass", "pass")
-    assert asking(match) == ("RescueCat", (0,)), "declining it is not passing"
+    assert asking(match) == ("rescue-cat", (0,)), "declining it is not passing"
     play(match, "pass")
     assert (match.view(0).counts, match.state.players[0].extra_rescues) == ({"day": 2}, 1)
 
@@ -203,7 +203,7 @@ def test_four_tiles_are_drawn_one_at_a_time():
     assert names(match, match.state.left[2:]) == ["red-W"]
     assert names(match, match.state.right[2:]) == ["red-V", "red-T"]
     assert names(match, match.state.rares + match.state.bag[-1:]) == ["rare-O", "red-X"]
-    assert asking(match) == ("RescueCat", (0,))
+    assert asking(match) == ("rescue-cat", (0,))
 
 
 def test_a_new_basket_is_usable_at_once():
@@ -253,7 +253,7 @@ def windows_of_a_day(**options):
     asked = []
 
     def note():
-        if not match.over and asking(match) == ("PlayAnytimeOrPass", (0,)):
+        if not match.over and asking(match) == ("play-anytime-or-pass", (0,)):
             asked.append(match.view(0).phase[-1])
         return match.over
 

@@ -66,7 +66,7 @@ def test_packs_pass_left_on_odd_days_and_right_on_even(day, receiver):
 def test_after_three_picks_the_last_card_is_passed_on_and_taken():
     match = arrange(4).start("explore")
     pack = set(match.state.players[0].pack)
-    run_until(match, lambda: asking(match)[0] == "KeepCards")
+    run_until(match, lambda: asking(match)[0] == "keep-cards")
     assert len(match.history) == 4 * 6
     assert [len(pack & set(player.drafted)) for player in match.state.players] == [2, 2, 2, 1]
     assert [len(player.drafted) for player in match.state.players] == [7] * 4
@@ -108,7 +108,7 @@ def test_lessons_must_be_read_public_ones_in_island_order():
     hand(position, 0, 144, 120, 121, "half")
     hand(position, 1, 147, 145)
     match = position.start("read lessons/each-player")
-    assert asking(match) == ("NameLessonColour", (1,))
+    assert asking(match) == ("name-lesson-colour", (1,))
     play(match, "name red", "name blue")
     assert match.state.public_lessons == [147, 145, 144]
     assert match.state.named_colours == {145: "red", 144: "blue"}
@@ -125,7 +125,7 @@ def test_rescue_cards_are_committed_in_order_face_down_then_revealed():
     hand(position, 1, "half-speed-3", "half-speed-1", "half")
     hand(position, 2, "basket-speed-1", "half")
     match = position.start("rescue cats")
-    assert asking(match) == ("CommitCards", (2,))
+    assert asking(match) == ("commit-cards", (2,))
     play(match, "commit basket-speed-1", "done")
     assert match.view(0).state.players[2].committed == bc.Unseen(1)
     assert options(match) == ["commit speed-4", "done"]
@@ -150,7 +150,7 @@ def test_a_rescue_costs_a_basket_and_its_fields_fish(action, fish):
     play(match, f"rescue {action}", "place 5,4 turn 0")
     player = match.state.players[0]
     assert (player.fish, player.baskets_used, len(player.covered)) == (fish, 1, 5)
-    assert asking(match) == ("RescueCat", (1,))
+    assert asking(match) == ("rescue-cat", (1,))
 
 
 def test_a_rescue_needs_the_fish():
@@ -179,7 +179,7 @@ def test_a_pass_lasts_for_the_phase():
     position.state.players[1].baskets = 2
     match = position.start(RESCUING)
     play(match, "pass", "rescue left blue-I", "place 5,4 turn 0")
-    assert asking(match) == ("RescueCat", (1,))
+    assert asking(match) == ("rescue-cat", (1,))
     assert match.view(None).passed == (0,)
 
 
@@ -191,7 +191,7 @@ def test_rescuing_ends_when_the_fields_are_empty_and_committed_cards_go():
     play(match, "commit basket-speed-1", "commit half", "done", "pass")
     play(match, "rescue left blue-I", "place 5,4 turn 0")
     player = match.state.players[0]
-    assert asking(match) == ("PlayRareFind", (0,))
+    assert asking(match) == ("play-rare-find", (0,))
     assert (player.committed, player.half_baskets, len(match.state.discards)) == ([], 0, 2)
     assert match.view(1).state.players[0].committed == bc.Unseen(0)
 
@@ -247,13 +247,13 @@ def test_a_cat_on_the_map_of_its_colour_earns_a_common_treasure():
     play(match, "take common-1", "place 10,1 turn 0")
     assert names(match, match.state.players[0].tiles) == ["blue-I", "common-1"]
     play(declined, "pass")
-    assert (asking(declined), declined.view(0).passed) == (("RescueCat", (1,)), ())
+    assert (asking(declined), declined.view(0).passed) == (("rescue-cat", (1,)), ())
 
 
 def test_a_map_of_another_colour_earns_nothing():
     match = rescuing().start(RESCUING)
     play(match, "rescue right green-I", ON_THE_BLUE_MAP)
-    assert asking(match) == ("RescueCat", (1,))
+    assert asking(match) == ("rescue-cat", (1,))
 
 
 def test_the_bonus_is_skipped_when_no_treasure_is_left():
@@ -261,7 +261,7 @@ def test_the_bonus_is_skipped_when_no_treasure_is_left():
     position.put(position.state.gone, *list(position.state.commons))
     match = position.start(RESCUING)
     play(match, "rescue left blue-I", ON_THE_BLUE_MAP)
-    assert asking(match) == ("RescueCat", (1,))
+    assert asking(match) == ("rescue-cat", (1,))
 
 
 def finding(card, fish=20):
@@ -278,7 +278,7 @@ def test_an_oshax_takes_a_colour_and_is_a_cat_of_it():
     assert len(options(match)) == 6 * 5
     play(match, "take oshax-5 as blue", "place 12,0 turn 0")
     assert match.state.players[0].placed[0].colour == "blue"
-    assert asking(match) == ("MapBonus", (0,))
+    assert asking(match) == ("map-bonus", (0,))
 
 
 def test_a_treasure_card_gives_one_rare():
@@ -287,7 +287,7 @@ def test_a_treasure_card_gives_one_rare():
     assert "pass" not in options(match), "it must place at least one tile"
     play(match, "take rare-O")
     place_anywhere(match)
-    assert asking(match) == ("PlayRareFind", (1,))
+    assert asking(match) == ("play-rare-find", (1,))
 
 
 @pytest.mark.parametrize("second", ["take common-I", "pass"])
@@ -300,7 +300,7 @@ def test_a_treasure_card_gives_two_commons_the_second_optional(second):
     if second != "pass":
         place_anywhere(match)
     assert len(match.state.players[0].tiles) == 1 + (second != "pass")
-    assert asking(match) == ("PlayRareFind", (1,))
+    assert asking(match) == ("play-rare-find", (1,))
 
 
 def test_two_small_treasures_are_free():

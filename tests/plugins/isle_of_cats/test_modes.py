@@ -39,7 +39,7 @@ def test_settings_that_do_not_go_together_are_refused(settings, message):
 def test_family_players_keep_two_of_three_lessons_in_secret():
     match = isle(3, mode="family").start(0)
     assert (match.to_act, len(options(match))) == ((0, 1, 2), 3)
-    run_until(match, lambda: asking(match)[0] == "TakeCat")
+    run_until(match, lambda: asking(match)[0] == "take-cat")
     assert match.view(0).state.players[1].lessons == bc.Unseen(2)
     assert all(151 <= card <= 168 for card in match.state.players[1].lessons)
     assert (match.state.oshax, match.state.players[0].fish) == ([], 0)
@@ -85,7 +85,7 @@ def test_solo_set_up(difficulty, advanced):
 
 def test_the_solo_draft_is_three_of_five_twice_and_one_more():
     match = isle(1).start(1)
-    run_until(match, lambda: asking(match)[0] == "KeepCards")
+    run_until(match, lambda: asking(match)[0] == "keep-cards")
     assert len(match.history) == 6
     assert (len(match.state.players[0].drafted), len(match.state.discards)) == (7, 4)
 
@@ -129,7 +129,7 @@ def test_a_faster_sister_plays_one_card_before_each_turn_and_the_rest_at_a_pass(
     play(match, "pass")
     assert gone(match)[3:] == ["red-N", "red-I"]
     assert match.state.sister.played == [193, 187, 177]
-    assert asking(match)[0] == "PlayRareFind"
+    assert asking(match)[0] == "play-rare-find"
 
 
 @pytest.mark.parametrize("led", [False, True])

@@ -37,7 +37,7 @@ def test_samples_respect_what_a_seat_saw_in_the_draft():
 
 def test_own_discards_stay_discarded_and_face_down_cards_keep_their_type():
     match = isle(2).start(4)
-    run_until(match, lambda: asking(match)[0] == "KeepCards")
+    run_until(match, lambda: asking(match)[0] == "keep-cards")
     mine = set(match.state.players[0].drafted)
     play(match, "done", seat=0)
     rng = bc.Rng(2)
@@ -55,4 +55,4 @@ def test_a_seat_with_any_card_is_asked_even_if_it_can_only_pass():
     position = arrange()
     hand(position, 1, "oshax")
     match = position.start("rescue cats")
-    assert (asking(match), list(match.actions(1))) == (("CommitCards", (1,)), [bc.DONE])
+    assert (asking(match), list(match.actions(1))) == (("commit-cards", (1,)), [bc.DONE])
