@@ -53,6 +53,7 @@ from boardcore.engine.moves.action import DONE, PASS, Action, Done, Pass
 from boardcore.engine.moves.decision import Decision, Offer, Sealed
 from boardcore.engine.moves.events import (
     Began,
+    Disclosed,
     Event,
     Moved,
     Played,
@@ -82,6 +83,7 @@ from boardcore.engine.schema.marks import (
     Bookkeeping,
     Dice,
     Hidden,
+    Known,
     PerSeat,
     Public,
     Seat,
@@ -124,6 +126,7 @@ __all__ = [
     "Deal",
     "Decision",
     "Dice",
+    "Disclosed",
     "Done",
     "Draft",
     "Each",
@@ -141,6 +144,7 @@ __all__ = [
     "If",
     "IllegalAction",
     "Kinds",
+    "Known",
     "LoadError",
     "Market",
     "Match",

@@ -112,6 +112,12 @@ class Game(Generic[S]):
     With 1 they trust a single sample, which is quicker.
     """
 
+    validate_samples: ClassVar[bool] = True
+    """Whether to deal a sample again until `validate` accepts it.
+
+    Turn it off, for speed, if `validate` cannot depend on where the hidden items lie.
+    """
+
     players: int
     """How many it was loaded for."""
     expansions: tuple[Expansion, ...]
@@ -357,6 +363,9 @@ class Game(Generic[S]):
             listed = ", ".join(map(str, counts[:-1])) + " or " * (len(counts) > 1) + str(counts[-1])
             raise LoadError(f"{self.name} is for {listed} players, not {quoted(players)}")
         return index(players)
+
+    def _validates_samples(self) -> bool:
+        return self.validate_samples and type(self).validate is not Game.validate
 
     def _kind(self, pool: str, item: Any) -> Any:
         return self._kinds[pool].get(item) if pool in self._kinds else None

@@ -9,7 +9,7 @@ from boardcore.engine.flow.frames import Frame, Question
 from boardcore.engine.flow.nodes import Window
 from boardcore.engine.game import Game
 from boardcore.engine.moves.action import Action
-from boardcore.engine.moves.events import Event
+from boardcore.engine.moves.events import Event, Moved
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match
 from boardcore.engine.play.table import Table
@@ -122,7 +122,7 @@ def event_count(match: Match[Any], viewer: int | None) -> int:
 
 def all_events(match: Match[Any]) -> list[Event]:
     """Every event, with whatever anybody saw of it."""
-    return [event for event, _ in match._table._records()]
+    return [event for event, seen, _ in match._table._records() if seen or type(event) is Moved]
 
 
 def contradicted(match: Match[Any]) -> str | None:

@@ -8,8 +8,9 @@ from itertools import combinations, zip_longest
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from boardcore import Event, Game, Match, Moved, Revealed, Rng, Rolled, RuledOut, Shown
+from boardcore import Disclosed, Event, Game, Match, Moved, Revealed, Rng, Rolled, RuledOut, Shown
 from boardcore.engine.inspection import (
     answer_of,
     compiled,
@@ -203,7 +204,8 @@ def _seen(match: Match[Any], viewer: int | None, since: int) -> dict[str, Any]:
     for event in match.events(viewer, since):
         if not _shows(event):
             events.setdefault(f"the event {type(event).__name__}", []).append(event)
-    return {"view": match.view(viewer), **events}
+    # What a seat knows follows from what it was shown, which may rightly differ.
+    return {"view": replace(match.view(viewer), known={}), **events}
 
 
 def _shown(match: Match[Any], viewer: int | None, since: int) -> list[Event]:
@@ -212,7 +214,7 @@ def _shown(match: Match[Any], viewer: int | None, since: int) -> list[Event]:
 
 def _shows(event: Event) -> bool:
     """Whether a viewer may rightly learn about hidden things from this event."""
-    return event.reveals or isinstance(event, Moved | Revealed | RuledOut | Shown)
+    return event.reveals or isinstance(event, Moved | Revealed | RuledOut | Disclosed | Shown)
 
 
 def _differences(values: Sequence[Any], path: str = "") -> Iterator[tuple[str, Sequence[Any]]]:

@@ -75,6 +75,15 @@ class RuledOut(Event):
     """The items that it lacks."""
 
 
+class Disclosed(Event, tag="items_disclosed"):
+    """Everyone learned that a zone holds at least one of these items."""
+
+    zone: str
+    """The zone that holds it."""
+    items: tuple[Item, ...]
+    """The items of which it has one or more."""
+
+
 Datum = int | str | bool | None | tuple[Item, ...]
 
 
@@ -122,6 +131,7 @@ CORE_EVENTS: tuple[type[Event], ...] = (
     Shuffled,
     Revealed,
     RuledOut,
+    Disclosed,
     Started,
     Rolled,
     Shown,

@@ -16,6 +16,7 @@ cdef class Engine:
     cdef readonly object codec
     cdef readonly tuple events
     cdef readonly object state_type
+    cdef bint validates_samples
     cdef Site root
     cdef dict askings
     cdef readonly Holding holding

@@ -22,3 +22,4 @@ cdef class Engine:
         self.alone = tuple([(seat,) for seat in self.seats])
         self.holding = program.rules.holding
         self.starts, self.direct = program.rules.starts, program.rules.direct
+        self.validates_samples = self.game._validates_samples()

@@ -8,6 +8,10 @@ cdef enum EntryKind:
     EVENT
     FENCE  # the start of a sample: before it, only viewer `number` keeps its own knowledge
 
+cdef enum:
+    ON_TOP = -1  # in place of a place
+    UNTOLD = -1  # in place of a Way, for a move that a save does not describe
+
 
 @cython.final
 @cython.no_gc
@@ -19,9 +23,20 @@ cdef class Entry:
     cdef EntryKind kind
     cdef uint32_t seen
     cdef int number
+    # How a move went, for `recollection`.
+    cdef int at  # the place of its first item in the target
+    cdef uint32_t placed  # the viewers who know that place
+    cdef signed char way
+    cdef char by_chance  # whether the items were drawn blind, and not chosen
+    cdef char joined  # whether the next entry's move happened at the same time
+    cdef dict recalled  # by pool and viewer, what has been worked out up to here
 
 
 cdef Entry logged(Entry before, EntryKind kind, uint32_t seen, int number, payload)
 cdef list events_for(Entry last, int viewer, int spectator, Py_ssize_t count)
 cdef list last_actions(Entry last, Py_ssize_t count)
 cdef list exported(Entry last, int spectator)
+
+
+cdef inline Entry earlier(Entry entry):
+    return None if entry.before == NULL else <Entry>entry.before

@@ -9,7 +9,7 @@ cimport cython
 from cpython.ref cimport Py_REFCNT, Py_XDECREF, Py_XINCREF, PyObject
 from libc.stdint cimport uint32_t
 
-from boardcore.engine.moves.events import Moved, Played
+from boardcore.engine.moves.events import Moved, Played, Shuffled
 
 
 @cython.final
@@ -37,10 +37,6 @@ cdef Entry logged(Entry before, EntryKind kind, uint32_t seen, int number, paylo
     entry.number = number
     entry.payload = payload
     return entry
-
-
-cdef inline Entry earlier(Entry entry):
-    return None if entry.before == NULL else <Entry>entry.before
 
 
 cdef object event_of(Entry entry, bint saw):
@@ -80,20 +76,28 @@ cdef list last_actions(Entry last, Py_ssize_t count):
 
 
 cdef list exported(Entry last, int spectator):
-    """Give (event, viewers) pairs that hold nothing which a fence shuts off."""
+    """Give each event, its viewers, and how a move went. None holds what a fence shuts off."""
     cdef uint32_t everyone = (<uint32_t>2 << spectator) - 1
-    cdef uint32_t own = everyone, seen
+    cdef uint32_t own = everyone, seen, placed
     cdef list records = []
     cdef Entry entry = last
     while entry is not None:
+        seen = fenced(entry.seen, own, spectator)
         if entry.kind == FENCE:
             own &= <uint32_t>1 << entry.number
-        else:
-            seen = entry.seen & own
-            if entry.seen >> spectator & 1:
-                seen |= everyone & ~own
-            if seen or entry.kind == MOVE:
-                records.append((event_of(entry, seen != 0), seen))
+        elif entry.kind == MOVE:
+            placed = fenced(entry.placed, own, spectator)
+            at = entry.at if placed else ON_TOP
+            passage = entry.way, entry.by_chance != 0, entry.joined != 0, at, placed
+            records.append((event_of(entry, seen != 0), seen, passage))
+        elif seen or type(entry.payload) is Shuffled:
+            records.append((event_of(entry, True), seen, None))
         entry = earlier(entry)
     records.reverse()
     return records
+
+
+cdef inline uint32_t fenced(uint32_t viewers, uint32_t own, int spectator) noexcept:
+    """Those who are not in `own` keep only what a spectator has."""
+    cdef uint32_t everyone = (<uint32_t>2 << spectator) - 1
+    return viewers & own | (everyone & ~own if viewers >> spectator & 1 else 0)

@@ -10,6 +10,7 @@ from boardcore.engine.play.log cimport Entry, events_for, last_actions
 from boardcore.engine.moves.offers cimport Actions, no_actions
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.play.compiled cimport Engine
+from boardcore.engine.play.samples cimport sampled
 from boardcore.engine.play.table cimport Table, new_table
 
 from operator import index
@@ -59,6 +60,11 @@ cdef Table dealt(Engine engine, seed, bint as_format_1):
         at = "" if table is None else table.step_path()
         raise blame(engine.game.name, error, at=at) from error
     return table
+
+
+cdef str whose(Table table):
+    """For an error. A rule may well fail only where the secrets have been dealt again."""
+    return f"{table.game.name}, in a sample" if table.is_sample else table.game.name
 
 
 cdef Match new_match(
@@ -218,7 +224,7 @@ cdef class Match:
         try:
             actions = table.offered(seat) if table.waits_for(seat) else no_actions()
         except Exception as error:
-            raise blame(table.game.name, error) from error
+            raise blame(whose(table), error) from error
         finally:
             table.readers -= 1
         if table is self.current:
@@ -303,7 +309,7 @@ cdef class Match:
                 raise RulesError(
                     f"{table.game.name}: options() offered {action!r}, but {stray}"
                 ) from error
-            raise blame(table.game.name, error, at=table.step_path()) from error
+            raise blame(whose(table), error, at=table.step_path()) from error
         self.log, self.length = table.log, self.length + 1
         table.as_format_1 = self.length < self._early
         self.listed, self.current = None, table
@@ -432,7 +438,7 @@ cdef class Match:
         cdef Rng rng = Rng(seed, "resample")
         cdef Table table = self.borrow()
         try:
-            return from_table(table.sample(viewer, rng))
+            return from_table(sampled(table, viewer, rng))
         except Exception as error:
             raise blame(table.game.name, error) from error
         finally:

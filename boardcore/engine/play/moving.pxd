@@ -11,6 +11,7 @@ from boardcore.engine.rng cimport Rng
 cdef class Mover:
     cdef object state  # Python reads it through slots.pxi
     cdef readonly Rng rng
+    cdef Rng stirrer  # see Table._stir_with
     cdef readonly Knowledge _known
     cdef Layout layout
     cdef Entry log
@@ -29,6 +30,7 @@ cdef class Mover:
     cdef Zone grasp(self, zone)
     cdef int choose_copy(self, Zone zone, list copies, bint best_known) except -1
     cdef int unmask(self, Zone zone, tuple items, uint32_t viewers) except -1
+    cdef int mix(self, Zone zone) except -1
     cdef int check_orders(self) except -1
     cdef int note_orders(self) except -1
     cdef int turn_up_tops(self) except -1

@@ -80,8 +80,13 @@ class Mover(Generic[_S]):
         """Show the top `count` items of a zone where they lie, and return them, topmost first."""
     def conceal(self, zone: _Zone[Any]) -> None:
         """Turn a revealed zone face down again. Those who saw it remember."""
-    def rule_out(self, zone: _Zone[_I], items: Iterable[_I]) -> None:
+    def rule_out(self, zone: _Zone[_I] | dict[str, int], items: Iterable[_I] | _I) -> None:
         """Let everyone know that the zone holds none of `items`, as after not following suit."""
+    def disclose(self, zone: _Zone[_I] | dict[str, int], items: Iterable[_I] | _I) -> bool:
+        """Tell everyone whether the zone holds any of `items`, and return that.
+
+        A rule may act openly on the answer, as in "draw until you hold an ace".
+        """
     def labels(self, zone: _Zone[Any], *, among: Container[Any] | None = None) -> list[Any]:
         """The distinct labels of a zone's items, oldest first; with `among`, only those in it."""
     def find(self, zone: _Zone[Any], label: object) -> Any:

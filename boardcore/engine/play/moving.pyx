@@ -10,13 +10,14 @@ from boardcore.engine.secrets.alike cimport doubt_about, saw_copies
 from boardcore.engine.secrets.knowledge cimport FEW, Route
 from boardcore.engine.secrets.order_memory cimport ALL, PICKED, TOP, UNKNOWN, needs_notes
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
-from boardcore.engine.play.log cimport EVENT, MOVE, EntryKind, logged
+from boardcore.engine.play.log cimport EVENT, MOVE, ON_TOP, EntryKind, logged
 
 from collections import Counter
 from collections.abc import Mapping
 from operator import index
 
-from boardcore.engine.moves.events import Revealed, RuledOut, Shown, Shuffled
+from boardcore.engine.moves.events import Disclosed, Revealed, RuledOut, Shown, Shuffled
+from boardcore.engine.schema.words import as_item
 from boardcore.support.messages import quoted
 from boardcore.errors import RulesError
 
@@ -68,17 +69,25 @@ cdef class Mover:
     cdef Zone grasp(self, zone):
         """As `identify`, for a call that is about to change the zone or to show a place in it."""
         cdef Zone found = self.identify(zone)
-        if self._known.noted & found.flag and self.rng._script is None:
-            self._known.check_order(found, self.state)
+        if (self._known.noted | self._known.layered) & found.flag and self.rng._script is None:
+            if self._known.is_reordered(found, self.state):
+                self.mix(found)
         return found
 
+    cdef int mix(self, Zone zone) except -1:
+        """Nobody knows the zone's order any more, though no event says so."""
+        if zone.row >= 0 and zone.ordered:
+            self.note(EVENT, 0, 0, Shuffled(zone.name))
+        return self._known.shuffled(zone)
+
     cdef int check_orders(self) except -1:
-        for zone in self.layout.zones if self._known.noted else ():
-            self._known.check_order(zone, self.state)
+        for zone in self.layout.zones if self._known.noted | self._known.layered else ():
+            if self._known.is_reordered(zone, self.state):
+                self.mix(zone)
         return 0
 
     cdef int note_orders(self) except -1:
-        for zone in self.layout.zones if self._known.noted else ():
+        for zone in self.layout.zones if self._known.noted | self._known.layered else ():
             self._known.note_order(zone, self.state)
         return 0
 
@@ -138,12 +147,14 @@ cdef class Mover:
         return found.grouped and (zone is found or zone is found.value(self.state))
 
     cdef int transfer(self, Zone source, Zone target, tuple items, Route route) except -1:
-        cdef bint plain
+        cdef bint plain, by_chance = self.rng.used
         if source.pool is None or source.pool is not target.pool or (
             source is target and not source.grouped
         ):
             raise RulesError(f"{source.name} and {target.name} are not two zones of one pool")
         self.unmask(source, items, self._known.sight[target.number] | route.witnesses)
+        if target.ordered and target.row >= 0 and not target.single:
+            self._known.layered |= target.flag
         if needs_notes(target) or route.inserted or self._known.noted & source.flag:
             if self.rng.used:
                 self.heed_chance()
@@ -153,18 +164,23 @@ cdef class Mover:
                 self._known.put_on_top(source, target, items, route)
             else:
                 self._known.moved_in_order(source, target, items, route)
-            self._known.note_order(source, self.state)
             self._known.note_order(target, self.state)
         else:
             self._known.moved(source, target, items, route)
-        return self.log_move(source, target, items, route.witnesses)
+        if (self._known.noted | self._known.layered) & source.flag:
+            self._known.note_order(source, self.state)
+        self.log_move(source, target, items, route.witnesses)
+        self.log.way, self.log.by_chance = route.way, by_chance
+        if route.inserted:
+            self.log.at, self.log.placed = route.at, self.layout.everyone & ~route.unaware
+        return 0
 
     cdef int open_up(self) except -1:
         """Before the first rule, show everyone what the zones that start known hold."""
         cdef Zone zone
         self.watch_chance()
         for zone in self.layout.known_at_first:
-            order = zone.among.index if zone.pool is None else zone.pool.bits.get
+            order = zone.indexes.get if zone.pool is None else zone.pool.bits.get
             items = tuple(sorted(zone.read(self.state), key=order))
             if items:
                 if zone.pool is not None:
@@ -177,11 +193,10 @@ cdef class Mover:
         cdef Zone zone
         stirred, self.rng.stirred, self.rng.used = self.rng.stirred, None, False
         self.unaware = self.layout.everyone
-        if self._known.noted:
-            self._known.rolled()
-            for zone in self.layout.zones if stirred else ():
-                if place_of(zone.value(self.state), stirred) >= 0:
-                    self._known.shuffled(zone)
+        self._known.set_again(self.layout.everyone)
+        for zone in self.layout.zones if stirred else ():
+            if place_of(zone.value(self.state), stirred) >= 0:
+                self.mix(zone)
         return 0
 
     cdef int log_move(self, Zone source, Zone target, tuple items, uint32_t witnesses) except -1:
@@ -191,6 +206,7 @@ cdef class Mover:
         self.note(MOVE, saw | sees, len(items), items)
         self.log.source = source.name
         self.log.target = target.name
+        self.log.way, self.log.at, self.log.placed = PICKED, ON_TOP, self.layout.everyone
         return 0
 
     cdef int tell(self, event, to) except -1:
@@ -319,7 +335,7 @@ cdef class Mover:
         if len(drawn) < count and (
             any(discards.values()) if type(discards) is dict else discards
         ):
-            self._known.shuffled(self.identify(discards))  # to spare carrying its places over
+            self.mix(self.identify(discards))  # to spare carrying its places over
             self.move_all(discards, source)
             self.shuffle(source)
             drawn += self.draw(source, target, count - len(drawn))
@@ -343,9 +359,11 @@ cdef class Mover:
             self.unmask(two, (there[j],), sight[one.number])
             self._known.passed_around([one, two], [(here[i],), (there[j],)], [here, there])
             self.log_move(one, two, (here[i],), 0)
+            self.log.joined, self.log.placed = True, 0
             self.log_move(two, one, (there[j],), 0)
+            self.log.placed = 0
         else:
-            self._known.shuffled(one)  # no event says which two they were
+            self.mix(one)  # no event says which two they were
         self.unveiled |= self.onlookers & ~(sight[one.number] & sight[two.number]) != 0
         here[i], there[j] = there[j], here[i]
         one.store(self.state, here)
@@ -376,13 +394,16 @@ cdef class Mover:
             target = found[(i + 1) % count]
             self.unmask(found[i], contents[i], self._known.sight[target.number])
         self._known.passed_around(found, contents, lists)
+        cdef Py_ssize_t last = max([i for i in range(count) if contents[i]], default=0)
         for i in range(count):
             source, target = found[i], found[(i + 1) % count]
             lists[(i + 1) % count][:] = contents[i]
             target.store(self.state, lists[(i + 1) % count])
+            self._known.layered |= target.flag if target.ordered and target.row >= 0 else 0
             self._known.note_order(target, self.state)
             if contents[i]:
                 self.log_move(source, target, contents[i], 0)
+                self.log.way, self.log.joined = ALL, i < last
 
     cpdef shuffle(self, zone):
         """Shuffle a zone."""
@@ -391,6 +412,8 @@ cdef class Mover:
             self.heed_chance()
         self.rng.shuffle(self.items_of(found, zone))
         self.rng.stirred, self.rng.used = None, False
+        if self.stirrer is not None and not self._known.sight[found.number]:
+            self.stirrer.shuffle(self.items_of(found, zone))
         self._known.shuffled(found)
         self.tell(Shuffled(found.name), None)
 
@@ -402,14 +425,14 @@ cdef class Mover:
             raise RulesError(f"reorder() needs just the items that {found.name} holds")
         own = {item: item for item in contents}
         contents[:] = [own[item] for item in order]
-        self._known.shuffled(found)
+        self.mix(found)
 
     def reveal(self, zone, *, to=None):
         """Turn a hidden zone face up, for everyone or some seats, until `conceal`."""
         cdef Zone found = self.identify(zone)
         cdef tuple items = tuple(contents_of(self, found, zone))
         cdef uint32_t* sight = self._known.sight + found.number
-        self.tell(Revealed(found.name, items), to)
+        self.tell(Revealed(found.name, as_told(found, items)), to)
         self.unveiled |= bool(items) and (self.log.seen & ~sight[0]) != 0
         self.unmask(found, items, self.log.seen)
         sight[0] |= self.log.seen
@@ -419,10 +442,10 @@ cdef class Mover:
         cdef Zone found = self.grasp(zone)
         cdef list held = found.read(self.state), places = []
         cdef Py_ssize_t place
-        if isinstance(item, Mapping):
+        if isinstance(item, Mapping) and found.pool is not None:
             wanted = list(Counter(item).elements())
         else:
-            several = isinstance(item, (list, tuple)) and item not in (found.among or ())
+            several = isinstance(item, (list, tuple)) and item not in held
             wanted = item if several else [item]
         for each in wanted:
             for place in range(len(held) - 1, -1, -1):
@@ -449,7 +472,7 @@ cdef class Mover:
         return top
 
     cdef int show_items(self, Zone zone, tuple items, tuple places, to) except -1:
-        self.tell(Shown(zone.name, items, places), to)
+        self.tell(Shown(zone.name, as_told(zone, items), places), to)
         self.unveiled |= (self.log.seen & ~self._known.sight[zone.number]) != 0
         if self.rng.used:
             self.heed_chance()
@@ -468,17 +491,26 @@ cdef class Mover:
     def rule_out(self, zone, items):
         """Let everyone know that the zone holds none of `items`, as after not following suit."""
         cdef Zone found = self.identify(zone)
-        cdef tuple absent = tuple(items)
-        cdef Pool pool = pool_of(found)
-        for item in absent:
-            refuse_label(found, item)
-        absent = tuple([pool.items[bit_of(pool, item)] for item in absent])
+        cdef tuple absent = own_items(found, items)
         for item in found.read(self.state):
             if item in absent:
                 raise RulesError(f"{found.name} holds an item that was just ruled out of it")
         self._known.rule_out(found, absent)
         self.unveiled = True
         self.tell(RuledOut(found.name, absent), None)
+
+    def disclose(self, zone, items):
+        """Tell everyone whether the zone holds any of `items`, and return that."""
+        cdef Zone found = self.identify(zone)
+        cdef tuple asked = own_items(found, items)
+        if set(asked).isdisjoint(found.read(self.state)):
+            self.rule_out(found, asked)
+            return False
+        self.unveiled = True
+        self.tell(Disclosed(found.name, asked), None)
+        if len(set(asked)) == 1 and found.row >= 0:
+            self._known.shown(found, asked[:1], None, self.layout.everyone)
+        return True
 
     def labels(self, zone, *, among=None):
         """The distinct labels of a zone's items, oldest first; with `among`, only those in it."""
@@ -527,6 +559,22 @@ cdef inline list contents_of(Mover table, Zone found, zone):
     if type(zone) is list and not (found.grouped and table.is_whole(found, zone)):
         return zone
     return found.read(table.state)
+
+
+cdef tuple as_told(Zone zone, tuple items):
+    return items if zone.pool is not None else tuple([as_item(value) for value in items])
+
+
+cdef tuple own_items(Zone zone, items):
+    """As the pool has them. Those of a set are put in order, since its own could vary."""
+    cdef Pool pool = pool_of(zone)
+    cdef list bits = []
+    for item in (items,) if isinstance(items, (int, str)) else items:
+        refuse_label(zone, item)
+        bits.append(bit_of(pool, item))
+    if isinstance(items, (set, frozenset)):
+        bits.sort()
+    return tuple([pool.items[bit] for bit in bits])
 
 
 cdef inline Pool pool_of(Zone zone):

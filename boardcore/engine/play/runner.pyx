@@ -170,6 +170,8 @@ cdef class Runner(Trader):
         for seat in () if asking.sealed else question.asked:
             others = self.layout.everyone & ~(<uint32_t>1 << seat)
             self.note(EVENT, others, 0, Played(seat, answers[seat][0]))
+        for seat in question.asked if asking.sealed else ():
+            self._known.set_again(self.layout.everyone & ~(<uint32_t>1 << seat))
         for seat in question.asked if question.rule is None or asking.applies else ():
             self.in_turn = seat
             if asking.sealed:

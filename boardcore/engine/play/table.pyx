@@ -8,9 +8,8 @@ from boardcore.engine.schema.copier cimport settled
 from boardcore.engine.flow.frames cimport Frame, Question, Site, new_frame
 from boardcore.engine.secrets.knowledge cimport first_knowledge
 from boardcore.engine.play.compiled cimport Engine
-from boardcore.engine.play.log cimport EVENT, FENCE, MOVE, exported
+from boardcore.engine.play.log cimport EVENT, MOVE, exported
 from boardcore.engine.rng cimport Rng
-from boardcore.engine.secrets.sampling cimport redeal
 from boardcore.engine.play.queue cimport Queue
 from boardcore.engine.waiting.pauses cimport Holding
 
@@ -66,10 +65,12 @@ def assemble(Engine engine not None, state, Rng rng not None, stack, steps, reco
     cdef int seat
     table._stack = list(stack)
     table._result = result
-    for event, seen in records:
+    for event, seen, passage in records:
         if type(event) is Moved:
             table.note(MOVE, seen, event.count, event.items)
             table.log.source, table.log.target = event.source, event.target
+            table.log.way, table.log.by_chance, table.log.joined = passage[:3]
+            table.log.at, table.log.placed = passage[3:]
         else:
             table.note(EVENT, seen, 0, event)
     for seat in range(engine.layout.players):
@@ -204,7 +205,7 @@ cdef class Table(Queue, Slots):
         cdef Table twin = bare_table(engine, engine.copier.copy(self.state, pairs), self.rng.copy())
         twin._known = self._known.copy()
         twin.log, twin.unveiled = self.log, self.unveiled
-        twin.told_all = self.told_all
+        twin.told_all, twin.is_sample = self.told_all, self.is_sample
         twin.told = self.told
         twin._stack = [
             (<Frame>frame).copy() if type(frame) is Frame else (<Question>frame).copy()
@@ -217,33 +218,6 @@ cdef class Table(Queue, Slots):
         twin.to_act, twin.in_turn = self.to_act, self.in_turn
         twin._result = self._result
         twin.steps = self.steps
-        return twin
-
-    cdef Table sample(self, int viewer, Rng rng):
-        cdef Table twin = self.copy()
-        cdef Question question = twin.at
-        cdef int seat
-        self.layout.check_shape(self.state)
-        twin.rng = rng
-        twin.check_orders()
-        redeal(twin._known, twin.state, viewer, rng)
-        for narrowing in self.game._narrowings:
-            narrowing.guess(twin._known, twin.state, viewer, self.layout.players, rng)
-        twin.note_orders()
-        twin.note(FENCE, 0, viewer, None)
-        for seat in range(self.layout.players):
-            if seat != viewer:
-                twin.steps[seat] = 0  # how many sealed actions a seat has made is its secret
-                twin.told[seat] = twin.told[self.layout.players]
-        if question is not None and question.answers is not None:
-            question.answers = tuple([
-                question.answers[seat] if seat == viewer else ()
-                for seat in range(self.layout.players)
-            ])
-            for seat in question.asked:
-                if seat != viewer and seat not in question.waiting:
-                    while not twin.seal(question, seat, rng.choice(twin.offered(seat))):
-                        pass
         return twin
 
     def _run(self):
@@ -261,6 +235,10 @@ cdef class Table(Queue, Slots):
 
     def _note_orders(self):
         self.note_orders()
+
+    def _stir_with(self, Rng rng):
+        """For the kit: from now on, shuffle each hidden zone a second time, with this."""
+        self.stirrer = rng
 
     def _steps(self):
         return [self.steps[seat] for seat in range(self.layout.players)]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # A rule may test one place for one of n items. All of 5n samples miss that once in e^5 = 148.
 _SAMPLES_PER_ITEM = 5
 _FEWEST_SAMPLES, _MOST_SAMPLES = 24, 5000
+_DEALT_ITEMS = 100  # what a value that is dealt counts as: a board of about that many cells
 
 
 def unseen_items(match: "Match[Any]", viewer: int | None) -> int:
@@ -24,7 +25,7 @@ def unseen_items(match: "Match[Any]", viewer: int | None) -> int:
     table = match._table
     bit = len(table.seats) if viewer is None else viewer
     sizes = [
-        len(zone.pool.items if zone.pool else zone.among or [None])
+        len(zone.pool.items if zone.pool else zone.among or range(_DEALT_ITEMS))
         for zone in match.game._engine.layout.zones
         if not table._known.sees(zone) >> bit & 1 and zone.contents(table.state)
     ]

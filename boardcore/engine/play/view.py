@@ -11,6 +11,8 @@ from boardcore.engine.moves.events import Started
 from boardcore.engine.moves.result import Result, own_copy
 from boardcore.engine.play.masking import masked
 from boardcore.engine.play.table import Table
+from boardcore.engine.schema.marks import Known
+from boardcore.engine.secrets.known import known_to
 
 S = TypeVar("S")
 
@@ -40,6 +42,8 @@ class View(Struct, Generic[S], frozen=True, dict=True, omit_defaults=True):
     """None until the match is over."""
     effects: tuple[Started, ...] = ()
     """The effects that are under way or waiting; the last is the first to finish."""
+    known: dict[str, Known] = {}
+    """By the zone's name, what the seat knows of those that it cannot see, if anything."""
 
     def _repr_svg_(self) -> str | None:
         from boardcore.render import svg  # late, since pictures are built on views
@@ -48,6 +52,7 @@ class View(Struct, Generic[S], frozen=True, dict=True, omit_defaults=True):
 
 
 def make_view(table: Table[S, Any], seat: int | None) -> View[S]:
+    viewer = len(table.seats) if seat is None else seat
     counts, effects = {}, []
     for frame in table._stack:
         if isinstance(frame, Frame) and frame._site.counted:
@@ -65,9 +70,10 @@ def make_view(table: Table[S, Any], seat: int | None) -> View[S]:
         asked=question.asked if question else (),
         answer=() if seat is None else table.answer(seat),
         passed=table.passed,
-        state=masked(table, len(table.seats) if seat is None else seat),
+        state=masked(table, viewer),
         result=own_copy(table._result),
         effects=tuple(effects),
+        known=known_to(table._known, table.state, viewer),
     )
     view.__dict__["_game"] = table.game  # not a field, so that it stays out of the JSON
     return view

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -28,6 +28,7 @@ Count = Annotated[int, Meta(ge=0, le=10**9)]
 Place = Annotated[int, Meta(ge=-1, le=10**6)]
 """An index into a zone, or -1 for anywhere in it."""
 Viewer = int | None
+_WAYS: tuple[Any, ...] = ("top", "all", "picked", None)
 _TRIAL_ACTIONS = 2000
 _MOST_PLACES = 20_000
 _PROBES, _PROBE_ACTIONS = 10, 8
@@ -73,6 +74,15 @@ class Logged(Struct, omit_defaults=True):
 
     event: Event
     seen_by: tuple[Viewer, ...] | None = None
+    way: Literal["top", "all", "picked"] | None = None
+    """For a move of hidden items: from where in their zone they came. The rest is for such too."""
+    by_chance: bool = False
+    joined: bool = False
+    """Whether the next move happened at the same time."""
+    at: Place = -1
+    """Where the first was put; -1 is the top."""
+    placed_for: tuple[Viewer, ...] | None = None
+    """Who knows that place."""
 
 
 class Snapshot(Struct, Generic[S]):
@@ -102,6 +112,16 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
     def named(seen: int) -> tuple[Viewer, ...]:
         return tuple(viewer for bit, viewer in enumerate(viewers) if seen >> bit & 1)
 
+    hidden = {zone.name for zone in layout.zones if zone.seen != everyone}
+
+    def logged(event: Event, seen: int, passage: Any) -> Logged:
+        seen_by = None if seen == everyone else named(seen)
+        if not isinstance(event, Moved) or hidden.isdisjoint([event.source, event.target]):
+            return Logged(event, seen_by)
+        way, by_chance, joined, at, placed = passage
+        placed_for = None if placed == everyone else named(placed)
+        return Logged(event, seen_by, _WAYS[way], by_chance, joined, at, placed_for)
+
     snapshot = Snapshot(
         state=table.state,
         flow=[_running(frame) for frame in table._stack if isinstance(frame, Frame)],
@@ -111,10 +131,7 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
         steps=table._steps(),
         face_up={z.name: named(known.sees(z)) for z in layout.zones if known.sees(z) != z.seen},
         knowledge=[known.dump(viewer) for viewer in range(len(viewers))],
-        events=[
-            Logged(event, None if seen == everyone else named(seen))
-            for event, seen in table._records()
-        ],
+        events=[logged(*record) for record in table._records()],
         key_order=key_order.record(table.state, table._result),
         places=[known.dump_places(viewer) for viewer in range(len(viewers))],
     )
@@ -256,13 +273,15 @@ class _Reader:
         self._seats(viewer for viewer in viewers if viewer is not None)
         return sum({1 << (self.players if viewer is None else viewer) for viewer in viewers})
 
-    def _record(self, logged: Logged) -> tuple[Event, int]:
+    def _record(self, logged: Logged) -> tuple[Event, int, Any]:
         event = logged.event
         if isinstance(event, Played):
             self._seats([event.seat])
         if isinstance(event, Moved):
             _require(0 <= event.count <= 10**6, "a move's count is out of range")
-        return event, self._mask(logged.seen_by)
+        way = -1 if logged.way is None else _WAYS.index(logged.way)
+        passage = way, logged.by_chance, logged.joined, logged.at, self._mask(logged.placed_for)
+        return event, self._mask(logged.seen_by), passage
 
     def _site(self, path: str) -> Site:
         site = self.engine.program.site(path)

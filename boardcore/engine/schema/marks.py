@@ -1,6 +1,6 @@
 """The annotations with which an author declares what a field means."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -41,7 +41,10 @@ class Hidden:
     """Marks a face-down zone: a list of items, a single value, or a dict of counted goods.
 
     pool: the set of items that this zone shares with others; none is ever made or lost.
-    among: in place of a pool, the values that each entry could have, as for hidden dice.
+    among: in place of a pool, the values that each entry could have, as for hidden dice, or a
+    function from the loaded game to them. They may be cells, sets or any others that never change.
+    deal: in place of either, `deal(game, view, owner, rng)` makes up the whole value for a sample,
+    from the view of the seat that the sample is for. `owner` is the seat whose secret it is.
     seen_by: `OWNER`, `OTHERS`, the number of one seat, or None for nobody.
     only: the items that it can ever hold, as everyone knows: `only(game, item)` says so of each,
     or `Kinds.where` selects them.
@@ -56,7 +59,8 @@ class Hidden:
         self,
         pool: str | None = None,
         *,
-        among: Iterable[Any] | None = None,
+        among: Iterable[Any] | Callable[[Any], Iterable[Any]] | None = None,
+        deal: Callable[[Any, Any, Any, Any], Any] | None = None,
         seen_by: Viewers | int | None = None,
         only: Callable[[Any, Any], bool] | Selection | None = None,
         starts_known: bool = False,
@@ -64,15 +68,19 @@ class Hidden:
         within: str | None = None,
         fixed: bool = False,
     ) -> None:
-        if (pool is None) == (among is None):
-            raise RulesError("Hidden takes either pool= or among=")
+        if [pool, among, deal].count(None) != 2:
+            raise RulesError("Hidden takes either pool= or among=, or else deal=")
+        if deal is not None and (not callable(deal) or starts_known):
+            raise RulesError(
+                "deal= takes a function of (game, view, owner, rng), and no starts_known"
+            )
         if seen_by not in (None, OWNER, OTHERS) and type(seen_by) is not int:
             raise RulesError(
                 "seen_by is OWNER, OTHERS, a seat or None; Table.reveal shows a zone to some"
             )
         if within is not None and (among is None or not isinstance(within, str)):
             raise RulesError("within= names a field, and needs among=; for a pool, use t.rule_out")
-        if only is not None and among is not None:
+        if only is not None and pool is None:
             raise RulesError("only= is for a pool; with among=, list just the values it can have")
         if fixed and among is None:
             raise RulesError("fixed= needs among=; the items of a pool are always remembered")
@@ -80,15 +88,29 @@ class Hidden:
             raise RulesError("top_shown= is for a pile of a pool's items that nobody sees")
         check_function(only, "only=")
         self.pool = pool
-        self.among = None if among is None else tuple(among)
-        if None in (self.among or ()):
-            raise RulesError("leave None out of among=: it means an empty zone, which all can see")
+        self.among = _without_none(among) if isinstance(among, Iterable) else among
+        self.deal = deal
         self.seen_by = seen_by
         self.only = only
         self.starts_known = starts_known
         self.top_shown = top_shown
         self.within = within
         self.fixed = fixed
+
+    def _values(self, game: object) -> tuple[Any, ...] | None:
+        """None for a pool, and none at all for a value that is dealt."""
+        if callable(self.among):
+            return _without_none(self.among(game))
+        return () if self.deal else self.among
+
+
+def _without_none(given: Iterable[Any]) -> tuple[Any, ...]:
+    values = tuple(given)
+    if any(value is None for value in values):
+        raise RulesError("leave None out of among=: it means an empty zone, which all can see")
+    for value in (value for value in values if not isinstance(value, Hashable)):
+        raise RulesError(f"among= needs values that never change, not {quoted(value)}")
+    return values
 
 
 class Unseen(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
@@ -104,6 +126,17 @@ class Unseen(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
 
     def __iter__(self) -> Iterator[Any]:
         raise BoardcoreError("this seat cannot see that zone: only its length is known")
+
+
+class Known(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
+    """What a seat knows of a zone that it cannot see, from hints, peeks and earlier moves."""
+
+    holds: tuple[int | str, ...] = ()
+    """The labels, or the values, that are in it for certain."""
+    places: tuple[tuple[int, int | str], ...] = ()
+    """Those whose place is known too, each after its index in the zone."""
+    could_be: tuple[int | str, ...] | None = None
+    """Every label that it may have, if some have been ruled out and at most 40 are left."""
 
 
 class Among:

@@ -22,6 +22,8 @@ cdef class Pool:
     cdef int first  # how many items the pools before it have
     cdef bint repeats  # whether any item has copies
     cdef int* next_alike  # by bit: the next item with the same label, round and round
+    cdef int* label_numbers  # by bit, counting labels from 0
+    cdef int label_count
     cdef readonly bint has_alike  # whether distinct items share a label
     cdef readonly tuple goods  # the names of its counted zones, in the order that setup() gives them
 
@@ -44,7 +46,8 @@ cdef class Zone:
     cdef readonly str field
     cdef readonly Pool pool
     cdef readonly tuple path
-    cdef readonly tuple among
+    cdef readonly tuple among  # empty for a value that the author deals
+    cdef dict indexes  # of those values
     cdef readonly bint single
     cdef readonly object owner
     cdef readonly uint32_t seen  # who sees it, as declared
@@ -61,6 +64,7 @@ cdef class Zone:
     cdef int row  # where its possible items lie in a viewer's words; -1 if it has none
     cdef bint choosy
     cdef uint64_t* allowed
+    cdef object allowed_labels  # the same by label, once it is needed
     cdef tuple holders  # for each step of the path, the class that holds it
     cdef Py_ssize_t* places  # and its slot's offset, or its index
 
@@ -83,6 +87,7 @@ cdef class Layout:
     cdef dict by_field
     cdef list holders
     cdef list assigned  # the `among` zones that rules may set again
+    cdef list dealt  # the zones that an author's function deals
     cdef list top_shown
     cdef list counted
     cdef list known_at_first

@@ -51,12 +51,27 @@ cdef class Pool:
             self.copies[bit_of(self, item)] = count
         self.repeats = max(counts.values(), default=0) > 1
         self._link_alike()
+        self._number_labels()
 
     def __dealloc__(self):
         PyMem_Free(self.rows)
         PyMem_Free(self.copies)
         PyMem_Free(self.small_bits)
         PyMem_Free(self.next_alike)
+        PyMem_Free(self.label_numbers)
+
+    def _number_labels(self):
+        cdef dict numbers = {}
+        cdef size_t size = (len(self.items) + 1) * sizeof(int)
+        cdef int* by_bit = <int*>PyMem_Realloc(self.label_numbers, size)
+        if by_bit == NULL:
+            raise MemoryError
+        self.label_numbers = by_bit
+        for bit, label in enumerate(self.label_of):
+            # Only copies that are each an item of their own can change places as equals.
+            key = (label,) if self.copies[<int>bit] == 1 else bit
+            by_bit[<int>bit] = numbers.setdefault(key, len(numbers))
+        self.label_count = len(numbers)
 
     def _link_alike(self):
         cdef int bit, first
@@ -265,7 +280,7 @@ cdef class Layout:
         self.holders = [each for each in found if type(each) is Holder]
         specs = [each for each in found if type(each) is not Holder]
         for spec in specs:
-            zone = self._zone(spec, len(zones), state)
+            zone = self._zone(spec, len(zones), state, game)
             zone.survey(state)
             value = None if zone.single else zone.value(state)
             if value is not None and by_identity.setdefault(id(value), zone) is not zone:
@@ -286,7 +301,8 @@ cdef class Layout:
         self.known_at_first = [zone for zone in zones if zone.starts_known]
         self.top_shown = [zone for zone in zones if zone.top_shown]
         self.counted = [zone for zone in zones if zone.counted]
-        self.assigned = [zone for zone in zones if zone.among is not None and not zone.mark.fixed]
+        self.assigned = [zone for zone in zones if zone.among and not zone.mark.fixed]
+        self.dealt = [zone for zone in zones if getattr(zone.mark, "deal", None)]
         for zone, spec in zip(zones, specs):
             if spec.mark.pool is not None:
                 pool = self.pools[spec.mark.pool]
@@ -294,7 +310,7 @@ cdef class Layout:
                 if zone.counted:
                     pool.goods = tuple(contents[pool.name])
 
-    def _zone(self, spec, int number, state):
+    def _zone(self, spec, int number, state, game):
         cdef Zone zone = Zone()
         zone.name, zone.path = spec.name, spec.path
         zone.field, zone.owner, zone.mark = spec.field, spec.owner, spec.mark
@@ -303,7 +319,8 @@ cdef class Layout:
         zone.number, zone.flag = number, <uint64_t>1 << (number & 63)
         zone.seen = self.everyone
         if isinstance(spec.mark, Hidden):
-            zone.among = spec.mark.among
+            zone.among = spec.mark._values(game)
+            zone.indexes = {value: n for n, value in reversed(list(enumerate(zone.among or ())))}
             zone.starts_known, zone.top_shown = spec.mark.starts_known, spec.mark.top_shown
             by_number = type(spec.mark.seen_by) is int
             seat = spec.mark.seen_by if by_number else spec.owner

@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+from boardcore.support.enums import encode
+
 
 def word(value: object) -> str:
     """Write one field's value as it stands in an action's text."""
@@ -12,3 +14,10 @@ def word(value: object) -> str:
     if isinstance(value, tuple):
         return ",".join(map(word, value))
     return "none" if value is None else str(value)
+
+
+def as_item(value: object) -> int | str:
+    """A hidden value as events name it: an int or a str as it is, and all else as text."""
+    if isinstance(value, int | str):
+        return value
+    return word(value) if isinstance(value, Enum | tuple) else encode(value).decode()

@@ -112,6 +112,8 @@ class _Finder:
         if isinstance(mark, Hidden):
             self.check_viewers(name, mark, owner)
         holds: Any = {"list": "list", "dict": "counts"}.get(form.kind, "one")
+        if isinstance(mark, Hidden) and mark.deal and holds == "counts":
+            holds = "one"
         if holds == "list" and form.parts[0].kind == "list":
             holds = "groups"
             if isinstance(mark, Hidden):
@@ -122,9 +124,10 @@ class _Finder:
             raise RulesError(f"{name} shows its top item, so it must be a list")
         if holds == "counts" and mark.pool is None:
             raise RulesError(f'{name} counts goods, so it needs a pool, as in Hidden("goods")')
-        return ZoneSpec(
-            name, route.path, route.field, owner, mark, holds, _items(name, holds, value)
-        )
+        if mark.pool is None and holds == "list" and type(value) is not list:
+            raise RulesError(f"the zone {name} must be a list")
+        items = Counter[Any]() if mark.pool is None else _items(name, holds, value)
+        return ZoneSpec(name, route.path, route.field, owner, mark, holds, items)
 
     def check_viewers(self, name: str, mark: Hidden, owner: int | None) -> None:
         if isinstance(mark.seen_by, int):
@@ -152,7 +155,10 @@ def _items(name: str, holds: str, value: Any) -> Counter[Any]:
     if holds == "one":
         groups = [[] if value is None else [value]]
     if type(groups) is not list or not all(map(_is_list_of_items, groups)):
-        raise RulesError(f"the zone {name} must be a list of ints or strs, or one of them")
+        raise RulesError(
+            f"the zone {name} must be a list of ints or strs, or one of them; "
+            "for a secret of another kind, use among= or deal="
+        )
     return Counter(item for group in groups for item in group)
 
 

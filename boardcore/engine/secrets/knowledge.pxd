@@ -26,6 +26,7 @@ cdef class Knowledge:
     cdef uint64_t* rows
     cdef PyObject** places  # for each viewer, NULL or a OrderMemory, which copies share until it changes
     cdef uint64_t noted  # the `flag` of each zone that those name, and perhaps others
+    cdef uint64_t layered  # the same for each face-down pile that has gained items since a shuffle
 
     cdef Py_ssize_t size(self) noexcept
     cdef uint64_t* row(self, int viewer, Zone zone) noexcept
@@ -42,14 +43,15 @@ cdef class Knowledge:
     cdef int passed_around(self, list zones, list contents, list lists) except -1
     cdef int pass_places(self, list zones, list contents, list lists) except -1
     cdef int shuffled(self, Zone zone) except -1
-    cdef int check_order(self, Zone zone, state) except -1
+    cdef bint is_reordered(self, Zone zone, state) except -1
     cdef int note_order(self, Zone zone, state) except -1
-    cdef int rolled(self) except -1
+    cdef int set_again(self, uint32_t viewers) except -1
     cdef int shown(self, Zone zone, tuple items, tuple places, uint32_t seen) except -1
     cdef int clear_rows(self, Zone zone) except -1
     cdef int concealed(self, Zone zone, list items) except -1
     cdef int rule_out(self, Zone zone, tuple items) except -1
     cdef bint hides_anything(self, state) except -1
+    cdef bint hides_from(self, int viewer) noexcept
 
 
 cdef Knowledge first_knowledge(Layout layout, state)

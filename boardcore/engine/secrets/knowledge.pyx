@@ -36,9 +36,14 @@ cdef inline int number_of(Zone zone, item) except? -1:
     """The item as a note names it."""
     if zone.pool is not None:
         return zone.pool.first + bit_of(zone.pool, item)
-    if item not in zone.among:
+    if not zone.among:
+        raise RulesError(
+            f"no sample could keep what is shown of {zone.name}, which deal= makes up: "
+            "note it in a field that those seats see, for deal= to read"
+        )
+    if item not in zone.indexes:
         raise RulesError(f"{zone.name} holds a value that its among= does not list")
-    return zone.among.index(item) - AMONG
+    return zone.indexes[item] - AMONG
 
 
 cdef uint32_t hash_of_order(list items) except? 0:
@@ -99,7 +104,7 @@ cdef class Knowledge:
         cdef Knowledge twin = Knowledge.__new__(Knowledge, self.layout)
         cdef int viewer
         memcpy(twin.sight, self.sight, self.size())
-        twin.noted = self.noted
+        twin.noted, twin.layered = self.noted, self.layered
         if self.noted:
             for viewer in range(self.layout.players + 1):
                 Py_XINCREF(self.places[viewer])
@@ -306,6 +311,8 @@ cdef class Knowledge:
 
     cdef int shuffled(self, Zone zone) except -1:
         cdef int viewer
+        if self.layout.zone_count <= 64:  # or else zones share their flags
+            self.layered &= ~zone.flag
         if not self.noted & zone.flag:
             return 0
         for viewer in range(self.layout.players + 1):
@@ -315,22 +322,40 @@ cdef class Knowledge:
                 self.own_places(viewer).loosen(zone)
         return self.tidy(zone)
 
-    cdef int check_order(self, Zone zone, state) except -1:
-        """If a rule has reordered the zone's list by hand, nobody knows its places any more."""
-        if self.noted & zone.flag and zone.ordered and zone.pool is not None:
-            if self.orders[zone.number] != hash_of_order(zone.read(state)):
-                self.shuffled(zone)
-        return 0
+    cdef bint is_reordered(self, Zone zone, state) except -1:
+        """Whether a rule has changed by hand a zone whose order somebody knows anything of."""
+        cdef int viewer, i
+        cdef OrderMemory memory
+        cdef Note note
+        if not (self.noted | self.layered) & zone.flag or not zone.ordered:
+            return False
+        cdef list items = zone.read(state)
+        if zone.pool is not None:
+            return self.orders[zone.number] != hash_of_order(items)
+        for viewer in range(self.layout.players + 1):
+            memory = self.places_of(viewer)
+            for i in range(0 if memory is None else memory.count):
+                note = memory.notes[i]
+                if note.zone == zone.number and zone.among[note.item + AMONG] not in (
+                    items if note.place == LOOSE else items[note.place:note.place + 1]
+                ):
+                    return True
+        return False
 
     cdef int note_order(self, Zone zone, state) except -1:
-        if self.noted & zone.flag and zone.ordered and zone.pool is not None:
+        if (self.noted | self.layered) & zone.flag and zone.ordered and zone.pool is not None:
             self.orders[zone.number] = hash_of_order(zone.read(state))
         return 0
 
-    cdef int rolled(self) except -1:
-        """A rule has drawn from the generator, perhaps to roll hidden values again."""
-        for zone in self.layout.assigned:
-            self.shuffled(zone)
+    cdef int set_again(self, uint32_t viewers) except -1:
+        """For all that these viewers know, a rule may now give the hidden values new ones."""
+        cdef int viewer
+        cdef Zone zone
+        for zone in self.layout.assigned if self.noted else ():
+            for viewer in range(self.layout.players + 1):
+                if viewers >> viewer & 1 and self.has_notes(viewer, zone):
+                    self.own_places(viewer).clear(zone)
+            self.tidy(None)
         return 0
 
     cdef int shown(self, Zone zone, tuple items, tuple places, uint32_t seen) except -1:
@@ -371,7 +396,7 @@ cdef class Knowledge:
         # Values that everyone has seen, such as dice or bids, are hidden only to be set again.
         if zone in self.layout.assigned and losing >> self.layout.players & 1:
             return self.shuffled(zone)
-        if zone.pool is None and not all([item in (zone.among or ()) for item in items]):
+        if zone.pool is None and not (zone.among and all([item in zone.indexes for item in items])):
             return 0
         if losing and needs_notes(zone):
             self.shown(zone, tuple(items), tuple(range(len(items))), losing)
@@ -390,6 +415,13 @@ cdef class Knowledge:
         cdef Zone zone
         for zone in self.layout.zones:
             if self.sight[zone.number] != self.layout.everyone and zone.read(state):
+                return True
+        return False
+
+    cdef bint hides_from(self, int viewer) noexcept:
+        cdef Py_ssize_t number
+        for number in range(self.layout.zone_count):
+            if not self.sight[number] >> viewer & 1:
                 return True
         return False
 
@@ -451,8 +483,8 @@ cdef class Knowledge:
         cdef Zone zone
         cdef int viewer, bit
         for zone in self.layout.zones:
-            if zone.among is not None:
-                if any([value not in zone.among for value in zone.read(state)]):
+            if zone.among:
+                if any([value not in zone.indexes for value in zone.read(state)]):
                     return zone.name
             elif zone.row >= 0:
                 for item in zone.read(state):

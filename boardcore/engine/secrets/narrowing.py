@@ -1,16 +1,17 @@
 """Hidden values that the rules narrow down in a public field, named by `Hidden(within=...)`."""
 
 from collections.abc import Iterator, Sequence
+from types import NoneType
 from typing import Any, NamedTuple
 
 from boardcore.engine.rng import Rng
+from boardcore.engine.schema.boards import SETS
 from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.marks import Hidden
 from boardcore.engine.schema.pools import Layout, Zone
 from boardcore.engine.schema.routes import follow
 from boardcore.engine.secrets.knowledge import Knowledge
 from boardcore.errors import RulesError
-from boardcore.grid import EdgeSet, PlaceSet
 from boardcore.support.messages import one_of
 
 
@@ -69,6 +70,6 @@ def _checked(zone: Zone, field: str, state: Any) -> str:
         raise RulesError(f"{start}, but there is no such field beside it: {one_of(field, forms)}")
     if forms[field].holds_zones:
         raise RulesError(f"{start}, which must be a public field and not a zone")
-    if not isinstance(getattr(holder, field), list | tuple | PlaceSet | EdgeSet | None):
-        raise RulesError(f"{start}, which must be a list, a tuple, a PlaceSet or an EdgeSet")
+    if not isinstance(getattr(holder, field), (list, tuple, NoneType, *SETS)):
+        raise RulesError(f"{start}, which must be a list, a tuple, or a board's set")
     return field

@@ -213,6 +213,7 @@ cdef class OrderMemory:
         cdef int i, item, unknown_moved = count, unknown_left = left
         cdef Pool pool = source.pool
         cdef Note* note
+        cdef dict lost = {} if pool.repeats else None
         if way == PICKED:
             self.loosen(source)
         for i in range(self.count):
@@ -238,8 +239,10 @@ cdef class OrderMemory:
                     self.add(target, LOOSE, item)
                 if unknown_left == 0:
                     self.notes[i].zone = GONE
-            elif unknown_moved:
-                self.notes[i].zone = GONE if unknown_left else target.number
+            elif unknown_moved and not unknown_left:
+                self.notes[i].zone = target.number
+            elif unknown_moved and lost.get(item, 0) < unknown_moved:  # any others have stayed
+                self.notes[i].zone, lost[item] = GONE, lost.get(item, 0) + 1
         self.sweep()
         return 0
 

@@ -1,5 +1,5 @@
 # cython: auto_pickle=False, boundscheck=False, wraparound=False, nonecheck=False
-"""Deals afresh all that a viewer cannot see, within what it knows."""
+"""Deals afresh the hidden values, and a pool for which a viewer's `Worlds` cannot be had."""
 
 from cpython.list cimport PyList_GET_ITEM, PyList_SET_ITEM
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
@@ -27,23 +27,49 @@ cdef struct Work:
     uint64_t* narrowed  # room for a row for each zone
 
 
-cdef int redeal(Knowledge known, state, int viewer, Rng rng) except -1:
-    """Replace all that the viewer cannot see; the others keep only what is public."""
-    cdef Zone zone
-    cdef Pool pool
+cdef int redeal_pool(Knowledge known, state, Pool pool, int viewer, Rng rng) except -1:
+    """Each deal that fits the viewer's rows is as likely as any other."""
     cdef OrderMemory places = known.places_of(viewer)
-    cdef int players = known.layout.players
-    for pool in known.layout.pools.values():
-        if places is not None and places.zones & pool.flags:
-            if redeal_pool(known, state, pool, viewer, rng, places):
-                continue
-        if not redeal_pool(known, state, pool, viewer, rng, None):
-            raise RulesError(f"items of pool {pool.name!r} were moved without the Table")
+    if places is not None and places.zones & pool.flags:
+        if deal_by_rows(known, state, pool, viewer, rng, places):
+            return 0
+    if not deal_by_rows(known, state, pool, viewer, rng, None):
+        raise RulesError(f"items of pool {pool.name!r} were moved without the Table")
+    return 0
+
+
+cdef int reroll_values(Knowledge known, state, int viewer, Rng rng, game, view) except -1:
+    """Replace each hidden value. `view` is the viewer's, if any zone has a function to deal it."""
+    cdef Zone zone
     for zone in known.layout.zones:
-        if zone.among is not None and not known.sight[zone.number] >> viewer & 1:
-            reroll(state, zone, rng, places)
+        if zone.among is None or known.sight[zone.number] >> viewer & 1:
+            continue
+        if zone.among:
+            reroll(state, zone, rng, known.places_of(viewer))
+        elif zone.size(state):
+            owner = zone.mark.seen_by if type(zone.mark.seen_by) is int else zone.owner
+            replace_whole(state, zone, zone.mark.deal(game, view, owner, rng))
+    return 0
+
+
+cdef int replace_whole(state, Zone zone, value) except -1:
+    if value is None:
+        raise RulesError(f"the deal= of {zone.name} gave None, though the secret has a value")
+    if zone.single:
+        return zone.write(state, value)
+    cdef list values = zone.read(state), dealt = list(value)
+    if len(dealt) != len(values):
+        raise RulesError(f"the deal= of {zone.name} gave {len(dealt)} values, not {len(values)}")
+    values[:] = dealt
+    return 0
+
+
+cdef int forget_others(Knowledge known, int viewer) except -1:
+    """The other seats keep only what is public."""
+    cdef Zone zone
+    for zone in known.layout.zones:
         # Who else has looked at a zone is their secret, unless everyone has.
-        if not known.sight[zone.number] >> players & 1:
+        if not known.sight[zone.number] >> known.layout.players & 1:
             known.sight[zone.number] &= zone.seen | <uint32_t>1 << viewer
     known.keep_only(viewer)
     return 0
@@ -70,7 +96,7 @@ cdef int reroll(state, Zone zone, Rng rng, OrderMemory places) except -1:
     return zone.store(state, values)
 
 
-cdef bint redeal_pool(
+cdef bint deal_by_rows(
     Knowledge known, state, Pool pool, int viewer, Rng rng, OrderMemory places
 ) except -1:
     """False if no deal fits, and then nothing has changed."""
