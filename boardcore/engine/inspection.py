@@ -13,6 +13,7 @@ from boardcore.engine.moves.events import Event, Moved
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match
 from boardcore.engine.play.table import Table
+from boardcore.engine.rng import Rng
 from boardcore.engine.saves.held_values import Waiting
 from boardcore.engine.saves.snapshot import questions_of
 from boardcore.engine.schema.game_schema import Schema
@@ -116,6 +117,11 @@ def sees(match: Match[Any], viewer: int | None, zone: Zone) -> bool:
     return bool(match._table._known.sees(zone) >> _bit(match, viewer) & 1)
 
 
+def stir_shuffles(match: Match[Any], rng: Rng) -> None:
+    """Make each pile that nobody sees come out of a shuffle in another order than it would."""
+    match._table._stir_with(rng)
+
+
 def event_count(match: Match[Any], viewer: int | None) -> int:
     return match._table._told(_bit(match, viewer))
 
@@ -144,7 +150,7 @@ def misremembered(match: Match[Any]) -> Zone | None:
 
 def unnarrowed(game: Game[Any]) -> list[str]:
     """If some event tells of a secret, the fields of hidden values that have no `within`."""
-    if not any(event.reveals for event in game._engine.events):
+    if game._validates_samples() or not any(event.reveals for event in game._engine.events):
         return []
     narrowed = [each.zone for each in game._narrowings]
     return list(dict.fromkeys(z.field for z in zones(game) if z.among and z not in narrowed))

@@ -1,4 +1,4 @@
-"""A table that starts part of the way through the flow, for `testing.Position`."""
+"""Tables that start elsewhere than usual, for tests: before the flow, or part of the way in."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,7 +8,7 @@ from boardcore.engine.flow.frames import Frame, Site, make_frame
 from boardcore.engine.flow.nodes import EachPlayer, FinishingTurns
 from boardcore.engine.game import Game
 from boardcore.engine.moves.events import Started
-from boardcore.engine.play.match import Match, from_table
+from boardcore.engine.play.match import Match, from_table, laid_out
 from boardcore.engine.play.table import assemble
 from boardcore.engine.program.program import Program
 from boardcore.engine.rng import Rng
@@ -38,6 +38,20 @@ def started_at(
     except Exception as error:
         raise blame(game.name, error) from error
     return from_table(table)
+
+
+def before_the_flow(game: Game[Any], seed: int) -> Match[Any]:
+    """As `setup` leaves it. Nothing can be played until `begin_the_flow`."""
+    rng = Rng(seed)
+    return from_table(laid_out(game._engine, game.setup(rng), rng))
+
+
+def begin_the_flow(match: Match[Any]) -> bool:
+    try:
+        match._table._run()
+    except Exception as error:
+        raise blame(f"{match.game.name}, in a sample", error) from error
+    return True
 
 
 def _route(program: Program, at: str) -> list[Site]:

@@ -32,6 +32,7 @@ class IsleOfCats(bc.Game[State]):
     name = "isle_of_cats"
     title = "The Isle of Cats"
     player_counts = (1, 2, 3, 4)
+    validate_samples = False  # no rule of `validate` depends on where a hidden item lies
     options: Options = Options()
     tables = box.TABLES
     holdings = ("hand", "lessons")

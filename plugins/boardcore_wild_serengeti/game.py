@@ -41,6 +41,7 @@ class WildSerengeti(bc.Game[State]):
     name = "wild_serengeti"
     title = "WILD: Serengeti"
     player_counts = (1, 2, 3, 4)
+    validate_samples = False  # no rule of `validate` depends on where a hidden item lies
     options: Options = Options()
     tables = box.TABLES
     events = (between_rounds.Migrated, between_rounds.Awarded)

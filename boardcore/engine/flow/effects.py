@@ -29,6 +29,7 @@ class When(Effect):
     zone: the public zone, or dict of zones, in which the item must lie. With none, the item answers
         a moment that is about itself: `t.trigger(moment, seat, item=it)`.
     by: whose moments an item in a player's zone answers.
+    any_order: where several such effects of one seat's answer together, it chooses their order.
     """
 
     def __init__(
@@ -39,11 +40,13 @@ class When(Effect):
         zone: str | None = None,
         by: Literal["owner", "others", "anyone"] = "owner",
         name: str | None = None,
+        any_order: bool = False,
     ) -> None:
         if by not in _BY:
             raise RulesError(f"When cannot take by={quoted(by)}: {one_of(by, _BY)}")
         super().__init__(name or f"{label} on {moment}", *steps)
         self.moment, self.label, self.zone, self.by = moment, label, zone, by
+        self.any_order = any_order
 
     def again(self, t: Any, frame: Frame) -> bool:
         if frame.count or self.zone is None or frame._started is None:
@@ -73,8 +76,11 @@ class Triggers:
 
     def __init__(self, whens: Iterable[When], layout: Layout) -> None:
         self._layout = layout
+        self.in_any_order: list[str] = []
+        """The names of the effects whose order a player chooses."""
         self._tables: dict[str, dict[Zone | None, dict[object, list[When]]]] = {}
         for when in whens:
+            self.in_any_order += [when.name] if when.any_order else []
             try:
                 zones = when._zones(layout)
             except RulesError as error:

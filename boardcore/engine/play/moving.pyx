@@ -78,7 +78,8 @@ cdef class Mover:
         """Nobody knows the zone's order any more, though no event says so."""
         if zone.row >= 0 and zone.ordered:
             self.note(EVENT, 0, 0, Shuffled(zone.name))
-        return self._known.shuffled(zone)
+        self._known.shuffled(zone)
+        return self._known.note_order(zone, self.state)
 
     cdef int check_orders(self) except -1:
         for zone in self.layout.zones if self._known.noted | self._known.layered else ():
@@ -415,6 +416,7 @@ cdef class Mover:
         if self.stirrer is not None and not self._known.sight[found.number]:
             self.stirrer.shuffle(self.items_of(found, zone))
         self._known.shuffled(found)
+        self._known.note_order(found, self.state)
         self.tell(Shuffled(found.name), None)
 
     def reorder(self, zone, items):

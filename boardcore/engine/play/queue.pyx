@@ -16,6 +16,7 @@ from types import CoroutineType, FunctionType, GeneratorType
 from boardcore.engine.flow.effects import Effect
 from boardcore.engine.flow.frames import datum
 from boardcore.engine.flow.nodes import Node
+from boardcore.engine.flow.trigger_order import queue_in_chosen_order
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Started
@@ -91,7 +92,12 @@ cdef class Queue(Runner):
         """Say that a moment has come for a seat, and queue each `When` that answers it."""
         self.check_seat(seat)
         program = self._engine.program
-        for when, owner, item in program.triggers.answers(self.state, moment, seat, given):
+        answers = program.triggers.answers(self.state, moment, seat, given)
+        if program.triggers.in_any_order:
+            given = {name: datum(v, f"an effect cannot be given {name}=") for name, v in given.items()}
+            queue_in_chosen_order(self, answers, {**given, "by": seat})
+            return
+        for when, owner, item in answers:
             self.start(program.effects[when], owner, {**given, "by": seat, "this": item})
 
     cdef int add(self, step, seat) except -1:

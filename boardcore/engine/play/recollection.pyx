@@ -27,8 +27,10 @@ cdef WorldDealer recollected(Entry last, Pool pool, state, int viewer):
     cdef int unseen = 0
     for zone in pool.hidden:
         unseen += not (<Zone>zone).seen >> viewer & 1
-    if last is None or unseen < 2:
+    if unseen < 2:
         return None
+    if last is None:
+        return Reader(pool, state, viewer).read(None)[0]
     key = pool, viewer
     if last.recalled is None or key not in last.recalled:
         dealer, older = Reader(pool, state, viewer).read(last)

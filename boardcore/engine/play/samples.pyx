@@ -24,7 +24,7 @@ cdef Table sampled(Table table, int viewer, Rng rng):
     twin.rng, twin.is_sample = rng, True
     twin.check_orders()
     deal_until_possible(twin, viewer)
-    forget_others(twin._known, viewer)
+    forget_others(twin._known, twin.state, viewer)
     twin.note_orders()
     twin.note(FENCE, 0, viewer, None)
     for seat in range(players):

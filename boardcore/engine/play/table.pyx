@@ -65,6 +65,7 @@ def assemble(Engine engine not None, state, Rng rng not None, stack, steps, reco
     cdef int seat
     table._stack = list(stack)
     table._result = result
+    table._known.layered = ~table._known.layered if records else 0
     for event, seen, passage in records:
         if type(event) is Moved:
             table.note(MOVE, seen, event.count, event.items)

@@ -18,6 +18,7 @@ from boardcore.engine.flow.nodes import (
     UntilAllPass,
     needed,
 )
+from boardcore.engine.flow.trigger_order import ChooseAnEffect
 from boardcore.engine.moves.action import Action, Done, Pass
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import CORE_EVENTS, Event
@@ -59,6 +60,9 @@ class Program:
         roots = {"<flow>": steps, "<expansions>": _added_by(game.expansions)}
         self.discovery = Discovery(game, {**roots, "<zones>": schema.layout.zones})
         self._add_what_was_found(self.discovery)
+        if self.triggers.in_any_order:
+            game._effects_in_any_order = self.triggers.in_any_order
+            self.questions.add(ChooseAnEffect)
         self.rules = Rules(game, self.discovery, schema)
         self.every_action = cache(self._every_action)
         add_rules(self)

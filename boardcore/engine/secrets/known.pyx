@@ -35,7 +35,7 @@ def known_to(Knowledge known not None, state, int viewer):
             of_pool(known, state, pool, spectator, outward, found)
     for zone in known.layout.zones if known.places[viewer] != NULL else ():
         if zone.among and not known.sight[zone.number] >> viewer & 1:
-            notes = notes_of(known.places_of(viewer), zone)
+            notes = [] if known.is_reordered(zone, state) else notes_of(known.places_of(viewer), zone)
             values = [(place, as_item(zone.among[item + AMONG])) for place, item in notes]
             if values:
                 placed = tuple([pair for pair in values if pair[0] != LOOSE])
@@ -75,7 +75,7 @@ cdef int of_pool(Knowledge known, state, Pool pool, int viewer, list zones, dict
                     once[w] |= row[w]
         for zone in zones:
             if not known.sight[zone.number] >> viewer & 1 and zone.size(state):
-                entry = of_zone(known, zone, viewer, unseen, twice, zone.size(state))
+                entry = of_zone(known, state, zone, viewer, unseen, twice)
                 if entry is not None:
                     found[zone.name] = entry
     finally:
@@ -84,7 +84,7 @@ cdef int of_pool(Knowledge known, state, Pool pool, int viewer, list zones, dict
 
 
 cdef object of_zone(
-    Knowledge known, Zone zone, int viewer, uint64_t* unseen, uint64_t* twice, Py_ssize_t size
+    Knowledge known, state, Zone zone, int viewer, uint64_t* unseen, uint64_t* twice
 ):
     cdef Pool pool = zone.pool
     cdef uint64_t* row = known.row(viewer, zone)
@@ -104,11 +104,13 @@ cdef object of_zone(
     if not has_rivals:
         certain = []  # that the last hidden zone has all the rest goes without saying
     notes = [(place, item - pool.first) for place, item in notes_of(known.places_of(viewer), zone)]
+    if notes and known.is_reordered(zone, state):
+        notes = [(LOOSE, bit) for _, bit in notes]
     for place, bit in notes:
         if pool.copies[bit] > 1 or (place != LOOSE and bit not in certain):
             certain.append(bit)
     holds, could_be = in_order(pool, certain), None
-    if lacks_some and len(certain) < size:
+    if lacks_some and len(certain) < zone.size(state):
         could_be = tuple(dict.fromkeys(in_order(pool, possible)))
         could_be = could_be if len(could_be) <= MOST_LISTED else None
     places = tuple([(place, pool.label_of[bit]) for place, bit in notes if place != LOOSE])

@@ -64,10 +64,16 @@ cdef int replace_whole(state, Zone zone, value) except -1:
     return 0
 
 
-cdef int forget_others(Knowledge known, int viewer) except -1:
+cdef int forget_others(Knowledge known, state, int viewer) except -1:
     """The other seats keep only what is public."""
     cdef Zone zone
+    cdef uint64_t* row
     for zone in known.layout.zones:
+        # The spectator's rows may have taken one of some equal copies for another.
+        if zone.row >= 0 and zone.pool.has_alike and not known.sight[zone.number] >> viewer & 1:
+            row = known.row(known.layout.players, zone)
+            for item in zone.read(state):
+                put(row, bit_of(zone.pool, item))
         # Who else has looked at a zone is their secret, unless everyone has.
         if not known.sight[zone.number] >> known.layout.players & 1:
             known.sight[zone.number] &= zone.seen | <uint32_t>1 << viewer
