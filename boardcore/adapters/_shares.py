@@ -14,8 +14,9 @@ from boardcore.engine.encoder.batch_stepper import Stepper
 from boardcore.engine.encoder.layout import ObservationLayout
 from boardcore.engine.saves.document import unpickled
 from boardcore.extras import require
+from boardcore.processes.errors import WorkerDied
 from boardcore.processes.payload import Payload
-from boardcore.processes.worker import Worker, WorkerDied
+from boardcore.processes.worker import Worker
 
 Shapes = dict[str, tuple[str, tuple[int, ...]]]
 Pay = Callable[[Result], list[float]]

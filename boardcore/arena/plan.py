@@ -56,7 +56,7 @@ def seated(game: Game[Any], bots: Bots) -> tuple[BotSpec, ...]:
     return specs * (game.players // len(specs))
 
 
-class Plan:
+class RunPlan:
     """All that decides a run's games. Game `n` is the same wherever and whenever it is played."""
 
     follow: Callable[[GameRow], bytes] | None = None

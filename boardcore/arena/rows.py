@@ -1,17 +1,26 @@
 """A game's row, and the match that it stands for."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from boardcore import Action, BoardcoreError, DataError, Game, Match
-from boardcore.arena.old_rows import old_steps
+from boardcore.arena.old_rows import old_actions
 from boardcore.engine.components.options import option_data
+from boardcore.engine.inspection import start_as_format_1
 from boardcore.engine.plugins.registry import find_expansions, installed_game
-from boardcore.engine.reloading import earlier_editions, editions, given_options, reloaded, varied
+from boardcore.engine.reloading import (
+    earlier_editions,
+    edition_choices,
+    editions,
+    given_options,
+    reloaded,
+    varied,
+)
 from boardcore.support.messages import quoted
 
 FORMAT = 2
@@ -111,12 +120,30 @@ def game_of(row: GameRow, game: Game[Any] | None) -> Game[Any]:
     for name in _other_tables(row, game):
         if rows := earlier_editions(game, name).get(row.editions[name]):
             changes[name] = rows
-    return _varied(game, msgspec.json.encode(changes)) if changes else game
+    game = _varied(game, msgspec.json.encode(changes))
+    return _with_old_editions(row, game) if isinstance(row.moves, str) else game
 
 
 @lru_cache(maxsize=8)
 def _varied(game: Game[Any], changes: bytes) -> Game[Any]:
     return varied(game, msgspec.json.decode(changes))
+
+
+def _with_old_editions(row: GameRow, game: Game[Any]) -> Game[Any]:
+    """Format 1 did not record editions, so take the first with which the row replays."""
+    choices = _edition_choices(game, row.run)
+    if len(choices) > 1:
+        for changes in list(choices):
+            with suppress(BoardcoreError, ValueError):
+                _actions(row, then := _varied(game, changes))
+                choices.sort(key=lambda each: each != changes)  # first, for the run's other rows
+                return then
+    return game
+
+
+@lru_cache(maxsize=8)
+def _edition_choices(game: Game[Any], run: str) -> list[bytes]:
+    return list(map(msgspec.json.encode, edition_choices(game)))
 
 
 def _other_tables(row: GameRow, game: Game[Any]) -> list[str]:
@@ -125,34 +152,40 @@ def _other_tables(row: GameRow, game: Game[Any]) -> list[str]:
 
 def positions(row: GameRow, game: Game[Any]) -> Iterator[tuple[Match[Any], Action | None]]:
     """One match as it stands before each of a row's actions, and then at its end."""
-    moves, seed = row.moves, row.seed
-    steps = old_steps(game, seed, moves) if isinstance(moves, str) else _steps(game, seed, moves)
     try:
-        for match, action in steps:
-            if action is None and row.error is None:
-                result, outcome = match.result, (row.breakdown, row.winners)
-                if result is None or (result.breakdown, result.winners) != outcome:
-                    raise DataError("it ends differently")
+        actions = _actions(row, game)
+        if isinstance(row.moves, str):
+            match = start_as_format_1(game, row.seed, len(actions))
+        else:
+            match = game.start(row.seed)
+        for action in actions:
+            if match.over:
+                raise DataError("it ends too soon")
             yield match, action
+            match.play(match.to_act[0], action)
+        if not _ends_as(row, match):
+            raise DataError("it ends differently")
+        yield match, None
     except (BoardcoreError, ValueError) as error:
         tables = "".join(f"the table {name} differs, and " for name in _other_tables(row, game))
         raise DataError(
-            f"game {row.number} (seed {seed}) was played by other rules or components: "
+            f"game {row.number} (seed {row.seed}) was played by other rules or components: "
             f"{tables}{error}"
         ) from error
 
 
-def _steps(
-    game: Game[Any], seed: int, moves: Iterable[str]
-) -> Iterator[tuple[Match[Any], Action | None]]:
-    match = game.start(seed)
-    for move in moves:
-        if match.over:
-            raise DataError("it ends too soon")
-        action = _parsed(game, move)
-        yield match, action
-        match.play(match.to_act[0], action)
-    yield match, None
+def _actions(row: GameRow, game: Game[Any]) -> list[Action]:
+    if isinstance(row.moves, str):
+        ids = list(map(int, row.moves.split()))
+        return old_actions(game, row.run, row.seed, ids, partial(_ends_as, row))
+    return [_parsed(game, text) for text in row.moves]
+
+
+def _ends_as(row: GameRow, match: Match[Any]) -> bool:
+    if row.error is not None:
+        return True
+    result = match.result
+    return result is not None and (result.breakdown, result.winners) == (row.breakdown, row.winners)
 
 
 @lru_cache(maxsize=2**14)

@@ -6,7 +6,7 @@ from collections.abc import Container, Hashable
 from msgspec import Struct
 
 from boardcore.arena.estimates import Estimate, Mean
-from boardcore.arena.plan import Plan
+from boardcore.arena.plan import RunPlan
 from boardcore.arena.rows import GameRow
 
 Key = tuple[Hashable, ...]
@@ -55,7 +55,7 @@ class Summary(Struct, frozen=True):
     """The first 20. The rows have them all."""
 
 
-class Deal(dict[Key, list[float]]):
+class DealSums(dict[Key, list[float]]):
     """The total and the count of everything measured in the games of one seed."""
 
     def note(self, key: Key, total: float, count: float = 1) -> None:
@@ -74,10 +74,10 @@ class Deal(dict[Key, list[float]]):
 class Tally:
     """Takes a run's rows in order. Games on one seed are not independent, so they count as one."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: RunPlan) -> None:
         self.plan = plan
         self.means: defaultdict[Key, Mean] = defaultdict(Mean)
-        self.deal = Deal()
+        self.deal = DealSums()
         self.finished = self.failed = self.deals = 0
         self.failures: list[Failure] = []
 
@@ -101,7 +101,7 @@ class Tally:
                 self.deal.note_lead(("lead", who), row, seat, own)
 
     def close_deal(self) -> None:
-        deal, self.deal = self.deal, Deal()
+        deal, self.deal = self.deal, DealSums()
         self.deals += bool(deal)
         for key, (total, count) in deal.items():
             self.means[key].add(total, count)

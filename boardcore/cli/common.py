@@ -55,6 +55,7 @@ def with_encoding(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(*, encoding: str | None, settings: list[str] | None, **others: Any) -> None:
         if encoding is not None:
+            check_encoding(encoding, bc.LoadError)
             settings = [*(settings or []), f"encoding={encoding}"]
         command(settings=settings, **others)
 
@@ -76,9 +77,7 @@ def keywords(settings: list[str] | None, expansions: list[str] | None) -> dict[s
         if not equals or not name:
             raise bc.LoadError(f"--option takes one of the game's as NAME=VALUE, not {setting!r}")
         found[name] = value.strip()
-    check_keywords(found.keys() - {"encoding"})
-    if "encoding" in found:
-        check_encoding(found["encoding"], bc.LoadError)
+    check_keywords(found)
     return {**found, "expansions": expansions or []}
 
 

@@ -62,9 +62,9 @@ def loaded(
 
 
 def _is_same(one: bc.Game[Any], other: bc.Game[Any]) -> bool:
-    from boardcore.arena.plan import Plan
+    from boardcore.arena.plan import RunPlan
 
-    return Plan(one, "random", 0).run == Plan(other, "random", 0).run
+    return RunPlan(one, "random", 0).run == RunPlan(other, "random", 0).run
 
 
 def _pair(text: str, usage: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from boardcore.engine.components.options import (
     Options,
     checked_options,
     option_data,
+    split_encoding,
 )
 from boardcore.engine.components.rows import Rows
 from boardcore.engine.components.tables import ComponentTable
@@ -229,13 +230,13 @@ class Game(Generic[S]):
         players: int | None = None,
         *,
         expansions: Iterable[str | Expansion] = (),
-        encoding: str | None = None,
         **options: Any,
     ) -> None:
         """The same as `load` with this class."""
         self._check_class()
         self.players = self._checked_players(players)
         self.expansions = find_expansions(type(self), expansions)
+        encoding, options = split_encoding(type(self), options)
         self._given_keywords = frozenset(options)
         self._custom = {
             name: table._replaced(given, name, encoding)

@@ -10,7 +10,7 @@ from boardcore.engine.game import Game
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.events import Event
 from boardcore.engine.play.compiled import Engine
-from boardcore.engine.play.match import Match
+from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.table import Table
 from boardcore.engine.schema.game_schema import Schema
 from boardcore.engine.schema.marks import Among
@@ -63,6 +63,11 @@ def replaced_tables(game: Game[Any]) -> tuple[str, ...]:
 def table_of(match: Match[Any]) -> Table[Any, Any]:
     """The `t` that rules are handed. Only read it."""
     return match._table
+
+
+def start_as_format_1(game: Game[Any], seed: int, actions: int) -> Match[Any]:
+    """A match whose opening and first `actions` actions go as they did in releases 1.0 and 1.1."""
+    return from_seed(game._engine, seed, actions)
 
 
 def seed_of(match: Match[Any]) -> int | None:

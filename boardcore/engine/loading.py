@@ -21,7 +21,6 @@ def load(
     players: int | None = None,
     *,
     expansions: Expansions = (),
-    encoding: str | None = None,
     **options: Any,
 ) -> _G: ...
 @overload
@@ -30,7 +29,6 @@ def load(
     players: int | None = None,
     *,
     expansions: Expansions = (),
-    encoding: str | None = None,
     **options: Any,
 ) -> Game[Any]: ...
 def load(
@@ -38,16 +36,15 @@ def load(
     players: int | None = None,
     *,
     expansions: Expansions = (),
-    encoding: str | None = None,
     **options: Any,
 ) -> Game[Any]:
     """Load a game by name, from a .py file, or from its class.
 
     `players` defaults to the smallest count above one. Further keywords are the game's options,
-    or replace one of its tables with a file. `encoding` names that of such files, if they are
-    text that is not Unicode.
+    or replace one of its tables with a file. If such files are text that is not Unicode, name
+    their encoding with `encoding=`, unless the game has an option or a table of that name.
     """
-    return find_game(game)(players, expansions=expansions, encoding=encoding, **options)
+    return find_game(game)(players, expansions=expansions, **options)
 
 
 def find_game(source: GameSource) -> type[Game[Any]]:

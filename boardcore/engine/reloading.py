@@ -1,18 +1,20 @@
 """Loads a game again: as a save describes it, or in the process that a pickle took it to."""
 
 import pickle
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from hashlib import sha256
+from itertools import islice, product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from boardcore.engine.components.expansion import Expansion
-from boardcore.engine.components.options import check_keywords
-from boardcore.engine.components.rows import Rows
+from boardcore.engine.components.options import check_keywords, split_encoding
+from boardcore.engine.components.rows import Cells, Rows
 from boardcore.engine.plugins.registry import find_expansions, registry
 from boardcore.engine.plugins.scripts import game_in_script, script_of
+from boardcore.errors import LoadError
+from boardcore.processes.errors import Unsendable
 from boardcore.processes.own_code import OwnCode, is_own
 
 if TYPE_CHECKING:
@@ -46,6 +48,8 @@ def _reloaded(
 ) -> "Game[Any]":
     options = msgspec.json.decode(settings)
     check_keywords(options)
+    if "encoding" in options.keys() - split_encoding(cls, options)[1].keys():  # no file is read
+        raise LoadError("the game has no option 'encoding'")
     game: Game[Any] = cls(players, expansions=[name for name, _ in expansions], **options)
     return game
 
@@ -72,18 +76,23 @@ def given_options(game: "Game[Any]") -> set[str]:
 
 def editions(game: "Game[Any]") -> dict[str, str]:
     """A digest of each table that it uses, less its expansions' rows."""
-    return {name: _edition(rows) for name, rows in sorted(game._base_rows.items())}
+    return {name: rows._edition() for name, rows in sorted(game._base_rows.items())}
 
 
-def earlier_editions(game: "Game[Any]", name: str) -> dict[str, list[dict[str, str]]]:
-    """A table's superseded editions, by digest; none if the caller replaced it."""
-    table = game.tables[name]
-    found = [] if name in game._custom else [table._read(path) for path in table.superseded]
-    return {_edition(rows): rows._records() for rows in found}
+def earlier_editions(game: "Game[Any]", name: str) -> dict[str, Cells]:
+    """A table's other editions, by digest; none if the caller replaced it."""
+    if name in game._custom:
+        return {}
+    present = game._base_rows[name]._edition()
+    return {each: rows for each, rows in game.tables[name]._editions().items() if each != present}
 
 
-def _edition(rows: Rows) -> str:
-    return sha256(msgspec.json.encode(rows._filled())).hexdigest()[:16]
+def edition_choices(game: "Game[Any]") -> Iterator[dict[str, Cells]]:
+    """Each way to put earlier editions in place of some tables, starting with none."""
+    yield {}
+    earlier = {name: [None, *earlier_editions(game, name).values()] for name in game._base_rows}
+    for choice in islice(product(*earlier.values()), 1, None):
+        yield {name: rows for name, rows in zip(earlier, choice, strict=True) if rows}
 
 
 def prepared_values(game: "Game[Any]") -> dict[str, Any]:
@@ -177,8 +186,6 @@ def _shared(cls: Any, expansions: tuple[str, ...], recipe: bytes) -> "Game[Any]"
 
 
 def _arrive(game: "Game[Any]", state: tuple[Any, ...]) -> None:
-    from boardcore.processes.payload import Unsendable
-
     game.__class__, expansions, recipe, values, outline = state
     if (here := _outline(_loaded(game, recipe, expansions, values))) != outline:
         raise Unsendable(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 import boardcore as bc
@@ -12,6 +13,7 @@ from boardcore.interaction.undo import last_decision, might_undo, taken_back
 
 SeatAction = tuple[int, bc.Action]
 _MOST_PASSES = 1000
+_DEALS_COMPARED = 100
 
 
 class Hint(NamedTuple):
@@ -75,20 +77,32 @@ class Session:
         )
         self._made = {}  # They may remember what has been taken back.
 
-    def think(self, seat: int, spec: BotSpec) -> bc.Action:
+    def think(self, seat: int, spec: BotSpec, *, watched: bool = True) -> bc.Action:
         """A bot's next action. It plays nothing, so it may run in another thread.
 
-        A quick answer would tell that the bot had no choice. So where it has none, but might have
-        had for all that the others know, its double thinks instead, about a deal on which it has.
+        A quick answer would tell those by whom it is `watched` that the bot had no choice. So
+        where it has none, but might have had for all that they know, its double thinks instead,
+        about a deal on which it has.
         """
         match = self.match.clone()
         # Looking for such a deal takes time too, so it is done whether or not one is needed.
-        decoy = _deal_with_a_choice(match, seat)
+        decoy = _deal_with_a_choice(match, seat) if watched else None
         if decoy is None or len(match.actions(seat)) > 1:
             return self._asked(self._bot(seat, spec, double=False), spec, match, seat)
         with suppress(bc.BoardcoreError):
             self._asked(self._bot(seat, spec, double=True), spec, decoy, seat)
         return match.actions(seat)[0]
+
+    def has_secret_options(self, seat: int) -> bool:
+        """Whether a spectator cannot tell the seat's options. It rests on nothing secret."""
+        offers = set()
+        with suppress(bc.RulesError):  # A game that cannot be sampled can still be played.
+            for deal in islice(samples(self.match, None), _DEALS_COMPARED):
+                actions = deal.actions(seat)
+                offers.add((len(actions), *actions[:1]))
+                if len(offers) > 1:
+                    return True
+        return False
 
     def hints(self, seat: int, spec: BotSpec) -> list[Hint]:
         """A bot's advice, best first. It sees what the seat sees, and gives whole answers."""

@@ -9,15 +9,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
-from boardcore.errors import BoardcoreError
+from boardcore.processes.errors import Unsendable
 
 _made: "WeakValueDictionary[tuple[int, str], Payload]" = WeakValueDictionary()
 _opening: dict[int, "threading.RLock"] = {}
 """A lock for each process, since a fork may copy one that is held."""
-
-
-class Unsendable(BoardcoreError):
-    """Another process cannot be given the same game or bot as this one has."""
 
 
 class Payload:

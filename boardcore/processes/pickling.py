@@ -22,8 +22,8 @@ import cloudpickle
 import msgspec
 
 from boardcore.processes.classes import has_address, is_found, reduce_class, reduce_struct
+from boardcore.processes.errors import Unsendable
 from boardcore.processes.own_code import OwnCode, is_own, script_in
-from boardcore.processes.payload import Unsendable
 
 _CACHED: Any = type(cache(int))
 _DISPATCHING = cast(Any, singledispatch(int)).__code__

@@ -15,7 +15,7 @@ from math import inf
 from multiprocessing.connection import wait
 from typing import Any
 
-from boardcore.errors import BoardcoreError
+from boardcore.processes.errors import WorkerDied, WorkerError
 from boardcore.processes.payload import Payload
 
 # The paths come first, so that a new interpreter finds the same code as its parent.
@@ -30,14 +30,6 @@ serve(pipe, lifeline, None, shared)
 _lock = threading.Lock()
 """Keeps a worker's ends of its pipes from a worker that another thread forks."""
 _parent_ends: set[Any] = set()
-
-
-class WorkerError(BoardcoreError):
-    """A job raised an error that is not one of ours."""
-
-
-class WorkerDied(BoardcoreError):
-    """A worker's process has ended."""
 
 
 def start_method() -> str:

@@ -6,7 +6,6 @@ served plays old moves under new rules and accepts whatever comes of them.
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -14,21 +13,16 @@ import msgspec
 
 import boardcore as bc
 from boardcore.engine.inspection import fingerprint
-from boardcore.engine.play.match import from_table
-from boardcore.engine.reloading import reloaded
-from boardcore.engine.saves import snapshot
+from boardcore.engine.saves.document import continued, position_only, restarted
 from boardcore.engine.saves.text import alike
 from boardcore.support.enums import encode
-from boardcore.web.shelf import Rules
-from boardcore.web.store import Branch, Cause, Line, Move
+from boardcore.web.catalogue import Rules
+from boardcore.web.store import Branch, BranchLine, Cause
 
-ReadLine = Callable[[int], Awaitable[Line]]
+ReadLine = Callable[[int], Awaitable[BranchLine]]
 
 _MOST_ASIDE = 8
 """How many of the latest branches that were set aside an edit tries again."""
-
-# A worker opens the same save for one bot's move after another.
-_opened_save: Callable[..., bc.Match[Any]] = lru_cache(maxsize=32)(bc.from_json)
 
 
 class OtherRules(bc.SaveError):
@@ -40,23 +34,13 @@ class Reopening(NamedTuple):
 
     match: bc.Match[Any]
     branch: Branch
-    line: Line | None = None
+    line: BranchLine | None = None
     """What the store holds of the branch; None if the branch is new."""
     aside: Mapping[int, bool] = {}
     lost: int = 0
     """How many last actions edited rules do not allow."""
     fault: bc.BoardcoreError | None = None
     """Why they do not allow the first of those."""
-
-
-def replayed(
-    game: type[bc.Game[Any]] | bc.Game[Any], save: bytes, moves: Sequence[Move]
-) -> bc.Match[Any]:
-    """A stored save, and the moves that were made after it under the same save format."""
-    match = _opened_save(save, game=game).clone()
-    for seat, text in moves:
-        match.play(seat, match.game.parse_action(text))
-    return match
 
 
 def position_digest(match: bc.Match[Any]) -> str:
@@ -90,7 +74,8 @@ async def after_edit(rules: Rules, branches: Sequence[Branch], read: ReadLine) -
             if source.rules == rules.name:
                 outcome = Reopening(_standing(rules.game, line)[0], branch)
             else:
-                outcome = _from_the_start(rules.game, line, branch)
+                match, lost, fault = restarted(line.save, line.moves, rules.game)
+                outcome = Reopening(match, branch, lost=lost, fault=fault)
         except bc.BoardcoreError as error:
             failure = error
         else:
@@ -132,7 +117,7 @@ def _just_left(rules: Rules, branches: Sequence[Branch]) -> Branch | None:
     return None
 
 
-def _standing(game: type[bc.Game[Any]], line: Line) -> tuple[bc.Match[Any], bool]:
+def _standing(game: type[bc.Game[Any]], line: BranchLine) -> tuple[bc.Match[Any], bool]:
     """The match just where the line ended, and whether its whole history still leads there.
 
     No name or version can vouch for the rules, so a replay counts only if it ends as it did.
@@ -140,16 +125,15 @@ def _standing(game: type[bc.Game[Any]], line: Line) -> tuple[bc.Match[Any], bool
     try:
         document = msgspec.json.decode(line.save)
         with suppress(bc.BoardcoreError):
-            match = replayed(game, line.save, line.moves)
+            match = continued(line.save, line.moves, game)
             if position_digest(match) == line.position:
                 return match, True
             if not line.moves and _agrees(match, document):
                 return match, True
             # Moves of format 1 have no digest, so their save is the only evidence of their rules.
-            if line.position is None and _agrees(replayed(game, line.save, []), document):
+            if line.position is None and _agrees(continued(line.save, [], game), document):
                 return match, True
-        position_only = document | {"origin": {"snapshot": document["snapshot"]}, "actions": []}
-        match = replayed(game, msgspec.json.encode(position_only), line.moves)
+        match = continued(position_only(line.save), line.moves, game)
     except (bc.BoardcoreError, msgspec.MsgspecError, LookupError, TypeError) as error:
         raise OtherRules(str(error)) from error
     if line.moves and position_digest(match) != line.position:
@@ -172,21 +156,3 @@ def _includes(new: Any, old: Any) -> bool:
     if isinstance(new, list) and isinstance(old, list):
         return len(new) == len(old) and all(map(_includes, new, old))
     return alike(new, old)
-
-
-def _from_the_start(cls: type[bc.Game[Any]], line: Line, branch: Branch) -> Reopening:
-    """Play a line's actions afresh, for as long as the rules allow them."""
-    old = msgspec.json.decode(line.save)
-    settings = {**old["options"], **old["custom_components"]}
-    game = reloaded(cls, old["players"], old["expansions"], settings)
-    if "seed" in old["origin"]:
-        match = game.start(int(old["origin"]["seed"]))
-    else:
-        match = from_table(snapshot.load(game, old["origin"]["snapshot"]))
-    actions = [*old["actions"], *line.moves]
-    for number, (seat, text) in enumerate(actions):
-        try:
-            match.play(seat, game.parse_action(text))
-        except (bc.IllegalAction, bc.RulesError) as error:
-            return Reopening(match, branch, lost=len(actions) - number, fault=error)
-    return Reopening(match, branch)

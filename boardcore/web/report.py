@@ -7,17 +7,16 @@ from typing import Any, NamedTuple
 from boardcore import RulesError
 from boardcore.engine.inspection import has_windows
 from boardcore.interaction import Screen
-from boardcore.interaction.undo import might_undo
 from boardcore.render import Note, Picture
 from boardcore.render.compose import picture_of
 from boardcore.support.enums import encode
-from boardcore.web.table import Table, log
+from boardcore.web.served_table import ServedTable, log
 
 PARTS = ("actions", "view", "screen")
 MOST_ACTIONS = 10_000
 
 
-class Report(NamedTuple):
+class SeatReport(NamedTuple):
     body: bytes
     tag: str
     """A digest of the body. A counter of changes would betray the others' sealed actions."""
@@ -27,10 +26,10 @@ class _Sent(NamedTuple):
     sight: object
     rest: object
     head: dict[str, Any]
-    report: Report
+    report: SeatReport
 
 
-def report(table: Table, seat: int | None, parts: frozenset[str]) -> Report:
+def report(table: ServedTable, seat: int | None, parts: frozenset[str]) -> SeatReport:
     sight = table.sight(seat)
     known: _Sent | None = table.sent.get((seat, parts))
     rest = table.setup, _notice(table)
@@ -41,19 +40,17 @@ def report(table: Table, seat: int | None, parts: frozenset[str]) -> Report:
         made = known.report
     else:
         body = encode(head | {name: _part(table, seat, name) for name in PARTS if name in parts})
-        made = Report(body, f'"{sha256(body).hexdigest()[:24]}"')
+        made = SeatReport(body, f'"{sha256(body).hexdigest()[:24]}"')
     table.sent[seat, parts] = _Sent(sight, rest, head, made)
     return made
 
 
-def _notice(table: Table) -> str:
-    return table.hall.shelf.problems.get(table.match.game.name, table.notice)
+def _notice(table: ServedTable) -> str:
+    return table.services.catalogue.problems.get(table.match.game.name, table.notice)
 
 
-def _head(table: Table, seat: int | None, step: int) -> dict[str, Any]:
-    match, seats = table.match, table.setup.seats
-    bots = {number for number, each in enumerate(seats) if each.bot}
-    passers = {number for number, each in enumerate(seats) if each.passes_windows}
+def _head(table: ServedTable, seat: int | None, step: int) -> dict[str, Any]:
+    match, seats, session = table.match, table.setup.seats, table.session()
     return {
         "game": match.game.name,
         "seat": seat,
@@ -62,13 +59,13 @@ def _head(table: Table, seat: int | None, step: int) -> dict[str, Any]:
         "to_act": match.to_act,
         "seats": [{"name": each.name, "bot": each.bot} for each in seats],
         "has_windows": has_windows(match.game),
-        "passes_windows": seat in passers,
-        "can_undo": seat is not None and might_undo(match, seat, bots, passers),
+        "passes_windows": seat in session.passers,
+        "can_undo": seat is not None and session.can_undo(seat),
         "notice": _notice(table),
     }
 
 
-def _part(table: Table, seat: int | None, name: str) -> object:
+def _part(table: ServedTable, seat: int | None, name: str) -> object:
     match = table.match
     if name == "actions":
         return [] if seat is None else list(map(str, match.actions(seat)[:MOST_ACTIONS]))
@@ -77,7 +74,7 @@ def _part(table: Table, seat: int | None, name: str) -> object:
     return screen(table, seat)
 
 
-def screen(table: Table, seat: int | None, chosen: Sequence[str] = ()) -> Screen:
+def screen(table: ServedTable, seat: int | None, chosen: Sequence[str] = ()) -> Screen:
     """A faulty picture must not stop play, nor make a stored move look refused."""
     match, names = table.match, [each.name for each in table.setup.seats]
     try:

@@ -17,10 +17,10 @@ import boardcore as bc
 from boardcore.support.enums import encode
 from boardcore.support.messages import one_of, quoted
 from boardcore.web.guards import Rate, Refusal, read_body
-from boardcore.web.hall import Hall, checked_name, digest
 from boardcore.web.report import PARTS, report, screen
-from boardcore.web.table import Table, log
-from boardcore.web.workers import Failed
+from boardcore.web.served_table import ServedTable, log
+from boardcore.web.tables import Tables, checked_name, digest
+from boardcore.web.workers import JobFailed
 
 _T = TypeVar("_T")
 Identify = Callable[[Request], str | Awaitable[str | None] | None]
@@ -59,7 +59,7 @@ def answer(body: bytes, status: int = 200, headers: dict[str, str] | None = None
 
 def refused(error: Exception) -> Response:
     """The messages of faulty rules, bots and saves can quote a hidden card, so they are logged."""
-    if isinstance(error, bc.RulesError | bc.SaveError | Failed):
+    if isinstance(error, bc.RulesError | bc.SaveError | JobFailed):
         log.error("%s", error)
         if isinstance(error, bc.SaveError):
             error = Refusal(
@@ -73,8 +73,8 @@ def refused(error: Exception) -> Response:
 
 
 class Routes:
-    def __init__(self, hall: Hall, identify: Identify | None) -> None:
-        self.hall, self.identify, self.limits = hall, identify, hall.limits
+    def __init__(self, tables: Tables, identify: Identify | None) -> None:
+        self.tables, self.identify, self.limits = tables, identify, tables.limits
         self._requests = Rate(self.limits.requests, 10, "requests")
         self._openings = Rate(self.limits.new_tables, 60, "new tables")
 
@@ -95,7 +95,7 @@ class Routes:
 
     async def games(self, request: Request) -> Response:
         await self._user(request)
-        return answer(encode(self.hall.shelf.listing()))
+        return answer(encode(self.tables.catalogue.listing()))
 
     async def open(self, request: Request) -> Response:
         await self._user(request)
@@ -103,8 +103,8 @@ class Routes:
         new = await self._body(request, NewTable)
         if any(new.users) and self.identify is None:
             raise Refusal(400, "this server knows no users: leave them out, and use the tokens")
-        game = self.hall.shelf.load(new.game, len(new.seats), new.options, new.expansions)
-        name, tokens = await self.hall.open(game.start(), new.seats, new.names, new.users)
+        game = self.tables.catalogue.load(new.game, len(new.seats), new.options, new.expansions)
+        name, tokens = await self.tables.open(game.start(), new.seats, new.names, new.users)
         return answer(encode({"id": name, "tokens": tokens}))
 
     async def look(self, request: Request) -> Response:
@@ -122,13 +122,13 @@ class Routes:
         return answer(*((b"", 304) if tag == known else (body, 200)), headers={"ETag": tag})
 
     async def _watch(
-        self, request: Request, table: Table, seat: int | None, news: Callable[[], bool]
+        self, request: Request, table: ServedTable, seat: int | None, news: Callable[[], bool]
     ) -> None:
         if table.watchers[seat] >= self.limits.watchers:
             raise Refusal(429, f"too many are watching: the limit is {self.limits.watchers}")
 
         async def change() -> None:
-            while not (self.hall.closing or table.deleted or news()):
+            while not (table.services.closing or table.deleted or news()):
                 await table.changed.wait()
 
         async def hang_up() -> None:
@@ -165,7 +165,7 @@ class Routes:
         if isinstance(given.name, str):
             changes["name"] = checked_name(given.name) or table.setup.seats[seat].name
         if isinstance(given.bot, str):
-            self.hall.shelf.bot(given.bot)
+            self.tables.catalogue.bot(given.bot)
         await table.reseat(seat, changes)
         return _reported(table, seat, parts)
 
@@ -187,7 +187,7 @@ class Routes:
         table = await self._finished(request)
         return Response(await table.replay_page(), 200, _attached(table, "html"), "text/html")
 
-    async def _finished(self, request: Request) -> Table:
+    async def _finished(self, request: Request) -> ServedTable:
         table, _ = await self._viewer(request)
         if not table.match.over:
             raise Refusal(403, "that holds every secret, so it waits for the end of the match")
@@ -211,10 +211,10 @@ class Routes:
             raise Refusal(401, "sign in first")
         return user
 
-    async def _viewer(self, request: Request) -> tuple[Table, int | None]:
+    async def _viewer(self, request: Request) -> tuple[ServedTable, int | None]:
         user = await self._user(request)
         try:
-            table = await self.hall.table(request.path_params["id"])
+            table = await self.tables.table(request.path_params["id"])
         except Refusal:
             self._requests.spend((_address(request), ""))  # or guesses would each have a bucket
             raise
@@ -232,7 +232,7 @@ class Routes:
                 raise Refusal(403, "that token is for no seat of this table")
         return table, None
 
-    async def _player(self, request: Request) -> tuple[Table, int]:
+    async def _player(self, request: Request) -> tuple[ServedTable, int]:
         table, seat = await self._viewer(request)
         if seat is None:
             raise Refusal(
@@ -252,10 +252,10 @@ def _parts(request: Request) -> frozenset[str]:
     return parts
 
 
-def _reported(table: Table, seat: int, parts: frozenset[str]) -> Response:
+def _reported(table: ServedTable, seat: int, parts: frozenset[str]) -> Response:
     body, tag = report(table, seat, parts)
     return answer(body, headers={"ETag": tag})
 
 
-def _attached(table: Table, suffix: str) -> dict[str, str]:
+def _attached(table: ServedTable, suffix: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{table.match.game.name}.{suffix}"'}

@@ -32,14 +32,14 @@ def run(app: Server, listener: socket.socket, ready: Callable[[], None]) -> None
     class Running(uvicorn.Server):  # type: ignore[name-defined,misc]
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             # Within the lifespan, uvicorn would turn a refused store into a traceback.
-            app._hall.start()
+            app._tables.start()
             if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
                 signal.signal(signal.SIGHUP, self.handle_exit)
             await super().startup(sockets)
             ready()
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            app._hall.hang_up()  # uvicorn waits for open requests before it tells the app
+            app._tables.hang_up()  # uvicorn waits for open requests before it tells the app
             await super().shutdown(sockets)
 
     config = uvicorn.Config(

@@ -17,11 +17,11 @@ from starlette.types import Message, Receive, Scope, Send
 from boardcore import BoardcoreError, Match
 from boardcore.engine.loading import GameSource
 from boardcore.support.files import FilePath
+from boardcore.web.catalogue import Catalogue
 from boardcore.web.guards import HEADERS, Limits, Refusal, check_sender
-from boardcore.web.hall import Hall
 from boardcore.web.routes import Identify, Routes, refused
-from boardcore.web.shelf import Shelf
-from boardcore.web.workers import Failed
+from boardcore.web.tables import Tables
+from boardcore.web.workers import JobFailed
 
 
 class Server:
@@ -44,12 +44,12 @@ class Server:
         limits: Limits | None = None,
     ) -> None:
         self._hosts = {host.lower() for host in ([hosts] if isinstance(hosts, str) else hosts)}
-        self._hall = Hall(Shelf(games, bots), store, limits or Limits())
+        self._tables = Tables(Catalogue(games, bots), store, limits or Limits())
         pages = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
         self._app = Starlette(
-            routes=[*Routes(self._hall, identify).all(), Mount("/", pages)],
+            routes=[*Routes(self._tables, identify).all(), Mount("/", pages)],
             exception_handlers=dict.fromkeys(
-                (BoardcoreError, Failed, HTTPException, ClientDisconnect), _handled
+                (BoardcoreError, JobFailed, HTTPException, ClientDisconnect), _handled
             ),
             lifespan=self.lifespan,
         )
@@ -57,11 +57,11 @@ class Server:
     @asynccontextmanager
     async def lifespan(self, app: object = None) -> AsyncIterator[None]:
         """Opens the store and resumes the tables, then closes it. Give it to the mounting app."""
-        self._hall.start()
+        self._tables.start()
         try:
             yield
         finally:
-            await self._hall.close()
+            await self._tables.close()
 
     async def open_table(
         self,
@@ -76,13 +76,13 @@ class Server:
         A seat is "person" or a bot's name. One that has a user, as `identify` names them, or a
         bot has no token.
         """
-        self._hall.ensure_started()
-        return await self._hall.open(match, seats, names, users)
+        self._tables.ensure_started()
+        return await self._tables.open(match, seats, names, users)
 
     async def delete_table(self, table: str) -> None:
         """Remove the table with this id from the store, for good."""
-        self._hall.ensure_started()
-        await self._hall.delete(table)
+        self._tables.ensure_started()
+        await self._tables.delete(table)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer one request, as an ASGI server calls it."""
@@ -103,7 +103,7 @@ class Server:
 
         try:
             check_sender(Headers(scope=scope), self._hosts)
-            self._hall.ensure_started()
+            self._tables.ensure_started()
         except BoardcoreError as error:
             return await refused(error)(scope, receive, guarded)
         return await self._app(scope, receive, guarded)

@@ -24,7 +24,7 @@ Move = tuple[int, str]
 Cause = Literal["opening", "undo", "edit", "restart"]
 
 
-class Seat(msgspec.Struct, frozen=True):
+class Occupant(msgspec.Struct, frozen=True):
     name: str
     bot: str | None = None
     token: str | None = None
@@ -35,7 +35,7 @@ class Seat(msgspec.Struct, frozen=True):
 
 class Setup(msgspec.Struct, frozen=True):
     game: str
-    seats: tuple[Seat, ...]
+    seats: tuple[Occupant, ...]
     bot_seed: int
     """Apart from the match's seed, so that the bots' play tells nothing of the deal."""
 
@@ -54,7 +54,7 @@ class Branch(NamedTuple):
     """Whether a person made any of its moves."""
 
 
-class Line(NamedTuple):
+class BranchLine(NamedTuple):
     """Where a branch has got to: its latest save, and the moves since."""
 
     save: bytes
@@ -68,7 +68,7 @@ class Record(NamedTuple):
     branches: list[Branch]
 
 
-class Entry(NamedTuple):
+class TableChange(NamedTuple):
     """One change to a table, which is stored whole or not at all."""
 
     setup: Setup
@@ -79,7 +79,7 @@ class Entry(NamedTuple):
     moves: Sequence[Move]
     by_person: int
     """How many of the moves, from the first, a person made."""
-    line: Line
+    line: BranchLine
     """The outcome. If it has no moves, its save is written."""
     over: bool
     bot_to_act: bool
@@ -140,8 +140,8 @@ class Store:
 
         return await self._read(query)
 
-    async def line(self, table: str, branch: int) -> Line:
-        def query() -> Line:
+    async def line(self, table: str, branch: int) -> BranchLine:
+        def query() -> BranchLine:
             row = self._db.execute(
                 "SELECT moves, position, save FROM saves WHERE id = ? AND branch = ?",
                 [table, branch],
@@ -155,7 +155,7 @@ class Store:
                 [table, branch, saved],
             ).fetchall()
             moves = [(seat, action) for seat, action, _ in since]
-            return Line(zlib.decompress(save), moves, since[-1][2] if since else position)
+            return BranchLine(zlib.decompress(save), moves, since[-1][2] if since else position)
 
         return await self._read(query)
 
@@ -164,7 +164,7 @@ class Store:
         query = "SELECT id FROM tables WHERE unsaved OR bot_to_act ORDER BY unsaved DESC"
         return await self._read(lambda: [name for (name,) in self._db.execute(query)])
 
-    async def write(self, table: str, entry: Entry) -> None:
+    async def write(self, table: str, entry: TableChange) -> None:
         setup, branch, line, now = entry.setup, entry.branch, entry.line, time.time()
         seated = msgspec.json.encode(setup).decode()
         work: list[_Statement] = [

@@ -147,7 +147,8 @@ def _from_format_1(db: sqlite3.Connection) -> None:
             (name, game, setup, over, bot_to_act, unsaved, now, now),
         )
         db.executemany("INSERT INTO users VALUES (?, ?)", [(user, name) for user in users if user])
-        rules = f"{game} version {version}, boardcore 1.1.0, save format 1"
+        # No release is named: the operator cannot go back to the one that wrote it, and need not.
+        rules = f"{game} version {version}, from a store of format 1"
         db.execute("INSERT INTO branches VALUES (?, 0, NULL, 'opening', ?, 0)", (name, rules))
     for name in names:
         db.execute(f"DROP TABLE old_{name}")

@@ -1,99 +1,95 @@
-"""Processes for slow work, so that it holds up no table. One that is late is killed."""
+"""Lends worker processes to the event loop, so that slow work holds up no table."""
 
 import asyncio
 import os
-import pickle
 import sys
-from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from operator import call
 from typing import Any, TypeVar
+
+from boardcore.processes.errors import WorkerDied
+from boardcore.processes.payload import Payload
+from boardcore.processes.worker import Worker
 
 _T = TypeVar("_T")
 _IDLE_SECONDS = 120
 _START_SECONDS = 60
 
 
-class Failed(Exception):
-    """The work raised, ran late or lost its process. The message may hold secrets."""
+class JobFailed(Exception):
+    """The job raised, ran late or lost its process. The message may hold secrets."""
 
 
-class Lost(Failed):
+class JobLost(JobFailed):
     """The process ended before it answered."""
 
 
 class Workers:
+    """Each starts when it is needed, and ends when it is late or has long been idle."""
+
     def __init__(self, most: int, seconds: float) -> None:
         self.seconds = seconds
         self._places = asyncio.Semaphore(most)
-        self._idle: dict[Process, asyncio.TimerHandle] = {}
+        self._threads = ThreadPoolExecutor(most, "boardcore-jobs")
+        self._idle: dict[Worker, asyncio.TimerHandle] = {}
 
     async def run(self, function: Callable[..., _T], *arguments: Any) -> _T:
-        job = pickle.dumps((self.seconds, function, arguments))
         async with self._places:
-            process = None
             try:
-                process = self._rested()
-                if process is None:
-                    process = await _started()
-                    await asyncio.wait_for(_answer(process), _START_SECONDS)
-                assert process.stdin
-                process.stdin.write(len(job).to_bytes(8) + job)
-                succeeded, value = await asyncio.wait_for(_answer(process), self.seconds)
-            except BaseException as error:
-                if process:
-                    _kill(process)
-                    await process.wait()
-                if isinstance(error, TimeoutError):
-                    raise Failed(f"it took over {self.seconds:g} seconds") from None
-                if isinstance(error, OSError | EOFError):
-                    raise Lost(f"its process was lost ({type(error).__name__})") from None
-                raise
-            timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, _kill, process)
-            self._idle[process] = timer
-        if not succeeded:
-            raise Failed(value)
-        result: _T = value
+                result: _T = await self._run(function, *arguments)
+            except TimeoutError as error:
+                raise JobFailed(str(error)) from None
+            except (WorkerDied, OSError) as error:
+                raise JobLost(str(error)) from None
+            except Exception as error:
+                raise JobFailed("\n".join([str(error), *getattr(error, "__notes__", ())])) from None
         return result
 
-    def _rested(self) -> Process | None:
+    async def _run(self, *job: Any) -> Any:
+        # A fork would share the server's socket and store; multiprocessing would rerun its script.
+        worker = self._rested() or Worker(_job_runner, Payload(), environment=os.environ)
+        loop = asyncio.get_running_loop()
+        answer = loop.run_in_executor(self._threads, self._call, worker, job)
+        try:
+            return await asyncio.shield(answer)
+        except asyncio.CancelledError:
+            worker.kill()
+            await asyncio.gather(answer, return_exceptions=True)
+            worker.close()
+            raise
+        finally:
+            if worker.exit_code is None:
+                self._idle[worker] = loop.call_later(_IDLE_SECONDS, self._retire, worker)
+
+    def _call(self, worker: Worker, job: tuple[Any, ...]) -> Any:
+        if not worker.ready:
+            worker.await_start(_START_SECONDS)
+            worker.call(int, seconds=_START_SECONDS)  # Its imports are no part of a bot's time.
+        return worker.call(*job, seconds=self.seconds)
+
+    def _rested(self) -> Worker | None:
         """The one that worked last, so that the others can retire."""
         while self._idle:
-            process, timer = self._idle.popitem()
+            worker, timer = self._idle.popitem()
             timer.cancel()
-            if process.returncode is None and timer.when() > asyncio.get_running_loop().time():
-                return process
-            _kill(process)
+            if worker.exit_code is None:
+                return worker
+            worker.close()
         return None
 
-    async def close(self) -> None:
-        while process := self._rested():
-            _kill(process)
-            await process.wait()
+    def _retire(self, worker: Worker) -> None:
+        del self._idle[worker]
+        worker.close()
+
+    def close(self) -> None:
+        while worker := self._rested():
+            worker.close()
+        self._threads.shutdown()
 
 
-async def _started() -> Process:
-    # A fork would share the server's socket and store; multiprocessing would rerun its script.
-    return await asyncio.create_subprocess_exec(
-        sys.executable,
-        "-P",
-        "-c",
-        "from boardcore.web.jobs import serve; serve()",
-        stdin=PIPE,
-        stdout=PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)},
-        start_new_session=True,  # out of reach of the terminal's Ctrl-C
-    )
-
-
-async def _answer(process: Process) -> Any:
-    assert process.stdout
-    size = int.from_bytes(await process.stdout.readexactly(8))
-    return pickle.loads(await process.stdout.readexactly(size))
-
-
-def _kill(process: Process) -> None:
-    with suppress(ProcessLookupError):
-        process.kill()
-    if process.stdin:
-        process.stdin.close()
+def _job_runner(_: None) -> Callable[..., Any]:
+    """In a worker, which gives way to the server. A job is a function and its arguments."""
+    if sys.platform != "win32":
+        os.nice(5)
+    return call

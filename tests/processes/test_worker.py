@@ -11,8 +11,9 @@ from operator import call
 import pytest
 
 import boardcore as bc
+from boardcore.processes.errors import WorkerDied, WorkerError
 from boardcore.processes.payload import Payload
-from boardcore.processes.worker import Worker, WorkerDied, WorkerError
+from boardcore.processes.worker import Worker
 
 
 @pytest.fixture(params=[*multiprocessing.get_all_start_methods(), "interpreter"])

@@ -1,5 +1,6 @@
 """Files that users have saved. Never rewrite one: add files for a new format or new rules."""
 
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -47,7 +48,7 @@ def test_old_rows_read(path, rows):
 
 
 def test_old_rows_replay(rows, game):
-    """If this fails, action ids or rules have changed: undo that, or raise `Game.version`."""
+    """If this fails, an action or a rule has changed: undo that, or raise `Game.version`."""
     for row in rows:
         if row.rules == game.version:
             match = arena.replay(row)
@@ -57,6 +58,7 @@ def test_old_rows_replay(rows, game):
                 arena.replay(row)
 
 
+@pytest.mark.filterwarnings("ignore:.*resumes as it began")
 def test_old_runs_resume(path, rows, game, tmp_path):
     copy = Path(shutil.copy(path, tmp_path))
     if rows[0].rules == game.version:
@@ -129,3 +131,65 @@ def test_a_report_resumes_from_an_old_folder(tmp_path, monkeypatch):
     assert seen[:2] == rows
     assert list(tmp_path.iterdir()) == [copy]
     assert list(arena.read_rows(copy)) == seen
+
+
+PLAYED = json.loads(gzip.decompress((HERE / "format1-actions.json.gz").read_bytes()))
+"""Rows that release 1.1.0 wrote, each with the actions that it read them as."""
+
+
+def played(name):
+    return [
+        (msgspec.convert(each["row"], arena.GameRow), each)
+        for each in PLAYED
+        if each["row"]["game"] == name
+    ]
+
+
+def game_for(row):
+    if row.game in bc.games():
+        return None
+    stem = {"harbour_town": "deck_builder"}.get(row.game, row.game)
+    folder = HERE if row.game == "caravan" else HERE.parents[1] / "docs/examples"
+    return bc.load(folder / f"{stem}.py", len(row.bots))
+
+
+@pytest.mark.parametrize("alone", [True, False], ids=["each row alone", "as a run"])
+@pytest.mark.parametrize("name", sorted({each["row"]["game"] for each in PLAYED}))
+def test_old_ids_are_read_as_the_actions_that_were_played(name, alone):
+    game = game_for(played(name)[0][0])
+    for row, then in played(name):
+        run = f"{row.run} {row.number}" if alone else row.run
+        match = arena.replay(msgspec.structs.replace(row, run=run), game)
+        assert [str(action) for _, action in match.history] == then["actions"]
+        if "state" in then:
+            assert msgspec.to_builtins(match.state) == then["state"]
+            assert bc.from_json(match.to_json(), game=game).state == match.state
+
+
+def test_the_caravan_is_numbered_otherwise_today():
+    game = game_for(played("caravan")[0][0])
+    for row, then in played("caravan"):
+        today = [game.action_id(game.parse_action(text)) for text in then["actions"]]
+        assert today != list(map(int, row.moves.split()))
+
+
+def test_learners_get_todays_ids_from_old_rows():
+    row, then = played("caravan")[0]
+    game = game_for(row)
+    found = arena.decisions([row], game).actions
+    assert [str(game.action_from_id(number)) for number in found] == then["actions"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"breakdown": ({"coins": 999}, {"coins": 0})},
+        {"moves": "0 " * 30},
+        {"moves": "99999"},
+        {"seed": 1},
+    ],
+)
+def test_a_row_that_no_numbering_fits_is_refused(damage):
+    row, _ = played("caravan")[0]
+    with pytest.raises(bc.DataError, match="other rules or components: no numbering"):
+        arena.replay(msgspec.structs.replace(row, **damage), game_for(row))

@@ -122,6 +122,7 @@ def test_the_editions_include_what_earlier_releases_read(tmp_path):
     old.write_text("id,values,Rule,note\na,5,x,\n,,,to do")
     new.write_text("id,value\na,5")
     table = bc.ComponentTable(new, ["id"], optional=["value", "Rule"], superseded=[old])
-    editions = [rows._filled() for rows in table._editions()]
-    assert [[("id", "a")], []] in editions
-    assert [[("id", "a"), ("value", "5")]] in editions
+    editions = table._editions().values()
+    blank = {"id": "", "value": "", "Rule": ""}
+    assert [blank | {"id": "a"}, blank] in editions
+    assert [blank | {"id": "a", "value": "5"}] in editions

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
+from boardcore.bots import BotSpec
 from boardcore.engine.inspection import is_window
+from boardcore.interaction.session import _deal_with_a_choice
 from boardcore.web import Server, jobs
 from tests.web.serving import in_thread
 
@@ -18,15 +20,17 @@ ASKED = []
 
 class Recorder:
     def choose(self, turn):
-        ASKED.append(len(turn.actions))
+        ASKED.append(list(turn.actions))
         return turn.actions[-1] if bc.PASS not in turn.actions else bc.PASS
 
 
 def move(match, seat, watched=True):
     """The bot's actions, whether they wait for the beat, and how many options it weighed."""
     ASKED.clear()
-    position = jobs.Position(pickle.dumps(match.game), match.to_json(), [])
-    return *jobs.bot_move(position, pickle.dumps(Recorder), seat, 1, watched), list(ASKED)
+    position = jobs.PackedMatch(pickle.dumps(match.game), match.to_json(), [])
+    return *jobs.bot_move(position, pickle.dumps(BotSpec(Recorder)), seat, 1, watched), list(
+        map(len, ASKED)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +57,9 @@ def test_a_bot_weighs_one_choice_whether_or_not_it_holds_a_card(window):
 
 
 def test_the_deal_that_it_thinks_about_is_the_same_whatever_it_holds(window):
-    empty, holding = (jobs._decoy(deal, 1, 7) for deal in window)
+    move(window[0], 1)
+    assert [list(_deal_with_a_choice(window[1], 1).actions(1))] == ASKED
+    empty, holding = (_deal_with_a_choice(deal, 1) for deal in window)
     assert empty.state == holding.state
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import boardcore as bc
 from boardcore.engine.saves import document
-from boardcore.web import Server, hall
+from boardcore.web import Server, tables
 from tests.web.ledger import write_rules
 from tests.web.serving import in_thread
 
@@ -36,7 +36,7 @@ class Desk:
     def edit(self, **rules):
         async def noticed():
             write_rules(self.file, **rules)
-            await self.server._hall._apply_edits()
+            await self.server._tables._apply_edits()
 
         self.client.call(noticed())
 
@@ -50,7 +50,7 @@ class Desk:
 
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
-    monkeypatch.setattr(hall, "QUIET_SECONDS", 3600)
+    monkeypatch.setattr(tables, "QUIET_SECONDS", 3600)
     return Desk(tmp_path)
 
 
@@ -123,7 +123,7 @@ def test_a_change_outside_the_games_file_is_noticed_too(desk, monkeypatch):
 
 
 def test_a_quiet_table_is_saved_so_that_a_kill_makes_it_wait_for_nothing(desk, monkeypatch):
-    monkeypatch.setattr(hall, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(tables, "QUIET_SECONDS", 0)
     with desk.serving(killed=True) as me:
         me.play("add 2")
         desk.client.wait_for(lambda: desk.rows("SELECT unsaved FROM tables") == [(0,)])

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
-from boardcore.web import Server, hall
+from boardcore.web import Server, tables
 from tests.engine.toys import Speak, Toy
 from tests.web.kills import EVENTS, acknowledged_through_kills
 from tests.web.serving import in_process, in_thread
@@ -32,7 +32,7 @@ def test_a_restart_resumes_the_bots_unasked(tmp_path):
     bot.write_text("class Bot:\n def choose(self, turn): return turn.actions[0]")
     server = Server([TIC_TAC_TOE], bots=[f"{bot}:Bot"], store=store)
     with in_thread(server) as client:
-        client.wait_for(lambda: any(t.match.history for t in list(server._hall._alive.values())))
+        client.wait_for(lambda: any(t.match.history for t in list(server._tables._alive.values())))
         assert len(again(client, me).look()["actions"]) == 8
 
 
@@ -61,7 +61,7 @@ def test_it_ends_at_once_though_a_page_is_waiting(tmp_path, stop):
 
 
 def test_tables_that_leave_memory_come_back(monkeypatch):
-    monkeypatch.setattr(hall, "MOST_IN_MEMORY", 2)
+    monkeypatch.setattr(tables, "MOST_IN_MEMORY", 2)
     server = Server([TIC_TAC_TOE])
     with in_thread(server) as client:
         seats = [client.open("tic_tac_toe", "person", "person")[0] for _ in range(6)]
@@ -69,7 +69,7 @@ def test_tables_that_leave_memory_come_back(monkeypatch):
             (seat.play(seat.look()["actions"][n]), seat.look()) for n, seat in enumerate(seats)
         ]
         assert [seat.look() for seat in seats] == [report for _, report in played]
-        client.wait_for(lambda: len(server._hall._alive) == 2)
+        client.wait_for(lambda: len(server._tables._alive) == 2)
 
 
 def test_a_move_that_cannot_be_stored_is_not_made():
@@ -77,9 +77,9 @@ def test_a_move_that_cannot_be_stored_is_not_made():
     with in_thread(server) as client:
         me, _, _ = client.open("tic_tac_toe", "person", "person")
         before = me.look()
-        server._hall.store._db.execute("PRAGMA query_only = ON")
+        server._tables.services.store._db.execute("PRAGMA query_only = ON")
         assert me.ask("/actions", {"step": 0, "action": before["actions"][0]}).status == 503
-        server._hall.store._db.execute("PRAGMA query_only = OFF")
+        server._tables.services.store._db.execute("PRAGMA query_only = OFF")
         assert me.look() == before and me.play(before["actions"][0])["step"] == 1
 
 

@@ -8,15 +8,20 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import zlib
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+import msgspec
 import pytest
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
 import boardcore as bc
+from boardcore.engine.saves.document import restarted
 from boardcore.web import Server, store_file
+from tests.engine.saves.format_1_game import Stacker
+from tests.runs.caravan import WARES, Caravan
 from tests.web.ledger import write_rules
 from tests.web.serving import in_thread
 
@@ -116,7 +121,7 @@ def test_an_app_that_passes_on_no_lifespan_keeps_its_tables_too(store, ledger):
     with in_thread(Starlette(routes=[Mount("/", server)])) as client:
         client.open("ledger", "person")[0].play("add 3")
         assert rows(store, "SELECT action FROM moves") == [("add 3",)]
-        client.call(server._hall.close())
+        client.call(server._tables.close())
 
 
 def test_a_store_that_was_opened_before_a_fork_refuses_to_write(store, ledger, monkeypatch):
@@ -177,7 +182,7 @@ def test_unsaved_moves_of_1_1_0_wait_for_their_rules(crashed, ledger, version):
         Server([write_rules(ledger, version=version, factor=2)], store=crashed)
     ) as client:
         refusal = client.seats(table["id"], [])[0].ask().refusal
-        assert refusal.startswith("503") and "ledger version 1, boardcore 1.1.0" in refusal
+        assert refusal.startswith("503") and "ledger version 1, from a store" in refusal
     with in_thread(Server([write_rules(ledger)], store=crashed)) as client:
         assert client.seats(table["id"], [])[0].look()["view"]["state"] == table["state"]
 
@@ -207,3 +212,100 @@ def test_a_damaged_table_of_1_1_0_keeps_no_other_from_opening(crashed, ledger):
     with in_thread(Server([ledger], store=crashed)) as client:
         assert client.seats(TABLES["finished"]["id"], [])[0].ask().status == 500
         assert client.seats(TABLES["ledger"]["id"], [])[0].ask().status == 200
+
+
+UNFOLDED = Path(__file__).with_name("unfolded-1.1.0")
+"""As `CRASHED`, for games in which equal copies and sealed picks moved otherwise than today."""
+
+
+@pytest.fixture
+def unfolded(store, tmp_path):
+    """What serves that store, yielding its seats and a way to edit; and what they were told."""
+    store.write_bytes(gzip.decompress((UNFOLDED / "store.sqlite.gz").read_bytes()))
+    sources = "runs/caravan.py", "engine/saves/format_1_game.py"
+    files = [Path(shutil.copy(UNFOLDED.parents[1] / each, tmp_path)) for each in sources]
+    told = json.loads((UNFOLDED / "tables.json").read_text())
+
+    @contextmanager
+    def serving():
+        server = Server(files, store=store)
+
+        async def edit(old, new):
+            for file in files:
+                file.write_text(file.read_text().replace(old, new))
+            await server._tables._apply_edits()
+
+        with in_thread(server) as client:
+            seats = {n: client.seats(each["id"], each["tokens"])[:-1] for n, each in told.items()}
+            yield seats, lambda old, new: client.call(edit(old, new))
+
+    return serving, told
+
+
+def assert_as_told(seats, told):
+    for name, table in told.items():
+        reports = [seat.look() for seat in seats[name]]
+        assert [report["view"]["state"] for report in reports] == table["states"]
+        assert [report["step"] for report in reports] == table["steps"]
+        assert {report["notice"] for report in reports} == {""}
+
+
+def test_unfolded_moves_of_1_1_0_go_as_they_first_did(unfolded):
+    serving, told = unfolded
+    for _ in "migrated", "opened again":
+        with serving() as (seats, edit):
+            assert_as_told(seats, told)
+            edit("import boardcore", "# An edit that changes no rule.\nimport boardcore")
+            assert_as_told(seats, told)
+
+
+def test_an_edit_replays_a_branch_of_format_1_as_it_was_played(unfolded, store):
+    serving, told = unfolded
+    with serving():
+        pass
+    with closing(sqlite3.connect(store)) as db:
+        for name, table in told.items():
+            where = "WHERE id = ? AND branch = 0", [table["id"]]
+            [(save,)] = db.execute(f"SELECT save FROM saves {where[0]}", where[1])
+            moves = db.execute(f"SELECT seat, action FROM moves {where[0]}", where[1]).fetchall()
+            game = Stacker if name == "last turns" else Caravan
+            match, lost, _ = restarted(zlib.decompress(save), moves, game)
+            assert (json.loads(msgspec.json.encode(match.view(0)))["state"], lost) == (
+                table["states"][0],
+                0,
+            )
+
+
+def pack_two(seats):
+    """What the seat to act then has on top of its pack, which today is the last ware picked."""
+    me = next(seat for seat in seats if seat.look()["actions"])
+    wares = me.look()["actions"]
+    me.play([wares[-1], wares[0]])
+    report = me.look()
+    top = report["view"]["state"]["players"][report["seat"]]["packed"][-1]
+    return f"pack {WARES.label('wares', top)}", wares[0]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        None,
+        (
+            "def options(self, t, seat):\n        return [*",
+            "def options(self, t, seat):\n        return [Camp()] or [*",
+        ),
+    ],
+    ids=["played on", "cut short by an edit"],
+)
+def test_later_moves_go_as_today(unfolded, edit):
+    serving, _ = unfolded
+    with serving() as (seats, change):
+        if edit:
+            seats["seeded"][0].look()
+            change(*edit)
+            seats["seeded"][1].play("camp")
+        on_top, picked_last = pack_two(seats["seeded"])
+        assert on_top == picked_last
+        before = [seat.look()["view"] for seat in seats["seeded"]]
+    with serving() as (seats, _):
+        assert [seat.look()["view"] for seat in seats["seeded"]] == before

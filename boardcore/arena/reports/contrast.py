@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from boardcore.arena.estimates import LEAST_DEALS, Paired, discoveries
 from boardcore.arena.figures import Change, ChangedRow, Comparison, Variant
 from boardcore.arena.reports.sparse import GAMES, SEATS, completed, sums
-from boardcore.arena.summary import Deal, Key
+from boardcore.arena.summary import DealSums, Key
 from boardcore.arena.wording import CHANGED, RATES, UNCHANGED
 
 _COMPARED = {
@@ -25,8 +25,8 @@ _Tested = tuple[Change, float | None]
 """An unmarked change, and its p-value if there were enough deals for one."""
 
 
-def _compared(deal: Deal) -> Deal:
-    return Deal(
+def _compared(deal: DealSums) -> DealSums:
+    return DealSums(
         (key, each)
         for key, each in deal.items()
         if key[0] in _COMPARED or (key[0] in _POOLED and isinstance(key[2], tuple))
@@ -40,11 +40,11 @@ class Contrast:
         self.twins = twins
         self.pairs: defaultdict[Key, Paired] = defaultdict(Paired)
 
-    def keep(self, deal: Deal) -> None:
+    def keep(self, deal: DealSums) -> None:
         """Take the first variant's next deal."""
         pickle.dump(_compared(deal), self.twins)
 
-    def compare(self, deal: Deal) -> None:
+    def compare(self, deal: DealSums) -> None:
         """Take a later variant's next deal."""
         before, after = pickle.load(self.twins), _compared(deal)
         # Where a failure has left the twins with different games, they are no longer a pair.

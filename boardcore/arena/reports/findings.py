@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from boardcore.arena.estimates import LEAST_DEALS
 from boardcore.arena.figures import Change, Comparison, Group, Item, Pool, Variant
@@ -19,13 +19,19 @@ from boardcore.arena.wording import (
     subject,
 )
 
-if TYPE_CHECKING:
-    from boardcore.arena.reports.report import Report
-
 _MOST = 8
 _NAMED = 3
 _NOTABLE = 1.5
 """A group's odds of being taken, against the rest's."""
+
+
+class ReportFigures(Protocol):
+    """What findings and the page read of a `Report`, which itself uses them."""
+
+    @property
+    def variants(self) -> tuple[Variant, ...]: ...
+    @property
+    def comparisons(self) -> tuple[Comparison, ...]: ...
 
 
 class Finding(NamedTuple):
@@ -34,7 +40,7 @@ class Finding(NamedTuple):
     """The id of the part of the page that bears it out."""
 
 
-def findings(report: "Report") -> list[Finding]:
+def findings(report: ReportFigures) -> list[Finding]:
     """Warnings, then what each change did, then what stands out in the first variant."""
     first, *others = report.variants
     found = [*_warnings(report)]
@@ -60,7 +66,7 @@ def _within(variant: Variant, text: str) -> str:
     return f"{'With' if '=' in variant.name else 'In'} {variant.name}, {text}"
 
 
-def _warnings(report: "Report") -> Iterator[Finding]:
+def _warnings(report: ReportFigures) -> Iterator[Finding]:
     for number, variant in enumerate(report.variants, 1):
         if failed := variant.summary.failed:
             where = f" of {variant.name}" * bool(report.comparisons)

@@ -8,11 +8,11 @@ from math import isfinite
 from typing import Any
 
 from boardcore import Action, Began, DataError, Game, Match, Rng, Started
-from boardcore.arena.plan import Bots, Plan
+from boardcore.arena.plan import Bots, RunPlan
 from boardcore.arena.reports.items import Groups, PoolWatcher
 from boardcore.arena.reports.sparse import DECIDED, GAMES, SEATS
 from boardcore.arena.rows import GameRow, positions
-from boardcore.arena.summary import Deal, win_share
+from boardcore.arena.summary import DealSums, win_share
 from boardcore.engine.inspection import all_events, compiled, event_count, pools, table_of
 from boardcore.engine.schema.words import word
 
@@ -21,7 +21,7 @@ MOST_WORDS = 30
 """A verb is broken down by its first field if that has no more values than this."""
 
 
-class FollowedPlan(Plan):
+class FollowedPlan(RunPlan):
     """A plan whose workers take the notes for a report."""
 
     def __init__(self, game: Game[Any], bots: Bots, seed: int, groups: dict[str, Groups]) -> None:
@@ -71,8 +71,8 @@ class Follower:
             if pool.items
         ]
 
-    def notes(self, row: GameRow) -> Deal:
-        deal, seats = Deal(), range(len(row.bots))
+    def notes(self, row: GameRow) -> DealSums:
+        deal, seats = DealSums(), range(len(row.bots))
         deal.note(GAMES, 0)
         deal.note(SEATS, 0, len(seats))
         if winners_lead(row, row.scores) is not None:
@@ -147,7 +147,7 @@ class Verbs:
 class _Rounds:
     """Notes the scores at the first question after each round of an outermost `Repeat`."""
 
-    def __init__(self, deal: Deal, row: GameRow) -> None:
+    def __init__(self, deal: DealSums, row: GameRow) -> None:
         self.deal = deal
         self.row = row
         self.told = 0

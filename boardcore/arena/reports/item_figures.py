@@ -1,15 +1,13 @@
 """The figures of a pool, its items and its groups, and which of them stand out."""
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from boardcore.arena.estimates import LEAST_DEALS, Estimate, binomial_p_value, discoveries
 from boardcore.arena.figures import Group, Item, Pool
 from boardcore.arena.reports.items import ALL, PoolWatcher
+from boardcore.arena.reports.sparse import SparseTally
 from boardcore.arena.summary import Standing
-
-if TYPE_CHECKING:
-    from boardcore.arena.reports.study import Study
 
 FAR = 2
 """Given enough games every item differs from the rest. One is marked from this ratio of odds."""
@@ -26,7 +24,7 @@ def odds_ratio(rate: float, others: float) -> float:
 class PoolFigures:
     """Reads one pool's notes from a tally."""
 
-    def __init__(self, watcher: PoolWatcher, tally: "Study") -> None:
+    def __init__(self, watcher: PoolWatcher, tally: SparseTally) -> None:
         self.watcher = watcher
         self.tally = tally
         self.name = watcher.name

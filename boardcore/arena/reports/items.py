@@ -7,7 +7,7 @@ from typing import Any
 
 from boardcore import Event, Game, Moved, Revealed, Shown
 from boardcore.arena.rows import GameRow
-from boardcore.arena.summary import Deal, win_share
+from boardcore.arena.summary import DealSums, win_share
 from boardcore.engine.inspection import compiled
 from boardcore.engine.schema.pools import Pool, Zone
 
@@ -50,7 +50,7 @@ class PoolWatcher:
         return {name: list(zone.contents(state)) for name, zone in self.zones.items()}
 
     def measure(
-        self, deal: Deal, row: GameRow, stages: list[dict[str, list[Any]]], events: list[Event]
+        self, deal: DealSums, row: GameRow, stages: list[dict[str, list[Any]]], events: list[Event]
     ) -> None:
         """`stages` has the zones' contents after set-up, at the first question and at the end."""
         set_up, _, end = stages
@@ -85,7 +85,7 @@ class PoolWatcher:
                     lead = score - len(seats) * sum(others) / len(others)
                     deal.note(("holders_lead", self.name, unit), lead, len(seats))
 
-    def _take_rates(self, deal: Deal, offered: list[Any], takers: dict[Any, set[int]]) -> None:
+    def _take_rates(self, deal: DealSums, offered: list[Any], takers: dict[Any, set[int]]) -> None:
         seen = self._counted(offered)
         taken = self._counted(item for item in offered if item in takers)
         for unit, count in seen.items():

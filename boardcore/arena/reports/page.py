@@ -4,7 +4,6 @@ import os
 from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 import jinja2
@@ -12,17 +11,14 @@ import jinja2
 from boardcore.arena import wording
 from boardcore.arena.estimates import LEAST_DEALS
 from boardcore.arena.reports import sheets
-from boardcore.arena.reports.findings import edits, findings, listed
+from boardcore.arena.reports.findings import ReportFigures, edits, findings, listed
 from boardcore.arena.reports.scales import Axis, alike
 from boardcore.engine.schema.words import word
-
-if TYPE_CHECKING:
-    from boardcore.arena.reports.report import Report
 
 _MOST_OVERLAID = 6
 
 
-def page(report: "Report", folder: Path) -> str:
+def page(report: ReportFigures, folder: Path) -> str:
     """For a file in `folder`, from which its links start."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("boardcore.arena.reports"),

@@ -17,7 +17,7 @@ class Head(NamedTuple):
     """More words for the filter box to find it by."""
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     text: str = ""
     small: str = ""
     value: float | None = None
@@ -36,11 +36,11 @@ class Strip(NamedTuple):
 
 class Column(NamedTuple):
     heading: str
-    cells: list[Cell]
+    cells: list[SheetCell]
     strip: Strip | None
 
 
-class Sheet:
+class ReportSheet:
     """Rows, to which columns are added."""
 
     def __init__(self, heading: str, heads: Iterable[Head | str]) -> None:
@@ -50,7 +50,7 @@ class Sheet:
         self.omitted: list[str] = []
         """A remark for each column that was left out."""
 
-    def add(self, heading: str, cells: Iterable[Cell], strip: Strip | None = None) -> None:
+    def add(self, heading: str, cells: Iterable[SheetCell], strip: Strip | None = None) -> None:
         column = Column(heading, list(cells), strip)
         if not any(cell.text for cell in column.cells):
             return
@@ -80,9 +80,9 @@ class Sheet:
         """If `drawn`, those on `least` deals or more get a strip, with a line at `guide`."""
         listed = list(estimates)
         cells = [
-            Cell(wording.figure(each, unit), wording.interval(each, unit), each.value, mark)
+            SheetCell(wording.figure(each, unit), wording.interval(each, unit), each.value, mark)
             if each
-            else Cell()
+            else SheetCell()
             for each, mark in zip(listed, marks or [None] * len(listed), strict=True)
         ]
         shown = [each if each and each.deals >= least else None for each in listed]

@@ -4,11 +4,13 @@ Such a note has no count of its own. It borrows that of its *base*, and the deal
 made up for at the end. So the calling process does little for each game, however large the box.
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import TypeVar
 
-from boardcore.arena.estimates import Mean, Paired
-from boardcore.arena.summary import Deal, Key
+from msgspec.structs import replace
+
+from boardcore.arena.estimates import Estimate, Mean, Paired
+from boardcore.arena.summary import DealSums, Key, Tally
 
 GAMES: Key = ("games",)
 SEATS: Key = ("seats",)
@@ -29,7 +31,7 @@ def base(key: Key) -> Key | None:
     return _BASES.get(key[0])  # type: ignore[call-overload,no-any-return]
 
 
-def sums(deal: Deal, key: Key) -> tuple[float, float]:
+def sums(deal: DealSums, key: Key) -> tuple[float, float]:
     """A figure's total and count in one deal."""
     total, count = deal.get(key, (0, 0))
     return total, count or deal.get(base(key) or key, (0, 0))[1]
@@ -41,3 +43,21 @@ def completed(found: Mapping[Key, _Sums], key: Key) -> _Sums | None:
         return found.get(key)
     whole = found.get(shared)
     return found[key].padded(whole) if whole and key in found else whole
+
+
+class SparseTally(Tally):
+    """A tally whose estimates make up for the notes that were left out."""
+
+    def mean(self, *key: Hashable) -> Estimate | None:
+        return mean.mean() if (mean := completed(self.means, key)) else None
+
+    def rate(self, *key: Hashable) -> Estimate | None:
+        return mean.rate() if (mean := completed(self.means, key)) else None
+
+    def share(self, *key: Hashable) -> Estimate | None:
+        return mean.share() if (mean := completed(self.means, key)) else None
+
+    def count(self, *key: Hashable) -> Estimate | None:
+        """A mean that cannot be below 0."""
+        mean = self.mean(*key)
+        return replace(mean, low=0.0) if mean and (mean.low or 0) < 0 else mean

@@ -2,10 +2,8 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from itertools import accumulate
-
-from msgspec.structs import replace
 
 from boardcore.arena.estimates import LEAST_DEALS, Estimate, discoveries
 from boardcore.arena.figures import Line, Round, Spread, Usage, Variant
@@ -13,19 +11,19 @@ from boardcore.arena.reports.examples import Examples
 from boardcore.arena.reports.following import FollowedPlan, read_notes, winners_lead
 from boardcore.arena.reports.item_figures import PoolFigures
 from boardcore.arena.reports.scales import histogram
-from boardcore.arena.reports.sparse import completed, sums
+from boardcore.arena.reports.sparse import SparseTally, sums
 from boardcore.arena.rows import GameRow
-from boardcore.arena.summary import Deal, Tally, win_share
+from boardcore.arena.summary import DealSums, win_share
 from boardcore.engine.inspection import replaced_tables
 
 _PERCENTILES = (0, 5, 25, 50, 75, 95, 100)
 
 
-class Study(Tally):
+class Study(SparseTally):
     """A tally that also sums the workers' notes on each game."""
 
     def __init__(
-        self, name: str, plan: FollowedPlan, on_deal: Callable[[Deal], None] | None
+        self, name: str, plan: FollowedPlan, on_deal: Callable[[DealSums], None] | None
     ) -> None:
         super().__init__(plan)
         self.name = name
@@ -68,20 +66,6 @@ class Study(Tally):
             if not noted[1]:
                 noted[1] = sums(self.deal, key)[1]
         super().close_deal()
-
-    def mean(self, *key: Hashable) -> Estimate | None:
-        return mean.mean() if (mean := completed(self.means, key)) else None
-
-    def rate(self, *key: Hashable) -> Estimate | None:
-        return mean.rate() if (mean := completed(self.means, key)) else None
-
-    def share(self, *key: Hashable) -> Estimate | None:
-        return mean.share() if (mean := completed(self.means, key)) else None
-
-    def count(self, *key: Hashable) -> Estimate | None:
-        """A mean that cannot be below 0."""
-        mean = self.mean(*key)
-        return replace(mean, low=0.0) if mean and (mean.low or 0) < 0 else mean
 
     def variant(self) -> Variant:
         summary, plan = self.summary(), self.plan

@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 
 from boardcore import BoardcoreError
-from boardcore.arena.plan import Plan
+from boardcore.arena.plan import RunPlan
 from boardcore.arena.rows import FORMAT, GameRow, check_format
 from boardcore.support.messages import quoted
 from boardcore.support.spreadsheets import heading
@@ -66,7 +66,7 @@ class JsonLines:
     headed = False
     newline = b"\n"
 
-    def header(self, plan: Plan, number: int = FORMAT) -> bytes:
+    def header(self, plan: RunPlan, number: int = FORMAT) -> bytes:
         return b""
 
     def read_header(self, line: str) -> None:
@@ -98,7 +98,7 @@ class Csv:
         self.delimiter = ","
         self.columns: list[str] = []
 
-    def header(self, plan: Plan, number: int = FORMAT) -> bytes:
+    def header(self, plan: RunPlan, number: int = FORMAT) -> bytes:
         game = plan.game
         try:
             state = game.start(0).state

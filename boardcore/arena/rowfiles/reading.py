@@ -14,11 +14,11 @@ from boardcore.support.files import FilePath, _path, reporting
 
 def read_rows(path: FilePath) -> Iterator[GameRow]:
     """The rows of a .jsonl or .csv file, one at a time. A torn last line is left out."""
-    for row, _ in Reader(_path(path, DataError)):
+    for row, _ in RowReader(_path(path, DataError)):
         yield row
 
 
-class Reader:
+class RowReader:
     """One pass over a file. It yields each row with its line, less the line break."""
 
     def __init__(self, path: Path) -> None:

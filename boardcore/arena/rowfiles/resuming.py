@@ -1,25 +1,25 @@
 """Whether a row is from a run, and the options and editions that the run began with."""
 
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from itertools import combinations, product
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from boardcore import BoardcoreError, DataError, Game
-from boardcore.arena.plan import Bots, Plan
+from boardcore.arena.plan import Bots, RunPlan
 from boardcore.arena.rowfiles.reading import read_rows
 from boardcore.arena.rows import GameRow, other_rules
-from boardcore.engine.reloading import earlier_editions, given_options, varied
+from boardcore.engine.reloading import edition_choices, given_options, varied
 
 _MOST_NEW_DEFAULTS = 3
 _DIFFERENT = "the game, its components, the bots or the seed differ"
 
 
-def mismatch(plan: Plan, row: GameRow) -> str:
+def mismatch(plan: RunPlan, row: GameRow) -> str:
     """Why a row is not from this plan's run; empty if it is."""
     if row.game != plan.game.name:
         return _DIFFERENT
@@ -39,20 +39,20 @@ def mismatch(plan: Plan, row: GameRow) -> str:
     return ""
 
 
-def resumed(plan: Plan, path: Path) -> Plan:
+def resumed(plan: RunPlan, path: Path) -> RunPlan:
     """The plan under the defaults that the file began with, if that makes the file its own."""
     changes = _begun_with(plan, path, given_options(plan.game))
     if not changes:
         return plan
     _announce(path, plan.game, changes)
-    return Plan(varied(plan.game, changes), plan.bots, plan.seed)
+    return RunPlan(varied(plan.game, changes), plan.bots, plan.seed)
 
 
 def resumed_variants(
     games: Mapping[str, Game[Any]], bots: Bots, seed: int, folder: Path
 ) -> dict[str, Game[Any]]:
     """All under the defaults that the first began with, so that they still differ only as asked."""
-    first = Plan(next(iter(games.values())), bots, seed)
+    first = RunPlan(next(iter(games.values())), bots, seed)
     given = {name for game in games.values() for name in given_options(game)}
     for path in _candidates(first, folder):
         with suppress(DataError):
@@ -70,7 +70,7 @@ def resumed_variants(
     }
 
 
-def file_for(plan: Plan, folder: Path) -> Path:
+def file_for(plan: RunPlan, folder: Path) -> Path:
     """The file in a folder that holds this run, or else a new name."""
     for path in _candidates(plan, folder):
         with suppress(DataError):
@@ -79,7 +79,7 @@ def file_for(plan: Plan, folder: Path) -> Path:
     return _candidates(plan, folder)[0]
 
 
-def _candidates(plan: Plan, folder: Path) -> list[Path]:
+def _candidates(plan: RunPlan, folder: Path) -> list[Path]:
     """A file's name holds the digest that its run had when it began."""
     name = plan.game.name
     return [folder / f"{name}-{plan.run}.jsonl", *sorted(folder.glob(f"{name}-r*.jsonl"))]
@@ -92,7 +92,7 @@ def _first_row(path: Path) -> GameRow | None:
     return None
 
 
-def _begun_with(plan: Plan, path: Path, given: Collection[str]) -> dict[str, Any] | None:
+def _begun_with(plan: RunPlan, path: Path, given: Collection[str]) -> dict[str, Any] | None:
     """The options and tables whose defaults were others then. None if it is not this run's file."""
     row, game = _first_row(path), plan.game
     if row is None or row.game != game.name or other_rules(row, game):
@@ -100,23 +100,16 @@ def _begun_with(plan: Plan, path: Path, given: Collection[str]) -> dict[str, Any
     options = {k: v for k, v in row.options.items() if plan.options.get(k, v) != v}
     if options.keys() & {*given, *row.changed}:
         return None
-    for tables in _table_choices(game):
+    for tables in edition_choices(game):
         changes = options | tables
         with suppress(BoardcoreError):  # these rules may not take them any more
-            then = Plan(varied(game, changes), plan.bots, plan.seed) if changes else plan
+            then = RunPlan(varied(game, changes), plan.bots, plan.seed) if changes else plan
             if not mismatch(then, row):
                 return None if options.keys() & (_changed(then, row) or ()) else changes
     return None
 
 
-def _table_choices(game: Game[Any]) -> Iterator[dict[str, Any]]:
-    """Each way to put earlier editions in place of some tables, starting with none."""
-    earlier = {name: [None, *earlier_editions(game, name).values()] for name in game.tables}
-    for choice in product(*earlier.values()):
-        yield {name: rows for name, rows in zip(earlier, choice, strict=True) if rows}
-
-
-def _changed(plan: Plan, row: GameRow) -> set[str] | None:
+def _changed(plan: RunPlan, row: GameRow) -> set[str] | None:
     """The options that were not at their defaults. Format 1 tells that only through its digest."""
     if row.format > 1:
         return set(row.changed)

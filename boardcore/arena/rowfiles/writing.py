@@ -10,8 +10,8 @@ from typing import IO
 from weakref import WeakSet
 
 from boardcore import BoardcoreError, DataError
-from boardcore.arena.plan import Plan
-from boardcore.arena.rowfiles.reading import Reader, begins_alike
+from boardcore.arena.plan import RunPlan
+from boardcore.arena.rowfiles.reading import RowReader, begins_alike
 from boardcore.arena.rowfiles.resuming import mismatch
 from boardcore.arena.rows import FORMAT, GameRow, Sorter, other_rules, positions
 from boardcore.support.files import FilePath, _path, replacing, reporting
@@ -29,12 +29,12 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_after_fork)
 
 
-class Output:
+class RowWriter:
     """Takes rows in the order that games finish, so that none waits in memory to be lost."""
 
-    def __init__(self, path: FilePath, plan: Plan) -> None:
+    def __init__(self, path: FilePath, plan: RunPlan) -> None:
         self.path = _path(path, BoardcoreError)
-        reader = Reader(self.path)
+        reader = RowReader(self.path)
         self.form = reader.form
         self.newline = self.form.newline
         self.plan = plan
@@ -88,7 +88,7 @@ class Output:
                 pass
             _locked.add(self.file)
 
-    def _resume(self, reader: Reader) -> None:
+    def _resume(self, reader: RowReader) -> None:
         """Get ready to append. A file that is not this run's is refused before any change."""
         plan = self.plan
         old_run = plan.identity.old_run((name, plan.options[name]) for name in plan.changed)
@@ -120,7 +120,7 @@ class Output:
             self.file.truncate(reader.end)
             self._write(self.newline)
 
-    def _check_header(self, reader: Reader) -> None:
+    def _check_header(self, reader: RowReader) -> None:
         """A file with no row is written afresh, so it must be no more than this run's header."""
         if reader.form.headed:
             found = self.path.read_bytes().removeprefix(codecs.BOM_UTF8).rstrip(b"\0\x1a")
@@ -163,7 +163,7 @@ class Output:
 
     def _sorted_lines(self) -> Iterator[bytes]:
         """Lines move as they are, so that a column which a user added is kept."""
-        reader, sorter = Reader(self.path), Sorter()
+        reader, sorter = RowReader(self.path), Sorter()
         lines: dict[int, bytes] = {}
         for count, (row, line) in enumerate(reader):
             if reader.header and not count:

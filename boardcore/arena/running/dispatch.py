@@ -7,11 +7,10 @@ from concurrent.futures import BrokenExecutor, CancelledError, Future
 
 from boardcore import BoardcoreError
 from boardcore.arena.clock import OutOfTime
-from boardcore.arena.plan import Plan
+from boardcore.arena.plan import RunPlan
 from boardcore.arena.rows import GameRow, Sorter
-from boardcore.arena.running.pool import Noted, Played, Workers
-from boardcore.processes.payload import Unsendable
-from boardcore.processes.worker import WorkerDied, WorkerError
+from boardcore.arena.running.pool import BatchRunner, Noted, Played
+from boardcore.processes.errors import Unsendable, WorkerDied, WorkerError
 
 # Long enough to hide the cost of a task, and short enough to lose nothing that matters.
 _BATCH_SECONDS = 0.1
@@ -28,7 +27,12 @@ class Dispatcher:
     """
 
     def __init__(
-        self, plan: Plan, games: int, sorter: Sorter, workers: Workers, kept: Iterator[GameRow]
+        self,
+        plan: RunPlan,
+        games: int,
+        sorter: Sorter,
+        workers: BatchRunner,
+        kept: Iterator[GameRow],
     ) -> None:
         self.kept = kept
         self.following: dict[int, GameRow] = {}

@@ -9,10 +9,11 @@ from multiprocessing.connection import wait
 
 from boardcore import BoardcoreError
 from boardcore.arena.clock import Clock, OutOfTime
-from boardcore.arena.plan import MAX_ACTIONS, Plan
+from boardcore.arena.plan import MAX_ACTIONS, RunPlan
 from boardcore.arena.rows import GameRow
+from boardcore.processes.errors import WorkerDied
 from boardcore.processes.payload import Payload
-from boardcore.processes.worker import Worker, WorkerDied
+from boardcore.processes.worker import Worker
 
 Jobs = Sequence[int | GameRow]
 """The numbers of games to play, or the rows of games that need only be followed."""
@@ -28,18 +29,18 @@ def play_batch(payload: Payload, jobs: Jobs) -> Played:
     return _play(payload.open(), None, jobs)
 
 
-def _play(plan: Plan, clock: Clock | None, jobs: Jobs) -> Played:
+def _play(plan: RunPlan, clock: Clock | None, jobs: Jobs) -> Played:
     began = time.perf_counter()
     rows = [job if isinstance(job, GameRow) else plan.play(job, clock) for job in jobs]
     noted = [(row, plan.follow(row) if plan.follow else b"") for row in rows]
     return noted, time.perf_counter() - began
 
 
-def _player(plan: Plan, clock: Clock | None) -> Callable[[Jobs], Played]:
+def _player(plan: RunPlan, clock: Clock | None) -> Callable[[Jobs], Played]:
     return partial(_play, plan, clock)
 
 
-class Workers:
+class BatchRunner:
     """Plays batches of a plan's games in this process, at once."""
 
     backlog = 1
@@ -60,7 +61,7 @@ class Workers:
         """Stop whatever was started for this run."""
 
 
-class Pool(Workers):
+class WorkerPool(BatchRunner):
     """Plays them in other processes. It has no thread: work moves on only during `wait`."""
 
     def __init__(self, payload: Payload, size: int, timing: Timing | None) -> None:

@@ -6,10 +6,10 @@ from contextlib import closing, nullcontext
 from typing import Any
 
 from boardcore import BoardcoreError, Game
-from boardcore.arena.plan import Bots, Plan, whole
+from boardcore.arena.plan import Bots, RunPlan, whole
 from boardcore.arena.rowfiles.reading import read_rows
 from boardcore.arena.rowfiles.resuming import resumed
-from boardcore.arena.rowfiles.writing import Output
+from boardcore.arena.rowfiles.writing import RowWriter
 from boardcore.arena.rows import GameRow, Sorter
 from boardcore.arena.running.dispatch import Dispatcher
 from boardcore.arena.running.workers import Staffing
@@ -39,7 +39,7 @@ def simulate(
     move_timeout: the seconds that a move may take before its game fails. Games are then always
         played in other processes, since only a process can be stopped.
     """
-    plan = Plan(game, bots, seed)
+    plan = RunPlan(game, bots, seed)
     tally = Tally(plan if rows is None else resumed(plan, _path(rows, BoardcoreError)))
     staffing = Staffing.checked(workers, executor, move_timeout)
     run(tally, whole(games, "games", 1), staffing, rows, on_row)
@@ -63,7 +63,7 @@ def run(
             if on_row is not None:
                 on_row(row)
 
-    with nullcontext() if path is None else closing(Output(path, plan)) as file:
+    with nullcontext() if path is None else closing(RowWriter(path, plan)) as file:
         kept = (row for row in (read_rows(file.path) if file else ()) if row.number < games)
         if plan.follow is None:
             take(kept)

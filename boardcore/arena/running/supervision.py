@@ -4,19 +4,19 @@ import os
 import threading
 from weakref import WeakSet
 
-from boardcore.arena.running.pool import Jobs, Played, Pool, Timing
+from boardcore.arena.running.pool import Jobs, Played, Timing, WorkerPool
 from boardcore.processes.payload import Payload
 
 # A child is slow to start, so it waits this many seconds for the run's next task.
 _PATIENCE = 2.0
 
-_idle: dict[tuple[int, str, object], Pool] = {}
+_idle: dict[tuple[int, str, object], WorkerPool] = {}
 """The pools that wait, by process, by run, and by a key for that wait. To pop one is to own it."""
 _withdrawn: WeakSet[Payload] = WeakSet()
 
 
 def play_supervised(payload: Payload, jobs: Jobs, timing: Timing) -> Played:
-    pool = _take(payload) or Pool(payload, 1, timing)
+    pool = _take(payload) or WorkerPool(payload, 1, timing)
     try:
         future = pool.submit(jobs)
         while not (future.done() or payload in _withdrawn):
@@ -40,7 +40,7 @@ def withdraw(payload: Payload) -> None:
         pool.close()
 
 
-def _take(payload: Payload) -> Pool | None:
+def _take(payload: Payload) -> WorkerPool | None:
     for key in list(_idle):
         if key[:2] == (os.getpid(), payload.token) and (pool := _idle.pop(key, None)):
             return pool

@@ -11,8 +11,8 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from boardcore import BoardcoreError
-from boardcore.arena.plan import Plan, whole
-from boardcore.arena.running.pool import Jobs, Played, Pool, Workers, play_batch
+from boardcore.arena.plan import RunPlan, whole
+from boardcore.arena.running.pool import BatchRunner, Jobs, Played, WorkerPool, play_batch
 from boardcore.arena.running.supervision import play_supervised, withdraw
 from boardcore.extras import require
 from boardcore.processes.payload import Payload
@@ -54,9 +54,9 @@ class Cluster(Executor):
         self._client.close()
 
 
-class _Borrowed(Workers):
+class _Borrowed(BatchRunner):
     def __init__(
-        self, plan: Plan, executor: Executor, size: int | None, move_timeout: float | None
+        self, plan: RunPlan, executor: Executor, size: int | None, move_timeout: float | None
     ) -> None:
         # What a pool's initializer set up is in its workers' own copy of the script.
         super().__init__(Payload(plan, getattr(executor, "_initializer", None)))
@@ -125,7 +125,7 @@ class Staffing(NamedTuple):
             )
         return cls(workers, executor, float(move_timeout))
 
-    def hire(self, plan: Plan, games: int) -> Workers:
+    def hire(self, plan: RunPlan, games: int) -> BatchRunner:
         """The workers for a run that has `games` left to play."""
         workers, executor, move_timeout = self
         if executor is not None and games:
@@ -137,10 +137,10 @@ class Staffing(NamedTuple):
             move_timeout is None
             and (size == 1 or not (workers or start_method() == "fork" or payload.pickles))
         ):
-            return Workers(payload)
+            return BatchRunner(payload)
         timing = (move_timeout, plan.game.num_actions) if move_timeout else None
         # Even for one last game, which may be the one that kills its process.
-        return Pool(payload, min(size, games, _MOST_PROCESSES), timing)
+        return WorkerPool(payload, min(size, games, _MOST_PROCESSES), timing)
 
 
 def _cores() -> int:

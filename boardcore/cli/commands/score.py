@@ -16,6 +16,7 @@ from boardcore.cli.common import (
     keywords,
     print_json,
 )
+from boardcore.engine.components.options import split_encoding
 from boardcore.engine.loading import find_game
 from boardcore.support.documents import read_document
 from boardcore.support.messages import blame, printable
@@ -35,12 +36,13 @@ def command(
 ) -> None:
     """Score a real table from a typed position."""
     cls, options = find_game(game), keywords(settings, expansions)
+    encoding, _ = split_encoding(cls, options)
     if template == (file is not None):
         raise BoardcoreError("give a FILE to score, or else --template to print one")
     if file is None:
-        _print_file(printable(cls.position_template(**options)), options.get("encoding"))
+        _print_file(printable(cls.position_template(**options)), encoding)
         return
-    position = read_document(file, options.get("encoding"))
+    position = read_document(file, encoding)
     try:
         sheet = cls.judge(position, **options)
     except DataError as error:

@@ -16,10 +16,7 @@ from boardcore.support.enums import as_data, stand_in
 from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import one_of, quoted
 
-RESERVED = (
-    *("game", "players", "expansions", "encoding"),
-    *("games", "seed", "max_steps", "reward", "render_mode"),
-)
+RESERVED = ("game", "players", "expansions", "games", "seed", "max_steps", "reward", "render_mode")
 """The keywords of the functions that also take a game's options: load, the kit, the adapters."""
 
 
@@ -31,6 +28,16 @@ def check_keywords(names: Iterable[str]) -> None:
     """Refuse a name from a file or a command line that would pass for one of our own keywords."""
     for name in sorted({*RESERVED, "self"}.intersection(names)):
         raise LoadError(f"the game has no option {name!r}")
+
+
+def split_encoding(game: Any, keywords: Mapping[str, Any]) -> tuple[str | None, dict[str, Any]]:
+    """The encoding of the user's files, and the other keywords.
+
+    A game that has an option or a table named `encoding` keeps that keyword for it.
+    """
+    options, others = game.options, dict(keywords)
+    own = *options.__struct_fields__, *options.__struct_encode_fields__, *game.tables
+    return None if "encoding" in own else others.pop("encoding", None), others
 
 
 def option_data(options: Options) -> dict[str, Any]:

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from hashlib import sha256
 from typing import TypeVar
+
+import msgspec
 
 from boardcore.errors import DataError
 from boardcore.support.fullwidth import narrow
@@ -15,6 +18,9 @@ _MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
 
 _T = TypeVar("_T", bound=str)
 _V = TypeVar("_V")
+
+Cells = list[dict[str, str]]
+"""A table as plain data: each row's text, by column."""
 
 
 def whole_number(cell: str) -> int | None:
@@ -120,10 +126,14 @@ class Rows(list[Row]):
                 f"add {count - len(self)}"
             )
 
-    def _records(self) -> list[dict[str, str]]:
+    def _records(self) -> Cells:
         """What reads back as this table. Empty cells are kept, as the columns may be required."""
         return [row._cells for row in self]
 
     def _filled(self) -> list[list[tuple[str, str]]]:
         """What to digest: without empty cells, so that a new optional column changes nothing."""
         return [sorted(pair for pair in row._cells.items() if pair[1]) for row in self]
+
+    def _edition(self) -> str:
+        """The digest by which saves and playtest rows name this table."""
+        return sha256(msgspec.json.encode(self._filled())).hexdigest()[:16]

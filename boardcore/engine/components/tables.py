@@ -1,10 +1,10 @@
 """Component tables: how a game declares one, and the checks on any file that replaces it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from boardcore.engine.components.rows import Row, Rows, whole_number
+from boardcore.engine.components.rows import Cells, Row, Rows, whole_number
 from boardcore.errors import DataError
 from boardcore.support.files import NAMING_IT, FilePath
 from boardcore.support.fullwidth import narrow
@@ -71,19 +71,26 @@ class ComponentTable:
         """Read what a user gives in place of the game's own file."""
         return self._checked(given, name, encoding, f"{_SAVING_IT}, or {NAMING_IT}")
 
-    def _editions(self) -> Iterator[Rows]:
-        """Each reading of the game's own files that a save or a run may hold the digest of.
+    def _editions(self) -> dict[str, Cells]:
+        """By digest, each reading of the game's own files that a save or a run may have had.
 
         Releases 1.0 and 1.1 overlooked a misspelt header, never found an optional column that
         was declared with a capital or a gap, and kept rows that had nothing for the game.
         """
         plain = tuple(column for column in self.optional if column == heading(column))
-        for path in (*self.superseded, self.path):
+        found = {}
+        for given in (*self.superseded, self.path):
             for optional, keeps_blanks in (self.optional, False), (plain, True):
-                table = read_table(path, self.columns, optional, self.encoding, _SAVING_IT)
-                records = table.records if keeps_blanks else _filled(table.records)
                 with suppress(DataError):  # then nothing was ever played with this reading
-                    yield self._rows(table.source, records)
+                    rows = self._reading(given, optional, keeps_blanks)
+                    found[rows._edition()] = rows._records()
+        return found
+
+    def _reading(self, given: FilePath, optional: Sequence[str], keeps_blanks: bool) -> Rows:
+        if isinstance(given, list | tuple):
+            return self._read(given)
+        table = read_table(given, self.columns, optional, self.encoding, _SAVING_IT)
+        return self._rows(table.source, table.records if keeps_blanks else _filled(table.records))
 
     def _checked(
         self,

@@ -1,6 +1,6 @@
 """Saves: one readable JSON document for a match. docs/saves.md describes the format."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 from typing import Annotated, Any
 
@@ -8,16 +8,23 @@ import msgspec
 from msgspec import Meta, Struct
 
 from boardcore.engine.components.options import check_keywords, option_data
-from boardcore.engine.components.rows import Rows
+from boardcore.engine.components.rows import Cells
 from boardcore.engine.game import Game
 from boardcore.engine.loading import GameSource, find_game
 from boardcore.engine.play.match import Match, from_seed, from_table
 from boardcore.engine.play.table import Table
 from boardcore.engine.plugins.registry import find_expansions, installed_game
-from boardcore.engine.reloading import reloaded
+from boardcore.engine.reloading import editions, reloaded
 from boardcore.engine.saves import format_1, snapshot
 from boardcore.engine.saves.text import MAX_BYTES, alike, parsed, written
-from boardcore.errors import BoardcoreError, IllegalAction, LoadError, SaveError
+from boardcore.errors import (
+    BoardcoreError,
+    DataError,
+    IllegalAction,
+    LoadError,
+    RulesError,
+    SaveError,
+)
 from boardcore.support.files import FilePath, read_bytes, write_atomically
 from boardcore.support.messages import quoted
 
@@ -51,7 +58,7 @@ class Save(Struct, forbid_unknown_fields=True):
     expansions: dict[str, Version]
     players: int
     options: dict[str, Any]
-    custom_components: dict[str, list[dict[str, str]]]
+    custom_components: dict[str, Cells]
     origin: Origin
     actions: list[tuple[int, str]]
     early_actions: Annotated[int, Meta(ge=0)] | None
@@ -64,13 +71,9 @@ def _digest(data: object) -> str:
     return sha256(msgspec.json.encode(data)).hexdigest()[:16]
 
 
-def _edition(rows: Rows) -> str:
-    return _digest(rows._filled())
-
-
 def _editions(game: Game[Any]) -> dict[str, str]:
-    tables = game._base_rows.items()
-    return {name: _edition(rows) for name, rows in tables if name not in game._custom}
+    """A save holds a replaced table whole."""
+    return {name: each for name, each in editions(game).items() if name not in game._custom}
 
 
 def _outcome(match: Match[Any]) -> Outcome:
@@ -133,9 +136,8 @@ def continued(
     data: bytes | str, moves: Iterable[tuple[int, str]], game: GameSource | Game[Any] | None
 ) -> Match[Any]:
     """Open a save, and play moves that followed it under the same rules and save format."""
-    document, moves = _parsed(data), list(moves)
-    if document.format == 1:
-        document.early_actions = len(document.actions) + len(moves)
+    moves = list(moves)
+    document = _parsed(data, len(moves))
     try:
         match = _opened(document, _game_for(document, game))
         _play(match, moves, len(document.actions) + 1)
@@ -148,11 +150,38 @@ def continued(
         raise SaveError("the save is damaged: it is nested too deeply") from None
 
 
+def restarted(
+    data: bytes, moves: Sequence[tuple[int, str]], cls: type[Game[Any]]
+) -> tuple[Match[Any], int, BoardcoreError | None]:
+    """Play a save's actions, and then `moves`, under edited rules for as long as they allow.
+
+    It gives the match, how many of the actions are left, and why the first of those was refused.
+    """
+    document = _parsed(data, len(moves))
+    settings = {**document.options, **document.custom_components}
+    game = reloaded(cls, document.players, document.expansions, settings)
+    match, actions = _at_origin(document, game), [*document.actions, *moves]
+    for number, (seat, text) in enumerate(actions):
+        try:
+            match.play(seat, game.parse_action(text))
+        except (IllegalAction, RulesError) as error:
+            # Rewound, so that what is played in their place does not count as early.
+            return match.rewound(number), len(actions) - number, error
+    return match, 0, None
+
+
+def position_only(data: bytes) -> bytes:
+    """The save of the position that a save's actions led to, without those actions."""
+    raw = parsed(data)
+    return msgspec.json.encode(raw | {"origin": {"snapshot": raw["snapshot"]}, "actions": []})
+
+
 def unpickled(game: Game[Any], data: bytes) -> Match[Any]:
     return _opened(_parsed(data), game)
 
 
-def _parsed(data: bytes | str) -> Save:
+def _parsed(data: bytes | str, later_moves: int = 0) -> Save:
+    """`later_moves` is how many were played after the save, by the release that wrote it."""
     try:
         raw = parsed(data)
         version = raw.get("format") if isinstance(raw, dict) else None
@@ -165,9 +194,14 @@ def _parsed(data: bytes | str) -> Save:
             )
         for step in range(version, FORMAT):
             raw = MIGRATIONS[step](raw)
-        return msgspec.convert(raw, Save)
+        document = msgspec.convert(raw, Save)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise SaveError(f"the save is damaged: {quoted(str(error), 200)[1:-1]}") from None
+    if version == 1:
+        document.early_actions = len(document.actions) + later_moves
+    elif document.early_actions is not None:
+        document.early_actions = min(document.early_actions, len(document.actions))
+    return document
 
 
 def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]:
@@ -206,23 +240,27 @@ def _game_for(document: Save, given: GameSource | Game[Any] | None) -> Game[Any]
             return cls(document.players, expansions=expansions, **settings)
         return reloaded(cls, document.players, document.expansions, settings)
 
-    game = loaded()
-    current = _editions(game)
-    stale = {n: e for n, e in document.components.items() if current.get(n) != e}
-    for name, edition in stale.items():
-        settings[name] = _superseded(cls, name, edition)
+    try:
+        game = loaded()
+    except DataError:  # An earlier release may have read a file that is refused today.
+        then = {name: _edition_of(cls, name, each) for name, each in document.components.items()}
+        if not then or None in then.values():
+            raise
+        settings |= then
+        return loaded()
+    stale = dict(document.components.items() - _editions(game).items())
+    for name, edition in sorted(stale.items()):
+        if (rows := _edition_of(cls, name, edition)) is None:
+            raise SaveError(
+                f"the save was made with an edition of the table {quoted(name)} that this "
+                f"{cls.name} does not ship: upgrade the game"
+            )
+        settings[name] = rows
     return loaded() if stale else game
 
 
-def _superseded(cls: type[Game[Any]], name: str, edition: str) -> list[dict[str, str]]:
-    if table := cls.tables.get(name):
-        for path in (*table.superseded, table.path):
-            if _edition(rows := table._read(path)) == edition:
-                return rows._records()
-    raise SaveError(
-        f"the save was made with an edition of the table {quoted(name)} that this {cls.name} "
-        "does not ship: upgrade the game"
-    )
+def _edition_of(cls: type[Game[Any]], name: str, edition: str) -> Cells | None:
+    return cls.tables[name]._editions().get(edition) if name in cls.tables else None
 
 
 def _opened(document: Save, game: Game[Any]) -> Match[Any]:
@@ -250,15 +288,18 @@ def _migrated(document: Save, game: Game[Any]) -> Match[Any]:
         ) from error
 
 
-def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
+def _at_origin(document: Save, game: Game[Any]) -> Match[Any]:
     origin = document.origin
     if (origin.seed is None) == (origin.snapshot is None):
         raise SaveError("the save is damaged: its origin must be a seed or a snapshot")
-    early = -1 if document.early_actions is None else min(document.early_actions, MAX_BYTES)
+    early = -1 if document.early_actions is None else document.early_actions
     if origin.seed is not None:
-        match: Match[Any] = from_seed(game._engine, int(origin.seed), early)
-    else:
-        match = from_table(_loaded(document, origin.snapshot, game), early)
+        return from_seed(game._engine, int(origin.seed), early)
+    return from_table(_loaded(document, origin.snapshot, game), early)
+
+
+def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
+    match = _at_origin(document, game)
     _play(match, document.actions, 1)
     if not alike(*msgspec.to_builtins([_outcome(match), document.outcome])):
         raise SaveError("the save is damaged: its actions do not lead to the outcome it records")

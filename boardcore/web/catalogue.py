@@ -48,7 +48,7 @@ def _source_of(game: type[bc.Game[Any]]) -> bytes:
     return b""
 
 
-class Shelf:
+class Catalogue:
     def __init__(
         self, games: Iterable[GameSource] | None, bots: Iterable[str | type[Any]] | None
     ) -> None:

@@ -7,43 +7,40 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.engine.inspection import event_count, is_window
-from boardcore.interaction.undo import taken_back
+from boardcore.engine.inspection import event_count
+from boardcore.interaction.session import SeatAction, Session
 from boardcore.processes.pickling import by_value
 from boardcore.web import jobs
 from boardcore.web.branches import Reopening, after_edit, position_digest
+from boardcore.web.catalogue import Rules
 from boardcore.web.guards import Refusal
-from boardcore.web.shelf import Rules
-from boardcore.web.store import Branch, Entry, Line, Move, Setup
-from boardcore.web.workers import Failed, Lost
-
-if TYPE_CHECKING:
-    from boardcore.web.hall import Hall
+from boardcore.web.services import Services
+from boardcore.web.store import Branch, BranchLine, Setup, TableChange
+from boardcore.web.workers import JobFailed, JobLost
 
 log = logging.getLogger("boardcore.web")
 
 MOVES_PER_SAVE = 64
 """A save takes milliseconds to write, so a busy table writes one only after this many moves."""
-_MOST_PASSES = 1000
 _RETRY_SECONDS = 5
 _BEAT_SECONDS = 0.05
 """A bot whose choices are secret answers on a beat, which hides small differences in its work."""
 
 
-class Table:
+class ServedTable:
     match: bc.Match[Any]
     """Replaced by each change, and never played on."""
     _branch: Branch
-    _position: jobs.Position
+    _packed: jobs.PackedMatch
 
-    def __init__(self, hall: "Hall", name: str, setup: Setup, rules: Rules) -> None:
+    def __init__(self, services: Services, name: str, setup: Setup, rules: Rules) -> None:
         """It has no match until `take_up` gives it one."""
-        self.hall, self.id, self.setup = hall, name, setup
+        self.services, self.id, self.setup = services, name, setup
         self.rules = rules
         """The latest rules that it has tried. If they cannot open it, it plays by earlier ones."""
         self.last_change = time.monotonic()
@@ -63,7 +60,7 @@ class Table:
     @property
     def unsaved(self) -> bool:
         """Whether moves were stored after the latest save."""
-        return bool(self._position.moves)
+        return bool(self._packed.moves)
 
     async def take_up(self, found: Reopening) -> None:
         """Go on from a match that was opened or replayed. A new branch is stored first."""
@@ -72,7 +69,7 @@ class Table:
         else:
             self.match, self._branch = found.match, found.branch
             game = by_value(found.match.game)
-            self._position = jobs.Position(game, found.line.save, found.line.moves)
+            self._packed = jobs.PackedMatch(game, found.line.save, found.line.moves)
         self.notice = ""
         if found.lost:
             self.notice = "The rules have changed, and the match has gone back to fit them."
@@ -91,6 +88,13 @@ class Table:
             self._sights[seat] = self.match.view(seat), event_count(self.match, seat)
         return self._sights[seat]
 
+    def session(self, match: bc.Match[Any] | None = None, setup: Setup | None = None) -> Session:
+        """One round this table, or round a match or seats that it is about to have."""
+        setup = setup or self.setup
+        bots = [number for number, seat in enumerate(setup.seats) if seat.bot]
+        passers = [number for number, seat in enumerate(setup.seats) if seat.passes_windows]
+        return Session(match or self.match, bots, passers, setup.bot_seed)
+
     async def _alone(self, change: Callable[[], Awaitable[None]]) -> None:
         """One change at a time, and each to its end, whatever becomes of the request."""
 
@@ -100,42 +104,46 @@ class Table:
                     raise Refusal(404, "there is no such table")
                 await change()
 
-        await asyncio.shield(self.hall.spawn(run()))
+        await asyncio.shield(self.services.spawn(run()))
 
     async def _commit(
         self,
         match: bc.Match[Any],
-        moves: Sequence[Move] = (),
+        played: Sequence[SeatAction] = (),
         *,
-        by_person: bool = False,
+        by_person: int = 0,
         setup: Setup | None = None,
         branch: Branch | None = None,
         aside: Mapping[int, bool] | None = None,
         save: bool = False,
     ) -> None:
-        """Store a new match and show it. `moves` led to it, or else it begins a new `branch`."""
+        """Store a match and show it. `played` led to it, or else it begins a new `branch`.
+
+        Any windows that are now passed for their seats are stored with it.
+        """
         setup = setup or self.setup
-        own = len(moves) if by_person else 0
-        moves = [*moves, *_pass_windows(match, setup)]
+        session = self.session(match, setup)
+        moves = [(seat, str(action)) for seat, action in (*played, *session.pass_windows())]
+        match = session.match
         if branch is None:
-            position = self._position._replace(moves=[*self._position.moves, *moves])
-            if save or match.over or len(position.moves) > MOVES_PER_SAVE:
-                position = position._replace(save=match.to_json(), moves=[])
+            packed = self._packed._replace(moves=[*self._packed.moves, *moves])
+            if save or match.over or len(packed.moves) > MOVES_PER_SAVE:
+                packed = packed._replace(save=match.to_json(), moves=[])
         else:
-            position = jobs.Position(by_value(match.game), match.to_json(), [])
-        entry = Entry(
+            packed = jobs.PackedMatch(by_value(match.game), match.to_json(), [])
+        entry = TableChange(
             setup=setup,
             branch=branch or self._branch,
             begins=branch is not None,
             moves=moves,
-            by_person=own,
-            line=Line(position.save, position.moves, position_digest(match)),
+            by_person=by_person,
+            line=BranchLine(packed.save, packed.moves, position_digest(match)),
             over=match.over,
             bot_to_act=any(setup.seats[seat].bot for seat in match.to_act),
             aside=aside or {},
         )
-        await self.hall.store.write(self.id, entry)
-        self.match, self.setup, self._position = match, setup, position
+        await self.services.store.write(self.id, entry)
+        self.match, self.setup, self._packed = match, setup, packed
         self._branch = entry.branch._replace(moves=entry.branch.moves + len(moves))
         self.last_change = time.monotonic()
         self.announce()
@@ -148,16 +156,20 @@ class Table:
         """Wake whoever is watching, and the bots that are to act."""
         self._wake_watchers()
         for seat in self.match.to_act:
-            if self.setup.seats[seat].bot and seat not in self._thinking and not self.hall.closing:
+            if (
+                self.setup.seats[seat].bot
+                and seat not in self._thinking
+                and not self.services.closing
+            ):
                 self._thinking.add(seat)
-                self.hall.spawn(self._play_bot(seat), patient=False)
+                self.services.spawn(self._play_bot(seat), patient=False)
 
     async def save(self) -> None:
         """Write a save after the stored moves. Unlike them, it opens under any later rules."""
         async with self._lock:
             if self.unsaved and not self.deleted:
                 try:
-                    await self._commit(self.match.clone(), save=True)
+                    await self._commit(self.match, save=True)
                 except bc.BoardcoreError as error:
                     log.error("table %s: %s", self.id, error)
                     self.last_change = time.monotonic()
@@ -167,13 +179,10 @@ class Table:
 
         async def change() -> None:
             self._check_turn(seat, step)
-            match, moves = self.match.clone(), []
-            for text in texts:
-                action = match.game.parse_action(text)
-                match.play(seat, action)
-                moves.append((seat, str(action)))
+            session = self.session()
+            played = session.play(seat, list(map(self.match.game.parse_action, texts)))
             self.notice = ""
-            await self._commit(match, moves, by_person=True)
+            await self._commit(session.match, played, by_person=len(texts))
 
         await self._alone(change)
 
@@ -186,12 +195,10 @@ class Table:
     async def undo(self, seat: int, step: int) -> None:
         async def change() -> None:
             self._check_turn(seat, step)
-            seats = list(enumerate(self.setup.seats))
-            bots = {number for number, each in seats if each.bot}
-            passers = {number for number, each in seats if each.passes_windows}
-            last = self._branch
+            session, last = self.session(), self._branch
+            session.undo([seat])
             branch = Branch(last.number + 1, last.number, "undo", last.rules)
-            await self._commit(taken_back(self.match, seat, bots, passers), branch=branch)
+            await self._commit(session.match, branch=branch)
 
         await self._alone(change)
 
@@ -199,7 +206,7 @@ class Table:
         async def change() -> None:
             seats = list(self.setup.seats)
             seats[seat] = replace(seats[seat], **changes)
-            await self._commit(self.match.clone(), setup=replace(self.setup, seats=tuple(seats)))
+            await self._commit(self.match, setup=replace(self.setup, seats=tuple(seats)))
 
         await self._alone(change)
 
@@ -208,8 +215,8 @@ class Table:
 
         async def change() -> None:
             if self.unsaved:
-                await self._commit(self.match.clone(), save=True)
-            store = self.hall.store
+                await self._commit(self.match, save=True)
+            store = self.services.store
             record = await store.record(self.id)
             if record and self._branch.rules != rules.name:
                 read = partial(store.line, self.id)
@@ -227,7 +234,7 @@ class Table:
 
     async def delete(self) -> None:
         async with self._lock:
-            await self.hall.store.delete(self.id)
+            await self.services.store.delete(self.id)
             self.deleted = True
             self.changed.set()
 
@@ -238,17 +245,15 @@ class Table:
         if task and not task.done() and sight != self.sight(seat):
             raise Refusal(429, "the last hint is still being worked out", {"Retry-After": "1"})
         if task is None or sight != self.sight(seat):
-            workers = self.hall.workers
-            job = workers.run(
-                jobs.hints, self._position, seat, self.setup.bot_seed, workers.seconds
-            )
-            task = self.hall.spawn(job, patient=False)
+            workers = self.services.workers
+            job = workers.run(jobs.hints, self._packed, seat, self.setup.bot_seed, workers.seconds)
+            task = self.services.spawn(job, patient=False)
             self._hints[seat] = self.sight(seat), task
         found: list[dict[str, Any]] = await asyncio.shield(task)
         return found
 
     async def replay_page(self) -> str:
-        return await self.hall.workers.run(jobs.replay_page, self._position)
+        return await self.services.workers.run(jobs.replay_page, self._packed)
 
     async def _play_bot(self, seat: int) -> None:
         try:
@@ -275,19 +280,17 @@ class Table:
 
         before, bot, notice = situation(), self.setup.seats[seat], ""
         try:
-            texts = await self._think(seat, by_value(self.hall.shelf.bot(bot.bot or "")))
-        except Failed as error:
+            texts = await self._think(seat, by_value(self.services.catalogue.bot(bot.bot or "")))
+        except JobFailed as error:
             log.error("table %s: the bot %s failed: %s", self.id, bot.bot, error)
             texts, notice = [], f"The bot {bot.bot} failed or was late, and moved at random."
 
         async def change() -> None:
             if situation() == before and seat in self.match.to_act:
-                match = self.match.clone()
-                played = texts or [str(bc.Rng().choice(match.actions(seat)))]
-                for text in played:
-                    match.play(seat, match.game.parse_action(text))
+                session, actions = self.session(), list(map(self.match.game.parse_action, texts))
+                played = session.play(seat, actions or [bc.Rng().choice(self.match.actions(seat))])
                 self.notice = notice or self.notice
-                await self._commit(match, [(seat, text) for text in played])
+                await self._commit(session.match, played)
 
         with suppress(Refusal):  # the table is gone
             await self._alone(change)
@@ -295,29 +298,16 @@ class Table:
     async def _think(self, seat: int, spec: bytes) -> list[str]:
         """The bot's actions, after a time that does not tell its rivals what it holds."""
         watched = any(each.token or each.user for each in self.setup.seats)
-        job = jobs.bot_move, self._position, spec, seat, self.setup.bot_seed, watched
+        job = jobs.bot_move, self._packed, spec, seat, self.setup.bot_seed, watched
         began = time.monotonic()
         try:
-            texts, secret = await self.hall.workers.run(*job)
-        except Lost:
+            texts, secret = await self.services.workers.run(*job)
+        except JobLost:
             # A service manager that stops the server may well stop its workers first.
             await asyncio.sleep(1)
-            if self.hall.closing:
+            if self.services.closing:
                 raise asyncio.CancelledError from None
-            texts, secret = await self.hall.workers.run(*job)
+            texts, secret = await self.services.workers.run(*job)
         if secret:
             await asyncio.sleep((began - time.monotonic()) % _BEAT_SECONDS)
         return texts
-
-
-def _pass_windows(match: bc.Match[Any], setup: Setup) -> list[Move]:
-    """Pass for those who have asked for it, for as long as they are in a `Window`."""
-    moves: list[Move] = []
-    while len(moves) < _MOST_PASSES and is_window(match):
-        willing = [seat for seat in match.to_act if setup.seats[seat].passes_windows]
-        able = [s for s in willing if not setup.seats[s].bot and bc.PASS in match.actions(s)]
-        if not able:
-            break
-        match.play(able[0], bc.PASS)
-        moves.append((able[0], str(bc.PASS)))
-    return moves
