@@ -31,11 +31,12 @@ RATIOS = [
         for name, title in SAME_GAMES.items()
     ),
     *(
-        (f"Random games, {title}", f"games_beside_release[{name}]", "release 1.0.0", IN_TURNS, 0.95)
+        (f"Random games, {title}", f"games_beside_release[{name}]", "release 1.1.0", IN_TURNS, 0.95)
         for name, title in ((ISLE, "Isle of Cats"), (SERENGETI, "Serengeti"))
     ),
-    ("Search, corners", "beside_release[corners]", "release 1.0.0", IN_TURNS, 20),
-    ("Search, Connect Four", "beside_release[four_in_a_row]", "release 1.0.0", IN_TURNS, 2.5),
+    ("Random games, Isle of Cats, always", "games_by_the_printed_rule", "phases", IN_TURNS, None),
+    ("Search, corners", "beside_release[corners]", "release 1.1.0", IN_TURNS, 0.95),
+    ("Search, Connect Four", "beside_release[four_in_a_row]", "release 1.1.0", IN_TURNS, 0.95),
     ("Playout, Isle of Cats", f"playout[{ISLE}]", "the Python loop", IN_TURNS, 1.25),
     ("Playout, Serengeti", f"playout[{SERENGETI}]", "the Python loop", IN_TURNS, 1.25),
     ("Playout, Connect Four", "playout[four_in_a_row]", "the Python loop", IN_TURNS, 1.5),
@@ -45,10 +46,10 @@ RATIOS = [
     ("Resample, Serengeti", f"resample[{SERENGETI}]", "dominoes clone", DOMINOES, 2),
     *(
         (f"{work}, {title}", f"{test}[{name}]", beside, IN_TURNS, reach)
-        for name, title, batch in ((ISLE, "Isle of Cats", 10), (SERENGETI, "Serengeti", 5))
+        for name, title in ((ISLE, "Isle of Cats"), (SERENGETI, "Serengeti"))
         for work, test, beside, reach in (
-            ("Batch", "batch_beside_release", "1.0.0's PettingZoo", batch),
-            ("PettingZoo", "pettingzoo_beside_release", "1.0.0's PettingZoo", 3),
+            ("Batch", "batch_beside_release", "1.1.0's PettingZoo", None),
+            ("PettingZoo", "pettingzoo_beside_release", "1.1.0's PettingZoo", 0.95),
             ("Batch", "batch_beside_hanabi", "OpenSpiel's Hanabi", None),
             ("Batch on two processes", "batch_on_two_processes", "one process", 1.7),
         )
@@ -128,6 +129,7 @@ def pytest_unconfigure(config):
     if not benches:
         return
     console = Console(markup=False, highlight=False, width=160)
+    console.print('The Isle of Cats has anytime_windows="phases", unless a row says otherwise.')
     for name, bench in benches.items():
         if "signature" in bench.extra_info:
             console.print(f"signature of {name}: {bench.extra_info['signature']}")

@@ -1,6 +1,7 @@
-"""The PettingZoo loop. Run as a script, it plays once for each line of input: GAME PLAYERS.
+"""The PettingZoo loop. Run as a script, it plays once for each line of input.
 
-So another install of boardcore can be timed in turns with this one.
+A line is GAME PLAYERS, and any options as NAME=VALUE. So another install of boardcore can be timed
+in turns with this one.
 """
 
 import json
@@ -15,10 +16,10 @@ WORDS = "relative compact memory traits"  # spelt out, so that any release obser
 
 
 @cache
-def environment(name, players):
+def environment(name, players, **options):
     from boardcore.adapters.pettingzoo import env
 
-    return env(name, int(players), reward="score", observation=WORDS)
+    return env(name, int(players), reward="score", observation=WORDS, **options)
 
 
 def pettingzoo_episodes(table):
@@ -41,4 +42,6 @@ def pettingzoo_episodes(table):
 if __name__ == "__main__":
     print(json.dumps(bc.__file__), flush=True)
     for line in sys.stdin:
-        print(json.dumps(pettingzoo_episodes(environment(*line.split()))), flush=True)
+        name, players, *words = line.split()
+        table = environment(name, players, **dict(word.split("=") for word in words))
+        print(json.dumps(pettingzoo_episodes(table)), flush=True)

@@ -1,4 +1,4 @@
-"""Searches a game's first move. As a script it prints the seconds, and runs under release 1.0.0."""
+"""Searches a game's first move. As a script it prints the seconds, and runs under any release."""
 
 import sys
 import time

@@ -1,5 +1,9 @@
-"""Plays a round of random games for each line of input. It runs under release 1.0.0 too."""
+"""Plays a round of random games for each line of input. Arguments: GAME OPTIONS-AS-JSON.
 
+So another install of boardcore can be timed in turns with this one.
+"""
+
+import json
 import random
 import sys
 
@@ -17,12 +21,14 @@ def play(game, games):
     return matches
 
 
-def total_score(game, games):
-    return sum(sum(match.result.scores) for match in play(game, games))
+def totals(game, games):
+    """The decisions and the points of all the games."""
+    matches = play(game, games)
+    return [sum(len(m.history) for m in matches), sum(sum(m.result.scores) for m in matches)]
 
 
 if __name__ == "__main__":
-    game = bc.load(sys.argv[1], 4)
+    game = bc.load(sys.argv[1], 4, **json.loads(sys.argv[2]))
     print(bc.__version__, flush=True)
     for games in sys.stdin:
-        print(total_score(game, int(games)), flush=True)
+        print(json.dumps(totals(game, int(games))), flush=True)

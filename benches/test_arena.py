@@ -2,7 +2,7 @@
 
 import pytest
 
-import boardcore as bc
+from benches.settings import bundled
 from boardcore.arena import balance, simulate
 
 GAMES = 40
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.benchmark(group="arena: greedy games on two workers, ag
 
 
 def playtest(workers):
-    return simulate(bc.load("isle_of_cats", players=2), "greedy", GAMES, workers=workers)
+    return simulate(bundled("isle_of_cats", 2), "greedy", GAMES, workers=workers)
 
 
 def measure(benchmark, workers):
@@ -33,7 +33,7 @@ def test_workers_baseline(benchmark):
 
 def report_on(benchmark, workers):
     """Random games are quick, so following their items is much of the work."""
-    game = bc.load("isle_of_cats", players=2)
+    game = bundled("isle_of_cats", 2)
     report = benchmark.pedantic(balance, (game, "random", 400), {"workers": workers}, rounds=3)
     assert report.variants[0].summary.finished == 400
 

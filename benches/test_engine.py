@@ -1,5 +1,6 @@
 """Whole games and the engine's operations, beside OpenSpiel. Every benchmark checks its answer."""
 
+import json
 import os
 import random
 import subprocess
@@ -11,16 +12,19 @@ import psutil
 import pytest
 
 import boardcore as bc
-from benches.random_games import play, total_score
+from benches.random_games import play, totals
+from benches.settings import bundled, options_for
 from benches.turns import in_turns, released
 from boardcore.cli.commands.bench import signature
+from boardcore.engine.inspection import start_as_format_1
+from boardcore.testing.walk import MAX_ACTIONS
 
 TIC_TAC_TOE = Path(__file__).parents[1] / "docs/examples/tic_tac_toe.py"
 GAMES = ["isle_of_cats", "wild_serengeti"]
 
 
 def load(name):
-    return bc.load(TIC_TAC_TOE) if name == "tic_tac_toe" else bc.load(name, 4)
+    return bc.load(TIC_TAC_TOE) if name == "tic_tac_toe" else bundled(name, 4)
 
 
 def spiel(name):
@@ -41,12 +45,27 @@ def test_games(benchmark, name, games):
 
 @pytest.mark.benchmark(group="whole games")
 @pytest.mark.parametrize("name", GAMES)
-def test_games_beside_release(benchmark, name):
+def test_games_beside_release(benchmark, name, monkeypatch):
+    """Equal copies moved otherwise then, so the release's time is scaled to as many decisions."""
     game = load(name)
-    with released("random_games.py", name) as (version, ask):
-        ours, theirs = in_turns(benchmark, lambda: total_score(game, 20), lambda: ask(20), 60)
-    assert (version, ours) == ("1.0.0", float(theirs))
+    with released("random_games.py", name, json.dumps(options_for(name))) as (version, ask):
+        ours, theirs = in_turns(
+            benchmark, lambda: totals(game, 20), lambda: json.loads(ask(20)), 60
+        )
+    benchmark.extra_info["baseline"] *= ours[0] / theirs[0]
     benchmark.extra_info["games"] = 20
+    monkeypatch.setattr(
+        bc.Game, "start", lambda game, seed: start_as_format_1(game, seed, MAX_ACTIONS)
+    )
+    assert (version, theirs) == ("1.1.0", totals(game, 20))
+
+
+@pytest.mark.benchmark(group="whole games")
+def test_games_by_the_printed_rule(benchmark):
+    printed, phases = bc.load("isle_of_cats", 4, anytime_windows="always"), load("isle_of_cats")
+    ours, theirs = in_turns(benchmark, lambda: totals(printed, 20), lambda: totals(phases, 20))
+    assert ours[0] > theirs[0]
+    benchmark.extra_info.update(games=20, decisions=ours[0])
 
 
 @pytest.fixture(scope="module", params=GAMES)
@@ -130,7 +149,7 @@ def test_import_and_load(benchmark, name, tmp_path):
 @pytest.mark.benchmark(group="memory")
 def test_memory(benchmark):
     """Resident memory after the first hundredth of the games, and after them all."""
-    games = [bc.load(name, 1) for name in GAMES]
+    games = [bundled(name, 1) for name in GAMES]
     total = 200 if benchmark.disabled else 100_000
 
     def soak():

@@ -7,8 +7,8 @@ import random
 
 import pytest
 
-import boardcore as bc
 from benches.episodes import SEEDS, environment, pettingzoo_episodes
+from benches.settings import bundled, options_for
 
 GAMES = ["isle_of_cats", "wild_serengeti"]
 
@@ -43,7 +43,7 @@ def check(benchmark, game, episodes):
 @pytest.mark.parametrize("name", GAMES)
 def test_pettingzoo(benchmark, name, players):
     pytest.importorskip("pettingzoo")
-    table = environment(name, players)
+    table = environment(name, players, **options_for(name))
     check(benchmark, table.game, benchmark(pettingzoo_episodes, table))
 
 
@@ -54,5 +54,5 @@ def test_openspiel(benchmark, name, players):
     pytest.importorskip("pyspiel")
     from boardcore.adapters.openspiel import load
 
-    game = bc.load(name, players)
+    game = bundled(name, players)
     check(benchmark, game, benchmark(openspiel_episodes, load(game, reward="score", chance="seed")))

@@ -7,6 +7,7 @@ import pytest
 
 import boardcore as bc
 from benches.first_move import search
+from benches.settings import bundled
 from benches.turns import in_turns
 from boardcore.cli.commands.bench import signature
 
@@ -23,7 +24,7 @@ ITERATIONS = 1000
 
 
 def load(name):
-    return bc.load(EXAMPLES / f"{name}.py") if name in THEIR_NAMES else bc.load(name, 4)
+    return bc.load(EXAMPLES / f"{name}.py") if name in THEIR_NAMES else bundled(name, 4)
 
 
 def play(game, games):

@@ -9,6 +9,7 @@ import pytest
 
 import boardcore as bc
 from benches import first_move
+from benches.settings import bundled
 from benches.turns import released
 from boardcore.bots import GreedyBot, MctsBot, Turn
 
@@ -34,7 +35,7 @@ def searched_game(game, iterations):
     ids=["isle_of_cats", "wild_serengeti", "tic_tac_toe"],
 )
 def test_search(benchmark, source, iterations):
-    bot = benchmark.pedantic(searched_game, (bc.load(source, 2), iterations), rounds=1)
+    bot = benchmark.pedantic(searched_game, (bundled(source, 2), iterations), rounds=1)
     assert bot.iterations_done == bot.searches * iterations > 0
     benchmark.extra_info["iterations"] = bot.iterations_done
 
@@ -42,7 +43,7 @@ def test_search(benchmark, source, iterations):
 @pytest.mark.benchmark(group="search")
 @pytest.mark.parametrize("name", ROUNDS)
 def test_beside_release(benchmark, name):
-    """BOARDCORE_RELEASE is a Python that has release 1.0.0 installed. Both run the same rules."""
+    """BOARDCORE_RELEASE is a Python that has release 1.1.0 installed. Both run the same rules."""
     path, times = EXAMPLES / f"{name}.py", []
 
     def their_turn():

@@ -3,13 +3,14 @@
 import asyncio
 import random
 import time
+from itertools import cycle, islice
 from statistics import quantiles
 
 import msgspec
 import psutil
 import pytest
 
-import boardcore as bc
+from benches.settings import bundled, options_for
 from boardcore.web import Server
 from tests.web.kills import acknowledged_through_kills
 from tests.web.serving import in_process
@@ -95,7 +96,10 @@ def test_serving(benchmark, tmp_path, pause):
         )
 
     with in_process(tmp_path / "tables") as client:
-        tables = [client.open(GAMES[n % 2], "person", "person")[:2] for n in range(count)]
+        tables = [
+            client.open(name, "person", "person", options=options_for(name))[:2]
+            for name in islice(cycle(GAMES), count)
+        ]
         benchmark.pedantic(lambda: asyncio.run(all_tables(tables)), rounds=1)
         assert sum(seat.look()["step"] for seats in tables for seat in seats) == len(delays)
     starts, waits = zip(*delays, strict=True)
@@ -112,7 +116,7 @@ def test_stored_tables(benchmark, tmp_path):
     count, store = 6 if benchmark.disabled else 2000, tmp_path / "tables"
 
     async def fill():
-        server, games, opened = Server(store=store), [bc.load(name, 2) for name in GAMES], []
+        server, games, opened = Server(store=store), [bundled(name, 2) for name in GAMES], []
         async with server.lifespan():
             for seed in range(count):
                 match = games[seed % 2].start(seed)

@@ -30,7 +30,7 @@ def released(script, *arguments):
     Give its first line, and a function that sends it a line and reads the answer.
     """
     if not (python := os.environ.get("BOARDCORE_RELEASE")):
-        pytest.skip("BOARDCORE_RELEASE does not name the Python of an install of 1.0.0")
+        pytest.skip("BOARDCORE_RELEASE does not name the Python of an install of 1.1.0")
     with subprocess.Popen(
         [python, Path(__file__).with_name(script), *arguments],
         stdin=subprocess.PIPE,

@@ -1,4 +1,4 @@
-"""Writes tests/surface.txt, the record of all that releases must keep.
+"""Writes tests/surface.txt, the record of the public surface. Describe a change in CHANGELOG.md.
 
 Usage: python scripts/make_reference.py
 """

@@ -3,7 +3,7 @@
 Usage: python scripts/measure_bots.py [TRIAL ...] [--games N] [--seed N] [--workers N] [--rows FILE]
 
 With --rows, each game is appended to the file as it ends, and those already there are not replayed.
-Trials against the `greedy` of release 1.0.0 need BOARDCORE_RELEASE to name that release's Python.
+Trials against the `greedy` of release 1.1.0 need BOARDCORE_RELEASE to name that release's Python.
 """
 
 import argparse
@@ -23,6 +23,8 @@ from release_bot import Release
 
 import boardcore as bc
 from boardcore.bots import BotSpec, MctsBot, Turn
+from boardcore.engine.inspection import start_as_format_1
+from boardcore.testing.walk import MAX_ACTIONS
 from boardcore_isle_of_cats.game import IsleOfCats
 from boardcore_isle_of_cats.rules.solo import ADVANCED_LESSONS
 from boardcore_wild_serengeti.actions import Complete
@@ -63,7 +65,9 @@ TRIALS = {
 
 
 def options_of(trial: Trial) -> dict[str, Any]:
-    return {"difficulty": trial.difficulty} if trial.difficulty else {}
+    """The Isle of Cats is played with the fewest questions, which is quickest."""
+    options = {"anytime_windows": "phases"} if trial.game == ISLE else {}
+    return options | ({"difficulty": trial.difficulty} if trial.difficulty else {})
 
 
 @cache
@@ -85,6 +89,7 @@ def play(name: str, first_seed: int, number: int) -> Row:
     measured = [seat for seat, text in enumerate(seated) if text == trial.bots[0]]
     match, counts, seconds = game.start(seed), Counter[str](), [0.0] * game.players
     if RELEASE in seated:
+        match = start_as_format_1(game, seed, MAX_ACTIONS)  # or the two would deal other cards
         release().start(trial.game, game.players, options_of(trial), seed)
     while match.result is None:
         seat, began = match.to_act[0], process_time()

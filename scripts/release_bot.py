@@ -1,4 +1,4 @@
-"""The `greedy` of release 1.0.0, as a yardstick for scripts/measure_bots.py.
+"""The `greedy` of release 1.1.0, as a yardstick for scripts/measure_bots.py.
 
 That release's own Python runs this file. It follows the same seeded match by the text of each
 action, and answers each line of JSON with another.
@@ -14,7 +14,7 @@ from typing import Any
 import boardcore as bc
 from boardcore.bots import GreedyBot, Turn
 
-VARIABLE, VERSION = "BOARDCORE_RELEASE", "1.0.0"
+VARIABLE, VERSION = "BOARDCORE_RELEASE", "1.1.0"
 
 
 class Release:

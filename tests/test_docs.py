@@ -12,8 +12,8 @@ import pytest
 from tests.run_page import BLOCK
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-PAGES += sorted(ROOT.glob("docs/reference/*.md"))
+MANUAL = [*sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("docs/reference/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *MANUAL]
 WITH_EXAMPLES = [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))]
 SOURCES = [
     path
@@ -66,7 +66,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_site_lists_every_page():
     listed = re.findall(r'"([\w/-]+\.md)"', (ROOT / "zensical.toml").read_text("utf-8"))
-    assert {ROOT / "docs" / name for name in listed} == set(PAGES[2:])
+    assert {ROOT / "docs" / name for name in listed} == set(MANUAL)
 
 
 def test_the_gallery_has_every_example_game():

@@ -20,7 +20,9 @@ each_public_name = pytest.mark.parametrize(
 
 
 def test_the_public_surface_is_the_recorded_one():
-    assert (ROOT / "tests/surface.txt").read_text().splitlines() == make_reference.surface()
+    assert (ROOT / "tests/surface.txt").read_text().splitlines() == make_reference.surface(), (
+        "If the change is meant, describe it in CHANGELOG.md and run scripts/make_reference.py"
+    )
 
 
 def test_the_reference_has_every_public_module():

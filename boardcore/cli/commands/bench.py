@@ -20,7 +20,7 @@ from boardcore.cli.common import (
 )
 from boardcore.support.messages import printable
 
-_SIGNED_GAMES = 20
+SIGNED_GAMES = 20
 _SMALLEST_SHARE = 0.005
 
 
@@ -38,7 +38,7 @@ def command(
 
     loaded = load_game(game, players, settings, expansions)
     # These use the project's generator, so the signature is the same on every Python.
-    signed = [walk(loaded, seed) for seed in range(_SIGNED_GAMES)]
+    signed = [walk(loaded, seed) for seed in range(SIGNED_GAMES)]
     middle = signed[0].rewound(len(signed[0].history) // 2)
     games_a_second, decisions_a_second = _time_games(loaded, seconds)
     figures: dict[str, Any] = {
