@@ -63,9 +63,9 @@ def hints(packed: PackedMatch, seat: int, seed: int, seconds: float) -> list[dic
     return [{"actions": list(map(str, hint.actions)), "value": hint.value} for hint in found]
 
 
-def replay_page(packed: PackedMatch) -> str:
+def replay_page(packed: PackedMatch, names: tuple[str, ...]) -> str:
     from boardcore.render.replay.page import page
     from boardcore.render.replay.story import steps
 
     match = packed.match()
-    return page(match.game, steps(match, None, sealed=True), "with every sealed move")
+    return page(match.game, steps(match, None, sealed=True), "with every sealed move", names)

@@ -15,6 +15,7 @@ import boardcore as bc
 from boardcore.engine.inspection import event_count
 from boardcore.interaction.session import SeatAction, Session
 from boardcore.processes.pickling import by_value
+from boardcore.render.names import named, spoken
 from boardcore.web import jobs
 from boardcore.web.branches import Reopening, after_edit, position_digest
 from boardcore.web.catalogue import Rules
@@ -250,10 +251,15 @@ class ServedTable:
             task = self.services.spawn(job, patient=False)
             self._hints[seat] = self.sight(seat), task
         found: list[dict[str, Any]] = await asyncio.shield(task)
-        return found
+        names, parse = [each.name for each in self.setup.seats], self.match.game.parse_action
+        return [
+            hint | {"label": named(", ".join(spoken(parse(a)) for a in hint["actions"]), names)}
+            for hint in found
+        ]
 
     async def replay_page(self) -> str:
-        return await self.services.workers.run(jobs.replay_page, self._packed)
+        names = tuple(each.name for each in self.setup.seats)
+        return await self.services.workers.run(jobs.replay_page, self._packed, names)
 
     async def _play_bot(self, seat: int) -> None:
         try:

@@ -1,21 +1,21 @@
-"""Items and dice that a drawing lays out one by one, where a terminal lists them in words."""
+"""Items, goods and dice that a drawing lays out one by one, and that a terminal lists."""
 
 from collections.abc import Iterable, Sequence
 
 from boardcore.render.model import Card, Counter, Panel, Part
 
-FEW = 3
+FEW, MOST_CARDS = 4, 30
 
 
 class Slip(Card, frozen=True):
-    """A small card that has only a name."""
+    """A small card with no text. Its `corner` is its suit, if it has one."""
 
 
 class Die(Card, frozen=True):
     """A die, whose name is the face that it shows."""
 
 
-class Spread(Counter, frozen=True):
+class Listing(Counter, frozen=True):
     """A counter whose value lists some things, with a card for each of them."""
 
     cards: tuple[Card, ...] = ()
@@ -23,13 +23,13 @@ class Spread(Counter, frozen=True):
 
 
 def laid_out(parts: Iterable[Part]) -> Sequence[Part]:
-    """Each spread as a panel, on a line after the counters that it stood among."""
+    """Each listing as a panel, on a line after the counters that it stood among."""
     done: list[Part] = []
     waiting: list[Part] = []
     for part in parts:
-        if type(part) is Spread:
+        if type(part) is Listing and part.cards:
             share = 1 / 3 if len(part.cards) <= FEW else 1
-            waiting.append(Panel(part.title or part.name, part.cards, share=share))
+            waiting.append(Panel(part.title or part.name, part.cards, share=share, zone=part.zone))
             continue
         if waiting and not isinstance(part, Counter):
             done, waiting = [*done, Panel("", waiting)], []

@@ -1,0 +1,81 @@
+"""A zone's items as cards."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from boardcore import Game, Unseen
+from boardcore.engine.inspection import schema_of
+from boardcore.engine.schema.pools import Pool, Zone
+from boardcore.engine.schema.words import word
+from boardcore.render.default.card_faces import copies, face, faces
+from boardcore.render.default.items import MOST_CARDS, Listing, Slip
+from boardcore.render.model import Card, Panel, Part
+
+LONG_PILE = 8
+
+
+def zone_part(game: Game[Any], zone: Zone, name: str, value: Any) -> Part:
+    """What a seat sees of a zone of a pool's items: all of them, or only the top one."""
+    pool = zone.pool
+    assert pool is not None
+    order, note = hand_order(game, pool), ""
+    if isinstance(value, Unseen):
+        cards, note = faces(game, pool, [value.top]), f"the top of {value.count}"
+    elif zone.counted:
+        cards = [copies(face(game, pool, good), count) for good, count in value.items() if count]
+    elif zone.single:
+        cards = faces(game, pool, [value])
+    else:
+        cards = faces(game, pool, sorted(value, key=order) if zone.is_hand else value)
+        # A long pile with many alike is summed up, and keeps only its top in order.
+        if len(cards) > max(LONG_PILE, len({card.name for card in cards})):
+            cards, note = faces(game, pool, sorted(value, key=order)), f"{cards[-1].name} on top"
+    return _laid(name, cards, note, zone)
+
+
+def _laid(name: str, cards: list[Card], note: str, zone: Zone) -> Part:
+    title = f"{name}, {note}" if note else name
+    if any(type(card) is not Slip for card in cards):
+        if [card.name for card in cards] == [title]:  # a pile of a supply needs no heading
+            return replace(cards[0], zone=zone.name)
+        return Panel(title, cards, share=1 if cards[1:] else 1 / 3, zone=zone.name)
+    words = ", ".join(_in_words(card, name, zone.counted) for card in cards) or "none"
+    return Listing(
+        name,
+        f"{words}; {note}" if note else words,
+        cards=tuple(cards) if len(cards) <= MOST_CARDS else (),
+        title=title,
+        zone=zone.name,
+    )
+
+
+def _in_words(card: Card, heading: str, counted: bool) -> str:
+    name = card.name
+    if card.corner not in name:
+        name += card.corner if card.icon else f" ({card.corner})"
+    if name == heading:
+        return f"x{card.count}"
+    return f"{name} x{card.count}" if counted or card.count > 1 else name
+
+
+@lru_cache(maxsize=256)
+def hand_order(game: Game[Any], pool: Pool) -> Callable[[Any], Any]:
+    """The key that sorts items: as their kinds were given, or else by label."""
+    kinds = schema_of(game).kinds.get(pool.name)
+    if kinds is None:
+        return {item: _label_order(label) for item, label in pool.labels.items()}.__getitem__
+    places: dict[Any, int] = {}
+    ranks = {item: places.setdefault(kind.name, len(places)) for item, kind in kinds.items()}
+    return ranks.__getitem__
+
+
+def _label_order(label: Any) -> tuple[float, list[str | float]]:
+    """Numbers first, then words, with card-2 before card-10."""
+    if isinstance(label, int):
+        return label, []
+    parts = re.split("([0-9]+)", word(label).casefold())
+    return float("inf"), [float(part) if n % 2 else part for n, part in enumerate(parts)]
