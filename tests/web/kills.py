@@ -7,10 +7,13 @@ import http.client
 import random
 import signal
 import sqlite3
+import sys
+import tempfile
 import threading
 import time
 from collections import Counter
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import boardcore as bc
 from tests.web.ledger import write_rules
@@ -221,3 +224,8 @@ def acknowledged_through_kills(store, kills):
     trial.counts["moves"] += sum(len(clerk.acknowledged) for clerk in trial.clerks)
     trial.counts["undos"] = sum(clerk.undos for clerk in trial.clerks)
     return trial.counts
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        print(dict(acknowledged_through_kills(Path(folder) / "tables", int(sys.argv[1]))))
