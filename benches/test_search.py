@@ -14,6 +14,7 @@ from benches.turns import released
 from boardcore.bots import GreedyBot, MctsBot, Turn
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
+RELEASED_GAMES = Path(__file__).parents[1] / "tests" / "released" / "games"
 TIC_TAC_TOE = EXAMPLES / "tic_tac_toe.py"
 ITERATIONS = 1000
 ROUNDS = {"corners": 2, "four_in_a_row": 9}
@@ -44,7 +45,7 @@ def test_search(benchmark, source, iterations):
 @pytest.mark.parametrize("name", ROUNDS)
 def test_beside_release(benchmark, name):
     """BOARDCORE_RELEASE is a Python that has release 1.1.0 installed. Both run the same rules."""
-    path, times = EXAMPLES / f"{name}.py", []
+    path, times = RELEASED_GAMES / f"{name}.py", []
 
     def their_turn():
         with released("first_move.py", path, str(ITERATIONS)) as (output, _):

@@ -149,7 +149,7 @@ def game_for(row):
     if row.game in bc.games():
         return None
     stem = {"harbour_town": "deck_builder"}.get(row.game, row.game)
-    folder = HERE if row.game == "caravan" else HERE.parents[1] / "docs/examples"
+    folder = HERE if row.game == "caravan" else HERE.parent / "released/games"
     return bc.load(folder / f"{stem}.py", len(row.bots))
 
 
