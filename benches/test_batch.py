@@ -10,7 +10,7 @@ import random
 import pytest
 
 import boardcore as bc
-from benches.episodes import WORDS, environment, pettingzoo_episodes
+from benches.any_release.episodes import WORDS, environment, pettingzoo_episodes
 from benches.settings import bundled, options_for
 from benches.turns import in_turns, released
 

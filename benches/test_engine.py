@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import boardcore as bc
-from benches.random_games import play, totals
+from benches.any_release.random_games import play, totals
 from benches.settings import bundled, options_for
 from benches.turns import in_turns, released
 from boardcore.cli.commands.bench import signature

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from benches.episodes import SEEDS, environment, pettingzoo_episodes
+from benches.any_release.episodes import SEEDS, environment, pettingzoo_episodes
 from benches.settings import bundled, options_for
 
 GAMES = ["isle_of_cats", "wild_serengeti"]

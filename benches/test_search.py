@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
-from benches import first_move
+from benches.any_release import first_move
 from benches.settings import bundled
 from benches.turns import released
 from boardcore.bots import GreedyBot, MctsBot, Turn

@@ -25,14 +25,14 @@ def in_turns(benchmark, ours, theirs, rounds=15):
 
 @contextmanager
 def released(script, *arguments):
-    """Run a script of this folder in the Python that BOARDCORE_RELEASE names.
+    """Run a script of any_release in the Python that BOARDCORE_RELEASE names.
 
     Give its first line, and a function that sends it a line and reads the answer.
     """
     if not (python := os.environ.get("BOARDCORE_RELEASE")):
         pytest.skip("BOARDCORE_RELEASE does not name the Python of an install of 1.1.0")
     with subprocess.Popen(
-        [python, Path(__file__).with_name(script), *arguments],
+        [python, Path(__file__).with_name("any_release") / script, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={key: value for key, value in os.environ.items() if key != "PYTHONPATH"},

@@ -86,7 +86,7 @@ class ComponentTable:
                     found[rows._edition()] = rows._records()
         return found
 
-    def _reading(self, given: FilePath, optional: Sequence[str], keeps_blanks: bool) -> Rows:
+    def _reading(self, given: FilePath, optional: tuple[str, ...], keeps_blanks: bool) -> Rows:
         if isinstance(given, list | tuple):
             return self._read(given)
         table = read_table(given, self.columns, optional, self.encoding, _SAVING_IT)

@@ -11,7 +11,7 @@ import pytest
 import boardcore as bc
 from boardcore.arena import read_rows
 from boardcore.arena.plan import RunPlan
-from boardcore.arena.rowfiles.writing import Output
+from boardcore.arena.rowfiles.writing import RowWriter
 
 BOTS = "bazaar.py:Brittle,random"
 
@@ -126,7 +126,7 @@ def test_a_rounded_seed_is_not_resumed(game, run):
 def written(game, row, moves):
     """The row with other moves, and the cell that a file then has for them."""
     row = msgspec.structs.replace(row, moves=tuple(moves), length=len(moves))
-    with closing(Output("long.csv", RunPlan(game, "random", 0))) as file:
+    with closing(RowWriter("long.csv", RunPlan(game, "random", 0))) as file:
         file.add([row])
     assert list(read_rows("long.csv")) == [row]
     header, line = Path("long.csv").read_text("utf-8").splitlines()
