@@ -4,9 +4,9 @@ import random
 from pathlib import Path
 
 import pytest
-from benches.first_move import search
 
 import boardcore as bc
+from benches.any_release.first_move import search
 from benches.settings import bundled
 from benches.turns import in_turns
 from boardcore.cli.commands.bench import signature

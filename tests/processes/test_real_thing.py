@@ -74,6 +74,9 @@ def score(game, bots=bot.Bot, games=2, **keywords):
 
 def edit(file, old, new):
     Path(file).write_text(Path(file).read_text().replace(old, new))
+    # Python would trust these after an edit of the same length within the same second.
+    for cached in Path().glob("__pycache__/*"):
+        cached.unlink()
 """
 NOT_FORKED = [each for each in multiprocessing.get_all_start_methods() if each != "fork"]
 
