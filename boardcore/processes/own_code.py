@@ -245,15 +245,15 @@ def _enclosed(function: FunctionType) -> list[Any]:
     return found
 
 
-class _Uses(NamedTuple):
+class _NamesUsed(NamedTuple):
     globals: list[str]
     imports: list[str]
     names: list[str]
     """Those, and its attributes."""
 
 
-def _uses(code: CodeType) -> _Uses:
-    found = _Uses([], [], list(code.co_names))
+def _uses(code: CodeType) -> _NamesUsed:
+    found = _NamesUsed([], [], list(code.co_names))
     for step in dis.get_instructions(code):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME", "STORE_GLOBAL"):
             found.globals.append(step.argval)

@@ -16,7 +16,7 @@ from boardcore.engine.inspection import fingerprint
 from boardcore.engine.saves.document import continued, position_only, restarted
 from boardcore.engine.saves.text import alike
 from boardcore.support.enums import encode
-from boardcore.web.catalogue import Rules
+from boardcore.web.catalogue import ServedRules
 from boardcore.web.store import Branch, BranchLine, Cause
 
 ReadLine = Callable[[int], Awaitable[BranchLine]]
@@ -47,7 +47,9 @@ def position_digest(match: bc.Match[Any]) -> str:
     return sha256(fingerprint(match) + encode(match.result)).hexdigest()[:16]
 
 
-async def after_restart(rules: Rules, branches: Sequence[Branch], read: ReadLine) -> Reopening:
+async def after_restart(
+    rules: ServedRules, branches: Sequence[Branch], read: ReadLine
+) -> Reopening:
     """The table where it stood, or else `OtherRules`."""
     last = branches[-1]
     source = _just_left(rules, branches) or last
@@ -59,7 +61,7 @@ async def after_restart(rules: Rules, branches: Sequence[Branch], read: ReadLine
     return Reopening(match, _next(branches, source, "restart", rules), aside=aside)
 
 
-async def after_edit(rules: Rules, branches: Sequence[Branch], read: ReadLine) -> Reopening:
+async def after_edit(rules: ServedRules, branches: Sequence[Branch], read: ReadLine) -> Reopening:
     """The table replayed under edited rules, as far as they allow.
 
     An earlier edit may have cut the match short, so the branches that were set aside are tried
@@ -98,11 +100,11 @@ def _steps(match: bc.Match[Any]) -> int:
     return sum(match.view(seat).step for seat in range(match.game.players))
 
 
-def _next(branches: Sequence[Branch], parent: Branch, cause: Cause, rules: Rules) -> Branch:
+def _next(branches: Sequence[Branch], parent: Branch, cause: Cause, rules: ServedRules) -> Branch:
     return Branch(branches[-1].number + 1, parent.number, cause, rules.name)
 
 
-def _just_left(rules: Rules, branches: Sequence[Branch]) -> Branch | None:
+def _just_left(rules: ServedRules, branches: Sequence[Branch]) -> Branch | None:
     """The branch of these very rules, if only changes of the rules have happened since.
 
     What bots did under an edit does not count, since they move before anybody can take it back.

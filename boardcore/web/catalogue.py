@@ -21,19 +21,19 @@ from boardcore.support.messages import one_of, quoted
 _TUNED = re.compile(r"(\w+):\w+=[0-9.]{1,9}(,\w+=[0-9.]{1,9}){0,9}")
 
 
-class Rules(NamedTuple):
+class ServedRules(NamedTuple):
     game: type[bc.Game[Any]]
     name: str
     """What the store records of them: all that is known to bear on a replay."""
 
 
-def _rules_of(game: type[bc.Game[Any]]) -> Rules:
+def _rules_of(game: type[bc.Game[Any]]) -> ServedRules:
     source = sha256(_source_of(game))
     for (base, name), expansion in sorted(registry().expansions.items()):
         if base == game.name:
             source.update(f"\n{name} {expansion.version}".encode())
     own = f"{game.name} version {game.version} (source {source.hexdigest()[:12]})"
-    return Rules(game, f"{own}, boardcore {bc.__version__}, save format {document.FORMAT}")
+    return ServedRules(game, f"{own}, boardcore {bc.__version__}, save format {document.FORMAT}")
 
 
 def _source_of(game: type[bc.Game[Any]]) -> bytes:
@@ -52,7 +52,7 @@ class Catalogue:
     def __init__(
         self, games: Iterable[GameSource] | None, bots: Iterable[str | type[Any]] | None
     ) -> None:
-        self.games: dict[str, Rules] = {}
+        self.games: dict[str, ServedRules] = {}
         self.served: set[str] = set()
         """The names of the rules that files have held while this server watched them."""
         self.files: dict[str, Path] = {}
@@ -77,7 +77,7 @@ class Catalogue:
         games = [described(rules.game) for rules in self.games.values()]
         return {"games": games, "bots": list(self.bots)}
 
-    def rules(self, name: str) -> Rules:
+    def rules(self, name: str) -> ServedRules:
         if name not in self.games:
             raise bc.LoadError(f"no game {quoted(name)} is served: {one_of(name, self.games)}")
         return self.games[name]

@@ -18,7 +18,7 @@ from boardcore.processes.pickling import by_value
 from boardcore.render.names import named, spoken
 from boardcore.web import jobs
 from boardcore.web.branches import Reopening, after_edit, position_digest
-from boardcore.web.catalogue import Rules
+from boardcore.web.catalogue import ServedRules
 from boardcore.web.guards import Refusal
 from boardcore.web.services import Services
 from boardcore.web.store import Branch, BranchLine, Setup, TableChange
@@ -39,7 +39,7 @@ class ServedTable:
     _branch: Branch
     _packed: jobs.PackedMatch
 
-    def __init__(self, services: Services, name: str, setup: Setup, rules: Rules) -> None:
+    def __init__(self, services: Services, name: str, setup: Setup, rules: ServedRules) -> None:
         """It has no match until `take_up` gives it one."""
         self.services, self.id, self.setup = services, name, setup
         self.rules = rules
@@ -211,7 +211,7 @@ class ServedTable:
 
         await self._alone(change)
 
-    async def follow_edit(self, rules: Rules) -> None:
+    async def follow_edit(self, rules: ServedRules) -> None:
         """Replay the match on a new branch, under edited rules."""
 
         async def change() -> None:

@@ -18,7 +18,7 @@ from boardcore.render.lettering import clean
 from boardcore.support.files import FilePath
 from boardcore.support.messages import quoted
 from boardcore.web.branches import OtherRules, Reopening, after_edit, after_restart
-from boardcore.web.catalogue import Catalogue, Rules
+from boardcore.web.catalogue import Catalogue, ServedRules
 from boardcore.web.guards import Limits, Refusal
 from boardcore.web.served_table import ServedTable, log
 from boardcore.web.services import Services
@@ -60,7 +60,7 @@ class Tables:
         self._alive: WeakValueDictionary[str, ServedTable] = WeakValueDictionary()
         self._recent: OrderedDict[str, ServedTable] = OrderedDict()
         self._opening: dict[str, asyncio.Task[ServedTable]] = {}
-        self._waiting: dict[str, tuple[Rules, str]] = {}
+        self._waiting: dict[str, tuple[ServedRules, str]] = {}
         """By table: the rules that could not open it, and what its visitors are told."""
 
     def start(self) -> None:
@@ -149,7 +149,7 @@ class Tables:
         self._alive[name] = table
         return table
 
-    async def _reopening(self, name: str, rules: Rules, branches: list[Branch]) -> Reopening:
+    async def _reopening(self, name: str, rules: ServedRules, branches: list[Branch]) -> Reopening:
         tried, message = self._waiting.get(name, (None, ""))
         if tried == rules:
             raise Refusal(503, message)
