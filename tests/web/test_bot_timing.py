@@ -58,7 +58,8 @@ def test_a_bot_weighs_one_choice_whether_or_not_it_holds_a_card(window):
 
 def test_the_deal_that_it_thinks_about_is_the_same_whatever_it_holds(window):
     move(window[0], 1)
-    assert [list(_deal_with_a_choice(window[1], 1).actions(1))] == ASKED
+    reopened = bc.from_json(window[1].to_json())  # as a worker has it
+    assert [list(_deal_with_a_choice(reopened, 1).actions(1))] == ASKED
     empty, holding = (_deal_with_a_choice(deal, 1) for deal in window)
     assert empty.state == holding.state
 
