@@ -23,30 +23,32 @@ cdef frozenset OF_A_ZONE = frozenset([Disclosed, Revealed, RuledOut, Shown, Shuf
 
 
 cdef WorldDealer recollected(Entry last, Pool pool, state, int viewer):
-    """None where the rows must do, or are enough."""
+    """None where the rows are enough, or must do."""
     cdef int unseen = 0
     for zone in pool.hidden:
         unseen += not (<Zone>zone).seen >> viewer & 1
-    if unseen < 2:
+    if unseen < 2 or last is None:
         return None
-    if last is None:
-        return Reader(pool, state, viewer).read(None)[0]
     key = pool, viewer
     if last.recalled is None or key not in last.recalled:
-        dealer, older = Reader(pool, state, viewer).read(last)
+        result, older = LogReader(pool, state, viewer).read(last)
         for stale in older[MOST_KEPT:]:
             (<dict>stale).pop(key, None)
         last.recalled = last.recalled or {}
-        last.recalled[key] = dealer, older[:MOST_KEPT]
-        return dealer
-    return last.recalled[key][0]
+        last.recalled[key] = result, older[:MOST_KEPT]
+    else:
+        result = last.recalled[key][0]
+    return result if type(result) is WorldDealer else None
 
 
 @cython.final
-cdef class Reader:
+cdef class LogReader:
+    """Its result is a dealer; or what `untangled` gives, while that is enough; or None, if lost."""
+
     cdef Pool pool
     cdef int viewer
     cdef dict zones  # by name, those that the viewer does not see unless they are revealed
+    cdef dict sizes  # theirs, as far back as it has read
     cdef object state, worlds
     cdef list arriving  # what has left its zone in moves that happen at once
 
@@ -55,18 +57,24 @@ cdef class Reader:
         self.zones = {zone.name: zone for zone in pool.hidden if not zone.seen >> viewer & 1}
 
     cdef tuple read(self, Entry last):
-        """The dealer, and the dicts that keep the results before it, newest first."""
+        """The result, and the dicts that keep those before it, newest first."""
         cdef list entries = []
         cdef tuple older = ()
-        cdef WorldDealer dealer = None
+        result = {}
         try:
-            found = self.go_back(last, entries)
+            found = self.go_back(last, entries, True)
             if found is not None:
-                dealer, older = found[self.pool, self.viewer]
+                result, older = found[self.pool, self.viewer]
                 older = (found, *older)
-                if dealer is None or not entries:
-                    return dealer, older
-                self.worlds = dealer.worlds.copy()
+            if result is None or not entries:
+                return result, older
+            if type(result) is WorldDealer:
+                self.worlds = result.worlds.copy()
+            elif (result := self.untangled(dict(result), entries)) is not None:
+                return result, older
+            else:
+                self.go_back(last, entries := [], False)
+                self.begin(self.sizes, entries)
             for entry in reversed(entries):
                 if (<Entry>entry).kind == MOVE:
                     self.moved(entry)
@@ -76,22 +84,56 @@ cdef class Reader:
             return None, older
         return WorldDealer(self.worlds, self.pool), older
 
-    cdef dict go_back(self, Entry entry, list entries):
+    cdef dict untangled(self, dict special, list entries):
+        """Many games need no worlds, since what is known of one zone never mixes with another's.
+
+        `special` has each zone that the viewer knows something of: True if that includes what it
+        lacks. This gives it as the entries leave it, or None once the rows could be inexact.
+        """
+        cdef Entry entry
+        cdef Zone target
+        cdef bint copies = self.pool.has_alike or self.pool.repeats
+        for entry in reversed(entries):
+            if entry.kind == MOVE:
+                saw, target = entry.seen >> self.viewer & 1, self.zones.get(entry.target)
+                is_blind = entry.by_chance or entry.way == TOP
+                if saw and copies and (target is not None or not is_blind):
+                    return None
+                if not saw and (entry.source in special or special.get(entry.target)):
+                    return None
+                if not saw and self.is_choosy(entry.source, entry.target):
+                    return None
+                if target is not None and saw:
+                    special.setdefault(entry.target, False)
+            elif type(entry.payload) is not Shuffled:
+                if copies or type(entry.payload) is Disclosed:
+                    return None
+                name = entry.payload.zone
+                special[name] = special.get(name) or type(entry.payload) is RuledOut
+        return special
+
+    cdef bint is_choosy(self, source, target) except -1:
+        for name in source, target:
+            if name not in self.zones or (<Zone>self.zones[name]).choosy:
+                return True
+        return False
+
+    cdef dict go_back(self, Entry entry, list entries, bint to_a_result):
         """Gather what matters since an earlier result, and give the dict that has that.
 
-        Or else make the worlds of the last time that nothing was known: the opening, or when all
-        the hidden items were shuffled together.
+        Or else go back to the last time that nothing was known: the opening, or when all the hidden
+        items were shuffled together.
         """
         cdef dict sizes = {name: (<Zone>z).size(self.state) for name, z in self.zones.items()}
         cdef Py_ssize_t total = sum(sizes.values())
         cdef bint between_moves = True
-        key = self.pool, self.viewer
+        self.sizes, key = sizes, (self.pool, self.viewer)
         while entry is not None:
             if entry.kind == MOVE:
                 between_moves = not entry.joined
             if total == 0 and between_moves:
                 break
-            if entry.recalled is not None and key in entry.recalled:
+            if to_a_result and entry.recalled is not None and key in entry.recalled:
                 return entry.recalled
             if entry.kind == FENCE and entry.number != self.viewer:
                 raise Untraceable  # it is another seat's sample, in which this one has no past
@@ -110,11 +152,10 @@ cdef class Reader:
                 if name in sizes and (is_shuffle or entry.seen >> self.viewer & 1):
                     entries.append(entry)
             entry = earlier(entry)
-        self.begin(sizes, entries)
         return None
 
     cdef int begin(self, dict sizes, list entries) except -1:
-        cdef list hidden = [0] * self.pool.label_count
+        cdef list hidden = [0] * len(self.pool.label_firsts)
         cdef Entry entry
         cdef Zone zone
         for zone in self.zones.values():

@@ -23,7 +23,7 @@ cdef class Pool:
     cdef bint repeats  # whether any item has copies
     cdef int* next_alike  # by bit: the next item with the same label, round and round
     cdef int* label_numbers  # by bit, counting labels from 0
-    cdef int label_count
+    cdef list label_firsts  # for each of those, the first bit that has it
     cdef readonly bint has_alike  # whether distinct items share a label
     cdef readonly tuple goods  # the names of its counted zones, in the order that setup() gives them
 

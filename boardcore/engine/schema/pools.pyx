@@ -66,12 +66,13 @@ cdef class Pool:
         cdef int* by_bit = <int*>PyMem_Realloc(self.label_numbers, size)
         if by_bit == NULL:
             raise MemoryError
-        self.label_numbers = by_bit
+        self.label_numbers, self.label_firsts = by_bit, []
         for bit, label in enumerate(self.label_of):
             # Only copies that are each an item of their own can change places as equals.
             key = (label,) if self.copies[<int>bit] == 1 else bit
             by_bit[<int>bit] = numbers.setdefault(key, len(numbers))
-        self.label_count = len(numbers)
+            if by_bit[<int>bit] == len(self.label_firsts):
+                self.label_firsts.append(bit)
 
     def _link_alike(self):
         cdef int bit, first

@@ -11,7 +11,8 @@ from math import exp, inf, lgamma, log, perm, prod
 from boardcore.engine.secrets.bags import Bag, bag_of
 from boardcore.engine.secrets.worlds import Worlds
 
-_MOST_STEPS = 200_000
+# Counting must be quick where it recurs at every move of a long game; small pools get more room.
+_MOST_STEPS, _SMALL_POOL, _MOST_STEPS_IF_SMALL = 1_000, 16, 200_000
 
 
 def chances(worlds: Worlds) -> list[float]:
@@ -23,7 +24,8 @@ def chances(worlds: Worlds) -> list[float]:
     whole = {total: bag_of([*sure, *total]) for total in totals}
     if len(whole) == 1:
         return list(worlds.weights.values())
-    exact = sum(map(_steps, whole.values())) <= _MOST_STEPS
+    most_steps = _MOST_STEPS_IF_SMALL if sum(worlds.hidden) <= _SMALL_POOL else _MOST_STEPS
+    exact = sum(map(_steps, whole.values())) <= most_steps
     ways = {total: _log_of_ways(bag, worlds.hidden, exact) for total, bag in whole.items()}
     most = max(ways.values())
     pairs = zip(totals, worlds.weights.values(), strict=True)
@@ -71,7 +73,11 @@ def _counted(unsure: list[tuple[int, int]], left: list[int]) -> int:
 
 def _estimated(unsure: list[tuple[int, int]], left: list[int]) -> float:
     total = 0.0
+    at_least = [
+        sum(1 << label for label, copies in enumerate(left) if copies > more)
+        for more in range(max(left))
+    ]
     for labels, count in unsure:
-        choices = sum(copies for label, copies in enumerate(left) if labels >> label & 1)
+        choices = sum((labels & each).bit_count() for each in at_least)
         total += count * lgamma(choices + 1) / choices if choices >= count else -inf
     return total

@@ -1,10 +1,7 @@
 # cython: auto_pickle=False, boundscheck=False, wraparound=False, nonecheck=False
 """Deals afresh the hidden values, and a pool for which a viewer's `Worlds` cannot be had."""
 
-from cpython.list cimport PyList_GET_ITEM, PyList_SET_ITEM
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from cpython.object cimport PyObject
-from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -166,13 +163,6 @@ cdef bint deal_by_rows(
     finally:
         PyMem_Free(work.hidings)
     return True
-
-
-cdef inline void put_item(list items, Py_ssize_t place, item) noexcept:
-    cdef PyObject* old = PyList_GET_ITEM(items, place)
-    Py_INCREF(item)
-    PyList_SET_ITEM(items, place, item)
-    Py_XDECREF(old)
 
 
 cdef inline bint fix(Work* work, int z, int place, int bit) noexcept:

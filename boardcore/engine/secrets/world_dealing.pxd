@@ -6,6 +6,15 @@ from boardcore.engine.secrets.knowledge cimport Knowledge
 
 
 @cython.final
+cdef class Arrays:
+    cdef bytearray ids  # for each set of labels, a bit for each item that has one
+    cdef bytes sizes  # how many items have each set
+    cdef bytes known  # the bit of each item that needs no dealing
+    cdef bytes layers  # of all of those items, in that order
+    cdef bytes starts  # each layer's first place
+
+
+@cython.final
 cdef class WorldDealer:
     cdef readonly object worlds
     cdef Pool pool
@@ -18,4 +27,4 @@ cdef class WorldDealer:
 
     cdef bint deal(self, Knowledge known, state, int viewer, Rng rng) except -1
     cdef int prepare(self, list zones) except -1
-    cdef tuple arrays(self, Py_ssize_t index)
+    cdef Arrays arrays(self, Py_ssize_t index)

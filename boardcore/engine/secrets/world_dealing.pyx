@@ -1,4 +1,4 @@
-# cython: auto_pickle=False, boundscheck=False, nonecheck=False
+# cython: auto_pickle=False, boundscheck=False, wraparound=False, nonecheck=False
 """Deals one pool's hidden items by one of a viewer's `Worlds`, chosen by its chance.
 
 Worlds know only labels. So equal copies then change places, until each id also lies where the
@@ -8,12 +8,14 @@ viewer's rows and notes allow it.
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint64_t
+from libc.string cimport memset
 
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
 from boardcore.engine.secrets.dealing cimport Hiding, deal_fairly
 from boardcore.engine.secrets.knowledge cimport Knowledge
 from boardcore.engine.secrets.order_memory cimport LOOSE, Note, OrderMemory
+from boardcore.engine.secrets.sampling cimport put_item
 from boardcore.grid._bits cimport has, put
 
 from array import array
@@ -35,6 +37,15 @@ cdef struct Places:  # those of all the zones, one after another
     int* next_alike
 
 
+cdef bytes packed(numbers):
+    return array("i", numbers).tobytes()
+
+
+@cython.final
+cdef class Arrays:
+    """One world, as `deal_world` needs it."""
+
+
 @cython.final
 cdef class WorldDealer:
     def __cinit__(self, worlds, Pool pool not None):
@@ -48,28 +59,37 @@ cdef class WorldDealer:
         self.running, self.keys = running, keys
         return 0
 
-    cdef tuple arrays(self, Py_ssize_t index):
-        """For each set of labels, its ids and how many items have it; each item's layer; starts."""
+    cdef Arrays arrays(self, Py_ssize_t index):
+        cdef Pool pool = self.pool
         cdef dict layers_of = {}
-        cdef int bit, n, words = self.pool.words
+        cdef int bit, n, label, words = pool.words
+        cdef list known = [], known_layers = []
         bags = {**self.worlds.sure, **dict(zip(self.worlds.doubtful, self.keys[index]))}
         for number, layer in enumerate(self.layers):
             for labels, count in bags[layer.number]:
                 layers_of.setdefault(labels, []).extend([number] * count)
-        sets = sorted(layers_of)
-        cdef bytearray ids = bytearray(8 * words * len(sets))
+        sets = []
+        for labels in sorted(layers_of):
+            bit = pool.label_firsts[labels.bit_length() - 1]
+            if labels.bit_count() == 1 and pool.next_alike[bit] == bit:
+                known += [bit] * len(layers_of[labels])
+                known_layers += layers_of[labels]
+            else:
+                sets.append(labels)
+        cdef Arrays made = Arrays.__new__(Arrays)
         cdef bytes given
+        made.ids = bytearray(8 * words * len(sets))
         for n, labels in enumerate(sets):
             given = labels.to_bytes(8 * words, "little")
-            for bit in range(len(self.pool.items)):
-                if given[self.pool.label_numbers[bit] >> 3] >> (self.pool.label_numbers[bit] & 7) & 1:
-                    put(<uint64_t*><char*>ids + n * words, bit)
-        return (
-            ids,
-            array("i", [len(layers_of[labels]) for labels in sets]).tobytes(),
-            array("i", [number for labels in sets for number in layers_of[labels]]).tobytes(),
-            array("i", accumulate([layer.size for layer in self.layers], initial=0)).tobytes(),
-        )
+            for bit in range(len(pool.items)):
+                label = pool.label_numbers[bit]
+                if given[label >> 3] >> (label & 7) & 1:
+                    put(<uint64_t*><char*>made.ids + n * words, bit)
+        made.sizes = packed([len(layers_of[labels]) for labels in sets])
+        made.known = packed(known)
+        made.layers = packed([n for labels in sets for n in layers_of[labels]] + known_layers)
+        made.starts = packed(accumulate([layer.size for layer in self.layers], initial=0))
+        return made
 
     cdef bint deal(self, Knowledge known, state, int viewer, Rng rng) except -1:
         """False if no deal was found, and then nothing has changed."""
@@ -81,12 +101,14 @@ cdef class WorldDealer:
             if not known.sight[zone.number] >> viewer & 1:
                 zones.append(zone)
                 lists.append(zone.read(state))
-                count += len(<list>lists[-1])
+                count += len(<list>lists[len(lists) - 1])
         if zones != self.zones:
             self.prepare(zones)
-        if count != self.count or not self.running[-1] > 0:
+        cdef double total = self.running[len(self.running) - 1]
+        if count != self.count or not total > 0:
             return False
         cdef Places places
+        cdef uint64_t* row
         places.may = <const uint64_t**>PyMem_Calloc(
             (8 + sizeof(Hiding)) * count + sizeof(int) * (5 * count + 3 * size + 1), 1
         )
@@ -101,16 +123,19 @@ cdef class WorldDealer:
         cdef int* spare = copies + size
         try:
             for zone, items in zip(zones, lists):
+                row = known.row(viewer, zone)
                 for item in items:
                     copies[bit_of(pool, item)] += 1
-                    places.may[at] = known.row(viewer, zone)
+                    places.may[at] = row
                     at += 1
             for _ in range(TRIES):
-                index = 0 if len(self.keys) == 1 else bisect(self.running, rng.random() * self.running[-1])
+                index = 0
+                if len(self.keys) > 1:
+                    index = bisect(self.running, rng.random() * total)
                 arrays = self.ready.get(index)
                 if arrays is None:
                     arrays = self.ready[index] = self.arrays(min(index, len(self.keys) - 1))
-                if deal_world(&places, arrays, hidings, copies, size, spare, pool.words, rng):
+                if deal_world(&places, arrays, hidings, copies, spare, pool, rng):
                     if heed_notes(&places, pool, known.places_of(viewer), zones, lists):
                         if heed_rows(&places, size):
                             break
@@ -119,7 +144,7 @@ cdef class WorldDealer:
             at = 0
             for zone, items in zip(zones, lists):
                 for i in range(len(items)):
-                    items[i] = pool.items[places.bits[at + i]]
+                    put_item(items, i, pool.items[places.bits[at + i]])
                 at += len(items)
                 zone.store(state, items)
         finally:
@@ -128,25 +153,34 @@ cdef class WorldDealer:
 
 
 cdef bint deal_world(
-    Places* places, tuple arrays, Hiding* hidings, int* copies, int size, int* spare, int words,
-    Rng rng,
+    Places* places, Arrays arrays, Hiding* hidings, int* copies, int* spare, Pool pool, Rng rng
 ) except -1:
-    cdef const uint64_t* ids = <uint64_t*><char*><bytearray>arrays[0]
-    cdef const int* sizes = <int*><char*><bytes>arrays[1]
-    cdef const int* layer_of = <int*><char*><bytes>arrays[2]
-    cdef const int* starts = <int*><char*><bytes>arrays[3]
-    cdef int i, end, other, count = 0, sets = len(<bytes>arrays[1]) // sizeof(int)
+    cdef const int* sizes = <int*><char*>arrays.sizes
+    cdef const int* known = <int*><char*>arrays.known
+    cdef const int* layer_of = <int*><char*>arrays.layers
+    cdef const int* starts = <int*><char*>arrays.starts
+    cdef int i, end, other, count = 0, sets = len(arrays.sizes) // sizeof(int)
+    cdef int unknown = places.count - len(arrays.known) // sizeof(int)
     cdef int* filled = spare + places.count
+    cdef bint possible = True
+    for i in range(places.count - unknown):
+        spare[unknown + i] = known[i]
+        copies[known[i]] -= 1
+        possible &= copies[known[i]] >= 0
     # Counting has sorted the items, so their true order is gone before any dealing.
-    for i in range(size):
+    for i in range(len(pool.items) if possible else 0):
         for _ in range(copies[i]):
-            spare[count], filled[count] = i, 0
+            spare[count] = i
             count += 1
+    for i in range(places.count - unknown):
+        copies[known[i]] += 1
     for i in range(sets):
-        hidings[i].may, hidings[i].size = ids + i * words, sizes[i]
-    if count and not deal_fairly(spare, count, hidings, sets, rng.next()):
+        hidings[i].may = <uint64_t*><char*>arrays.ids + i * pool.words
+        hidings[i].size = sizes[i]
+    if not possible or (count and not deal_fairly(spare, count, hidings, sets, rng.next())):
         return False
-    for i in range(count):  # each takes a random place among those that its layer has so far
+    memset(filled, 0, sizeof(int) * places.count)
+    for i in range(places.count):  # each takes a random place among those that its layer has so far
         end = starts[layer_of[i]] + filled[layer_of[i]]
         filled[layer_of[i]] += 1
         other = starts[layer_of[i]] + rng.below(filled[layer_of[i]])

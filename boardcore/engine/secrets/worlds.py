@@ -181,14 +181,14 @@ class Worlds:
         known = [
             (labels, count)
             for labels, count in bags.common(self._bags(layer))
-            if labels.bit_count() == count and self._each_is_hidden_once(labels)
+            if (left := labels & ~self._gone).bit_count() == count and self._are_single(left)
         ]
         if len(known) > 1:
             change = [(labels, -count) for labels, count in known]
             change.append((bags.union(known), sum(count for _, count in known)))
             self._change([layer], [layer], lambda bag: [((bag_of([*bag, *change]),), 1)])
 
-    def _each_is_hidden_once(self, labels: int) -> bool:
+    def _are_single(self, labels: int) -> bool:
         while labels and self.hidden[labels.bit_length() - 1] == 1:
             labels ^= 1 << labels.bit_length() - 1
         return not labels

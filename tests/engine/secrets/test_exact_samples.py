@@ -166,3 +166,52 @@ def test_samples_have_the_chances_of_a_full_enumeration(pool):
 @pytest.mark.parametrize("pool", POOLS)
 def test_so_do_those_of_many_more_histories(pool):
     assert sum(check(pool, seed) > 5 for seed in range(12, 150)) >= 40
+
+
+@pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+def test_a_sample_is_the_same_whenever_earlier_ones_were_taken(name):
+    game, rng = bc.load(name, 3), bc.Rng(1)
+    match = game.start(5)
+    while not match.over:
+        seat = match.to_act[0]
+        sample = match.resample(0, 7)
+        if rng.randrange(40) == 0:
+            assert match.rewound(len(match.history)).resample(0, 7).state == sample.state
+            assert bc.from_json(match.to_json()).resample(0, 7).state == sample.state
+        match.play(seat, rng.choice(match.actions(seat)))
+
+
+class Market(Struct):
+    hands: bc.PerSeat[Annotated[dict[str, int], bc.Hidden("goods", seen_by=bc.OWNER)]]
+    bank: Annotated[dict[str, int], bc.Public("goods")]
+
+
+def test_too_many_worlds_are_loosened_and_keep_the_least_counts():
+    goods = [f"good{n}" for n in range(60)]
+
+    def steal_and_steal(t):
+        _, one, two, three = t.state.hands
+        t.give(dict.fromkeys(goods[:20], 1) | {"ore": 9}, t.state.bank, one)
+        t.give(dict.fromkeys(goods[20:], 2), t.state.bank, two)
+        for _ in range(3):
+            t.draw(two, three, 2)
+            t.draw(one, two, 1)
+            t.draw(one, three, 1)
+
+    class Thieves(bc.Game):
+        name, player_counts = "thieves", (4,)
+
+        def setup(self, rng):
+            return Market([{} for _ in range(4)], dict.fromkeys(goods, 2) | {"ore": 9})
+
+        def flow(self):
+            return steal_and_steal
+
+        def score(self, state, seat):
+            return {}
+
+    match = bc.load(Thieves).start(1)
+    hands = [match.resample(0, seed).state.hands[1] for seed in range(300)]
+    assert min(hand["ore"] for hand in hands) >= 3
+    assert len({hand["ore"] for hand in hands}) > 3
+    assert not any(hand[good] for hand in hands for good in goods[20:])
