@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
-from benches import first_move
+from benches.any_release import first_move
+from benches.settings import bundled
 from benches.turns import released
 from boardcore.bots import GreedyBot, MctsBot, Turn
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
+RELEASED_GAMES = Path(__file__).parents[1] / "tests" / "released" / "games"
 TIC_TAC_TOE = EXAMPLES / "tic_tac_toe.py"
 ITERATIONS = 1000
 ROUNDS = {"corners": 2, "four_in_a_row": 9}
@@ -34,7 +36,7 @@ def searched_game(game, iterations):
     ids=["isle_of_cats", "wild_serengeti", "tic_tac_toe"],
 )
 def test_search(benchmark, source, iterations):
-    bot = benchmark.pedantic(searched_game, (bc.load(source, 2), iterations), rounds=1)
+    bot = benchmark.pedantic(searched_game, (bundled(source, 2), iterations), rounds=1)
     assert bot.iterations_done == bot.searches * iterations > 0
     benchmark.extra_info["iterations"] = bot.iterations_done
 
@@ -42,8 +44,8 @@ def test_search(benchmark, source, iterations):
 @pytest.mark.benchmark(group="search")
 @pytest.mark.parametrize("name", ROUNDS)
 def test_beside_release(benchmark, name):
-    """BOARDCORE_RELEASE is a Python that has release 1.0.0 installed. Both run the same rules."""
-    path, times = EXAMPLES / f"{name}.py", []
+    """BOARDCORE_RELEASE is a Python that has release 1.1.0 installed. Both run the same rules."""
+    path, times = RELEASED_GAMES / f"{name}.py", []
 
     def their_turn():
         with released("first_move.py", path, str(ITERATIONS)) as (output, _):

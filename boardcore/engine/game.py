@@ -12,6 +12,7 @@ from boardcore.engine.components.options import (
     Options,
     checked_options,
     option_data,
+    split_encoding,
 )
 from boardcore.engine.components.rows import Rows
 from boardcore.engine.components.tables import ComponentTable
@@ -110,6 +111,12 @@ class Game(Generic[S]):
     """About how many outcomes bots compare the best moves by, if a roll or a draw decides them.
 
     With 1 they trust a single sample, which is quicker.
+    """
+
+    validate_samples: ClassVar[bool] = True
+    """Whether to deal a sample again until `validate` accepts it.
+
+    Turn it off, for speed, if `validate` cannot depend on where the hidden items lie.
     """
 
     players: int
@@ -237,13 +244,13 @@ class Game(Generic[S]):
         players: int | None = None,
         *,
         expansions: Iterable[str | Expansion] = (),
-        encoding: str | None = None,
         **options: Any,
     ) -> None:
         """The same as `load` with this class."""
         self._check_class()
         self.players = self._checked_players(players)
         self.expansions = find_expansions(type(self), expansions)
+        encoding, options = split_encoding(type(self), options)
         self._given_keywords = frozenset(options)
         self._custom = {
             name: table._replaced(given, name, encoding)
@@ -357,6 +364,9 @@ class Game(Generic[S]):
             listed = ", ".join(map(str, counts[:-1])) + " or " * (len(counts) > 1) + str(counts[-1])
             raise LoadError(f"{self.name} is for {listed} players, not {quoted(players)}")
         return index(players)
+
+    def _validates_samples(self) -> bool:
+        return self.validate_samples and type(self).validate is not Game.validate
 
     def _kind(self, pool: str, item: Any) -> Any:
         return self._kinds[pool].get(item) if pool in self._kinds else None

@@ -9,10 +9,11 @@ from boardcore.engine.flow.frames import Frame, Question
 from boardcore.engine.flow.nodes import Window
 from boardcore.engine.game import Game
 from boardcore.engine.moves.action import Action
-from boardcore.engine.moves.events import Event
+from boardcore.engine.moves.events import Event, Moved
 from boardcore.engine.play.compiled import Engine
-from boardcore.engine.play.match import Match
+from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.table import Table
+from boardcore.engine.rng import Rng
 from boardcore.engine.saves.held_values import Waiting
 from boardcore.engine.saves.snapshot import questions_of
 from boardcore.engine.schema.game_schema import Schema
@@ -74,6 +75,11 @@ def table_of(match: Match[Any]) -> Table[Any, Any]:
     return match._table
 
 
+def start_as_format_1(game: Game[Any], seed: int, actions: int) -> Match[Any]:
+    """A match whose opening and first `actions` actions go as they did in releases 1.0 and 1.1."""
+    return from_seed(game._engine, seed, actions)
+
+
 def seed_of(match: Match[Any]) -> int | None:
     return match._origin if isinstance(match._origin, int) else None
 
@@ -116,13 +122,18 @@ def sees(match: Match[Any], viewer: int | None, zone: Zone) -> bool:
     return bool(match._table._known.sees(zone) >> _bit(match, viewer) & 1)
 
 
+def stir_shuffles(match: Match[Any], rng: Rng) -> None:
+    """Make each pile that nobody sees come out of a shuffle in another order than it would."""
+    match._table._stir_with(rng)
+
+
 def event_count(match: Match[Any], viewer: int | None) -> int:
     return match._table._told(_bit(match, viewer))
 
 
 def all_events(match: Match[Any]) -> list[Event]:
     """Every event, with whatever anybody saw of it."""
-    return [event for event, _ in match._table._records()]
+    return [event for event, seen, _ in match._table._records() if seen or type(event) is Moved]
 
 
 def contradicted(match: Match[Any]) -> str | None:
@@ -144,7 +155,7 @@ def misremembered(match: Match[Any]) -> Zone | None:
 
 def unnarrowed(game: Game[Any]) -> list[str]:
     """If some event tells of a secret, the fields of hidden values that have no `within`."""
-    if not any(event.reveals for event in game._engine.events):
+    if game._validates_samples() or not any(event.reveals for event in game._engine.events):
         return []
     narrowed = [each.zone for each in game._narrowings]
     return list(dict.fromkeys(z.field for z in zones(game) if z.among and z not in narrowed))

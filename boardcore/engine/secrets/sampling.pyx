@@ -1,10 +1,7 @@
 # cython: auto_pickle=False, boundscheck=False, wraparound=False, nonecheck=False
-"""Deals afresh all that a viewer cannot see, within what it knows."""
+"""Deals afresh the hidden values, and a pool for which a viewer's `Worlds` cannot be had."""
 
-from cpython.list cimport PyList_GET_ITEM, PyList_SET_ITEM
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from cpython.object cimport PyObject
-from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -27,23 +24,55 @@ cdef struct Work:
     uint64_t* narrowed  # room for a row for each zone
 
 
-cdef int redeal(Knowledge known, state, int viewer, Rng rng) except -1:
-    """Replace all that the viewer cannot see; the others keep only what is public."""
-    cdef Zone zone
-    cdef Pool pool
+cdef int redeal_pool(Knowledge known, state, Pool pool, int viewer, Rng rng) except -1:
+    """Each deal that fits the viewer's rows is as likely as any other."""
     cdef OrderMemory places = known.places_of(viewer)
-    cdef int players = known.layout.players
-    for pool in known.layout.pools.values():
-        if places is not None and places.zones & pool.flags:
-            if redeal_pool(known, state, pool, viewer, rng, places):
-                continue
-        if not redeal_pool(known, state, pool, viewer, rng, None):
-            raise RulesError(f"items of pool {pool.name!r} were moved without the Table")
+    if places is not None and places.zones & pool.flags:
+        if deal_by_rows(known, state, pool, viewer, rng, places):
+            return 0
+    if not deal_by_rows(known, state, pool, viewer, rng, None):
+        raise RulesError(f"items of pool {pool.name!r} were moved without the Table")
+    return 0
+
+
+cdef int reroll_values(Knowledge known, state, int viewer, Rng rng, game, view) except -1:
+    """Replace each hidden value. `view` is the viewer's, if any zone has a function to deal it."""
+    cdef Zone zone
     for zone in known.layout.zones:
-        if zone.among is not None and not known.sight[zone.number] >> viewer & 1:
-            reroll(state, zone, rng, places)
+        if zone.among is None or known.sight[zone.number] >> viewer & 1:
+            continue
+        if zone.among:
+            reroll(state, zone, rng, known.places_of(viewer))
+        elif zone.size(state):
+            owner = zone.mark.seen_by if type(zone.mark.seen_by) is int else zone.owner
+            replace_whole(state, zone, zone.mark.deal(game, view, owner, rng))
+    return 0
+
+
+cdef int replace_whole(state, Zone zone, value) except -1:
+    if value is None:
+        raise RulesError(f"the deal= of {zone.name} gave None, though the secret has a value")
+    if zone.single:
+        return zone.write(state, value)
+    cdef list values = zone.read(state), dealt = list(value)
+    if len(dealt) != len(values):
+        raise RulesError(f"the deal= of {zone.name} gave {len(dealt)} values, not {len(values)}")
+    values[:] = dealt
+    return 0
+
+
+cdef int forget_others(Knowledge known, state, int viewer) except -1:
+    """The other seats keep only what is public."""
+    cdef Zone zone
+    cdef uint64_t* row
+    for zone in known.layout.zones:
+        # The spectator's rows may have taken one of some equal copies for another.
+        if zone.row >= 0 and zone.pool.has_alike and not known.sight[zone.number] >> viewer & 1:
+            row = known.row(known.layout.players, zone)
+            for item in zone.read(state):
+                put(row, bit_of(zone.pool, item))
         # Who else has looked at a zone is their secret, unless everyone has.
-        if not known.sight[zone.number] >> players & 1:
+        if not known.sight[zone.number] >> known.layout.players & 1:
             known.sight[zone.number] &= zone.seen | <uint32_t>1 << viewer
     known.keep_only(viewer)
     return 0
@@ -70,7 +99,7 @@ cdef int reroll(state, Zone zone, Rng rng, OrderMemory places) except -1:
     return zone.store(state, values)
 
 
-cdef bint redeal_pool(
+cdef bint deal_by_rows(
     Knowledge known, state, Pool pool, int viewer, Rng rng, OrderMemory places
 ) except -1:
     """False if no deal fits, and then nothing has changed."""
@@ -134,13 +163,6 @@ cdef bint redeal_pool(
     finally:
         PyMem_Free(work.hidings)
     return True
-
-
-cdef inline void put_item(list items, Py_ssize_t place, item) noexcept:
-    cdef PyObject* old = PyList_GET_ITEM(items, place)
-    Py_INCREF(item)
-    PyList_SET_ITEM(items, place, item)
-    Py_XDECREF(old)
 
 
 cdef inline bint fix(Work* work, int z, int place, int bit) noexcept:
