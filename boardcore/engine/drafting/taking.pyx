@@ -136,11 +136,19 @@ cdef class Taking:
 
     cdef list items(self, Table t, Py_ssize_t seat):
         """A new list of all that is there to take."""
-        cdef list found = []
+        cdef tuple zones = self.way.sources[seat]
+        cdef list found = self.reachable(t, seat, zones[0])[:]
+        cdef Py_ssize_t i
+        for i in range(1, len(zones)):
+            found += self.reachable(t, seat, zones[i])
+        return found
+
+    cdef Py_ssize_t available(self, Table t, Py_ssize_t seat) except -1:
+        cdef Py_ssize_t count = 0
         cdef Zone zone
         for zone in <tuple>self.way.sources[seat]:
-            found += self.reachable(t, seat, zone)
-        return found
+            count += len(self.reachable(t, seat, zone))
+        return count
 
     cdef inline list reachable(self, Table t, Py_ssize_t seat, Zone zone):
         if zone.top_shown and not t._known.sight[zone.number] >> seat & 1:
@@ -182,12 +190,26 @@ cdef class Taking:
             ] or places
         return places
 
+    cdef inline Py_ssize_t only_copy(self, action, list items) except -2:
+        """As `copies`, for the usual case of an offered action that names one item; else -1."""
+        cdef Py_ssize_t i, place = -1
+        for i in range(len(items)):
+            if self.way.picks[bit_of(self.way.pool, items[i])] is action:
+                if place >= 0:
+                    return -1
+                place = i
+        return place
+
     cdef list take(self, Table t, Py_ssize_t seat, list left, bint for_good):
         """Take out of `left` the items that the seat's sealed answer names, and return them."""
         cdef list places, taken = []
         cdef Py_ssize_t place
         for action in t.answer_of(seat):
             if type(action) is not self.way.picking:
+                continue
+            place = self.only_copy(action, left)
+            if place >= 0:
+                taken.append(left.pop(place))
                 continue
             places = self.copies(t, seat, action, left, not t.as_format_1)
             if not places:
@@ -258,8 +280,18 @@ cpdef str name_of(Table t, zone):
 
 
 cdef inline Taking taking_for(decision, Table t):
-    if t.at is not None and t.at.asking.of_a_rule and type(t.at.decision) is type(decision):
+    if t.at is None:
+        return fixed_taking(decision, t)
+    if t.at.asking.of_a_rule and type(t.at.decision) is type(decision):
         return taking_of_a_wait(decision, t)
+    if t.at.decision is not decision:
+        return fixed_taking(decision, t)
+    if t.at.taking is None:
+        t.at.taking = fixed_taking(decision, t)
+    return <Taking>t.at.taking
+
+
+cdef Taking fixed_taking(decision, Table t):
     found = t._engine.takings.get(decision)
     return <Taking>found if found is not None else first_taking(decision, t)
 
@@ -304,7 +336,7 @@ cdef inline dict open_prices(decision, Table t, Py_ssize_t seat):
 
 def asks(decision, Table t not None, Py_ssize_t seat):
     cdef Taking taking = taking_for(decision, t)
-    return len(taking.items(t, seat)) > 0 and taking.bounds(t, seat)[1] != 0
+    return taking.available(t, seat) > 0 and taking.bounds(t, seat)[1] != 0
 
 
 cdef Py_ssize_t still_wanted(Taking taking, decision, Table t, Py_ssize_t seat) except -1:
@@ -371,7 +403,7 @@ def take_openly(decision, Table t not None, Py_ssize_t seat, action):
 def how_many(decision, Table t not None, Py_ssize_t seat):
     cdef Taking taking = taking_for(decision, t)
     least, most = taking.bounds(t, seat)
-    held = len(taking.items(t, seat))
+    held = taking.available(t, seat)
     return min(least, held), min(most, held)
 
 
@@ -406,7 +438,7 @@ def complete(decision, Table t not None, Py_ssize_t seat, tuple answer not None)
         return True
     for action in answer:
         picks += type(action) is taking.way.picking
-    if picks == taking.bounds(t, seat)[1] or picks == len(taking.items(t, seat)):
+    if picks == taking.bounds(t, seat)[1] or picks == taking.available(t, seat):
         return True
     # With no `done` to say, an answer also ends when nothing more can be chosen.
     if taking.may_stop or not taking.is_choosy():

@@ -82,6 +82,7 @@ cdef class Question:
     cdef readonly tuple answers  # by seat; None unless the question is sealed and open
     cdef readonly Asking asking
     cdef list prices  # by seat and item, as far as a Choose has asked; a copy starts without
+    cdef object taking  # a Choose's terms, once it has looked them up; likewise
     cdef bint together  # whether the answers are sealed until all are in
     cdef readonly Pause rule  # what waits for the answer, if anything does
     cdef readonly object reply  # what that rule is to be told; for a pick, the items so far

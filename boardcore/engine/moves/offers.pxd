@@ -23,7 +23,7 @@ cdef class Actions:
     cdef object last
 
     cdef int add(self, offered) except -1
-    cdef inline int add_one(self, part) except -1
+    cdef int add_one(self, part) except -1
     cdef object at(self, Py_ssize_t position)
     cdef bint holds(self, action) except -1
 

@@ -177,7 +177,7 @@ cdef class Actions:
             self.add_one(part)
         return 0
 
-    cdef inline int add_one(self, part) except -1:
+    cdef int add_one(self, part) except -1:
         if type(part) is not Each:
             self.size += 1
         elif (<Each>part).size:

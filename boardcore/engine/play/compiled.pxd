@@ -22,6 +22,7 @@ cdef class Engine:
     cdef readonly Holding holding
     cdef dict starts  # where each rule that waits begins, by the id of its code
     cdef dict direct  # the same by function, for those that can be called without a coroutine
+    cdef dict methods  # and for those that are a decision's `apply`
     cdef dict takings  # what taking.pyx has worked out, for each Choose and Pick
     cdef set compound  # the action classes with a field that holds several values
     cdef tuple seats

@@ -22,4 +22,5 @@ cdef class Engine:
         self.alone = tuple([(seat,) for seat in self.seats])
         self.holding = program.rules.holding
         self.starts, self.direct = program.rules.starts, program.rules.direct
+        self.methods = program.rules.methods
         self.validates_samples = self.game._validates_samples()

@@ -1,4 +1,5 @@
 from boardcore.engine.flow.frames cimport Question, Site
+from boardcore.engine.moves.offers cimport Actions
 from boardcore.engine.play.runner cimport Runner
 
 
@@ -9,4 +10,5 @@ cdef class Queue(Runner):
     cdef object settle(self, result)
     cdef object awaited(self, value)
     cdef object arguments(self)
+    cdef int gather(self, given, Actions actions, int depth) except -1
     cdef int ask_again(self, decision) except -1

@@ -4,11 +4,13 @@
 The methods with an underscore are called by the functions that stand for an `async def`.
 """
 
+from cpython.type cimport PyType_IsSubtype
+
 from boardcore.engine.flow.frames cimport Asking, Frame, Question, Site, new_frame, new_question
-from boardcore.engine.moves.offers cimport Each
+from boardcore.engine.moves.offers cimport Actions, Each, no_actions
 from boardcore.engine.play.runner cimport Runner
 from boardcore.engine.schema.copier cimport settled
-from boardcore.engine.waiting.pauses cimport Pause, Point, innermost
+from boardcore.engine.waiting.pauses cimport Pause, Point, called, innermost
 
 from itertools import islice
 from types import CoroutineType, FunctionType, GeneratorType
@@ -34,13 +36,19 @@ cdef Pause QUEUED = Pause.__new__(Pause)
 
 
 cdef inline bint is_decision(step) except -1:
-    return issubclass(step if isinstance(step, type) else type(step), DECISION)
+    return PyType_IsSubtype(<type>(step if isinstance(step, type) else type(step)), <type>DECISION)
 
 
 cdef bint is_step(value) except -1:
     if isinstance(value, type):
         return issubclass(value, DECISION)
     return isinstance(value, (Decision, Node, CoroutineType)) or callable(value)
+
+
+cdef tuple with_defaults(function, tuple given, Py_ssize_t wanted):
+    """The arguments of a call that leaves some out. They are still too few if it is a mistake."""
+    cdef tuple defaults = function.__defaults__ or ()
+    return given + defaults[max(0, len(defaults) - wanted + len(given)):]
 
 
 cdef class Queue(Runner):
@@ -185,6 +193,8 @@ cdef class Queue(Runner):
         cdef Point point
         if type(rule) is FUNCTION and not self.pending and not self.ending:
             point = self._engine.direct.get(rule)
+            if point is not None and len(given) <= len(point.names):
+                given = with_defaults(rule, given, len(point.names) + 1)
             if point is not None and len(given) == len(point.names) + 1 and given[0] is self:
                 if point.function is None:
                     point.rule.compile(point)
@@ -246,7 +256,7 @@ cdef class Queue(Runner):
             pause.point.rule.arguments(pause.point)
         self.in_turn = self.at.turn
         try:
-            return pause.point.arguments(self, *pause.values)
+            return called(pause.point.arguments, self, pause, False, None)
         except Exception as error:
             for outer in self.at.rule.chain()[-2::-1]:
                 error.add_note(f"awaited at {outer.point.rule.place(outer.point)}")
@@ -255,26 +265,43 @@ cdef class Queue(Runner):
             self.in_turn = seat
 
     def _keyword(self, str name):
-        """One keyword of the open wait, evaluated afresh; None if it was not given."""
-        cdef Pause pause = innermost(self.at.rule)
-        function = pause.point.rule.keyword(pause.point, name)
-        return None if function is None else function(self, *pause.values)
+        return self.keyword(name)
 
     def _options(self, seat):
-        cdef list options = []
-        cdef Asking asking = self.at.asking
-        given = self.arguments()
+        cdef Actions actions = no_actions()
+        self.offer_arguments(actions, seat)
+        return actions.groups
+
+    cdef int offer_arguments(self, Actions actions, int seat) except -1:
+        cdef tuple given = self.arguments()
         if self.at.together and len(given) == 1 and callable(given[0]):
             given = (given[0](seat),)
-        gather(given, options, 0)
-        for option in options if asking.free else ():
+        return self.gather(given, actions, 0)
+
+    cdef int gather(self, given, Actions actions, int depth) except -1:
+        cdef Asking asking = self.at.asking
+        checked = None
+        for option in given:
             kind = (<Each>option).action if type(option) is Each else type(option)
-            if asking.handlers.get(kind) is not None:
+            if kind is checked:
+                actions.add_one(option)
+            elif type(option) is Each or PyType_IsSubtype(<type>kind, <type>ACTION):
+                if asking.free and asking.handlers.get(kind) is not None:
+                    raise RulesError(
+                        f"{type(self.at.decision).__name__} offers a {kind.__name__}, as a free "
+                        f"action does: write {kind.__name__} in the call itself, which takes that "
+                        "one's place"
+                    )
+                actions.add_one(option)
+                checked = kind
+            elif depth < 3 and (kind is list or is_a_collection(option)):
+                self.gather(option, actions, depth + 1)
+            else:
                 raise RulesError(
-                    f"{type(self.at.decision).__name__} offers a {kind.__name__}, as a free action "
-                    f"does: write {kind.__name__} in the call itself, which takes that one's place"
+                    "t.ask offers actions, such as Bid(3) or Bid.each(range(4)), "
+                    f"not {quoted(option)}"
                 )
-        return options
+        return 0
 
     cdef int ask_again(self, decision) except -1:
         """Follow the question that is being answered with another, for the same rule if any."""
@@ -288,14 +315,5 @@ cdef class Queue(Runner):
         return 0
 
 
-cdef int gather(given, list options, int depth) except -1:
-    for option in given:
-        if type(option) is Each or isinstance(option, ACTION):
-            options.append(option)
-        elif depth < 3 and hasattr(option, "__iter__") and not isinstance(option, (str, type)):
-            gather(option, options, depth + 1)
-        else:
-            raise RulesError(
-                f"t.ask offers actions, such as Bid(3) or Bid.each(range(4)), not {quoted(option)}"
-            )
-    return 0
+cdef bint is_a_collection(value) except -1:
+    return hasattr(value, "__iter__") and not isinstance(value, (str, type))

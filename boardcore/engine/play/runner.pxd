@@ -23,9 +23,12 @@ cdef class Runner(Trader):
     cdef bint waits_for(self, int seat) except -1
     cdef str step_path(self)
     cdef Actions offered(self, int seat)
+    cdef int offer_arguments(self, Actions actions, int seat) except -1
+    cdef object keyword(self, str name)
     cdef str refusal(self, int seat, action, Actions legal)
     cdef int play(self, int seat, action) except -1
     cdef int carry_out(self, Question question, int seat, action, handler) except -1
+    cdef int apply(self, method, decision, int seat, action) except -1
     cdef bint played_itself(self) except -1
     cdef bint seal(self, Question question, int seat, action) except -1
     cdef int resolve(self, Question question) except -1
@@ -35,6 +38,7 @@ cdef class Runner(Trader):
     cdef bint open(self, Question question) except -1
     cdef int enqueue(self, entry) except -1
     cdef int ran(self, result) except -1
+    cdef int line_up(self, Pause rule) except -1
     cdef int stopped(self, result) except -1
     cdef int answered(self, Question question, reply, bint at_once) except -1
     cdef Question in_line(self, Pause rule, reply)

@@ -11,7 +11,7 @@ from boardcore.engine.moves.offers cimport Actions, no_actions
 from boardcore.engine.play.log cimport ACTION, EVENT
 from boardcore.engine.play.goods cimport Trader
 from boardcore.engine.schema.copier cimport settled
-from boardcore.engine.waiting.pauses cimport Pause, Point, innermost
+from boardcore.engine.waiting.pauses cimport Pause, Point, called, innermost
 
 from types import CoroutineType
 
@@ -59,7 +59,10 @@ cdef class Runner(Trader):
         cdef Actions actions = no_actions()
         cdef Asking asking = self.at.asking
         decision = self.at.decision
-        actions.add(asking.options(decision, self, seat))
+        if asking.of_a_rule and asking.conclude is None:
+            self.offer_arguments(actions, seat)
+        else:
+            actions.add(asking.options(decision, self, seat))
         for options in asking.free_options:
             actions.add(options(self, seat))
         if actions.size == 0:
@@ -76,6 +79,19 @@ cdef class Runner(Trader):
                 "offer PASS, or skip the seat with asks()"
             )
         return actions
+
+    cdef int offer_arguments(self, Actions actions, int seat) except -1:
+        """Add the options of the open wait. `Queue` evaluates them."""
+        raise NotImplementedError
+
+    cdef object keyword(self, str name):
+        """One keyword of the open wait, evaluated afresh; None if it was not given."""
+        cdef Pause pause = innermost(self.at.rule)
+        cdef Point point = pause.point
+        function = point.keywords.get(name, self)
+        if function is self:
+            function = point.keywords[name] = point.rule.keyword(point, name)
+        return None if function is None else called(function, self, pause, False, None)
 
     cdef str refusal(self, int seat, action, Actions legal):
         decision = self.at.decision
@@ -128,14 +144,21 @@ cdef class Runner(Trader):
         if handler is not None:
             question.answers = None  # a sealed answer starts again: the table may change
             self.in_turn = seat
-            return self.ran(handler.apply(self, seat, action))
+            return self.apply(type(handler).apply, handler, seat, action)
         self._stack.pop()
         if type(action) is PASSING:
             if question.site is not None:
                 self.mark_passed()
         elif question.rule is None or question.asking.applies:
-            self.ran(question.asking.apply(question.decision, self, seat, action))
+            self.apply(question.asking.apply, question.decision, seat, action)
         return 0 if question.rule is None else self.answered(question, action, True)
+
+    cdef int apply(self, method, decision, int seat, action) except -1:
+        """One that waits is queued as its call would be, which spares making a coroutine."""
+        cdef Point start = self._engine.methods.get(method) if self._engine.methods else None
+        if start is None:
+            return self.ran(method(decision, self, seat, action))
+        return self.line_up(self._engine.holding.pause(start, (decision, seat, action), None))
 
     cdef bint played_itself(self) except -1:
         """Play the open question's only option. It is told like any action, but is no step."""
@@ -178,7 +201,7 @@ cdef class Runner(Trader):
                 self.unaware = self.layout.everyone & ~(<uint32_t>1 << seat)
                 self.ran(asking.resolve(question.decision, self, seat, answers[seat]))
             elif type(answers[seat][0]) is not PASSING:
-                self.ran(asking.apply(question.decision, self, seat, answers[seat][0]))
+                self.apply(asking.apply, question.decision, seat, answers[seat][0])
         if question.site is not None and not question.together:
             if type(answers[question.asked[0]][-1]) is PASSING:
                 self.mark_passed()
@@ -304,6 +327,8 @@ cdef class Runner(Trader):
         asks = question.asking.asks
         if question.asking.of_a_rule:
             self.at, self.in_turn = question, question.turn
+            if innermost(question.rule).point.may_lapse and not self.keyword("only_if"):
+                return False
         elif len(question.asked) == 1:
             self.in_turn = question.asked[0]
         if asks is not None:
@@ -335,7 +360,9 @@ cdef class Runner(Trader):
         if type(result) is not COROUTINE:
             check_result(result)
             return 0
-        cdef Pause rule = self.unstarted(result)
+        return self.line_up(self.unstarted(result))
+
+    cdef int line_up(self, Pause rule) except -1:
         if len(self._stack) + len(self.pending or ()) > MAX_UNDER_WAY:
             raise RulesError(
                 f"{rule.point.rule.place(rule.point)}: this rule runs away: "
@@ -387,6 +414,4 @@ cdef class Runner(Trader):
         cdef Point point = pause.point
         if point.function is None:
             point.rule.compile(point)
-        if point.stop is None:
-            return point.function(self, *pause.values)
-        return point.function(self, pause.inner, reply, *pause.values)
+        return called(point.function, self, pause, point.stop is not None, reply)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from inspect import CO_VARARGS, CO_VARKEYWORDS, getattr_static
 from pathlib import PurePath
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from msgspec import Struct
@@ -39,7 +39,6 @@ class Rule:
         self.start = Point(self, None, self.outline.parameters)
         self.points = {stop.label: Point(self, stop, stop.held) for stop in self.outline.stops}
         self._functions = Functions(self.outline, list(self.points.values()))
-        self._keywords: dict[tuple[Point, str], Callable[..., Any] | None] = {}
 
     def compile(self, point: Point) -> Callable[..., Any]:
         functions = self._functions
@@ -63,13 +62,10 @@ class Rule:
         return point.arguments
 
     def keyword(self, point: Point, name: str) -> Callable[..., Any] | None:
-        if (point, name) not in self._keywords:
-            assert point.stop is not None
-            value = keywords_at(point).get(name)
-            self._keywords[point, name] = (
-                self._functions.value(point.stop, name, value) if value else None
-            )
-        return self._keywords[point, name]
+        """What evaluates one keyword of a question; None if it was not given."""
+        assert point.stop is not None
+        value = keywords_at(point).get(name)
+        return self._functions.value(point.stop, name, value) if value else None
 
     def place(self, point: Point) -> str:
         return place(self.outline.code, point.stop and point.stop.wait)
@@ -100,6 +96,8 @@ class Rules:
         """By the id of a rule's code."""
         self.direct: dict[FunctionType, Point] = {}
         """By function, for those whose arguments are just the table and some others, in order."""
+        self.methods: dict[FunctionType, Point] = {}
+        """The same for those that take `(self, t, seat, action)`, as a decision's `apply` does."""
         self.misfits: dict[int, str] = {}
         """By the id of its code, why an `async def` cannot be one of this game's rules."""
         self.holding = Holding(discovery.components(), _classes(discovery, schema))
@@ -124,13 +122,11 @@ class Rules:
         code = rule.outline.code
         self.by_name[rule.name], self.starts[id(code)] = rule, rule.start
         is_plain = not (code.co_flags & (CO_VARARGS | CO_VARKEYWORDS) or code.co_kwonlyargcount)
-        if (
-            home.__code__ is code
-            and is_plain
-            and code.co_varnames[0] == TABLE
-            and not code.co_freevars
-        ):
-            self.direct[home] = rule.start
+        if home.__code__ is code and is_plain and not code.co_freevars:
+            if code.co_varnames[0] == TABLE:
+                self.direct[home] = rule.start
+            elif code.co_argcount == 4 and code.co_varnames[1] == TABLE:
+                self.methods[home] = rule.start
 
     def check_awaits(self, code: CodeType, home: FunctionType) -> None:
         """Only a function that names a rule or a question needs to be read."""
@@ -139,14 +135,14 @@ class Rules:
             return
         homes = [scope, *(vars(v) for name in code.co_names if _has_names(v := scope.get(name)))]
         cls = _class_of(code, scope) or type(self._game)
+        homes += map(vars, cls.__mro__)
 
         def names_a_rule(node: ast.expr) -> bool:
-            if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "self":
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self":
                 return _is_rule_function(getattr_static(cls, node.attr, None))
             return _is_rule_function(named_by(node, scope, own))
 
-        named = [each.get(name) for name in code.co_names for each in homes]
-        named += [getattr_static(cls, name, None) for name in code.co_names]
+        named = (each[name] for name in code.co_names for each in homes if name in each)
         if is_async(code):
             refuse_forgotten(code, outline_of(code, home).tree, names_a_rule)
         elif any(map(_is_rule_function, named)) and (lines := lines_of(home)):
@@ -183,7 +179,7 @@ def _is_rule_function(value: object) -> bool:
 
 
 def _has_names(value: object) -> bool:
-    return issubclass(type(value), type | type(ast))
+    return issubclass(type(value), (type, ModuleType))
 
 
 def _class_of(code: CodeType, scope: dict[str, Any]) -> type | None:

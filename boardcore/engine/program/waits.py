@@ -20,6 +20,7 @@ from boardcore.engine.waiting.pauses import Point
 from boardcore.engine.waiting.question import wait_class
 from boardcore.engine.waiting.source import codes_in, is_async
 from boardcore.engine.waiting.syntax import UNKNOWN
+from boardcore.engine.waiting.trees import walk
 from boardcore.errors import RulesError
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ def _check_passing(program: "Program", site: Site) -> None:
         if iscoroutinefunction(step.step):
             rules.append(program.rules.starts[id(_unwrapped(step.step).__code__)].rule)
         steps += [] if step.sets_seat else step.children
-    nodes = (node for rule in rules for node in ast.walk(rule.outline.tree))
+    nodes = (node for rule in rules for node in walk(rule.outline.tree))
     if rules and not any(isinstance(node, ast.Return) and node.value for node in nodes):
         raise RulesError(
             f"{rules[0].place(rules[0].start)}: nobody could ever pass in {site.path}: "
@@ -149,8 +150,8 @@ class _WaitReader:
         words = self._name
         if words in ("ask", "ask-all"):
             words = self._rule.outline.code.co_name
-        how = self._text(words), tuple(actions), free, plays_itself, "only_if" in self._given
-        return wait_class(self._tag, self._name, *how)()
+        text = self._text(words)
+        return wait_class(self._tag, self._name, text, tuple(actions), free, plays_itself)()
 
     def pick(self, layout: Layout) -> Decision:
         source, action = self._known("source"), self._fixed("action", "pick")

@@ -6,9 +6,11 @@ from types import CodeType
 
 from boardcore.engine.waiting.source import Definition, is_async, place
 from boardcore.engine.waiting.syntax import TABLE, question_in
+from boardcore.engine.waiting.trees import children
 from boardcore.errors import RulesError
 
 _QUEUEING = ("ask", "then", "run")
+_FUNCTIONS = Definition | ast.Lambda
 
 
 def refuse_forgotten(code: CodeType, tree: Definition, is_rule: Callable[[ast.expr], bool]) -> None:
@@ -17,7 +19,7 @@ def refuse_forgotten(code: CodeType, tree: Definition, is_rule: Callable[[ast.ex
     for parent, call in _calls(tree):
         if isinstance(parent, ast.Await):
             continue
-        name, question = ast.unparse(call.func), question_in(call)
+        question = question_in(call)
         if question and waits:
             advice = "write `await` before it"
             if question == "ask":
@@ -29,19 +31,21 @@ def refuse_forgotten(code: CodeType, tree: Definition, is_rule: Callable[[ast.ex
         elif is_rule(call.func) and not waits and not _is_handed_on(parent):
             advice = (
                 f"make {code.co_name} an `async def` and await it, "
-                f"or queue it with t.then({name}(...))"
+                f"or queue it with t.then({ast.unparse(call.func)}(...))"
             )
         else:
             continue
-        raise RulesError(f"{place(code, call)}: {name} is never awaited: {advice}")
+        raise RulesError(
+            f"{place(code, call)}: {ast.unparse(call.func)} is never awaited: {advice}"
+        )
 
 
 def _calls(node: ast.AST) -> Iterator[tuple[ast.AST, ast.Call]]:
     """Each with what uses its value. A nested function has its own turn."""
-    for child in ast.iter_child_nodes(node):
+    for child in children(node):
         if isinstance(child, ast.Call):
             yield node, child
-        if not isinstance(child, Definition | ast.Lambda):
+        if not isinstance(child, _FUNCTIONS):
             for parent, call in _calls(child):
                 is_branch = isinstance(parent, ast.IfExp) and call is not parent.test
                 yield (node if parent is child and is_branch else parent), call

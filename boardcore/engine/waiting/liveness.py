@@ -5,15 +5,20 @@ A name is live at a place if some path from there reads it before setting it. In
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from boardcore.engine.waiting.syntax import Awaited
+from boardcore.engine.waiting.trees import children, walk
 
 Names = frozenset[str]
 _NONE: Names = frozenset()
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_BINDERS = ast.alias | ast.pattern
+_OWN_SCOPES = ast.Lambda | _COMPREHENSIONS
 
 
 class Uses(NamedTuple):
@@ -29,10 +34,11 @@ class Uses(NamedTuple):
 
 def uses(*nodes: ast.AST | None) -> Uses:
     """Of some expressions, patterns or simple statements that run one after another."""
-    total = Uses()
+    reads = sets = _NONE
     for node in filter(None, nodes):
-        total = total.then(_uses(node))
-    return total
+        more = _uses(node)
+        reads, sets = reads | (more.reads - sets), sets | more.sets
+    return Uses(reads, sets)
 
 
 def _uses(node: ast.AST) -> Uses:
@@ -41,6 +47,8 @@ def _uses(node: ast.AST) -> Uses:
             return Uses(sets=frozenset([name]))
         case ast.Name(name):
             return Uses(frozenset([name]))
+        case ast.Attribute() | ast.Call() | ast.Constant():  # the commonest, so tested early
+            return uses(*children(node))
         case ast.Assign(targets, value):
             return uses(value, *targets)
         case ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value):
@@ -60,7 +68,7 @@ def _uses(node: ast.AST) -> Uses:
             | ast.MatchStar(str(name))
             | ast.MatchMapping(rest=str(name))
         ):
-            return uses(*ast.iter_child_nodes(node)).then(Uses(sets=frozenset([name])))
+            return uses(*children(node)).then(Uses(sets=frozenset([name])))
         case ast.alias(name, alias):
             return Uses(sets=frozenset([alias or name.partition(".")[0]]))
     if isinstance(node, _COMPREHENSIONS):
@@ -70,13 +78,13 @@ def _uses(node: ast.AST) -> Uses:
         return _function_uses(node)
     if isinstance(node, ast.Assert | ast.Try | ast.TryStar | ast.ClassDef):
         return Uses(_all_reads(node))
-    return uses(*ast.iter_child_nodes(node))
+    return uses(*children(node))
 
 
 def _all_reads(node: ast.AST) -> Names:
     """With no regard to order."""
     reads = _NONE
-    for inner in ast.iter_child_nodes(node):
+    for inner in children(node):
         is_block = isinstance(inner, ast.stmt | ast.excepthandler | ast.match_case)
         is_simple = isinstance(inner, ast.AugAssign | _FUNCTIONS) or not is_block
         reads |= _uses(inner).reads if is_simple else _all_reads(inner)
@@ -84,7 +92,7 @@ def _all_reads(node: ast.AST) -> Names:
 
 
 def _function_uses(node: _FUNCTIONS) -> Uses:
-    own = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+    own = {each.arg for each in walk(node.args) if isinstance(each, ast.arg)}
     if isinstance(node, ast.Lambda):
         return Uses(uses(node.args).reads | (uses(node.body).reads - own))
     reads = uses(node.args, *node.decorator_list, node.returns).reads
@@ -92,24 +100,25 @@ def _function_uses(node: _FUNCTIONS) -> Uses:
     return Uses(reads | (_all_reads(node) - own), frozenset([node.name]))
 
 
-def _bound(nodes: list[ast.stmt] | Iterator[ast.AST]) -> Iterator[str]:
+def _bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
     """Each name, as often as these statements set it or delete it."""
     for node in nodes:
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            yield node.id
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        if isinstance(node, ast.Name):
+            if not isinstance(node.ctx, ast.Load):
+                yield node.id
+        elif isinstance(node, _DEFINITIONS):
             yield node.name
-        elif isinstance(node, ast.alias | ast.pattern):
+        elif isinstance(node, _BINDERS):
             yield from _uses(node).sets
-        elif not isinstance(node, ast.Lambda | _COMPREHENSIONS):
-            yield from _bound(ast.iter_child_nodes(node))
+        elif not isinstance(node, _OWN_SCOPES):
+            yield from _bound(children(node))
 
 
 def definitions(body: list[ast.stmt], parameters: list[str]) -> dict[str, ast.stmt]:
     """A rule's own helpers, which cannot be held, but can be defined again after a wait."""
     times = Counter([*_bound(body), *parameters])
     found: dict[str, ast.stmt] = {}
-    for node in (inner for statement in body for inner in ast.walk(statement)):
+    for node in (inner for statement in body for inner in walk(statement)):
         match node:
             case ast.Assign([ast.Name(name)], ast.Lambda(arguments)):
                 pass
@@ -129,6 +138,7 @@ class Liveness:
         """`eager` has the questions whose arguments are evaluated only once."""
         self._helpers, self._eager = helpers, eager
         self.during: dict[Awaited, Names] = {}
+        self._uses = cache(uses)  # a loop is gone through several times
 
     def block(
         self, body: list[ast.stmt], after: Names, broken: Names = _NONE, again: Names = _NONE
@@ -139,7 +149,7 @@ class Liveness:
         return after
 
     def _before(self, after: Names, *nodes: ast.AST | None) -> Names:
-        reads, sets = uses(*nodes)
+        reads, sets = self._uses(*nodes)
         # A helper reads the rule's locals when it is called, and not when it is defined.
         pending = list(reads & self._helpers.keys())
         for name in pending:

@@ -14,6 +14,7 @@ from boardcore.engine.waiting.syntax import (
     question_in,
     written,
 )
+from boardcore.engine.waiting.trees import walk
 from boardcore.errors import RulesError
 
 _FIRST = "await into a name first, on a line of its own"
@@ -116,7 +117,7 @@ class Lowering:
 
     def _wait(self, node: ast.Await, before: list[ast.stmt], keeps_reply: bool = True) -> ast.Name:
         if question_in(node.value):
-            for inner in ast.walk(node.value):
+            for inner in walk(node.value):
                 if isinstance(inner, ast.Await):
                     self.refuse(inner, f"a question's arguments cannot wait: {_FIRST}")
         value = self._value(node.value, before)
@@ -205,7 +206,7 @@ class Lowering:
 
 
 def _is_constant(node: ast.expr, later: list[ast.expr]) -> bool:
-    walruses = [n for each in later for n in ast.walk(each) if isinstance(n, ast.NamedExpr)]
+    walruses = [n for each in later for n in walk(each) if isinstance(n, ast.NamedExpr)]
     if isinstance(node, ast.Name):
         return all(each.target.id != node.id for each in walruses)
     return isinstance(node, ast.Constant)

@@ -2,7 +2,6 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
 from hashlib import sha256
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, get_args
@@ -20,6 +19,7 @@ from boardcore.engine.waiting.syntax import (
     named_by,
     question_in,
 )
+from boardcore.engine.waiting.trees import walk
 from boardcore.support.messages import kebab
 
 _COMMON = ("text", "name", "plays_itself")
@@ -51,7 +51,15 @@ class Outline:
         self.compiled: dict[object, CodeType] = {}
         """The code of the functions that stand for it, as far as they have been needed."""
         self.tree = definition(code, lines_of(home))
-        arguments = [each.arg for each in ast.walk(self.tree.args) if isinstance(each, ast.arg)]
+        self._nodes = walk(self.tree)
+        self._questions = [
+            node.value
+            for node in self._nodes
+            if isinstance(node, ast.Await)
+            and isinstance(node.value, ast.Call)
+            and question_in(node.value)
+        ]
+        arguments = [each.arg for each in walk(self.tree.args) if isinstance(each, ast.arg)]
         given = *code.co_varnames[: len(arguments)], *code.co_freevars
         self.parameters = tuple(name for name in given if name != TABLE)
         """What starts it, besides the table: its arguments, and those of the function around it."""
@@ -63,7 +71,7 @@ class Outline:
         self.own |= set(lowering.made)
 
         helpers = definitions(statements, [*given])
-        eager: set[ast.expr] = {call for call in self._questions() if self._asks_a_decision(call)}
+        eager: set[ast.expr] = {call for call in self._questions if self._asks_a_decision(call)}
         liveness = Liveness(helpers, eager)
         live = liveness.block(self.body, frozenset())
         self.may_be_unset = (self.own & live) - {*given} | self._deleted()
@@ -100,15 +108,15 @@ class Outline:
         return [cls] if issubclass(cls := type(self.named(node)), Action) else None
 
     def _check(self) -> None:
-        for node in ast.walk(self.tree):
-            if isinstance(node, ast.Global | ast.Nonlocal):
+        for node in self._nodes:
+            if type(node) in (ast.Global, ast.Nonlocal):
                 word = type(node).__name__.lower()
                 self._lowering.refuse(
                     node, f"a rule that waits cannot use `{word}`: keep the value in the state"
                 )
             if isinstance(node, ast.Name) and node.id == TABLE and type(node.ctx) is not ast.Load:
                 self._lowering.refuse(node, f"`{TABLE}` is the table here: choose another name")
-        for call in self._questions():
+        for call in self._questions:
             self._check_question(call)
 
     def _check_question(self, call: ast.Call) -> None:
@@ -123,15 +131,9 @@ class Outline:
             refuse(call, f"t.{method} needs something to offer, after the seat")
         if method == "pick" and len(call.args) > 2:
             refuse(call, "t.pick takes a seat and a zone, and then keywords such as to=")
-        for node in ast.walk(call):
+        for node in walk(call):
             if isinstance(node, ast.NamedExpr):
                 refuse(node, "a question's arguments cannot set a name: do that a line earlier")
-
-    def _questions(self) -> Iterator[ast.Call]:
-        for node in ast.walk(self.tree):
-            if isinstance(node, ast.Await) and question_in(node.value):
-                assert isinstance(node.value, ast.Call)
-                yield node.value
 
     def _asks_a_decision(self, call: ast.Call) -> bool:
         if question_in(call) == "pick" or len(call.args) != 2:
@@ -149,14 +151,14 @@ class Outline:
     def _with_plain_super(self, statement: ast.stmt) -> ast.stmt:
         """`super()` finds its arguments only in a function that is written inside the class."""
         if "__class__" in self.parameters:
-            for node in ast.walk(statement):
+            for node in walk(statement):
                 match node:
                     case ast.Call(ast.Name("super"), []):
                         node.args = [load("__class__", node), load(self.code.co_varnames[0], node)]
         return statement
 
     def _deleted(self) -> set[str]:
-        names = [node for node in ast.walk(self.tree) if isinstance(node, ast.Name)]
+        names = [node for node in self._nodes if isinstance(node, ast.Name)]
         return {node.id for node in names if isinstance(node.ctx, ast.Del)}
 
     def _stops(

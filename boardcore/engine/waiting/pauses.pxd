@@ -8,11 +8,13 @@ cdef class Point:
     cdef readonly tuple names
     cdef readonly bint keeps_reply
     cdef readonly bint asks_all
+    cdef bint may_lapse  # whether it has only_if=
     cdef public bint sees_first  # whether only its argument's value says if it asks a Decision
     cdef public object decision  # what it asks with options of its own, and how
     cdef public object asking
     cdef public object function  # the rule from here on, once compiled
     cdef public object arguments
+    cdef dict keywords  # the function that evaluates each, once compiled
 
 
 @cython.final
@@ -28,6 +30,7 @@ cdef class Pause:
 cdef class Holding:
     cdef readonly dict objects
     cdef readonly set classes
+    cdef set frozen  # those of the classes that have been found to be frozen Structs
 
     cdef bint changes(self, value, int depth) except -1
     cdef bint check(self, Point point, str name, value) except -1
@@ -37,3 +40,4 @@ cdef class Holding:
 
 
 cdef Pause innermost(Pause pause)
+cdef object called(function, t, Pause pause, bint resumes, reply)

@@ -8,6 +8,7 @@ each part of the state into its own state, and copies the rest.
 cimport cython
 from cpython.list cimport PyList_GET_ITEM
 from cpython.object cimport PyObject
+from cpython.tuple cimport PyTuple_GET_ITEM
 
 from collections import Counter
 from enum import Enum
@@ -21,8 +22,12 @@ from boardcore.engine.unknowns import Unknown
 from boardcore.errors import RulesError
 from boardcore.grid import CellMap
 
+cdef extern from "Python.h":
+    object PyObject_Vectorcall(object function, PyObject** given, size_t count, PyObject* names)
+
 cdef enum:
     MAX_DEPTH = 30
+    MOST_UNPACKED = 16
 
 
 class Unset(Enum):
@@ -48,6 +53,9 @@ cdef class Point:
         self.rule, self.stop, self.names = rule, stop, names
         self.keeps_reply = stop is not None and stop.wait.keeps_reply
         self.asks_all = stop is not None and stop.wait.question == "ask_all"
+        self.keywords = {}
+        if stop is not None and stop.wait.question:
+            self.may_lapse = "only_if" in [each.arg for each in stop.wait.value.keywords]
 
 
 @cython.final
@@ -71,6 +79,21 @@ cdef Pause innermost(Pause pause):
     return pause
 
 
+cdef object called(function, t, Pause pause, bint resumes, reply):
+    """`function(t, *values)` or, if it resumes the rule, `function(t, inner, reply, *values)`.
+
+    This runs several times a question, so it is spared the making of a tuple.
+    """
+    cdef PyObject* given[MOST_UNPACKED]
+    cdef Py_ssize_t i, start = 3 if resumes else 1, count = len(pause.values)
+    if start + count > MOST_UNPACKED:
+        return function(*(t, pause.inner, reply)[:start], *pause.values)
+    given[0], given[1], given[2] = <PyObject*>t, <PyObject*>pause.inner, <PyObject*>reply
+    for i in range(count):
+        given[start + i] = PyTuple_GET_ITEM(pause.values, i)
+    return PyObject_Vectorcall(function, given, start + count, NULL)
+
+
 cdef inline Pause new_pause(Point point, tuple values, Pause inner, bint changes):
     cdef Pause pause = Pause.__new__(Pause)
     pause.point, pause.values, pause.inner, pause.changes = point, values, inner, changes
@@ -86,7 +109,7 @@ cdef class Holding:
     """What one game's rules may hold: `objects` are its own, by id, and `classes` its Structs."""
 
     def __cinit__(self, dict objects not None, set classes not None):
-        self.objects, self.classes = objects, classes
+        self.objects, self.classes, self.frozen = objects, classes, set()
 
     cdef bint changes(self, value, int depth) except -1:
         """Whether a value can change. It raises `Unholdable` for one that no save could keep."""
@@ -98,7 +121,9 @@ cdef class Holding:
             raise Unholdable(value)
         if kind is not tuple and id(value) in self.objects:
             return False
-        if kind is tuple or kind is frozenset:
+        if kind in self.frozen:
+            entries = ASTUPLE(value)
+        elif kind is tuple or kind is frozenset:
             entries = value
         elif kind is list or kind is set:
             entries, found = value, True
@@ -111,6 +136,7 @@ cdef class Holding:
         elif issubclass(kind, STRUCT):
             if not kind.__struct_config__.frozen:
                 return True
+            self.frozen.add(kind)
             entries = ASTUPLE(value)
         elif issubclass(kind, Enum):
             return False

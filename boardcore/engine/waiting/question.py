@@ -39,10 +39,6 @@ class Wait(Decision, omit_defaults=True):
         return _wait, (self._recipe, self.words)
 
 
-def _is_asked(self: Wait, t: Any, seat: int) -> bool:
-    return bool(t._keyword("only_if"))
-
-
 # Cached, so that the views of two loads of one game are equal.
 @cache
 def wait_class(
@@ -52,14 +48,11 @@ def wait_class(
     actions: tuple[type[Action], ...],
     free: tuple[Any, ...],
     plays_itself: bool,
-    may_lapse: bool,
 ) -> type[Wait]:
-    """`text` is None if it varies. A question `may_lapse` if it has only_if=."""
+    """`text` is None if it varies."""
     members: dict[str, Any] = {"name": name, "text": text, "actions": actions, "free": free}
     members |= {"plays_itself": plays_itself}
-    members["_recipe"] = (tag, *members.values(), may_lapse)
-    if may_lapse:
-        members["asks"] = _is_asked
+    members["_recipe"] = (tag, *members.values())
     made: Any = msgspec.defstruct(
         tag, [], bases=(Wait,), module=__name__, namespace=members, tag=tag
     )

@@ -46,19 +46,35 @@ def lines_of(function: FunctionType) -> list[str]:
 
 def definition(code: CodeType, lines: list[str]) -> Definition:
     """The `def`, with the line and column numbers of the file."""
-    with suppress(SyntaxError, IndexError):
-        block = "".join(inspect.getblock(lines[code.co_firstlineno - 1 :]))
-        if block[0].isspace():
-            node = ast.parse("\n" * (code.co_firstlineno - 2) + "if True:\n" + block).body[0]
-            node = node.body[0] if isinstance(node, ast.If) else node
-        else:
-            node = ast.parse("\n" * (code.co_firstlineno - 1) + block).body[0]
-        if isinstance(node, Definition) and node.name == code.co_name:
-            return node
+    for block in _blocks(lines[code.co_firstlineno - 1 :]):
+        with suppress(SyntaxError, IndexError):
+            node = _parsed(block, code.co_firstlineno)
+            if isinstance(node, Definition) and node.name == code.co_name:
+                return node
     raise RulesError(
         f"{place(code)}: {code.co_qualname} waits, so its source is needed: "
         "define it in a .py file or a notebook's cell"
     )
+
+
+def _blocks(lines: list[str]) -> Iterator[str]:
+    """The first statement, as its indentation suggests and then, slowly, as its tokens say."""
+    depth = len(lines[0]) - len(lines[0].lstrip()) if lines else 0
+    for number, line in enumerate(lines[1:], 1):
+        if line[: depth + 1].strip() and not line.lstrip().startswith(("#", ")")):
+            yield "".join(lines[:number])
+            break
+    else:
+        yield "".join(lines)
+    with suppress(SyntaxError, IndexError):
+        yield "".join(inspect.getblock(lines))
+
+
+def _parsed(block: str, line: int) -> ast.stmt:
+    if not block[0].isspace():
+        return ast.parse("\n" * (line - 1) + block).body[0]
+    node = ast.parse("\n" * (line - 2) + "if True:\n" + block).body[0]
+    return node.body[0] if isinstance(node, ast.If) else node
 
 
 def _read(function: FunctionType) -> list[str]:

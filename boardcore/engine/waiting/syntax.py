@@ -2,10 +2,12 @@
 
 import ast
 from collections.abc import Mapping, Sequence
-from copy import copy
+from functools import cache
 from inspect import getattr_static
 from types import ModuleType
 from typing import Any, TypeGuard, TypeVar
+
+from boardcore.engine.waiting.trees import children, filled
 
 _N = TypeVar("_N", bound=ast.AST)
 
@@ -25,6 +27,9 @@ class Awaited(ast.stmt):
         ast.copy_location(self, value)
 
 
+_WAITS = (ast.Await, ast.AsyncFor, ast.AsyncWith, Awaited)
+
+
 def question_in(node: ast.AST) -> str | None:
     """For a call such as `t.ask(...)`, the name of the method."""
     match node:
@@ -35,13 +40,11 @@ def question_in(node: ast.AST) -> str | None:
 
 def awaits(node: ast.AST) -> bool:
     """Whether it waits. A nested `async def` is another rule."""
-    if isinstance(node, ast.Await | ast.AsyncFor | ast.AsyncWith | Awaited):
+    if isinstance(node, _WAITS):
         return True
     if isinstance(node, ast.comprehension) and node.is_async:
         return True
-    return not isinstance(node, ast.AsyncFunctionDef) and any(
-        map(awaits, ast.iter_child_nodes(node))
-    )
+    return not isinstance(node, ast.AsyncFunctionDef) and any(map(awaits, children(node)))
 
 
 def blocks(statement: ast.stmt) -> list[list[ast.stmt]]:
@@ -54,8 +57,8 @@ def blocks(statement: ast.stmt) -> list[list[ast.stmt]]:
 
 
 def changed(node: _N, **fields: Any) -> _N:
-    twin = copy(node)
-    vars(twin).update(fields)
+    twin = type(node).__new__(type(node))
+    vars(twin).update(vars(node), **fields)
     return twin
 
 
@@ -69,23 +72,14 @@ def store(name: str, at: ast.AST) -> ast.Name:
 
 def written(text: str, at: ast.AST, **holes: ast.expr | str | Sequence[ast.stmt]) -> list[ast.stmt]:
     """Statements that seem to stand at `at`. A hole is a name, an expression or some statements."""
+    place = {"lineno": at.lineno, "col_offset": at.col_offset}  # type: ignore[attr-defined]
+    place["end_lineno"], place["end_col_offset"] = _end_of_first_line(at)
+    return filled(_parsed(text), place, holes)
 
-    class Filler(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> Any:
-            hole = holes.get(node.id, node)
-            return changed(node, id=hole) if isinstance(hole, str) else hole
 
-        def visit_Expr(self, node: ast.Expr) -> Any:
-            filled = self.visit(node.value)
-            return changed(node, value=filled) if isinstance(filled, ast.expr) else list(filled)
-
-    tree = ast.parse(text)
-    for node in ast.walk(tree):
-        if "lineno" in node._attributes:
-            ast.copy_location(node, at)
-            node.end_lineno, node.end_col_offset = _end_of_first_line(at)  # type: ignore[attr-defined]
-    statements: list[ast.stmt] = Filler().visit(tree).body
-    return statements
+@cache
+def _parsed(text: str) -> list[ast.stmt]:
+    return ast.parse(text).body
 
 
 def _end_of_first_line(node: Any) -> tuple[int, int]:
