@@ -53,6 +53,8 @@ class IsleOfCats(bc.Game[State]):
     tile_kinds: bc.Kinds[Tile]  # the same tiles, which it also gives by name
     tiles_by_type: dict[str, list[int]]
     shapes: dict[str, Polyomino]
+    small_treasures: set[str]
+    of_type: dict[str, frozenset[int]]  # the cards of each type
     anytime_cards: dict[str, Card]
     finds: dict[str, Card]
     at_any_question: bool  # whether an anytime card may interrupt any question

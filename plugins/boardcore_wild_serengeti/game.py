@@ -66,6 +66,7 @@ class WildSerengeti(bc.Game[State]):
     awards: tuple[str, ...]
     patterns: Patterns  # of the scenes
     spots: dict[Use, action_board.Spot]
+    spot_of: dict[int, action_board.Spot]  # by unlocked space
     closed_spaces: frozenset[int]
 
     prepare = box.prepare

@@ -62,6 +62,7 @@ def prepare(game: Game) -> None:
         for kind in get_args(TileType)
     }
     game.shapes = {tile.name: tile.shape for tile in game.tiles}
+    game.small_treasures = {tile.name for tile in game.tiles if tile.small}
 
     lessons = game.rules("lessons", LESSONS)
     plain_lessons = {name: rule for name, rule in lessons.items() if not rule.names_colour}
@@ -75,6 +76,7 @@ def prepare(game: Game) -> None:
         game.cards = bc.Kinds("cards", read_lessons(game.rows("family_lessons"), plain_lessons))
     else:
         game.cards = bc.Kinds("cards", read_cards(game.rows("cards"), rules))
+    game.of_type = {kind: game.cards.where(type=kind) for kind in get_args(CardType)}
     game.anytime_cards = {c.name: c for c in game.cards.values() if c.type == "anytime"}
     game.finds = {c.name: c for c in game.cards.values() if c.type == "find"}
     if game.mode == "solo":

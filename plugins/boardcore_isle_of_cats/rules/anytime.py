@@ -39,23 +39,20 @@ def play_card(t: Table, seat: int, name: str) -> None:
     t.move(t.find(hand, name), hand, t.state.played)
 
 
-def anytime_plays(t: Table, seat: int) -> list[Play]:
-    cards = t.game.anytime_cards
-    plays = []
-    for name in t.labels(t.state.players[seat].hand, among=cards):
-        card = cards[name]
-        if card.rule.playable is None or card.rule.playable(t, seat, card.value):
-            plays.append(Play(name))
-    return plays
-
-
 class PlayAnytime(bc.Decision):
     """A free action: on a player's own turn or, by option, at any question."""
 
     actions: ClassVar[tuple[type[bc.Action], ...]] = (Play,)
 
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return anytime_plays(t, seat)
+    def options(self, t: Table, seat: int) -> list[bc.Action]:
+        hand, cards = t.state.players[seat].hand, t.game.anytime_cards
+        plays: list[bc.Action] = []
+        if not t.game.of_type["anytime"].isdisjoint(hand):
+            for name in t.labels(hand, among=cards):
+                card = cards[name]
+                if card.rule.playable is None or card.rule.playable(t, seat, card.value):
+                    plays.append(Play(name))
+        return plays
 
     def why_not(self, t: Table, seat: int, action: Play) -> str:
         if t.find(t.state.players[seat].hand, action.card) is None:
@@ -77,8 +74,8 @@ class PlayAnytimeOrPass(PlayAnytime):
     def asks(self, t: Table, seat: int) -> bool:
         return bool(t.state.players[seat].hand)
 
-    def options(self, t: Table, seat: int) -> bc.Offer:
-        return *anytime_plays(t, seat), bc.PASS
+    def options(self, t: Table, seat: int) -> list[bc.Action]:
+        return [*PlayAnytime.options(self, t, seat), bc.PASS]
 
 
 def tiles_aboard(t: Table, player: Player, kind: TileType) -> int:

@@ -32,9 +32,8 @@ async def find_oshax(t: Table, seat: bc.Seat) -> None:
         await take(t, seat, move.oshax, t.state.oshax, move.colour)
 
 
-def treasures_that_fit(t: Table, seat: int, rare: bool = True) -> list[str]:
-    rares = that_fit(t, seat, t.state.rares) if rare else []
-    return rares + that_fit(t, seat, t.state.commons)
+def any_treasure_fits(t: Table, seat: int, rare: bool = True) -> bool:
+    return bool(that_fit(t, seat, t.state.commons) or (rare and that_fit(t, seat, t.state.rares)))
 
 
 class FirstTreasure(bc.Decision):
@@ -43,10 +42,11 @@ class FirstTreasure(bc.Decision):
     actions = (Take,)
 
     def asks(self, t: Table, seat: int) -> bool:
-        return bool(treasures_that_fit(t, seat, self.rare))
+        return any_treasure_fits(t, seat, self.rare)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
-        return Take.each(treasures_that_fit(t, seat, self.rare))
+        rares = that_fit(t, seat, t.state.rares) if self.rare else []
+        return Take.each(rares + that_fit(t, seat, t.state.commons))
 
 
 class SecondTreasure(OptionalTreasure):
@@ -63,15 +63,15 @@ async def find_treasures(t: Table, seat: bc.Seat, rare: bool = True) -> None:
 
 
 def small_that_fit(t: Table, seat: int) -> list[str]:
-    tiles = t.game.tile_kinds
-    return [name for name in that_fit(t, seat, t.state.commons) if tiles.named(name).small]
+    return [name for name in that_fit(t, seat, t.state.commons) if name in t.game.small_treasures]
 
 
-def small_or_pay(t: Table, seat: int) -> list[Take | PayFish]:
-    offers: list[Take | PayFish] = [Take(name) for name in small_that_fit(t, seat)]
-    if t.state.players[seat].fish and that_fit(t, seat, t.state.commons):
-        offers.append(PayFish())
-    return offers
+def can_pay(t: Table, seat: int) -> bool:
+    return t.state.players[seat].fish >= 1 and any_treasure_fits(t, seat, rare=False)
+
+
+def can_find_small(t: Table, seat: int) -> bool:
+    return can_pay(t, seat) or bool(small_that_fit(t, seat))
 
 
 class SecondSmallTreasure(OptionalTreasure):
@@ -85,8 +85,9 @@ async def find_small_treasures(t: Table, seat: bc.Seat) -> None:
     """Two small treasures or, for a fish, any two common ones."""
     move = await t.ask(
         seat,
-        small_or_pay(t, seat),
-        only_if=small_or_pay(t, seat),
+        Take.each(small_that_fit(t, seat)),
+        [PayFish()] if can_pay(t, seat) else [],
+        only_if=can_find_small(t, seat),
         name="first-small-treasure",
         text="Take a small treasure, or pay a fish for any common ones",
     )
@@ -107,10 +108,10 @@ class RareFind(Struct, frozen=True):
 FINDS = {
     "oshax": RareFind("take an Oshax and give it a colour", find_oshax, oshax_that_fit),
     "rare-or-commons": RareFind(
-        "take 1 rare treasure, or 2 common", find_treasures, treasures_that_fit
+        "take 1 rare treasure, or 2 common", find_treasures, any_treasure_fits
     ),
     "small-treasures": RareFind(
-        "take 2 small treasures, or any 2 common for 1 fish", find_small_treasures, small_or_pay
+        "take 2 small treasures, or any 2 common for 1 fish", find_small_treasures, can_find_small
     ),
 }
 

@@ -19,9 +19,10 @@ class NameLessonColour(bc.Decision):
 
 
 async def read_lessons(t: Table, seat: bc.Seat) -> None:
-    player, cards = t.state.players[seat], t.game.cards
-    t.move_all(player.hand, player.lessons, [n for n in player.hand if cards[n].type == "lesson"])
-    public = [n for n in player.hand if cards[n].type == "public lesson"]
+    player, of_type = t.state.players[seat], t.game.of_type
+    if private := [number for number in player.hand if number in of_type["lesson"]]:
+        t.move_all(player.hand, player.lessons, private)
+    public = [number for number in player.hand if number in of_type["public lesson"]]
     for number in public:
         t.move(number, player.hand, t.state.public_lessons)
     for number in public:

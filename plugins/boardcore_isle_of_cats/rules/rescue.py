@@ -19,7 +19,7 @@ class CommitCards(bc.Choose):
     source, target = "hand", "committed"
 
     def allows(self, t: Table, seat: int, item: int) -> bool:
-        return t.game.cards[item].type == "rescue"
+        return item in t.game.of_type["rescue"]
 
 
 def speed(t: Table, seat: int) -> int:

@@ -59,6 +59,7 @@ def prepare(game: Game) -> None:
     game.patterns = Patterns(scene.pattern for scene in game.scenes)
     game.spaces = read_action_board(game.rows("action_board"))
     game.spots = unlocked_spots(game.spaces, game.players)
+    game.spot_of = {space: spot for spot in game.spots.values() for space in spot.spaces}
     game.closed_spaces = frozenset(n for n, space in enumerate(game.spaces) if space.closed)
     game.migrations = read_migrations(game.rows("migrations"), game.map.grid)
     game.awards = read_awards(game.rows("awards"))

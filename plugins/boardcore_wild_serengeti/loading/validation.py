@@ -20,7 +20,7 @@ def validate(game: Game, state: State) -> Iterator[str]:
         yield "an award is not in the box"
     markers = [player.space for player in state.players if player.space is not None]
     for number in markers:
-        if not any(number in spot.spaces for spot in game.spots.values()):
+        if number not in game.spot_of:
             yield "a marker is on a locked or missing space"
         elif game.spaces[number].closed and markers.count(number) > 1:
             yield "a closed space holds two markers"

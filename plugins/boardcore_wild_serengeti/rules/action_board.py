@@ -1,14 +1,17 @@
 """The action board: where a marker may go, and which basic actions can be taken."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 import boardcore as bc
 
 from ..actions import Use
 from ..components import GROUPS, KIND, OF_EACH_SPECIES, Space
-from ..state import State, Table
+from ..state import Game, State, Table
 
 MOST_COINS_TO_PASS = 3
+KINDS_IN = {group: [KIND[species] for species in members] for group, members in GROUPS.items()}
 
 
 class Spot(Struct, frozen=True):
@@ -29,28 +32,31 @@ def unlocked_spots(spaces: tuple[Space, ...], players: int) -> dict[Use, Spot]:
     return spots
 
 
-def barred_spaces(t: Table, seat: int) -> set[int | None]:
+def barred_spaces(t: Table, seat: int) -> set[int]:
     """A marker must move, and a closed space holds only one."""
-    barred = {t.state.players[seat].space}
+    own, barred = t.state.players[seat].space, set()
     for player in t.state.players:
-        if player.space in t.game.closed_spaces:
+        if player.space is not None and (
+            player.space == own or player.space in t.game.closed_spaces
+        ):
             barred.add(player.space)
     return barred
 
 
 def idle_actions(state: State) -> list[str]:
     """The basic actions that are not legal now: most because they would do nothing."""
-    idle = []
-    map_is_full = not ~state.occupied
-    for group, members in GROUPS.items():
-        for species in members:
-            if not map_is_full and len(state.animals[KIND[species]]) < OF_EACH_SPECIES:
+    idle, animals = [], len(state.occupied)
+    map_is_full = animals == len(state.occupied.grid.all)
+    for group, kinds in KINDS_IN.items():
+        for kind in kinds:
+            if len(state.animals[kind]) < OF_EACH_SPECIES and not map_is_full:
                 break  # one of these can be discovered
         else:
             idle.append(group)
-    if state.round == 1 or state.occupied in state.animals:  # no second species to swap with
+    one_species = animals <= OF_EACH_SPECIES and state.occupied in state.animals
+    if state.round == 1 or one_species:
         idle.append("swap")
-    if map_is_full or not state.occupied:
+    if map_is_full or not animals:
         idle.append("move")
     if not state.market:
         idle.append("take")
@@ -59,18 +65,21 @@ def idle_actions(state: State) -> list[str]:
     return idle
 
 
+@lru_cache(maxsize=1024)
+def within_means(game: Game, coins: int, *idle: str) -> dict[Use, Spot]:
+    return {u: s for u, s in game.spots.items() if s.cost <= coins and u.action not in idle}
+
+
 def spaces_or_pass(t: Table, seat: int) -> list[Use | bc.Pass]:
     coins = t.state.players[seat].coins
     if not coins:  # every space costs some
         return [bc.PASS]
-    barred, idle = barred_spaces(t, seat), idle_actions(t.state)
-    uses: list[Use | bc.Pass] = []
-    for spot in t.game.spots.values():
-        if spot.cost <= coins and spot.use.action not in idle and not spot.spaces <= barred:
-            uses.append(spot.use)
-    if coins <= MOST_COINS_TO_PASS or not uses:
-        uses.append(bc.PASS)
-    return uses
+    spots = within_means(t.game, coins, *idle_actions(t.state)).copy()
+    barred = barred_spaces(t, seat)
+    for space in barred:
+        if (spot := t.game.spot_of[space]).spaces <= barred:
+            spots.pop(spot.use, None)
+    return [*spots, bc.PASS] if coins <= MOST_COINS_TO_PASS or not spots else [*spots]
 
 
 def why_not_that_space(t: Table, seat: int, action: Use | bc.Pass) -> str:
@@ -90,5 +99,6 @@ def why_not_that_space(t: Table, seat: int, action: Use | bc.Pass) -> str:
 
 def move_marker(t: Table, seat: int, use: Use) -> None:
     player, spot = t.state.players[seat], t.game.spots[use]
-    player.space = min(spot.spaces - barred_spaces(t, seat))
+    free = spot.spaces if len(spot.spaces) == 1 else spot.spaces - barred_spaces(t, seat)
+    player.space = min(free)
     player.coins -= spot.cost

@@ -23,7 +23,7 @@ class HireSpecialist(bc.Choose):
 
 
 def sold(t: Table, seat: int) -> list[str]:
-    return [action.scene for action in t.answer(seat) if isinstance(action, Sell)]
+    return [action.scene for action in t.answer(seat) if type(action) is Sell]
 
 
 class KeepScenes(bc.Choose):

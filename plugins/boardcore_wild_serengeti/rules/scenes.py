@@ -8,6 +8,7 @@ from .scoring import scene_points
 
 MARKET = bc.Market("market", deck="deck", discards="discards")
 MARKET_SIZE = 6
+TWO_TO_SELL = "a sale takes two of this player's unfinished scenes"
 
 
 def refill_market(t: Table) -> None:
@@ -56,6 +57,8 @@ class CompleteScene(bc.Decision):
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         game, player = t.game, t.state.players[seat]
+        if not player.scenes:
+            return ()
         waivers = player.sfx + game.perk(player, "waiver")
         shown = game.patterns.matching(t.state.animals, game.map.terrain, waivers, player.scenes)
         return [Complete(game.scenes[scene].id) for scene in shown] if shown else ()
@@ -95,18 +98,18 @@ class SellScenes(bc.Decision):
         return Sell.each(t.labels(scenes)) if len(scenes) >= 2 else ()
 
     def why_not(self, t: Table, seat: int, action: Sell) -> str:
-        return "a sale takes two of this player's unfinished scenes"
+        return TWO_TO_SELL
 
     async def apply(self, t: Table, seat: bc.Seat, action: Sell) -> None:
         discard(t, seat, action.scene)
-        await t.pick(
+        second = await t.ask(
             seat,
-            "scenes",
-            to="discards",
-            action=Sell,
+            Sell.each(t.labels(t.state.players[seat].scenes)),
             name="sell-second-scene",
             text="Choose the second scene to sell",
+            why_not=TWO_TO_SELL,
         )
+        discard(t, seat, second.scene)
         t.state.players[seat].coins += 1
 
 

@@ -2,6 +2,7 @@
 
 import boardcore as bc
 
+from ..actions import Use
 from ..state import Table
 from .action_board import move_marker, spaces_or_pass, why_not_that_space
 from .animals import DiscoverAnimal, SpendFood, move, swap
@@ -20,7 +21,7 @@ async def take_turn(t: Table, seat: bc.Seat) -> bc.Pass | None:
         text="Take a basic action, or pass for the round",
         why_not=why_not_that_space,
     )
-    if isinstance(use, bc.Pass):
+    if not isinstance(use, Use):
         return bc.PASS
     move_marker(t, seat, use)
     match use.action:
