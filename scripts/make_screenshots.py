@@ -45,7 +45,7 @@ def main() -> None:
             page.close()
 
         if not sys.argv[1:]:
-            match = stopped("isle_of_cats", 3, 4, "place-or-lose-tile")
+            match = stopped("isle_of_cats", 3, 4, "place-tile")
             shoot(match, 1366, DOCS / "images/table.png", whole=False)
             return
         for name, players in product(MOMENTS, (2, 4)):

@@ -168,7 +168,7 @@ def test_at_a_shared_screen_the_last_mover_can_undo(page, client):
 
 
 def test_a_tile_is_laid_by_key_undone_and_dragged(new_page, client):
-    match = at_question("isle_of_cats", 2, "place-or-lose-tile")
+    match = at_question("isle_of_cats", 2, "place-tile")
     table, tokens = client.serve(match, ["person"] * 2)
     page, (seat, *_) = new_page(viewport=LAPTOP), client.seats(table, tokens)
     sit(page, client, table, tokens[0])
@@ -201,9 +201,7 @@ def test_a_tile_is_laid_by_key_undone_and_dragged(new_page, client):
 
 
 def test_a_finger_places_the_ghost_before_it_lays_the_tile(new_page, client):
-    table, tokens = client.serve(
-        at_question("isle_of_cats", 2, "place-or-lose-tile"), ["person"] * 2
-    )
+    table, tokens = client.serve(at_question("isle_of_cats", 2, "place-tile"), ["person"] * 2)
     page = new_page(viewport=PHONE, has_touch=True, reduced_motion="reduce")
     boat = sit(page, client, table, tokens[0]).locator(".aimed svg")
     boat.tap()

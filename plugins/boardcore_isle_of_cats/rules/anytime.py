@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Struct
 
@@ -98,20 +98,20 @@ def place_apart(t: Table, seat: int, _: int) -> None:
     t.state.players[seat].may_place_apart = True
 
 
-async def draw_cards(t: Table, seat: bc.Seat, count: int) -> None:
+def draw_cards(t: Table, seat: int, count: int) -> None:
     pack = t.state.players[seat].pack
     drawn = t.draw(t.state.deck, pack, count)
     if pack == drawn:
-        await t.ask(seat, KeepDrawnCards)
+        t.ask(seat, KeepDrawnCards)
     elif drawn:
         pack.sort(key=lambda card: card not in drawn)  # in front of those still to be paid for
-        await t.ask(seat, KeepLatestDraw(len(drawn)))
+        t.ask(seat, KeepLatestDraw(len(drawn)))
 
 
-async def tile_from_bag(t: Table, seat: bc.Seat, _: int) -> None:
+def tile_from_bag(t: Table, seat: int, _: int) -> None:
     if t.draw(t.state.bag, t.state.held):
         if may_interrupt(t, seat) or held_tile(t).name in that_fit(t, seat, t.state.held):
-            await place(t, seat, held_tile(t).colour)
+            t.ask(seat, place(t, seat, held_tile(t).colour))
         else:
             t.move(t.state.held[-1], t.state.held, t.state.gone)
 
@@ -237,6 +237,11 @@ class NameColourForFish(bc.Decision):
         player.fish += self.fish * [each.colour for each in player.placed].count(action.colour)
 
 
+def queued(rule: Callable[[Table, int, int], Any]) -> Callable[[Table, int, int], object]:
+    """An expansion's plain function may play one of our cards, and it cannot await the rule."""
+    return lambda t, seat, value: t.ask(seat, rule(t, seat, value))
+
+
 EFFECTS = {
     "fish-for-oshax": fish_per("Oshax aboard", lambda t, p: tiles_aboard(t, p, "oshax")),
     "place-apart": Effect(
@@ -253,21 +258,21 @@ EFFECTS = {
     ),
     "move-cats": Effect(
         "move up to {} cats to the other field",
-        move_cats,
+        queued(move_cats),
         playable=lambda t, seat, _: not fields_are_empty(t),
     ),
     "fish-for-lessons": fish_per("private lesson played", lambda t, p: len(p.lessons)),
     "extra-rescue": Effect("rescue one more cat on one turn", extra_rescue),
-    "add-tiles": Effect("draw {} tiles for the fields and the supply", add_tiles),
+    "add-tiles": Effect("draw {} tiles for the fields and the supply", queued(add_tiles)),
     "basket": Effect("gain a permanent basket", gain_basket),
     "basket-for-lessons": Effect(
         "discard 2 played lessons for a permanent basket",
-        basket_for_lessons,
+        queued(basket_for_lessons),
         playable=lambda t, seat, _: len(t.state.players[seat].lessons) >= 2,
     ),
     "basket-for-treasures": Effect(
         "discard {} treasures from your boat for a permanent basket",
-        basket_for_treasures,
+        queued(basket_for_treasures),
         playable=lambda t, seat, count: 0 < count <= len(treasures_aboard(t.state.players[seat])),
     ),
     "fish-for-colours": fish_per(

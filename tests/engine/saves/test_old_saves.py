@@ -38,7 +38,7 @@ def test_it_opens_replays_and_plays_on(path):
     if saved["rules"] == match.game.version:
         assert [[seat, str(action)] for seat, action in match.history] == saved["actions"]
         # The snapshot must open too, for the day that the rules are corrected.
-        table = snapshot.load(match.game, saved["snapshot"])
+        table = snapshot.load(match.game, match.game.rearrange(saved["snapshot"]))
         assert msgspec.json.encode(table.state) == msgspec.json.encode(match.state)
     if match.over:
         assert list(match.result.scores) == saved["outcome"]["scores"]

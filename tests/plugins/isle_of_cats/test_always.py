@@ -312,7 +312,7 @@ def test_games_full_of_interruptions_lose_nothing(players):
             ]
             plays = [a for a in listed if isinstance(a, Play)]
             action = rng.choice(liked or match.actions(seat))
-            if plays and is_follow_up(match):
+            if plays and (is_follow_up(match) or asking(match)[0] == "name-lesson-colour"):
                 action = rng.choice(plays)
                 interrupted.add(type(match.question))
             integrity.components_are_conserved(Moment(match, seat, action, 0, rng))
