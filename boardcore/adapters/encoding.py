@@ -1,12 +1,11 @@
 """What a seat may know as one vector of numbers, of a shape that is fixed for the loaded game."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import lru_cache
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from boardcore import BoardcoreError, Game, Match, Rng, View
+from boardcore import BoardcoreError, Game, Match, View
 from boardcore.engine.encoder.action_masks import ActionMasks
 from boardcore.engine.encoder.layout import ObservationLayout
 from boardcore.engine.encoder.observer import Observer
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 __all__ = ["Encoder", "Traits"]
-
-_TRIALS, _TRIAL_ACTIONS = 4, 2000
 
 
 class Encoder:
@@ -59,7 +56,6 @@ class Encoder:
         self._numpy = numpy = require("numpy", "pettingzoo")
         self._layout = layout = ObservationLayout(game, self.observation)
         self._idle: list[Observer] = []  # whoever pops one has it to itself, so threads may share
-        self._tried = False
         features = layout.features
         self.plane_names = tuple(layout.planes.names)
         self.feature_names = tuple(features.names)
@@ -74,23 +70,10 @@ class Encoder:
     def omitted(self) -> tuple[str, ...]:
         """The parts of the state and of the questions that no entry stands for.
 
-        Annotations do not say whether a list or a dict outgrows its entries, so the first use
-        plays a few seeded games to see. Whatever `encode` drops from any other view is added.
+        Annotations do not say whether a list or a dict outgrows its entries, so this grows by
+        whatever is dropped from the views and matches that the encoder is given.
         """
-        if not self._tried:
-            self._tried = True
-            for seed in range(_TRIALS):
-                with suppress(BoardcoreError):  # the kit is the one to report faulty rules
-                    self._try(self.game.start(seed), Rng(seed, "encoder"))
         return (*self._layout.omitted, *sorted(self._layout.dropped))
-
-    def _try(self, match: Match[Any], rng: Rng) -> None:
-        for _ in range(_TRIAL_ACTIONS):
-            seat = match.to_act[0] if match.to_act else 0
-            self.observe(match, seat)
-            if match.over:
-                break
-            match.play(seat, rng.choice(match.actions(seat)))
 
     def encode(self, view: View[Any]) -> "NDArray[np.float32]":
         """A new vector for a view of a match of this game."""

@@ -1,6 +1,5 @@
 """Reads a game's and a match's private parts for the other packages. None of it is public."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -95,11 +94,6 @@ def is_window(match: Match[Any]) -> bool:
 
 def has_windows(game: Game[Any]) -> bool:
     return any(isinstance(site.step, Window) for site in game._engine.program.sites.values())
-
-
-def field_of(zone: Zone) -> str:
-    """The field that holds a zone, or that holds its list or dict of zones."""
-    return re.sub(r"\[.*?\]", "", zone.name).rpartition(".")[2]
 
 
 def sees(match: Match[Any], viewer: int | None, zone: Zone) -> bool:

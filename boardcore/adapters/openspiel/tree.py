@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from boardcore import Game, IllegalAction, Match
 from boardcore.engine.chance import points
-from boardcore.engine.inspection import event_count
+from boardcore.engine.inspection import event_count, schema_of
 from boardcore.support.enums import encode
 from boardcore.support.messages import one_of
 
@@ -68,7 +68,7 @@ class GameTree:
     def __init__(self, game: Game[Any]) -> None:
         self._game = game
         self.root = _reached(points.opening(game), (Recall(),) * (game.players + 1))
-        room = _ROOM // len(encode(game.start(0).state))
+        room = _ROOM // len(encode(schema_of(game).opening))
         self.child = lru_cache(min(room, _MOST_KEPT))(self._child)
 
     def _child(self, node: TreeNode, action: int) -> TreeNode:

@@ -1,5 +1,6 @@
 """Observations and masks for learners.
 
-`layout` allots the entries of a game's observation once. The compiled `observer` then fills them
-in, straight from a match, with the tree of `writers` that the layout made.
+`layout` allots the entries of a game's observation once, by folding `values.writer_for` over the
+schema's forms. The compiled `observer` then fills them in, straight from a match, with the tree of
+`writers` that the fold made.
 """

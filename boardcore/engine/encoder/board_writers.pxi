@@ -30,6 +30,23 @@ cdef class CellWriter(Writer):
 
 
 @cython.final
+cdef class BoardFieldWriter(Writer):
+    cdef object field
+    cdef int plane, left, top
+
+    def __cinit__(self, field, int plane, origin):
+        self.field, self.plane = field, plane
+        self.left, self.top = origin
+
+    cdef int write(self, holder, Buffer buffer) except -1:
+        x, y = self.field.value(holder)
+        x, y = x - self.left, y - self.top
+        if 0 <= x < buffer.width and 0 <= y < buffer.height:
+            buffer.mark(self.plane, x, y)
+        return 0
+
+
+@cython.final
 cdef class CellMapWriter(Writer):
     cdef int occupied
     cdef object planes_of

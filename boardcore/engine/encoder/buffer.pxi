@@ -6,22 +6,23 @@ cdef bytes packed(numbers):
 
 @cython.final
 cdef class Buffer:
+    cdef int make_tallies(self, int zones, int items) except -1:
+        self.tallies = bytearray(2 * (zones + items) * sizeof(int))
+        self.unseen = <int*><char*>self.tallies
+        self.filled = self.unseen + zones
+        self.placed = self.filled + zones
+        self.noted = self.placed + items
+        return 0
+
     cdef int stray(self, int at, double value) except -1:
-        if self.loose is not None:
-            self.loose[at] = self.loose.get(at, 0) + value
-        elif self.where[at] == NEVER and value:
-            raise RulesError(
-                f"{self.layout.game.name}: {self.layout.allotted[at]} is in view, though the "
-                "compact observation found no rule that could show it: name the field in the "
-                "call, as in t.reveal(player.hand), or give an observation= without compact"
-            )
+        self.loose[at] = self.loose.get(at, 0) + value
         return 0
 
     cdef int refuse_cell(self, int plane, x, y) except -1:
         raise RulesError(
             f"{self.layout.game.name}: {self.layout.allotted_planes[plane]} has the cell {x},{y}, "
             f"but the grids at set-up fit {self.width} x {self.height}: "
-            "give planes() one of the full size"
+            "mark a set of cells with On(the largest grid), or give planes() one of that size"
         )
 
     cdef int mark(self, int plane, Py_ssize_t x, Py_ssize_t y) except -1:

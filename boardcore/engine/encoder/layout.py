@@ -4,19 +4,18 @@ from functools import lru_cache
 from math import inf
 from typing import Any
 
-from boardcore.engine.encoder.annotations import AnnotatedEntries, names_a_cell
-from boardcore.engine.encoder.arrangement import EVERYONE, Arrangement, plain
+from boardcore.engine.encoder.arrangement import Arrangement, marked, plain
 from boardcore.engine.encoder.entries import Entries
-from boardcore.engine.encoder.memory import memory_writers
 from boardcore.engine.encoder.own_planes import OwnPlanes
-from boardcore.engine.encoder.traits import sum_writers
-from boardcore.engine.encoder.writers import Writer
+from boardcore.engine.encoder.values import holds_seats, writer_for
+from boardcore.engine.encoder.writers import BoardFieldWriter, Writer
+from boardcore.engine.encoder.zones import ZoneEntries
 from boardcore.engine.flow.nodes import UntilAllPass
 from boardcore.engine.game import Game
-from boardcore.engine.inspection import compiled
-from boardcore.engine.moves.action import Action
-
-_OPENINGS = 32  # enough to meet each board of a game that deals one from a handful
+from boardcore.engine.inspection import compiled, schema_of
+from boardcore.engine.moves.action import Action, field_word, template
+from boardcore.engine.schema.board_fields import board_fields
+from boardcore.engine.schema.forms import form_of
 
 
 class ObservationLayout:
@@ -24,87 +23,95 @@ class ObservationLayout:
 
     def __init__(self, game: Game[Any], observation: tuple[str, ...]) -> None:
         self.game, self.observation = game, observation
-        relative, compact = "relative" in observation, "compact" in observation
-        openings = [game.start(seed) for seed in range(_OPENINGS)]
-        features = AnnotatedEntries(game, openings[0].state, relative=relative, compact=compact)
-        self._allot_flow(features)
-        states = [match.state for match in openings]
-        self.state = features.writer(compiled(game).state_type, "state", states)
-        self.own_planes = OwnPlanes(features, [game.planes(match.view(0)) for match in openings])
-        self._allot_questions(features)
-        self.extras: list[Writer] = []
-        """Writers that take the whole state."""
-        if "memory" in observation:
-            self.extras += memory_writers(features)
-        if "traits" in observation:
-            self.extras += sum_writers(features)
+        schema, entries = schema_of(game), Entries(game)
+        self._allot_flow(entries)
+        zones = ZoneEntries(entries, observation)
+        self.state = writer_for(entries, schema.state, "state", [schema.opening], zones=zones)
+        self.memories = zones.memory_writers()
+        self.own_planes = OwnPlanes(entries)
+        self._allot_questions(entries)
+        self._allot_answers(entries)
 
-        self.allotted = [plain(entry.name) for entry in features.allotted]
-        self.allotted_planes = [plain(entry.name) for entry in features.planes]
-        self.features = Arrangement(
-            features.allotted, game.players, relative=relative, compact=compact
-        )
-        if not features.width:  # no opening shows a grid, so planes have no size
-            features.omitted += self.allotted_planes
-            features.planes = [entry._replace(constant=1) for entry in features.planes]
-        self.planes = Arrangement(
-            features.planes,
-            game.players,
-            relative=relative and features.width > 0,
-            compact=compact or not features.width,
-        )
-        self.omitted, self.dropped = tuple(features.omitted), features.dropped
-        self.planes_shape = (len(self.planes.names), features.height, features.width)
+        height = max((grid.height for grid in entries.grids), default=0)
+        width = max((grid.width for grid in entries.grids), default=0)
+        self.allotted_planes = [plain(entry.name) for entry in entries.planes]
+        self.features = Arrangement(entries.allotted, game.players, observation)
+        self.planes = Arrangement(entries.planes, game.players, observation)
+        if not width:  # nothing says how large a plane is, so all are left out
+            entries.omitted += self.allotted_planes
+            self.planes.leave_out()
+        self.omitted, self.dropped = tuple(entries.omitted), entries.dropped
+        self.planes_shape = (len(self.planes.names), height, width)
 
-    def _allot_flow(self, features: Entries) -> None:
-        sites = compiled(self.game).program.sites.values()
-        passing = any(isinstance(site.step, UntilAllPass) for site in sites)
+    def _allot_flow(self, entries: Entries) -> None:
+        sites, seats = compiled(self.game).program.sites.values(), range(self.game.players)
         # The viewer's own seat is never relative: actions name seats as they are.
-        self.seat_at = features.entries("seat", range(self.game.players))[0]
-        self.asked_at = features.seats("asked")[0]
-        self.passed_at = features.seats("passed", viewers=EVERYONE if passing else 0)[0]
-        self.over_at = features.entry("over")
-        self.phases = features.entries("phase", [site.title for site in sites if site.title])
+        self.seat_at = entries.each("seat", seats)[0]
+        self.asked_at = entries.each("asked", seats, are_seats=True)[0]
+        constant = None if any(isinstance(site.step, UntilAllPass) for site in sites) else 0
+        self.passed_at, *_ = (entries.entry(f"passed={marked(n)}", constant=constant) for n in seats)
+        self.over_at = entries.entry("over")
+        titles = [title for site in sites for title in (site.title, site.title_once_noted)]
+        self.phases = entries.each("phase", filter(None, titles))
         repeats = dict.fromkeys(site.title for site in sites if site.counted)
-        self.counts = {title: features.entry(f"counts.{title}", inf) for title in repeats}
-        effects = [site.step.name for site in sites if site.effect]
-        self.effects = features.entries("effect", effects, inf)
-        self.effect_seat_at = features.seats("effect.seat", inf)[0] if effects else 0
-        if effects:
-            features.omit("effects.given")
+        self.counts = {title: entries.entry(f"counts.{title}", inf) for title in repeats}
+        self.effects = entries.each("effect", [s.step.name for s in sites if s.effect], inf)
+        self.effect_seat_at = 0
+        if self.effects:
+            self.effect_seat_at = entries.each("effect.seat", seats, inf, are_seats=True)[0]
+            entries.omit("effects.given")
 
-    def _allot_questions(self, features: AnnotatedEntries) -> None:
-        program, codec = compiled(self.game).program, compiled(self.game).codec
-        sites = program.sites.values()
-        found = {}
+    def _allot_questions(self, entries: Entries) -> None:
+        program = compiled(self.game).program
+        self.questions: dict[type, tuple[int, list[Writer]]] = {}
+        """For each class, its flag and the writers that take it."""
         for cls in program.askings:
             tag = cls.__struct_config__.tag
-            examples = [site.step for site in sites if type(site.step) is cls]
-            flag = features.entry(f"question={tag}")
-            found[cls] = flag, features.writer(cls, f"question.{tag}", examples)
-        about_a_cell = set(filter(names_a_cell, program.askings if features.width else ()))
-        self.questions = {cls: (*pair, cls in about_a_cell) for cls, pair in found.items()}
-        self.cell_plane = features.plane("question.cell") if about_a_cell else 0
+            examples = [site.step for site in program.sites.values() if type(site.step) is cls]
+            flag = entries.entry(f"question={tag}")
+            fields = writer_for(entries, form_of(cls), f"question.{tag}", examples)
+            self.questions[cls] = flag, [fields]
+        # A cell that is spread over several fields names no board, so it needs all grids to agree.
+        spread = [(cls, f) for cls in program.askings for f in board_fields(cls) if f.names[1:]]
+        origins = {grid.origin for grid in entries.grids}
+        if spread and len(origins) == 1:
+            plane, [origin] = entries.plane("question.cell"), origins
+            for cls, field in spread:
+                self.questions[cls][1].append(BoardFieldWriter(field, plane, origin))
 
-        together = {type(site.step) for site in sites if site.kind_name == "all"}
+    def _allot_answers(self, entries: Entries) -> None:
+        program, codec = compiled(self.game).program, compiled(self.game).codec
+        together = {type(site.step) for site in program.sites.values() if site.kind_name == "all"}
         sealed: set[type[Action]] = set()
         for cls, asking in program.askings.items():
             if asking.sealed or cls in together:
                 sealed.update(asking.handlers)
-        kinds = [kind for kind in codec.kinds if kind.cls in sealed]
-        actions = [k.at(n) for k in kinds if not k.groups for n in range(k.size)]
-        self.answers = features.entries("answer", actions, inf)
-        self.answer_fields = {}  # subsets are too many to have an entry each
-        for said in (kind.cls for kind in kinds if kind.groups):
-            name = f"answer.{said.__struct_config__.tag}"
-            flag = features.entry(name, inf)
-            self.answer_fields[said] = flag, features.writer(said, name, (), True)
+        self.answers: dict[Action, int] = {}
+        self.answer_fields: dict[type, tuple[int, list[Writer]]] = {}
+        for kind in (kind for kind in codec.kinds if kind.cls in sealed):
+            form = form_of(kind.cls)
+            if kind.groups:  # subsets are too many to have an entry each
+                name = f"answer.{kind.cls.__struct_config__.tag}"
+                flag = entries.entry(name, inf)
+                self.answer_fields[kind.cls] = flag, [writer_for(entries, form, name, summed=True)]
+                continue
+            seats = [name for name, field in form.fields.items() if holds_seats(field)]
+            for action in map(kind.at, range(kind.size)):
+                text = _with_seats_marked(entries, action, seats) if seats else action
+                self.answers[action] = entries.entry(f"answer={text}", inf)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shared_layout, (self.game, self.observation)
 
     def __deepcopy__(self, memo: object) -> "ObservationLayout":
         return self
+
+
+def _with_seats_marked(entries: Entries, action: Action, seats: list[str]) -> str:
+    cls = type(action)
+    words = {name: field_word(cls, name, getattr(action, name)) for name in cls.__struct_fields__}
+    words |= {name: entries.word(getattr(action, name), is_seat=True) for name in seats}
+    return template(cls).format_map(words)
 
 
 @lru_cache(maxsize=16)

@@ -12,12 +12,12 @@ cdef class Observer:
     cdef int players, zones
     cdef Py_ssize_t count, plane_count, plane_size
     cdef Writer state
-    cdef tuple extras
-    cdef int seat_at, asked_at, passed_at, over_at, effect_seat_at, cell_plane
+    cdef tuple memories
+    cdef int seat_at, asked_at, passed_at, over_at, effect_seat_at
     cdef dict phases, counts, effects, answers, answer_fields, questions
 
     # What `Game.planes` last gave, as sets and as an image, and what it had to go on.
-    cdef dict own
+    cdef dict own, fixed
     cdef bint has_own
     cdef dict reads
     cdef list painted
@@ -29,7 +29,7 @@ cdef class Observer:
     cdef int begin(self, int viewer, char* planes, float* numbers) except -1
     cdef int flow(self, asked, passed, bint over, phase, answer, question) except -1
     cdef int effect(self, started) except -1
-    cdef int body(self, state) except -1
+    cdef int message(self, tuple found, value) except -1
     cdef int follow(self, state) except -1
     cdef int repaint(self, planes) except -1
     cdef int check_size(self, Py_ssize_t size) except -1

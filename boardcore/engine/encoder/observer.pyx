@@ -82,24 +82,28 @@ cdef bint same(list key, list old) noexcept:
 cdef class Observer:
     def __cinit__(self, layout, int cell_size=4):
         self.layout, self.players = layout, layout.game.players
-        self.zones = len(layout.game._engine.layout.zones)
+        table_layout = layout.game._engine.layout
+        self.zones = len(table_layout.zones)
         self.buffer = Buffer.__new__(Buffer)
         self.buffer.layout, self.buffer.dropped, self.buffer.kept = layout, layout.dropped, {}
+        items = sum([len(pool.items) for pool in table_layout.pools.values()])
+        self.buffer.make_tallies(self.zones, items)
         self.buffer.cell_size = 1 if cell_size == 1 else sizeof(float)
         self.plane_count, self.buffer.height, self.buffer.width = layout.planes_shape
         self.plane_size = self.buffer.height * self.buffer.width * self.buffer.cell_size
         self.count = len(layout.features.names)
         self.where, self.plane_where = layout.features.where, layout.planes.where
-        self.state, self.extras = layout.state, tuple([<Writer?>each for each in layout.extras])
+        self.state, self.memories = layout.state, tuple([<Writer?>m for m in layout.memories])
         self.seat_at, self.over_at = layout.seat_at, layout.over_at
         self.asked_at, self.passed_at = layout.asked_at, layout.passed_at
         self.effect_seat_at = layout.effect_seat_at
         self.phases, self.counts, self.effects = layout.phases, layout.counts, layout.effects
         self.answers, self.answer_fields = layout.answers, layout.answer_fields
-        self.questions, self.cell_plane = layout.questions, layout.cell_plane
+        self.questions = layout.questions
 
         own = layout.own_planes
         self.own, self.has_own, self.reads = own.numbers, own.given, own.reads
+        self.fixed = own.fixed
         self.first_own = min(self.own.values(), default=0)
         self.painted = [UNPAINTED] * len(self.own)
         self.image = PyBytes_FromStringAndSize(NULL, len(self.own) * self.plane_size)
@@ -126,14 +130,14 @@ cdef class Observer:
             self.repaint(self.layout.game.planes(view))
         cdef int viewer = self.players if seat is None else seat
         self.begin(viewer, <char*>&out[0], &out[out.shape[0] - self.count])
-        self.buffer.sight, self.buffer.known = NULL, None
+        self.buffer.sight = NULL
         for title, count in view.counts.items():
             self.buffer.put(self.counts[title], count)
         for started in view.effects:
             self.effect(started)
         over = view.result is not None
         self.flow(view.asked, view.passed, over, view.phase, view.answer, view.question)
-        self.body(view.state)
+        self.state.write(view.state, self.buffer)
 
     def of_match(self, match, int viewer, float[::1] out not None):
         self.check_size(out.shape[0])
@@ -160,7 +164,7 @@ cdef class Observer:
                 seat = None if viewer == self.players else viewer
                 self.repaint(table.game.planes(make_view(table, seat)))
             self.begin(viewer, planes, numbers)
-            self.buffer.sight, self.buffer.known = table._known.sight, table._known
+            self.buffer.sight = table._known.sight
             for each in table._stack:
                 if type(each) is Frame:
                     frame = <Frame>each
@@ -176,7 +180,10 @@ cdef class Observer:
                 () if viewer == self.players else table.answer_of(viewer),
                 None if table.at is None else table.at.decision,
             )
-            return self.body(table.state)
+            self.state.write(table.state, self.buffer)
+            for memory in self.memories:
+                (<Writer>memory).write(table._known, self.buffer)
+            return 0
         finally:
             table.readers -= 1
 
@@ -188,6 +195,7 @@ cdef class Observer:
         buffer.where = ints(self.where[viewer])
         buffer.plane_where = ints(self.plane_where[viewer])
         memset(numbers, 0, self.count * sizeof(float))
+        memset(buffer.unseen, 0, len(buffer.tallies))
         while plane < self.plane_count:
             run = 1
             if source[plane] < 0:
@@ -214,26 +222,22 @@ cdef class Observer:
             if found is None:
                 buffer.add(self.answers[action], 1)
             else:
-                buffer.add(found[0], 1)
-                (<Writer?>found[1]).write(action, buffer)
+                self.message(found, action)
         if question is not None:
-            found = self.questions[type(question)]
-            buffer.put(found[0], 1)
-            (<Writer?>found[1]).write(question, buffer)
-            if found[2] and 0 <= question.x < buffer.width and 0 <= question.y < buffer.height:
-                buffer.mark(self.cell_plane, question.x, question.y)
+            self.message(self.questions[type(question)], question)
         return 0
+
+    cdef int message(self, tuple found, value) except -1:
+        """A question or an answer: the flag of its class, and its fields."""
+        flag, writers = found
+        for writer in writers:
+            (<Writer?>writer).write(value, self.buffer)
+        return self.buffer.add(flag, 1)
 
     cdef int effect(self, started) except -1:
         self.buffer.add(self.effects[started.effect], 1)
         if started.seat is not None:
             self.buffer.add(self.effect_seat_at + checked(started.seat, self.players), 1)
-        return 0
-
-    cdef int body(self, state) except -1:
-        self.state.write(state, self.buffer)
-        for extra in self.extras:
-            (<Writer>extra).write(state, self.buffer)
         return 0
 
     cdef int follow(self, state) except -1:
@@ -266,6 +270,11 @@ cdef class Observer:
             if plane < 0:
                 raise fickle(self.layout.game, given, self.own)
             if self.plane_size and cells is not self.painted[plane - self.first_own]:
+                if name in self.fixed and cells != self.fixed[name]:
+                    raise RulesError(
+                        f"{self.layout.game.name}: the plane {name!r} is not fixed, as its "
+                        "depends_on says: it differs between deals, or changes in play"
+                    )
                 self.painted[plane - self.first_own] = UNPAINTED
                 out = <char*>self.image + (plane - self.first_own) * self.plane_size
                 memset(out, 0, self.plane_size)

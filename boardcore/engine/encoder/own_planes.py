@@ -1,47 +1,71 @@
 """The planes that a game adds with `Game.planes`, and the fields of the state that they read."""
 
-from collections.abc import Iterable
-from typing import Any, get_args
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from boardcore.engine.encoder.annotations import AnnotatedEntries
+from boardcore.engine.encoder.entries import Entries
 from boardcore.engine.game import Game
-from boardcore.engine.inspection import compiled
-from boardcore.engine.schema.annotations import field_types, is_struct, unwrap
+from boardcore.engine.inspection import compiled, schema_of
+from boardcore.engine.play.match import laid_out
+from boardcore.engine.play.view import make_view
+from boardcore.engine.rng import Rng
+from boardcore.engine.schema.forms import Form
 from boardcore.engine.schema.marks import Hidden
 from boardcore.errors import RulesError
-from boardcore.support.messages import one_of
+from boardcore.support.messages import blame, one_of
 
 Reads = dict[str, "Reads | None"]
 
 
 class OwnPlanes:
-    """Allots a plane for each name in `examples`, which are what the method gave in some openings.
+    """Allots a plane for each name that the method gives for the state as `setup` makes it.
 
     given: whether the game has such a method.
     reads: the fields that its `depends_on` lists, or None if it needs a whole view.
     numbers: the plane of each name.
+    fixed: the cells of each plane that is declared never to change.
     """
 
-    def __init__(self, features: AnnotatedEntries, examples: list[Any]) -> None:
-        game = features.game
+    def __init__(self, entries: Entries) -> None:
+        game = entries.game
         method = game.planes
         self.given = getattr(method, "__func__", None) is not Game.planes
-        paths = getattr(method, "_depends_on", None)
+        paths, named = getattr(method, "_depends_on", None), getattr(method, "_fixed", None)
         self.reads = None if paths is None else _reads(game, paths)
-        named = getattr(method, "_fixed", None)
-        fixed = set(examples[0] if paths == () else named(game) if named else ())
-        if odd := fixed - examples[0].keys():
-            raise RulesError(f"{game.name}: planes() has no {min(odd)!r}, which is in fixed=")
+        planes = _before_play(game) if self.given else {}
+        fixed = list(planes if paths == () else named(game) if named else ())
+        for odd in (name for name in fixed if name not in planes):
+            raise RulesError(f"{game.name}: planes() has no {odd!r}, which is in fixed=")
+        self.fixed = {name: planes[name] for name in fixed}
         self.numbers = {}
         constants: dict[Any, int] = {frozenset(): 0}  # equal planes get the same constant
-        for name, first in examples[0].items():
-            own = [planes[name] for planes in examples if name in planes]
-            if name in fixed and any(cells != first for cells in own):
-                raise RulesError(f"{game.name}: the plane {name!r} is not fixed: deals differ")
+        for name, cells in planes.items():
             constant = None
-            if name in fixed:
-                constant = constants.setdefault(frozenset(first), len(constants))
-            self.numbers[name] = features.plane(features.with_seat(name), own, constant)
+            if name in self.fixed:
+                constant = constants.setdefault(frozenset(cells), len(constants))
+            self.numbers[name] = entries.plane(_with_seat_marked(entries, name), [cells], constant)
+
+
+def _before_play(game: Game[Any]) -> dict[str, Any]:
+    engine = compiled(game)
+    table = laid_out(engine, engine.copier(schema_of(game).opening), Rng(0))
+    try:
+        return dict(game.planes(make_view(table, 0)))
+    except Exception as error:
+        whose = f"{game.name}, whose planes() is first given the state as setup() makes it"
+        raise blame(whose, error) from error
+
+
+def _with_seat_marked(entries: Entries, name: str) -> str:
+    """A name such as `players[2].deck` is by seat if the state's list of that name is."""
+    if not (found := re.match(r"(?:state\.)?([\w.]+)\[([0-9]+)\]", name)):
+        return name
+    forms = [schema_of(entries.game).state]
+    for step in found[1].split("."):
+        forms = [form.fields[step] for form in forms if step in form.fields]
+    seat = entries.word(int(found[2]), any(form.per_seat for form in forms))
+    return name[: found.start(2)] + seat + name[found.end(2) :]
 
 
 def _reads(game: Game[Any], paths: Iterable[str]) -> Reads:
@@ -49,7 +73,7 @@ def _reads(game: Game[Any], paths: Iterable[str]) -> Reads:
     tree: Reads = {}
     for path in paths:
         try:
-            _add(tree, compiled(game).state_type, path.split("."))
+            _add(tree, schema_of(game).state, path.split("."))
         except LookupError as error:
             raise RulesError(
                 f"{game.name}: planes() cannot depend on {path!r}: {error.args[0]}"
@@ -57,8 +81,8 @@ def _reads(game: Game[Any], paths: Iterable[str]) -> Reads:
     return tree
 
 
-def _add(tree: Reads, hint: Any, path: list[str]) -> None:
-    fields = [pair for cls in _changing(hint) for pair in field_types(cls).items()]
+def _add(tree: Reads, form: Form, path: list[str]) -> None:
+    fields = list(_changing_fields(form))
     if path and path[0] not in dict(fields):
         known = one_of(path[0], dict(fields)) if fields else "name the whole of a frozen value"
         raise LookupError(f"there is no field {path[0]!r}: {known}")
@@ -69,11 +93,11 @@ def _add(tree: Reads, hint: Any, path: list[str]) -> None:
             tree[name] = branch or None
 
 
-def _changing(hint: Any) -> list[Any]:
-    """The Structs that are not frozen, in an annotation of lists, dicts and unions."""
-    bare, marks = unwrap(hint)
-    if any(isinstance(mark, Hidden) for mark in marks):
+def _changing_fields(form: Form) -> Iterator[tuple[str, Form]]:
+    """Those of a Struct that is not frozen, also within lists, dicts and unions."""
+    if isinstance(form.zone, Hidden):
         raise LookupError("it has a hidden zone, and the planes must be the same for every seat")
-    if is_struct(bare):
-        return [] if bare.__struct_config__.frozen else [bare]
-    return [cls for inner in get_args(bare) for cls in _changing(inner)]
+    if not form.frozen:
+        yield from form.fields.items()
+    for part in form.parts:
+        yield from _changing_fields(part)

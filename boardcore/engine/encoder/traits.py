@@ -1,18 +1,15 @@
 """What items and actions are like, as numbers: from `Game.traits`, or else from a game's tables."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
-from math import inf, isfinite
+from math import isfinite
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from boardcore.engine.encoder.entries import Entries
-from boardcore.engine.encoder.writers import TraitsWriter, Writer
 from boardcore.engine.game import Game
 from boardcore.engine.inspection import compiled, pools
-from boardcore.engine.schema.annotations import field_types, unwrap
-from boardcore.engine.schema.marks import Among
+from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.words import word
 from boardcore.errors import BoardcoreError, RulesError
 from boardcore.extras import require
@@ -108,31 +105,9 @@ def _column(cells: list[str]) -> list[Any]:
     return words if len({each for cell in words for each in cell}) <= _MOST_WORDS else []
 
 
-def _names(rows: Iterable[Amounts]) -> list[str]:
+def names_of(rows: Iterable[Amounts]) -> list[str]:
     """In an order that does not depend on which row came first."""
     return sorted({name for amounts in rows for name in amounts})
-
-
-def sum_writers(features: Entries) -> Iterator[Writer]:
-    """Allot, for each zone, the totals of its items' traits."""
-    by_pool = {name: of_items(features.game, name) for name in pools(features.game)}
-    for zone, name in features.zone_names.items():
-        if zone.pool is None:
-            continue
-        traits, stock = by_pool[zone.pool.name], features.stock(zone)
-        places = {}
-        for trait in _names(traits[item] for item in stock):
-            amounts = [traits[item].get(trait, 0) * count for item, count in stock.items()]
-            low, high = sum(n for n in amounts if n < 0), sum(n for n in amounts if n > 0)
-            if any(traits[item].get(trait, 0) % 1 for item in stock) or high - low > 2**24:
-                low, high = -inf if low else 0, inf if high else 0  # rounding could pass a bound
-            places[trait] = features.entry(
-                f"sum({name}).{trait}", high, low, features.viewers(zone)
-            )
-        if places:
-            yield TraitsWriter(
-                zone, {i: {places[t]: n for t, n in traits[i].items() if n} for i in stock}
-            )
 
 
 def _by_label(game: Game[Any], pool: str) -> dict[Any, Amounts]:
@@ -153,7 +128,7 @@ def item_table(game: Game[Any], pool: str) -> Traits:
     if not isinstance(pool, str) or pool not in pools(game):
         raise BoardcoreError(f"{game.name} has no pool {quoted(pool)}: {one_of(pool, pools(game))}")
     rows = _by_label(game, pool)
-    names = _names(rows.values())
+    names = names_of(rows.values())
     return Traits(tuple(rows), tuple(names), _matrix(list(rows.values()), names))
 
 
@@ -165,7 +140,7 @@ def action_table(game: Game[Any]) -> Traits:
         (kind, name): _of_field(kind, name, by_pool) for kind in codec.kinds for name in kind.ranges
     }
     names = [f"type={tag}" for tag in codec.by_tag]
-    names += _names(amounts for rows in fields.values() for amounts in rows)
+    names += names_of(amounts for rows in fields.values() for amounts in rows)
     _check_size(game, len(names))
     values = numpy.zeros((codec.size, len(names)), "float32")
     for number, (kind, start) in enumerate(zip(codec.kinds, codec.starts, strict=True)):
@@ -192,8 +167,8 @@ def _of_field(kind: Any, name: str, by_pool: dict[str, dict[Any, Amounts]]) -> l
         return [{f"{p}={n}": 1 for p, n in zip(parts, value, strict=True)} for value in values]
     several = name in kind.groups
     atoms = values.values if several else values
-    marks = unwrap(field_types(kind.cls)[name])[1]
-    named = [mark.pool for mark in marks if isinstance(mark, Among) and mark.pool]
+    among = form_of(kind.cls).fields[name].among
+    named = [among.pool] if among and among.pool else []
     if not named and all(isinstance(atom, str) for atom in atoms):
         named = [pool for pool, labels in by_pool.items() if all(a in labels for a in atoms)]
     traits = by_pool[named[0]] if named else {}

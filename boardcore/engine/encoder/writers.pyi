@@ -1,14 +1,8 @@
 from collections.abc import Callable, Iterable
-from enum import IntEnum
 from typing import Any
 
+from boardcore.engine.schema.board_fields import BoardField
 from boardcore.engine.schema.pools import Zone
-
-class Placeless(IntEnum):
-    """What stands in for the place of an entry that is left out."""
-
-    SKIPPED = ...
-    NEVER = ...
 
 class Writer:
     """Adds a value to the entries, which start at zero, and to the planes. This one adds none."""
@@ -20,9 +14,11 @@ class NumberWriter(Writer):
     def __init__(self, at: int, name: str) -> None: ...
 
 class ChoiceWriter(Writer):
-    """A count for each value. `fault` has a `{}` for a value that has no entry."""
+    """A count for each value. `fault` has a `{}` for one that has no entry, and is no blank."""
 
-    def __init__(self, places: dict[Any, int], name: str, fault: str) -> None: ...
+    def __init__(
+        self, places: dict[Any, int], name: str, fault: str, blanks: tuple[Any, ...] = (None,)
+    ) -> None: ...
 
 class TextWriter(Writer):
     """Some bits of a hash."""
@@ -32,21 +28,20 @@ class TextWriter(Writer):
 class StructWriter(Writer):
     def __init__(self, cls: type, writers: dict[str, Writer]) -> None: ...
 
-class SlotsWriter(Writer):
-    """A writer for each place of a sequence, and perhaps its length."""
+class ListWriter(Writer):
+    """A sequence's length, its first and its last elements, and `each` of them in the same entries.
 
-    def __init__(self, writers: Iterable[Writer], size_at: int = -1, name: str = "") -> None: ...
-
-class TotalsWriter(Writer):
-    """All elements in the same entries. These tell the order of up to `ordered` elements."""
+    If it has more than `room` elements, `lost` names what the entries do not tell.
+    """
 
     def __init__(
         self,
-        each: Writer,
-        last: Writer | None = None,
         size_at: int = -1,
-        ordered: int = 0,
-        name: str = "",
+        firsts: Iterable[Writer] = (),
+        lasts: Iterable[Writer] = (),
+        each: Writer | None = None,
+        room: int = 0,
+        lost: str = "",
     ) -> None: ...
 
 class CachedWriter(Writer):
@@ -62,34 +57,40 @@ class DictWriter(Writer):
     ) -> None: ...
 
 class UnionWriter(Writer):
-    """One member of a union: some values, or else a class, or else anything but None."""
+    """One member of a union: the instances of a class, and some values."""
 
     def __init__(
-        self, cls: Any, values: tuple[Any, ...] | None, flag: int, writer: Writer, otherwise: Writer
+        self, cls: Any, values: tuple[Any, ...], flag: int, writer: Writer, otherwise: Writer
     ) -> None: ...
 
+class ItemEntries:
+    """For each item that a zone could hold, the amount that a copy adds to each of some entries."""
+
+    def __init__(self, zone: Zone, by_item: dict[Any, dict[int, float]]) -> None: ...
+
 class ZoneWriter(Writer):
-    """A zone's size and, if the viewer sees it, its items."""
+    """A zone's size and, if the viewer sees it, its items.
+
+    `revealed` takes them too, if the zone's mark hides them from the viewer.
+    """
 
     def __init__(
         self,
         zone: Zone,
         name: str,
         size_at: int,
-        places: dict[Any, int],
+        in_sight: ItemEntries,
+        *,
+        top: ItemEntries | None = None,
+        revealed: ItemEntries | None = None,
         groups_at: int = -1,
         group_places: dict[Any, int] | None = None,
     ) -> None: ...
 
-class TraitsWriter(Writer):
-    """Takes the whole state, and adds an amount to some entries for each item seen in a zone."""
-
-    def __init__(self, zone: Zone, traits: dict[Any, dict[int, float]]) -> None: ...
-
 class MemoryWriter(Writer):
-    """Takes a live state, and writes what the viewer can tell of the zones that it does not see.
+    """Takes a table's knowledge, after its state, and writes what the viewer can tell of secrets.
 
-    They are all the hidden zones of a pool, or one zone of values. Each has three entries by item:
+    It has all the hidden zones of a pool, or one zone of values. Each has three entries by item:
     how many may be there, how many surely are, and the least known depth.
     """
 
@@ -102,6 +103,11 @@ class CellWriter(Writer):
     """A cell or a spot. `planes` is by what follows its x and y."""
 
     def __init__(self, planes: dict[Any, int], grid: Any, name: str) -> None: ...
+
+class BoardFieldWriter(Writer):
+    """Takes a decision, and marks the cell that some of its fields name, if a plane has it."""
+
+    def __init__(self, field: BoardField, plane: int, origin: tuple[int, int]) -> None: ...
 
 class CellMapWriter(Writer):
     """A `CellMap`."""

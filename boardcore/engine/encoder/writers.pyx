@@ -1,17 +1,16 @@
 # cython: auto_pickle=False, binding=False, cdivision=True, nonecheck=False
-"""A writer for each kind of annotation. A tree of them turns a state into numbers.
+"""A writer for each kind of form. A tree of them turns a state into numbers.
 
 The same tree reads a view, where a zone may be `Unseen`, and a live state, through the sight bits.
 Entries are numbered as they were allotted; the buffer says where each goes for its viewer.
 """
 
 cimport cython
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.bytes cimport PyBytes_AS_STRING
 from cpython.object cimport PyObject
-from libc.stdint cimport uint64_t
 
 from boardcore.engine.secrets.knowledge cimport Knowledge
-from boardcore.engine.secrets.order_memory cimport AMONG, LOOSE, Note, OrderMemory
+from boardcore.engine.secrets.order_memory cimport AMONG, LOOSE, Note, OrderMemory, is_distinct
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
 from boardcore.grid._bits cimport Layout, has, lowest, next_bit, word
 from boardcore.grid._cells cimport AnySet, is_set
@@ -56,7 +55,7 @@ cdef class Writer:
         return 0
 
     def entries(self, value, int count, int planes, set dropped not None):
-        cdef bytes nowhere = packed([SKIPPED]) * max(count, planes)
+        cdef bytes nowhere = packed([-1]) * max(count, planes)
         cdef Buffer buffer = Buffer.__new__(Buffer)
         buffer.where = buffer.plane_where = ints(nowhere)
         buffer.dropped, buffer.loose = dropped, {}
@@ -83,15 +82,16 @@ cdef class NumberWriter(Writer):
 cdef class ChoiceWriter(Writer):
     cdef dict places
     cdef str name, fault
+    cdef tuple blanks
 
-    def __cinit__(self, dict places not None, str name, str fault):
-        self.places, self.name, self.fault = places, name, fault
+    def __cinit__(self, dict places not None, str name, str fault, tuple blanks not None=(None,)):
+        self.places, self.name, self.fault, self.blanks = places, name, fault, blanks
 
     cdef int write(self, value, Buffer buffer) except -1:
         at = self.places.get(value)
         if at is not None:
             return buffer.add(at, 1)
-        if value is not None:
+        if value not in self.blanks:
             raise RulesError(f"{self.name} {self.fault.format(quoted(value))}")
         return 0
 
@@ -146,54 +146,35 @@ cdef class StructWriter(Writer):
 
 
 @cython.final
-cdef class SlotsWriter(Writer):
-    cdef tuple writers
-    cdef int size_at
-    cdef str beyond
-
-    def __cinit__(self, writers, int size_at=-1, str name=""):
-        self.writers = tuple([<Writer?>writer for writer in writers])
-        self.size_at, self.beyond = size_at, f"{name}[{len(self.writers)}:]"
-
-    cdef int write(self, value, Buffer buffer) except -1:
-        cdef Py_ssize_t i = 0
-        if self.size_at >= 0:
-            buffer.put(self.size_at, len(value))
-        for element in value:
-            if i == len(self.writers):
-                if self.size_at >= 0:
-                    buffer.dropped.add(self.beyond)
-                break
-            (<Writer>self.writers[i]).write(element, buffer)
-            i += 1
-        return 0
-
-
-@cython.final
-cdef class TotalsWriter(Writer):
-    cdef Writer each, last
-    cdef int size_at, ordered
-    cdef str unordered
+cdef class ListWriter(Writer):
+    cdef tuple firsts, lasts
+    cdef Writer each  # None if it would add nothing
+    cdef int size_at, room
+    cdef str lost
 
     def __cinit__(
-        self, Writer each not None, Writer last=None, int size_at=-1, int ordered=0, str name=""
+        self, int size_at=-1, firsts=(), lasts=(), Writer each=None, int room=0, str lost=""
     ):
-        self.each, self.last, self.size_at, self.ordered = each, last, size_at, ordered
-        self.unordered = f"order({name})"
+        self.size_at, self.room, self.lost = size_at, room, lost
+        self.firsts = tuple([<Writer?>writer for writer in firsts])
+        self.lasts = tuple([<Writer?>writer for writer in lasts])
+        self.each = None if type(each) is Writer else each
 
     cdef int write(self, value, Buffer buffer) except -1:
-        cdef Py_ssize_t size = 0 if value is None else len(value)
+        cdef Py_ssize_t i, size = 0 if value is None else len(value)
         if size == 0:
             return 0
         if self.size_at >= 0:
             buffer.add(self.size_at, size)
-        if self.last is not None:
-            self.last.write(value[size - 1], buffer)
-        if type(self.each) is not Writer:
+        for i in range(min(size, len(self.firsts))):
+            (<Writer>self.firsts[i]).write(value[i], buffer)
+        for i in range(min(size, len(self.lasts))):
+            (<Writer>self.lasts[i]).write(value[size - 1 - i], buffer)
+        if self.each is not None:
             for element in value:
                 self.each.write(element, buffer)
-            if size > self.ordered > 0:
-                buffer.dropped.add(self.unordered)
+        if size > self.room and self.lost:
+            buffer.dropped.add(self.lost)
         return 0
 
 
@@ -265,19 +246,14 @@ cdef class UnionWriter(Writer):
     cdef Writer writer, otherwise
 
     def __cinit__(
-        self, cls, tuple values, int flag, Writer writer not None, Writer otherwise not None
+        self, cls, tuple values not None, int flag, Writer writer not None,
+        Writer otherwise not None,
     ):
         self.cls, self.values, self.flag = cls, values, flag
         self.writer, self.otherwise = writer, otherwise
 
     cdef int write(self, value, Buffer buffer) except -1:
-        if self.values is not None:
-            matches = value in self.values
-        elif self.cls is None:
-            matches = value is not None
-        else:
-            matches = type(value) is self.cls or isinstance(value, self.cls)
-        if not matches:
+        if not (isinstance(value, self.cls) or value in self.values):
             return self.otherwise.write(value, buffer)
         if self.flag >= 0:
             buffer.add(self.flag, 1)

@@ -1,121 +1,130 @@
 # Writers for zones: the only ones that meet secrets.
 
+cdef tuple items_of(Zone zone):
+    """All that it could hold, whether items of a pool or values. An item's place is its index."""
+    return zone.among if zone.pool is None else zone.pool.items
+
+
+@cython.final
+cdef class ItemEntries:
+    cdef bytes starts, places, amounts  # an item's entries run from its start to the next item's
+
+    def __cinit__(self, Zone zone not None, dict by_item not None):
+        starts, places, amounts = [0], [], array("d")
+        for item in items_of(zone):
+            places.extend(by_item.get(item, ()))
+            amounts.extend(by_item.get(item, {}).values())
+            starts.append(len(places))
+        self.starts, self.places, self.amounts = packed(starts), packed(places), amounts.tobytes()
+
+    cdef inline bint has(self, int index) noexcept:
+        return ints(self.starts)[index] < ints(self.starts)[index + 1]
+
+    cdef inline int add(self, int index, int copies, Buffer buffer) except -1:
+        cdef const double* amounts = <const double*>PyBytes_AS_STRING(self.amounts)
+        cdef const int* places = ints(self.places)
+        cdef int i
+        for i in range(ints(self.starts)[index], ints(self.starts)[index + 1]):
+            buffer.add(places[i], amounts[i] * copies)
+        return 0
+
+
 @cython.final
 cdef class ZoneWriter(Writer):
     cdef Zone zone
-    cdef int size_at, groups_at
-    cdef dict places
-    cdef bytes by_bit  # `places` again, for a zone with a pool
-    cdef dict group_places  # None unless it is a list of lists
     cdef str name
+    cdef int size_at, groups_at
+    cdef ItemEntries in_sight, top, revealed
+    cdef dict group_places  # None unless it is a list of lists
+    cdef dict indexes  # for a zone of values
 
     def __cinit__(
-        self, Zone zone not None, str name, int size_at, dict places not None,
-        int groups_at=-1, dict group_places=None,
+        self, Zone zone not None, str name, int size_at, ItemEntries in_sight not None, *,
+        ItemEntries top=None, ItemEntries revealed=None, int groups_at=-1, dict group_places=None,
     ):
-        self.zone, self.name, self.size_at, self.places = zone, name, size_at, places
+        self.zone, self.name, self.size_at = zone, name, size_at
+        self.in_sight, self.top, self.revealed = in_sight, top, revealed
         self.groups_at, self.group_places = groups_at, group_places
-        if zone.pool is not None:
-            self.by_bit = packed([places.get(item, -1) for item in zone.pool.items])
+        self.indexes = {value: index for index, value in enumerate(zone.among or ())}
 
     cdef int write(self, value, Buffer buffer) except -1:
-        cdef int number = 0
+        cdef bint hidden = buffer.hides(self.zone.number)
+        cdef Py_ssize_t size = 0, number = 0
+        top = None
         if type(value) is UNSEEN:
-            return buffer.put(self.size_at, value.count)
-        if self.zone.single:
-            buffer.put(self.size_at, value is not None)
-            if value is not None and not buffer.hides(self.zone.number):
-                buffer.add(self.place_of(value), 1)
+            size, top = value.count, value.top
+        elif self.zone.single:
+            size = value is not None
+            if size and not hidden:
+                self.show(value, 1, buffer)
+        elif self.zone.counted:
+            for item, count in (<dict?>value).items():
+                size += count
+                if count and not hidden:
+                    self.show(item, count, buffer)
         elif self.group_places is not None:  # and so it is public
             buffer.put(self.groups_at, len(value))
             for group in value:
-                number += 1
-                buffer.add(self.size_at, len(group))
+                size, number = size + len(group), number + 1
                 for item in group:
-                    buffer.add(self.place_of(item), 1)
+                    self.show(item, 1, buffer)
                     buffer.put(self.group_places[item], number)
         else:
-            buffer.put(self.size_at, len(value))
-            if not buffer.hides(self.zone.number):
+            size = len(value)
+            if size and not hidden:
                 for item in value:
-                    buffer.add(self.place_of(item), 1)
-        return 0
+                    self.show(item, 1, buffer)
+            if size and self.top is not None:
+                top = value[size - 1]
+        if top is not None and self.top is not None:
+            self.top.add(self.index_of(top), 1, buffer)
+        if hidden:
+            buffer.unseen[self.zone.number] = size
+        return buffer.put(self.size_at, size)
 
-    cdef inline int place_of(self, item) except -1:
-        cdef int at = -1
-        if self.by_bit is None:
-            at = self.places.get(item, -1)
+    cdef inline int show(self, item, int copies, Buffer buffer) except -1:
+        cdef int index = self.index_of(item)
+        if self.zone.pool is not None:
+            buffer.placed[self.zone.pool.first + index] += copies
+        if self.revealed is not None and not self.zone.seen >> buffer.viewer & 1:
+            self.revealed.add(index, copies, buffer)
+        return self.in_sight.add(index, copies, buffer)
+
+    cdef inline int index_of(self, item) except -1:
+        cdef int index
+        if self.zone.pool is None:
+            index = self.indexes.get(item, -1)
         else:
-            try:
-                at = ints(self.by_bit)[bit_of(self.zone.pool, item)]
-            except RulesError:
-                pass
-        if at < 0:
+            index = bit_of(self.zone.pool, item)
+        if index < 0 or not self.in_sight.has(index):
             raise RulesError(f"{self.name} holds an item that its annotation rules out")
-        return at
-
-
-@cython.final
-cdef class TraitsWriter(Writer):
-    cdef Zone zone
-    cdef bytes starts, places, amounts  # an item's traits run from its start to the next item's
-
-    def __cinit__(self, Zone zone not None, dict traits not None):
-        starts, places, amounts = [0], [], array("d")
-        for item in zone.pool.items:
-            places.extend(traits.get(item, ()))
-            amounts.extend(traits.get(item, {}).values())
-            starts.append(len(places))
-        self.zone, self.amounts = zone, amounts.tobytes()
-        self.starts, self.places = packed(starts), packed(places)
-
-    cdef int write(self, state, Buffer buffer) except -1:
-        cdef Pool pool = self.zone.pool
-        cdef const double* amounts = <const double*><const char*>self.amounts
-        cdef int bit, i
-        if buffer.hides(self.zone.number) or type(self.zone.value(state)) is UNSEEN:
-            return 0
-        for item in self.zone.read(state):
-            bit = bit_of(pool, item)
-            for i in range(ints(self.starts)[bit], ints(self.starts)[bit + 1]):
-                buffer.add(ints(self.places)[i], amounts[i])
-        return 0
+        return index
 
 
 @cython.final
 cdef class MemoryWriter(Writer):
     cdef Pool pool  # None for a zone of values, such as dice
     cdef tuple zones
-    cdef dict index_of  # by a zone's number
     cdef Py_ssize_t items
+    cdef dict rows  # by a zone's number, where its entries start in the three tables
     cdef bytes maybe, surely, depth  # the entry for each zone and item, or -1
 
     def __cinit__(self, dict entries not None):
         cdef Zone zone = next(iter(entries))
-        self.pool, self.zones = zone.pool, tuple(entries)
-        items = zone.among if zone.pool is None else zone.pool.items
-        self.items = len(items)
-        self.index_of = {(<Zone?>each).number: i for i, each in enumerate(self.zones)}
+        items = items_of(zone)
+        self.pool, self.zones, self.items = zone.pool, tuple(entries), len(items)
+        self.rows = {(<Zone?>each).number: i * self.items for i, each in enumerate(self.zones)}
         self.maybe, self.surely, self.depth = [
             packed([found[kind].get(item, -1) for found in entries.values() for item in items])
             for kind in range(3)
         ]
 
-    cdef int write(self, state, Buffer buffer) except -1:
-        cdef Py_ssize_t z, count = len(self.zones)
-        cdef int* sizes = <int*>PyMem_Calloc(count + 2 * self.items, sizeof(int))
-        if sizes == NULL:
-            raise MemoryError
-        cdef int* placed = sizes + count  # by item, the copies whose zone the viewer knows
-        try:
-            for z in range(count):  # a zone in sight counts as empty
-                if buffer.hides((<Zone>self.zones[z]).number):
-                    sizes[z] = len((<Zone>self.zones[z]).read(state))
-            self.write_followed(buffer, sizes, placed)
-            if self.pool is not None:
-                self.write_others(state, buffer, sizes, placed, placed + self.items)
-        finally:
-            PyMem_Free(sizes)
+    cdef int write(self, known, Buffer buffer) except -1:
+        cdef OrderMemory memory = (<Knowledge?>known).places_of(buffer.viewer)
+        if memory is not None:
+            self.write_followed(<Knowledge>known, memory, buffer)
+        if self.pool is not None:
+            self.write_others(<Knowledge>known, buffer)
         return 0
 
     cdef inline int tell(self, Buffer buffer, Py_ssize_t at, int copies, bint sure) except -1:
@@ -125,48 +134,65 @@ cdef class MemoryWriter(Writer):
             buffer.add(ints(self.surely)[at], copies)
         return 0
 
-    cdef int write_followed(self, Buffer buffer, const int* sizes, int* placed) except -1:
-        """The copies that the viewer has followed into a zone."""
-        cdef OrderMemory places = (<Knowledge?>buffer.known).places_of(buffer.viewer)
+    cdef inline int index_in(self, Note note, Knowledge known, Buffer buffer) noexcept:
+        """The index of a note's item, or -1 if the note is of another pool or tells nothing now."""
+        cdef int index = note.item + AMONG if self.pool is None else note.item - self.pool.first
+        if not (0 <= index < self.items and max(note.place, 0) < buffer.unseen[note.zone]):
+            return -1
+        if self.pool is None:
+            return index if note.zone == (<Zone>self.zones[0]).number else -1
+        if not has(known.row(buffer.viewer, <Zone>known.layout.zones[note.zone]), index):
+            return -1
+        return index if buffer.placed[note.item] < self.pool.copies[index] else -1
+
+    cdef int write_followed(self, Knowledge known, OrderMemory memory, Buffer buffer) except -1:
+        """The copies that the viewer has followed out of sight."""
         cdef Note note
-        cdef int i, z, item, at, depth
-        for i in range(0 if places is None else places.count):
-            note = places.notes[i]
-            z = self.index_of.get(note.zone, -1)
-            item = note.item + AMONG if self.pool is None else note.item - self.pool.first
-            if z < 0 or not (0 <= item < self.items and max(note.place, 0) < sizes[z]):
+        cdef int i, index, at, depth, zone = -1, row = 0
+        cdef bint sure
+        # An item with no equal copies may have a note in each of several zones: it is in one.
+        for i in range(memory.count if self.pool is not None else 0):
+            if self.index_in(memory.notes[i], known, buffer) >= 0:
+                buffer.noted[memory.notes[i].item] += 1
+        for i in range(memory.count):
+            note = memory.notes[i]
+            if (index := self.index_in(note, known, buffer)) < 0:
                 continue
-            placed[item] += 1
-            self.tell(buffer, z * self.items + item, 1, True)
-            at, depth = ints(self.depth)[z * self.items + item], sizes[z] - note.place
+            if note.zone != zone:
+                zone, row = note.zone, self.rows[note.zone]
+            sure = not is_distinct(self.pool, note.item) or buffer.noted[note.item] == 1
+            self.tell(buffer, row + index, 1, sure)
+            buffer.filled[zone] += sure
+            at, depth = ints(self.depth)[row + index], buffer.unseen[zone] - note.place
             if note.place != LOOSE and at >= 0 and buffer.where[at] >= 0:
                 if not 0 < buffer.numbers[buffer.where[at]] < depth:
                     buffer.put(at, depth)
         return 0
 
-    cdef int write_others(
-        self, state, Buffer buffer, const int* sizes, int* placed, int* homes
-    ) except -1:
-        """The other unseen copies. `homes` counts the zones in which each item could be."""
-        cdef Knowledge known = <Knowledge>buffer.known
-        cdef Pool pool = self.pool
-        cdef Py_ssize_t z, bit
-        cdef const uint64_t* row
-        cdef Zone zone
-        for zone in pool.zones:
-            if not buffer.hides(zone.number):
-                for item in zone.read(state):
-                    placed[bit_of(pool, item)] += 1
-        for z in range(len(self.zones)):
-            row = known.row(buffer.viewer, <Zone>self.zones[z])
-            for bit in range(self.items if sizes[z] else 0):
-                homes[bit] += has(row, bit)
-        for z in range(len(self.zones)):
-            row = known.row(buffer.viewer, <Zone>self.zones[z])
-            for bit in range(self.items if sizes[z] else 0):
-                if has(row, bit) and placed[bit] < pool.copies[bit]:
-                    self.tell(
-                        buffer, z * self.items + bit, pool.copies[bit] - placed[bit],
-                        homes[bit] == 1,
-                    )
+    cdef int write_others(self, Knowledge known, Buffer buffer) except -1:
+        """The other unseen copies, which may be in each zone whose row has them and has room."""
+        cdef const int* copies = self.pool.copies
+        cdef const int* placed = buffer.placed + self.pool.first
+        cdef const int* noted = buffer.noted + self.pool.first
+        cdef int w, z, bit, room, left
+        cdef word unplaced, once, twice, rest
+        for w in range(self.pool.words):
+            unplaced = once = twice = 0
+            for bit in range(64 * w, min(64 * w + 64, self.items)):
+                unplaced |= <word>(placed[bit] + noted[bit] < copies[bit]) << (bit & 63)
+            for zone in self.zones:
+                if buffer.room((<Zone>zone).number) > 0:
+                    rest = known.row(buffer.viewer, <Zone>zone)[w]
+                    twice |= once & rest
+                    once |= rest
+            for z in range(len(self.zones)):
+                room = buffer.room((<Zone>self.zones[z]).number)
+                if room <= 0:
+                    continue
+                rest = known.row(buffer.viewer, <Zone>self.zones[z])[w] & unplaced
+                while rest:
+                    bit = 64 * w + lowest(rest)
+                    rest &= rest - 1
+                    left = min(copies[bit] - placed[bit] - noted[bit], room)
+                    self.tell(buffer, z * self.items + bit, left, not twice >> (bit & 63) & 1)
         return 0

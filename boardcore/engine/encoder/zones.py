@@ -1,0 +1,102 @@
+"""The entries of zones: what lies in sight, its traits, and what a seat remembers of the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container
+from math import inf
+from typing import Any
+
+from boardcore.engine.encoder.arrangement import EVERYONE, plain
+from boardcore.engine.encoder.entries import NOTHING, Entries
+from boardcore.engine.encoder.traits import Amounts, names_of, of_items
+from boardcore.engine.encoder.writers import ItemEntries, MemoryWriter, Writer, ZoneWriter
+from boardcore.engine.inspection import pools, zones
+from boardcore.engine.schema.pools import Zone
+from boardcore.engine.schema.routes import Path
+
+Places = dict[Any, int]
+"""The entry of each item."""
+
+
+class ZoneEntries:
+    """Allots the entries of each zone, for the words of an `observation`."""
+
+    def __init__(self, entries: Entries, observation: Container[str]) -> None:
+        self._entries, game = entries, entries.game
+        self._zones = {zone.path: zone for zone in zones(game)}
+        self._everyone = (2 << game.players) - 1
+        self._has_memory = "memory" in observation
+        self._memories: dict[object, dict[Zone, list[Places]]] = defaultdict(dict)
+        self._traits: dict[str, dict[Any, Amounts]] = {}
+        if "traits" in observation:
+            self._traits = {pool: of_items(game, pool) for pool in pools(game)}
+
+    def memory_writers(self) -> list[MemoryWriter]:
+        """One for each pool, and for each zone of values, that has been allotted."""
+        return list(map(MemoryWriter, self._memories.values()))
+
+    def writer(self, path: Path, name: str, of_seats: bool) -> Writer:
+        if (zone := self._zones.get(path)) is None:  # in a list that `setup` left empty for good
+            return NOTHING
+        entries, stock = self._entries, _stock(zone)
+
+        def places(name: str, viewers: int = EVERYONE, high: float | None = None) -> Places:
+            """An entry for each label."""
+            labels = zone.pool.labels if zone.pool else {item: item for item in stock}
+            totals: dict[Any, float] = defaultdict(int)
+            for item, count in stock.items():
+                totals[labels[item]] += count
+            by_label = {
+                label: entries.entry(f"{name}={entries.word(label, of_seats)}", high or n, 0, viewers)
+                for label, n in totals.items()
+            }
+            return {item: by_label[labels[item]] for item in stock}
+
+        most = max(sum(stock.values()), 1)
+        size_at = entries.entry(f"len({name})", 1 if zone.single else most)
+        blind = self._everyone & ~zone.seen if self._has_memory else 0
+        # A rule may reveal any zone. But then memory tells those who were blind all that it holds.
+        in_sight = self._with_traits(zone, name, stock, places(name, ~blind))
+        parts: dict[str, Any] = {}
+        if zone.top_shown:
+            top = f"top({name})"
+            parts["top"] = self._with_traits(zone, top, stock, places(top, high=1))
+        if zone.grouped and zone.pool:
+            # How many groups it has, and each item's group, counted from 1.
+            parts["groups_at"] = entries.entry(f"groups({name})", inf)
+            parts["group_places"] = entries.each(f"group({name})", zone.pool.items, inf)
+        if blind:
+            maybe = places(f"maybe({name})", blind) if zone.pool else {}
+            surely = places(f"surely({name})", blind)
+            has_order = zone.ordered and not zone.single
+            depth = places(f"depth({name})", blind, most) if has_order else {}
+            self._memories[zone.pool or zone][zone] = [maybe, surely, depth]
+            both = {item: {found[item]: 1.0 for found in (maybe, surely) if found} for item in stock}
+            parts["revealed"] = ItemEntries(zone, both)
+        return ZoneWriter(zone, plain(name), size_at, in_sight, **parts)
+
+    def _with_traits(
+        self, zone: Zone, name: str, stock: dict[Any, float], places: Places
+    ) -> ItemEntries:
+        """What each item adds: 1 at its place, and its share of the total of each trait."""
+        amounts = {item: {at: 1.0} for item, at in places.items()}
+        traits = self._traits.get(zone.pool.name) if zone.pool else None
+        for trait in names_of(traits[item] for item in stock) if traits else ():
+            assert traits is not None
+            shares = {item: traits[item][trait] for item in stock if traits[item].get(trait)}
+            totals = Counter[bool]()
+            for item, share in shares.items():
+                totals[share > 0] += share * stock[item]
+            low, high = totals[False], totals[True]
+            if any(share % 1 for share in shares.values()) or high - low > 2**24:
+                low, high = -inf if low else 0, inf if high else 0  # rounding could pass a bound
+            at = self._entries.entry(f"sum({name}).{trait}", high, low)
+            for item, share in shares.items():
+                amounts[item][at] = share
+        return ItemEntries(zone, amounts)
+
+
+def _stock(zone: Zone) -> dict[Any, float]:
+    """How many of each item, or of each value, a zone could hold."""
+    if zone.pool is None:
+        return dict.fromkeys(zone.among or (), 1 if zone.single else inf)
+    return {item: zone.pool.count(item) for item in zone.pool.items if zone.allows(item)}
