@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from boardcore import Action, Match, Rng
 from boardcore.bots.halving import Budget, Search
 from boardcore.bots.moves import Line, Move, goes_on, is_free, margins, play_what_fits
-from boardcore.bots.odds import samples_for
 from boardcore.bots.sketch import sketch
 from boardcore.engine.inspection import is_sealed
 from boardcore.engine.play.turn import Turn
@@ -83,7 +82,7 @@ class Lookahead(Search):
 
     def __init__(self, turn: Turn, sample: Match[Any], moves: list[Move]) -> None:
         self._turn, self._seat = turn, turn.seat
-        self._cautious = samples_for(turn.game) > 1
+        self._cautious = turn.game.chance_samples > 1
         self._nodes: dict[bytes, _Node] = {}
         self._horizon = 0
         self._rounds, self._sealed = 0, is_sealed(sample)

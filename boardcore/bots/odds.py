@@ -10,7 +10,7 @@ from math import sqrt
 from statistics import fmean
 from typing import Any
 
-from boardcore import Action, Game, Match, Rng, RulesError
+from boardcore import Action, Game, Match, Rng
 from boardcore.bots.moves import (
     Gamble,
     Line,
@@ -22,12 +22,9 @@ from boardcore.bots.moves import (
     worth,
 )
 from boardcore.engine.inspection import position_of
-from boardcore.support.messages import quoted
 
 MOST_RACED = 64
 """How many moves with chance in them are tried again."""
-MOST_SAMPLES = 10_000
-"""The highest `chance_samples` that a game may ask for."""
 POSITIONS = 200
 """For each of a game's `chance_samples`, about how many positions one race may reach."""
 ONWARD = 100
@@ -36,16 +33,6 @@ DEEPEST = 8
 """The most rolls in a row that are followed, where the seat has no other way on."""
 CHECKS = 4
 """How often a later action that chance seems not to affect is checked, before it is trusted."""
-
-
-def samples_for(game: Game[Any]) -> int:
-    given = game.chance_samples
-    if type(given) is not int or not 1 <= given <= MOST_SAMPLES:
-        raise RulesError(
-            f"{game.name}: chance_samples is a whole number from 1 to {MOST_SAMPLES:,}, "
-            f"not {quoted(given)}"
-        )
-    return given
 
 
 def _beaten(values: list[float], leader: list[float]) -> bool:
@@ -64,7 +51,7 @@ class Odds:
     """
 
     def __init__(self, game: Game[Any]) -> None:
-        self.samples = samples_for(game)
+        self.samples = game.chance_samples
         self.thorough = True
         """False if the last plan had too many follow-ups to try them all."""
         self._rng = Rng(0)

@@ -23,6 +23,7 @@ from boardcore.engine.moves.codec import Codec
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
+from boardcore.engine.moves.result import ScoreBounds
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.table import Table
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 S = TypeVar("S")
 _T = TypeVar("_T")
 _EAGER = ("prepare", "label", "describe", "catch_up")
+_MOST_CHANCE_SAMPLES = 10_000
 
 
 def depends_on(
@@ -101,12 +103,12 @@ class Game(Generic[S]):
     """The component tables; each name is also a keyword of `load` that replaces the table."""
     holdings: ClassVar[Sequence[str]] = ()
     """The per-seat zones that an item enters when it is taken, for reports; by default, all."""
-    score_bounds: Any = None
+    score_bounds: ScoreBounds | None = None
     """A `ScoreBounds`, for solvers: the least and most final score, and whether they add up to 0.
 
     `prepare` may set it, where it depends on the options.
     """
-    chance_samples: Any = 32
+    chance_samples: int = 32
     """About how many outcomes bots compare the best moves by, if a roll or a draw decides them.
 
     With 1 they trust a single sample, which is quicker.
@@ -254,6 +256,7 @@ class Game(Generic[S]):
             self._prepared_names = [name for name in vars(self) if name not in before]
             self._kinds = kinds_of(attributes(self))
             self._check_rule_groups()
+            self._check_settings()
             self._engine = self._build()
         except (LoadError, DataError):
             raise
@@ -360,6 +363,18 @@ class Game(Generic[S]):
                     f"expansion {expansion.name} adds rules to {group!r}, which {self.name} "
                     f"does not take: {one_of(group, sorted(self._rule_groups))}"
                 )
+
+    def _check_settings(self) -> None:
+        bounds, samples = self.score_bounds, self.chance_samples
+        if not isinstance(bounds, ScoreBounds | None):
+            raise RulesError(
+                f"score_bounds is a bc.ScoreBounds(least, most) or None, not {quoted(bounds)}"
+            )
+        if type(samples) is not int or not 1 <= samples <= _MOST_CHANCE_SAMPLES:
+            raise RulesError(
+                f"chance_samples is a whole number from 1 to {_MOST_CHANCE_SAMPLES:,}, "
+                f"not {quoted(samples)}"
+            )
 
     def _build(self) -> Engine:
         state = self.setup(Rng(0))

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 import boardcore as bc
 from boardcore import OWNER, Among, Hidden, Public
-from boardcore.grid import CellSet
+from boardcore.grid import CellSet, Grid
 
 from .components import Colour, Field
 
@@ -25,6 +25,12 @@ def is_lesson(game: Game, card: int) -> bool:
 
 def is_rescue_card(game: Game, card: int) -> bool:
     return game.cards[card].type == "rescue"
+
+
+def largest_boat(game: Game) -> Grid:
+    """A grid that any boat fits in, since the deal decides which are used."""
+    grids = [boat.grid for boat in game.boats.values()]
+    return Grid(max(grid.width for grid in grids), max(grid.height for grid in grids))
 
 
 Count = Annotated[int, Meta(ge=0, le=10**6)]
@@ -49,7 +55,7 @@ class Player(Struct):
 
     boat: Annotated[str, Among(lambda game: game.boats)]
     """The name of the boat."""
-    covered: CellSet
+    covered: Annotated[CellSet, bc.On(largest_boat)]
     """The cells under tiles."""
     placed: tuple[Placed, ...] = ()
     """The tiles aboard, in the order of `tiles`."""

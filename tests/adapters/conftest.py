@@ -16,6 +16,7 @@ GAMES = {
     "serengeti-solo": lambda folder: bc.load("wild_serengeti", players=1),
     "scaffolded": lambda folder: bc.load(*write_project("garden", folder).glob("*/game.py")),
     "fair": lambda folder: bc.load(FAIR, players=3),
+    "harbour": lambda folder: bc.load(FAIR.with_name("harbour.py"), players=3),
 }
 
 

@@ -50,7 +50,7 @@ class State(Struct):
     shown: Annotated[list[int], Public("cards")] = []
     weather: Weather = Weather.DRY
     mood: Literal["calm", "wild"] | None = None
-    leader: Annotated[int | None, Among(lambda game: range(game.players))] = None
+    leader: bc.Seat | None = None
     bid: int | None = None
     rate: float = 0.5
     motto: str = ""
@@ -60,6 +60,7 @@ class State(Struct):
     sales: list[Sale] = []
     stock: dict[Literal["tea", "silk"], int] = {}
     debts: dict[int, Weather] = {}
+    takings: list[int] = []
 
 
 class Bid(bc.Action):

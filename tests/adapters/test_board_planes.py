@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import boardcore as bc
 from boardcore.adapters.encoding import Encoder
-from boardcore.grid import CellMap, Grid
+from boardcore.grid import CellMap, CellSet, Grid
 from boardcore.testing import check_game, play
 from tests.adapters.playing import named, positions
 from tests.engine import board_games as b
@@ -152,8 +152,45 @@ class Sprawl(bc.Game):
         return {}
 
 
-def test_a_board_kept_in_a_dict_is_reported_before_any_view_is_given():
-    assert Encoder(Sprawl()).omitted == ("new keys(state.tiles)",)
+def test_a_board_kept_in_a_dict_is_reported_once_a_match_outgrows_it():
+    encoder = Encoder(Sprawl())
+    for match in positions(encoder.game):
+        encoder.observe(match, 0)
+    assert encoder.omitted == ("new keys(state.tiles)",)
+
+
+def test_a_board_that_the_deal_chooses_fits_if_the_largest_is_declared():
+    small, large = Grid(2, 1), Grid(3, 4)
+    game = b.game_with(state=Annotated[CellSet, bc.On(large)], value=small.all)
+    assert marked(Encoder(game), holding(game, large.cell(2, 3))) == {"state.field": {(2, 3)}}
+    game = b.game_with(state=CellSet, value=small.all)
+    with pytest.raises(bc.RulesError, match=r"mark a set of cells with On\(the largest grid\)"):
+        Encoder(game).encode(holding(game, large.all))
+
+
+def test_the_planes_of_the_isle_of_cats_fit_a_boat_that_is_seldom_dealt():
+    def boat(name, width):
+        return {"name": name, "rooms": "A" * width, "marks": "." * width}
+
+    for place in (0, 20):
+        boats = [boat(f"raft{n}", 9 if n == place else 5) for n in range(21)]
+        assert Encoder(bc.load("isle_of_cats", 2, boats=boats)).planes_shape[1:] == (1, 9)
+
+
+def test_a_question_about_x_and_y_marks_its_cell_from_the_grids_origin():
+    class Tend(PutOne):
+        x: int
+        y: int
+
+    class Garden(Sprawl):
+        def planes(self, view):
+            return {"ground": ATLAS.start(0).state.tiles.cells.grid.empty}
+
+        def flow(self):
+            return bc.EachPlayer(Tend(-2, 1))
+
+    game = Garden()
+    assert marked(Encoder(game), game.start(0).view(0)) == {"question.cell": {(3, 6)}}
 
 
 def test_the_kit_advises_on_views_that_encode_alike():

@@ -101,7 +101,7 @@ def test_zones_are_counted_by_label_and_unseen_ones_only_by_size():
         ({"mood": "wild"}, {"state.mood=wild": 1}),
         ({"mood": None}, {"state.mood=none": 1}),
         ({"leader": 1}, {"state.leader=1": 1}),
-        ({"leader": None}, {}),
+        ({"leader": None}, {"state.leader=none": 1}),
         ({"bid": -7}, {"state.bid": -7}),
         ({"bid": None}, {"state.bid=none": 1}),
         ({"rate": 1.25}, {"state.rate": 1.25}),
@@ -120,6 +120,10 @@ def test_zones_are_counted_by_label_and_unseen_ones_only_by_size():
         (
             {"tolls": {"gate": 5, "new": 9}},
             {"len(state.tolls)": 2, "keys(state.tolls)=gate": 1, "state.tolls[gate]": 5},
+        ),
+        (
+            {"takings": list(range(1, 10))},
+            {"len(state.takings)": 9} | {f"state.takings[-{n}]": 10 - n for n in range(1, 9)},
         ),
         (
             {"debts": {8: Weather.WET, 9: Weather.WET}},
@@ -146,7 +150,7 @@ def test_free_text_is_told_apart_and_what_is_left_out_is_listed():
     encoder = Encoder(FAIR)
     mottos = ["", "lion", "zebra", "Lion"]
     assert len({encoder.encode(with_state(motto=text)).tobytes() for text in mottos}) == len(mottos)
-    assert encoder.omitted == ("state.sales[*].price", "keys(state.debts)")
+    assert encoder.omitted == ("state.sales[*].price", "keys(state.debts)", "state.takings[*]")
 
 
 def test_cell_sets_are_planes_padded_to_the_largest_grid():

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 import boardcore as bc
+from boardcore.engine.inspection import zones
 from boardcore.grid import CellSet, Grid
 from tests.adapters.fair import Fair
 from tests.adapters.playing import named, positions
@@ -16,7 +17,7 @@ from tests.adapters.playing import named, positions
 np = pytest.importorskip("numpy")
 pytest.importorskip("pettingzoo")
 
-from boardcore.adapters.encoding import Encoder  # noqa: E402
+from boardcore.adapters.encoding import Encoder, shared_encoder  # noqa: E402
 from boardcore.adapters.pettingzoo import env  # noqa: E402
 
 
@@ -32,7 +33,7 @@ def some(game, every=23):
     """Positions and viewers from all through a match."""
     viewers = [*range(game.players), None]
     for step, match in enumerate(positions(game)):
-        if step % every == 0 or game.name == "fair" or match.over:
+        if step % every == 0 or game.name in ("fair", "harbour") or match.over:
             yield match, viewers[step % len(viewers)]
 
 
@@ -67,12 +68,16 @@ def test_compact_drops_only_what_never_varies(game):
     assert all(each == dropped[0] for each in dropped)
 
 
-def test_compact_drops_unseen_zones_and_fixed_planes_but_not_what_is_revealed():
-    encoder = Encoder(bc.load("isle_of_cats", 2), observation="relative compact")
-    names = {name.partition("=")[0] for name in encoder.feature_names + encoder.plane_names}
-    assert {"state.players[+0].hand", "state.players[+1].lessons", "players[+1].rats"} <= names
-    assert not {"state.deck", "state.players[+1].hand", "players[+0].room A"} & names
-    assert encoder.size < 0.7 * Encoder(encoder.game).size
+def test_compact_drops_fixed_planes_and_with_memory_the_zones_that_are_never_ones_own():
+    def names(words):
+        encoder = Encoder(bc.load("isle_of_cats", 2), observation=words)
+        return {name.partition("=")[0] for name in encoder.feature_names + encoder.plane_names}
+
+    unseen = {"state.deck", "state.players[+1].hand", "state.players[+1].lessons"}
+    without_memory, with_memory = names("relative compact"), names("relative compact memory")
+    assert {"state.players[+0].hand", "players[+1].rats"} <= without_memory & with_memory
+    assert "players[+0].room A" not in without_memory | with_memory
+    assert unseen <= without_memory and not unseen & with_memory
 
 
 class Desk(Struct):
@@ -104,39 +109,73 @@ def desk(*rules, **members):
     return bc.load(type("DeskGame", (bc.Game,), members))
 
 
-def test_compact_follows_calls_of_reveal():
-    def names_it(t):
-        t.reveal(t.state.box, to=[len(t.state.shown)])
+@pytest.mark.parametrize("seats", ["", "relative"])
+@pytest.mark.parametrize(
+    ("words", "entry"), [("compact", "state.{}"), ("compact memory", "surely(state.{})")]
+)
+def test_compact_has_whatever_a_rule_reveals(seats, words, entry):
+    def reveal(t):
+        t.draw(t.state.deck, t.state.box)
+        t.state.dice = t.roll(2, to=[])
+        for zone in t.state.box, t.state.dice:
+            getattr(t, "reveal")(zone, to=[1])  # noqa: B009
 
-    def does_not(t):
-        cards = t.state.box
-        t.reveal(cards)
+    game = desk(reveal, traits=lambda self, pool, n: {"worth": n + 1})
+    encoder = Encoder(game, observation=f"{seats} {words} traits")
+    *_, match = positions(game)
+    [card] = match.state.box
+    told = Counter(f"{entry.format('dice')}={face}" for face in match.state.dice)
+    told.update({f"{entry.format('box')}={card}": 1, "sum(state.box).worth": card + 1})
+    assert told.items() <= by_name(encoder, match, 1).items()
+    assert not told.keys() & by_name(encoder, match, 0).keys()
 
-    def hides_it(t):
-        getattr(t, "reveal")(t.state.deck)  # noqa: B009
 
-    def zones(rule):
-        names = Encoder(desk(rule), observation="compact").feature_names
-        return [zone for zone in ("deck", "box") if f"state.{zone}=0" in names]
-
-    assert [zones(names_it), zones(does_not)] == [["box"], ["deck", "box"]]
-    *_, match = positions(game := desk(hides_it))
-    with pytest.raises(bc.RulesError, match=r"state\.deck=\d is in view.*name the field"):
-        Encoder(game, observation="compact").observe(match, 0)
+def assert_memory_is_true(encoder, match, seat):
+    plain = shared_encoder(match.game, "plain")
+    told = Counter(named(encoder, encoder.observe(match, seat)))
+    truth = Counter(named(plain, plain.encode(replace(match.view(None), state=match.state))))
+    seen_by_mark = {
+        f"state.{z.name}" for z in zones(match.game) if seat is not None and z.seen >> seat & 1
+    }
+    for name in encoder.feature_names:
+        if name.startswith("maybe("):
+            zone, label = name[6:].split(")=")
+            held = 0 if zone in seen_by_mark else truth[f"{zone}={label}"]
+            assert told[f"surely({zone})={label}"] <= held <= told[name], name
 
 
 def test_memory_holds_the_truth_and_is_the_same_for_twins(game):
-    plain, encoder = Encoder(game), Encoder(game, observation="memory")
+    encoder = Encoder(game, observation="memory")
     for match, seat in some(game):
-        vector = encoder.observe(match, seat)
-        assert np.array_equal(vector, encoder.observe(match.resample(seat, 1), seat))
-        told = Counter(named(encoder, vector))
-        truth = Counter(named(plain, plain.encode(replace(match.view(None), state=match.state))))
-        for name in encoder.feature_names:
-            if name.startswith("maybe("):
-                zone, label = name[6:].split(")=")
-                held, seen = truth[f"{zone}={label}"], told[f"{zone}={label}"]
-                assert told[f"surely({zone})={label}"] <= held - seen <= told[name], name
+        twin = match.resample(seat, 1)
+        assert np.array_equal(encoder.observe(match, seat), encoder.observe(twin, seat))
+        assert_memory_is_true(encoder, match, seat)
+
+
+def test_a_card_that_went_one_of_two_ways_is_sure_to_be_in_neither():
+    class Cups(Desk):
+        left: Annotated[list[int], bc.Hidden("cards")] = []
+        right: Annotated[list[int], bc.Hidden("cards")] = []
+
+    def shell_game(t):
+        state = t.state
+        t.draw(state.deck, state.box)
+        t.look(state.deck, 1, to=0)
+        t.draw(state.deck, state.left, 2)
+        t.draw(state.left, state.box)
+        t.shuffle(state.box)
+        t.draw(state.box, state.right)
+        t.look(state.left, 1, to=0)
+        t.draw(state.deck, state.left)
+        t.shuffle(state.left)
+        t.draw(state.box, state.deck)
+        t.draw(state.left, state.right)
+
+    game = desk(shell_game, setup=lambda self, rng: Cups(rng.shuffled(range(6)), Grid(1, 1).all))
+    encoder = Encoder(game, observation="memory")
+    for seed in range(8):
+        *_, match = positions(game, seed)
+        assert_memory_is_true(encoder, match, 0)
 
 
 def test_a_seat_remembers_the_cards_that_it_passed_on():
@@ -281,8 +320,37 @@ def test_a_plane_that_deals_change_cannot_be_called_fixed():
         setup=lambda self, rng: Desk([0], Grid(2, 1).cell(rng.randrange(2), 0)),
         planes=bc.depends_on("lit", fixed=lambda game: ["lit"])(lambda _, v: {"lit": v.state.lit}),
     )
+    encoder = Encoder(game)
     with pytest.raises(bc.RulesError, match="'lit' is not fixed"):
+        for seed in range(8):
+            encoder.observe(game.start(seed), 0)
+
+
+def test_planes_that_need_more_than_setup_gives_are_told_why_they_failed():
+    game = desk(planes=lambda self, view: {str(view.state.shown[0]): view.state.lit})
+    with pytest.raises(bc.RulesError, match=r"state as setup\(\) makes it.*IndexError"):
         Encoder(game)
+
+
+def test_no_match_is_dealt_and_no_game_loaded_to_make_a_layout():
+    calls = []
+
+    def setup(self, rng):
+        calls.append(self)
+        return Desk([0], Grid(2, 1).empty)
+
+    game = desk(setup=setup, player_counts=(2, 3), planes=lambda _, v: {"lit": v.state.lit})
+    calls.clear()
+    assert Encoder(game, observation="relative compact memory traits").omitted == ()
+    assert calls == []
+
+
+def test_the_last_turns_are_a_phase():
+    game = desk(flow=lambda self: bc.Turns(Wait, until=lambda t: True, finish="next round"))
+    encoder, match = Encoder(game), game.start(0)
+    match.play(0, bc.PASS)
+    [title] = match.view(0).phase
+    assert named(encoder, encoder.observe(match, 0))[f"phase={title}"] == 1
 
 
 def test_pettingzoo_takes_the_options_and_its_critic_sees_all():

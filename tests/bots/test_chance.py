@@ -151,6 +151,6 @@ def test_only_chance_that_matters_costs_much():
 
 
 @pytest.mark.parametrize("given", ["many", 0, 10_001, True])
-def test_a_wrong_number_of_samples_is_an_error(given):
+def test_a_wrong_number_of_samples_is_refused_at_load(given):
     with pytest.raises(bc.RulesError, match="chance_samples is a whole number"):
-        choices("greedy", toy(bc.EachPlayer(lottery(60)), chance_samples=given).start(0))
+        toy(bc.EachPlayer(lottery(60)), chance_samples=given)

@@ -8,8 +8,17 @@ from typing import TYPE_CHECKING, Any, Literal
 from boardcore import BoardcoreError, Game, LoadError
 from boardcore.adapters.checks import checked_max_steps, checked_word, loaded
 from boardcore.adapters.encoding import Encoder, shared_encoder
-from boardcore.adapters.openspiel import parameters
 from boardcore.adapters.openspiel.observers import PrivateObserver, RecallingObserver, SpielObserver
+from boardcore.adapters.openspiel.parameters import (
+    KEYWORDS,
+    MAX_STEPS,
+    defaults,
+    fingerprint,
+    from_parameters,
+    game_type,
+    keywords_in,
+    to_parameters,
+)
 from boardcore.adapters.openspiel.recall import Timeline
 from boardcore.adapters.openspiel.states import (
     BYTE_OUTCOMES,
@@ -44,7 +53,7 @@ def load(
     players: int | None = None,
     *,
     reward: Reward = "outcome",
-    max_steps: int = parameters.MAX_STEPS,
+    max_steps: int = MAX_STEPS,
     chance: Chance = "explicit",
     observation: str | Iterable[str] = FULL,
     recall: bool = False,
@@ -81,7 +90,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         game: Game[Any],
         *,
         reward: Reward = "outcome",
-        max_steps: int = parameters.MAX_STEPS,
+        max_steps: int = MAX_STEPS,
         chance: Chance = "explicit",
         observation: str | Iterable[str] = FULL,
         recall: bool = False,
@@ -100,7 +109,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             "recall": recall,
         }
         self._timeline = Timeline(self.encoder, self._max_steps) if recall else None
-        flat = parameters.to_parameters(game)
+        flat = to_parameters(game)
         name, specification = register(type(game), game if flat is None else None)
         bounds = bounds_of(game)
         zero_sum = {"outcome": game.players > 1, "win": False, "score": bounds.zero_sum}[reward]
@@ -123,7 +132,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=self._max_steps,
         )
         super().__init__(
-            parameters.game_type(type(game), name, specification, zero_sum, recall),
+            game_type(type(game), name, specification, zero_sum, recall),
             info,
             (flat or {}) | self._keywords,
         )
@@ -188,22 +197,22 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 def register(cls: type[Game[Any]], fixed: Game[Any] | None = None) -> tuple[str, dict[str, Any]]:
     """Register a class with its parameters or, under a name of its own, one loaded game."""
     name = f"boardcore_{cls.name}"
-    specification = dict(parameters.KEYWORDS)
+    specification = dict(KEYWORDS)
     if fixed is None:
-        specification |= parameters.defaults(cls)
+        specification |= defaults(cls)
     else:
-        name += f"_{parameters.fingerprint(fixed)}"
+        name += f"_{fingerprint(fixed)}"
 
     def create(given: Mapping[str, Any]) -> SpielGame:
-        game = fixed or parameters.from_parameters(cls, given)
-        return SpielGame(game, **parameters.keywords_in(given))
+        game = fixed or from_parameters(cls, given)
+        return SpielGame(game, **keywords_in(given))
 
     if _registered.get(name) is not (fixed or cls):
         # OpenSpiel lets go of its factories after Python has shut down, which crashes if that
         # frees one. This cycle keeps it from ever holding the last reference.
         vars(create)["itself"] = create
         zero_sum = specification.get("players", fixed.players if fixed else 0) > 1
-        pyspiel.register_game(parameters.game_type(cls, name, specification, zero_sum), create)
+        pyspiel.register_game(game_type(cls, name, specification, zero_sum), create)
         _registered[name] = fixed or cls
     return name, specification
 

@@ -5,13 +5,12 @@ finds the first thing that the rules need to know. If there is none, a plain run
 """
 
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
-from boardcore.engine.chance.script import Draw, DrawScript, Facts, Kinds, Stop
+from boardcore.engine.chance.script import Distinct, Draw, DrawScript, Facts, Stop
 from boardcore.engine.chance.unknowns import UnknownItem
 from boardcore.engine.flow.frames import Frame
 from boardcore.engine.game import Game
@@ -25,7 +24,7 @@ from boardcore.support.messages import blame
 class Open(NamedTuple):
     """What is left of a shuffle that nobody has looked through."""
 
-    kinds: Kinds
+    kinds: Distinct
     places: tuple[tuple[int, int], ...]
     """For each item, the number of its zone and its place there."""
 
@@ -63,22 +62,26 @@ def settled(point: TreePoint, seed: int) -> Match[Any]:
     """The position at the last question as an ordinary match, with its open places dealt."""
     assert point.match is not None
     table, rng = point.match.clone()._table, Rng(seed, "settled")
-    for pile in point.piles:
-        _rearrange(table, pile, rng.shuffled)
+    _rearrange(table, point.piles, lambda items, _: rng.shuffled(items))
     if not point.seeded:
         table.rng.setstate(rng.getstate())
     return from_table(table)
 
 
-def _rearrange(table: Table[Any, Any], pile: Open, order: Callable[[list[Any]], list[Any]]) -> None:
-    """Replace the items in a pile's open places with what `order` makes of them."""
+def _rearrange(
+    table: Table[Any, Any], piles: Sequence[Open], order: Callable[[list[Any], Distinct], list[Any]]
+) -> None:
+    """Replace the items in each pile's open places with what `order` makes of them."""
     zones = table.game._engine.layout.zones
-    lists = {zone: zones[zone].contents(table.state) for zone in {z for z, _ in pile.places}}
-    items = order([lists[zone][place] for zone, place in pile.places])
-    for (zone, place), item in zip(pile.places, items, strict=True):
-        lists[zone][place] = item
-    for zone, contents in lists.items():
-        zones[zone].refill(table.state, contents)
+    table._check_orders()
+    for pile in piles:
+        lists = {zone: zones[zone].contents(table.state) for zone in {z for z, _ in pile.places}}
+        items = order([lists[zone][place] for zone, place in pile.places], pile.kinds)
+        for (zone, place), item in zip(pile.places, items, strict=True):
+            lists[zone][place] = item
+        for zone, contents in lists.items():
+            zones[zone].refill(table.state, contents)
+    table._note_orders()  # or seats would take this for a rule's doing, and forget what lies where
 
 
 def _knowing(point: TreePoint, outcome: int) -> TreePoint:
@@ -137,7 +140,7 @@ class _Run:
 
     def _play(self) -> None:
         match = self._set_up() if self._point.match is None else self._move(self._point.match)
-        self.table = match._table
+        self.table, self.script.is_over = match._table, True
         if self.script.unknowns or not self.script.probing:
             if self.script.probing:
                 for seat in match.to_act[:1]:  # options are rules too
@@ -163,8 +166,7 @@ class _Run:
         self._rng = match._table.rng
         self._told = [match._table._told(viewer) for viewer in range(len(self._told))]
         self._rng._script = None if self._point.seeded else self.script
-        for pile in self._point.piles:
-            _rearrange(match._table, pile, partial(self.script.pile, kinds=pile.kinds))
+        _rearrange(match._table, self._point.piles, self.script.pile)
         assert self._point.move is not None
         match.play(*self._point.move)
         return match
@@ -179,6 +181,8 @@ class _Run:
         values = {id(i): p.items[place] for p in self.script.piles for place, i in p.open.items()}
         found = []
         for number, zone in enumerate(self._zones if values else ()):
+            if zone.counted:  # to count an item is to look at it
+                continue
             contents = zone.contents(state)
             for place, item in enumerate(contents):
                 if type(item) is UnknownItem:

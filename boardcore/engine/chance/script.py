@@ -10,17 +10,18 @@ from functools import partial
 from itertools import count, pairwise
 from typing import Any, NamedTuple, NoReturn
 
-from boardcore.engine.chance.unknowns import FRACTIONS, Chance, UnknownItem
+from boardcore.engine.chance.unknowns import FRACTIONS, UnknownFraction, UnknownItem
 from boardcore.engine.rng import Rng
+from boardcore.engine.schema.zones import in_order
 
 MOST_OUTCOMES = 256
 """A draw with more is made in stages, each of which narrows the range."""
 
-Key = tuple[int, int]
-"""The number of a draw and, in a shuffle, a place in the list."""
-Facts = Mapping[Key, Any]
+DrawKey = tuple[int | str, Any]
+"""The number of a draw and, in a shuffle, a place in the list; or a choice among equal copies."""
+Facts = Mapping[DrawKey, Any]
 """For a place in a shuffled list, its item; for a number, a range that it is known to be in."""
-Kinds = tuple[Any, ...]
+Distinct = tuple[Any, ...]
 """The distinct items of a shuffle, sorted. An item's place here is its number as an outcome."""
 
 
@@ -33,7 +34,7 @@ class DrawOutcome(NamedTuple):
 class Draw(NamedTuple):
     """What the rules need to know next."""
 
-    key: Key
+    key: DrawKey
     outcomes: dict[int, DrawOutcome]
 
 
@@ -41,23 +42,21 @@ class Stop(BaseException):
     """Not an `Exception`, so that it passes the handlers of the rules and of the engine."""
 
 
-def _in_order(items: Iterable[Any]) -> list[Any]:
-    return sorted(items, key=lambda item: (type(item) is str, item))
-
-
 def _plain(items: Iterable[Any]) -> bool:
     """Whether equal ones cannot be told apart, and no rule would test one with `is`."""
     return {*map(type, items)} <= {int, str}
 
 
-class Pile:
+class ShuffledList:
     """A shuffled list, in which the places that no fact has settled are open."""
 
-    def __init__(self, script: "DrawScript", number: int, items: list[Any], kinds: Kinds) -> None:
+    def __init__(
+        self, script: "DrawScript", number: int, items: list[Any], kinds: Distinct
+    ) -> None:
         self.script, self.number = script, number
-        self.kinds = kinds or tuple(_in_order(set(items)))
+        self.kinds = kinds or tuple(in_order(set(items)))
         known = {place: item for (n, place), item in script.facts.items() if n == number}
-        self.left = list((Counter(_in_order(items)) - Counter(known.values())).elements())
+        self.left = list((Counter(in_order(items)) - Counter(known.values())).elements())
         rest = iter(self.left)
         self.items = [known[i] if i in known else next(rest) for i in range(len(items))]
         """With those that are left in the open places, in sorted order."""
@@ -91,16 +90,18 @@ class DrawScript:
         self.facts, self.probing = facts, probing
         self.draw: Draw | None = None
         """Where it stopped. Whatever the run did after that counts for nothing."""
-        self.piles: list[Pile] = []
-        self.unknowns: list[UnknownItem | Chance] = []
+        self.piles: list[ShuffledList] = []
+        self.unknowns: list[UnknownItem | UnknownFraction] = []
         """Every stand-in that it has handed out."""
+        self.is_over = False
+        """Whether the move has ended, so that no more items will move."""
         self._numbers = count()
 
-    def ask(self, key: Key, outcomes: dict[int, DrawOutcome]) -> NoReturn:
+    def ask(self, key: DrawKey, outcomes: dict[int, DrawOutcome]) -> NoReturn:
         self.draw = self.draw or Draw(key, outcomes)
         raise Stop
 
-    def narrowed(self, key: Key, size: int, first: int = 0) -> int:
+    def narrowed(self, key: DrawKey, size: int, first: int = 0) -> int:
         """A number from 0 to `size` - 1; `first` is what an outcome's text calls 0."""
         low, high = self.facts.get(key, (0, size))
         if high - low == 1:
@@ -115,20 +116,20 @@ class DrawScript:
         ]
         return self._split(key, cuts, texts)
 
-    def _split(self, key: Key, cuts: list[int], texts: list[str]) -> NoReturn:
+    def _split(self, key: DrawKey, cuts: list[int], texts: list[str]) -> NoReturn:
         ranges = zip(pairwise(cuts), texts, strict=True)
         self.ask(
             key, {n: DrawOutcome(b - a, text, (a, b)) for n, ((a, b), text) in enumerate(ranges)}
         )
 
-    def pile(self, items: list[Any], kinds: Kinds = ()) -> list[Any]:
+    def pile(self, items: list[Any], kinds: Distinct = ()) -> list[Any]:
         """Items of ints and strs, in an order that is left open."""
-        pile = Pile(self, next(self._numbers), items, kinds)
+        pile = ShuffledList(self, next(self._numbers), items, kinds)
         self.piles.append(pile)
         self.unknowns += pile.open.values()
         return pile.laid()
 
-    # What `Rng` calls.
+    # What `Rng` and `Table` call.
 
     def below(self, size: int, first: int) -> int:
         return self.narrowed((next(self._numbers), 0), size, first)
@@ -136,16 +137,24 @@ class DrawScript:
     def place_in(self, items: Sequence[Any]) -> int:
         """Equal items are one outcome, as on a die with two blank faces."""
         key = next(self._numbers), 0
-        if key in self.facts or self.draw or not 1 < len(items) <= MOST_OUTCOMES:
+        is_short = type(items) is list or len(items) <= MOST_OUTCOMES  # a range may be vast
+        if key in self.facts or self.draw or len(items) < 2 or not is_short:
             return self.narrowed(key, len(items))
         listed = [items[place] for place in range(len(items))]
-        if not _plain(listed):
+        if not _plain(listed) or len(set(listed)) > MOST_OUTCOMES:
             return self.narrowed(key, len(items))
         outcomes = {}
         for number, (item, copies) in enumerate(Counter(listed).items()):
             place = listed.index(item)
             outcomes[number] = DrawOutcome(copies, str(item), (place, place + 1))
         return self.ask(key, outcomes)
+
+    def copy_among(self, copies: list[Any]) -> Any:
+        """Which of some equal copies leaves a hidden zone. A fixed rule would tell of the rest."""
+        copies = in_order(copies)
+        if self.is_over:
+            return copies[0]
+        return copies[self.narrowed(("copies", tuple(copies)), len(copies))]
 
     def sample(self, items: list[Any], size: int) -> list[Any]:
         return [items.pop(self.place_in(items)) for _ in range(size)]
@@ -176,10 +185,10 @@ class DrawScript:
                 self._split(key, [low, cut, high], [f"under {edge}", f"{edge} or over"])
             return bool(low < cut)
 
-        self.unknowns.append(Chance(partial(self._look, key), under))
+        self.unknowns.append(UnknownFraction(partial(self._look, key), under))
         return self.unknowns[-1]
 
-    def _look(self, key: Key, _: int) -> NoReturn:
+    def _look(self, key: DrawKey, _: int) -> NoReturn:
         self.narrowed(key, FRACTIONS)
         raise Stop
 

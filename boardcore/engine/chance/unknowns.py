@@ -39,7 +39,7 @@ class UnknownItem(Unknown):
     __class__ = property(_look)  # what isinstance() asks for
 
 
-class Chance(Unknown):
+class UnknownFraction(Unknown):
     """A result of `Rng.random`. To compare it with a number settles only which side it is on."""
 
     __slots__ = ("under",)

@@ -49,7 +49,9 @@ class ObservationLayout:
         self.seat_at = entries.each("seat", seats)[0]
         self.asked_at = entries.each("asked", seats, are_seats=True)[0]
         constant = None if any(isinstance(site.step, UntilAllPass) for site in sites) else 0
-        self.passed_at, *_ = (entries.entry(f"passed={marked(n)}", constant=constant) for n in seats)
+        self.passed_at, *_ = (
+            entries.entry(f"passed={marked(n)}", constant=constant) for n in seats
+        )
         self.over_at = entries.entry("over")
         titles = [title for site in sites for title in (site.title, site.title_once_noted)]
         self.phases = entries.each("phase", filter(None, titles))

@@ -13,6 +13,7 @@ from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.words import word
 from boardcore.errors import BoardcoreError, RulesError
 from boardcore.extras import require
+from boardcore.grid import Polyhex, Polyomino
 from boardcore.support.messages import blame, one_of, quoted
 
 if TYPE_CHECKING:
@@ -67,11 +68,13 @@ def _amounts(game: Game[Any], name: str, value: Any) -> Amounts:
         return {f"{name}={word(value)}": 1}
     if isinstance(value, Real) and isfinite(value):
         return {name: float(value)}
+    if isinstance(value, Polyomino | Polyhex):
+        value = value.orientations[0]
     if isinstance(value, Iterable) and not isinstance(value, Mapping):
         return Counter(f"{name}={word(each)}" for each in value)
     raise RulesError(
         f"{game.name}: the trait {name!r} is {quoted(value)}: "
-        "give a finite number, a word, or a list of words or of cells"
+        "give a finite number, a word, a shape, or a list of words or of cells"
     )
 
 

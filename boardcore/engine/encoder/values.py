@@ -42,10 +42,10 @@ def writer_for(
     summed: whether several values may go into the entries of one observation.
     zones: for the state, which alone has any.
     """
-    return _Fold(entries, zones).writer(_Value(form, name, examples, summed))
+    return _Fold(entries, zones).writer(_Subject(form, name, examples, summed))
 
 
-class _Value(NamedTuple):
+class _Subject(NamedTuple):
     """Where the fold has got to."""
 
     form: Form
@@ -59,10 +59,10 @@ class _Value(NamedTuple):
         """The most that one of its flags can be."""
         return inf if self.summed else 1
 
-    def inner(self, form: Form, step: Any, suffix: str, examples: Sequence[Any]) -> "_Value":
-        return _Value(form, self.name + suffix, examples, self.summed, (*self.path, step))
+    def inner(self, form: Form, step: Any, suffix: str, examples: Sequence[Any]) -> "_Subject":
+        return _Subject(form, self.name + suffix, examples, self.summed, (*self.path, step))
 
-    def totals(self, form: Form, examples: Sequence[Any] = ()) -> "_Value":
+    def totals(self, form: Form, examples: Sequence[Any] = ()) -> "_Subject":
         """All of its elements, in the same entries."""
         return self.inner(form, None, "[*]", examples)._replace(summed=True)
 
@@ -89,7 +89,7 @@ class _Fold:
     def __init__(self, entries: Entries, zones: ZoneEntries | None) -> None:
         self.entries, self.zones, self.game = entries, zones, entries.game
 
-    def writer(self, value: _Value) -> Writer:
+    def writer(self, value: _Subject) -> Writer:
         form, name = value.form, value.name
         if form.zone:
             assert self.zones is not None
@@ -128,14 +128,14 @@ class _Fold:
             return form.member.every(board_for(form.member, form.on, self.game))
         return form.choices if form.kind == "choice" else None
 
-    def flags(self, value: _Value, listed: Sequence[Any]) -> Writer:
+    def flags(self, value: _Subject, listed: Sequence[Any]) -> Writer:
         form = value.form
         places = self.entries.each(value.name, listed, value.high, holds_seats(form))
         blanks = (None, 0, "") if form.dice else (None,)  # a die that has yet to be rolled
         fault = "is {}, which its annotation does not list"
         return writers.ChoiceWriter(places, plain(value.name), fault, blanks)
 
-    def plain_value(self, value: _Value) -> Writer:
+    def plain_value(self, value: _Subject) -> Writer:
         form, name = value.form, value.name
         if value.summed or form.kind == "other":  # a sum of ids or of hashes would mean nothing
             return self.entries.omit(name)
@@ -146,7 +146,7 @@ class _Fold:
         at = self.entries.entry(name, inf if high is None else high, -inf if low is None else low)
         return writers.NumberWriter(at, plain(name))
 
-    def union(self, value: _Value) -> Writer:
+    def union(self, value: _Subject) -> Writer:
         form, name = value.form, value.name
         several = len([part for part in form.parts if part.type is not NoneType]) > 1
         cases = []
@@ -170,7 +170,7 @@ class _Fold:
             chain = writers.UnionWriter(*case, chain)
         return chain
 
-    def struct(self, value: _Value) -> Writer:
+    def struct(self, value: _Subject) -> Writer:
         fields = {}
         for field, form in value.form.fields.items():
             examples = [getattr(each, field) for each in value.examples]
@@ -179,7 +179,7 @@ class _Fold:
                 fields[field] = writer
         return writers.StructWriter(value.form.type, fields) if fields else NOTHING
 
-    def turn_order(self, value: _Value) -> Writer:
+    def turn_order(self, value: _Subject) -> Writer:
         """A list of seats, under the order's own name. It has room for every seat."""
         form = value.form.fields["seats"]
         form = replace(form, parts=(replace(form.parts[0], seat=True),), per_seat=False)
@@ -187,7 +187,7 @@ class _Fold:
         seats = self.sequence(value._replace(form=form, examples=examples))
         return writers.StructWriter(TurnOrder, {"seats": seats})
 
-    def places(self, value: _Value, forms: Sequence[Form], by_seat: bool = False) -> list[Writer]:
+    def places(self, value: _Subject, forms: Sequence[Form], by_seat: bool = False) -> list[Writer]:
         found = []
         for index, form in enumerate(forms):
             examples = [each[index] for each in value.examples if index < len(each)]
@@ -195,19 +195,19 @@ class _Fold:
             found.append(self.writer(value.inner(form, index, suffix, examples)))
         return found
 
-    def faces(self, value: _Value) -> Writer:
+    def faces(self, value: _Subject) -> Writer:
         """For some dice, how many show each face."""
         die, *others = value.form.parts or [value.form]
         alike = die.dice and die.among and all(other.type is die.type for other in others)
         return self.writer(value.totals(die)) if alike else NOTHING
 
-    def fixed_tuple(self, value: _Value, forms: Sequence[Form]) -> Writer:
+    def fixed_tuple(self, value: _Subject, forms: Sequence[Form]) -> Writer:
         places = self.places(value, forms)
         if all(writer is NOTHING for writer in places):
             return NOTHING
         return writers.ListWriter(firsts=places, each=self.faces(value))
 
-    def sequence(self, value: _Value) -> Writer:
+    def sequence(self, value: _Subject) -> Writer:
         form, first, planes = value.form, len(self.entries.allotted), len(self.entries.planes)
         if form.per_seat and not form.assumed:
             places = self.places(value, form.parts * self.game.players, by_seat=True)
@@ -229,7 +229,7 @@ class _Fold:
             return writer
         return writers.CachedWriter(writer, first, len(self.entries.allotted))
 
-    def growing(self, value: _Value, size_at: int) -> Writer:
+    def growing(self, value: _Subject, size_at: int) -> Writer:
         """A list of no known length: the totals of its elements, and the last of them."""
         [form] = value.form.parts
         each = self.writer(value.totals(form, [v for each in value.examples for v in each]))
@@ -239,7 +239,7 @@ class _Fold:
         lost = "" if each is NOTHING else plain(f"order({value.name})")
         return writers.ListWriter(size_at, (), lasts, each, count + 1, lost)
 
-    def mapping(self, value: _Value) -> Writer:
+    def mapping(self, value: _Subject) -> Writer:
         (key_form, form), name = value.form.parts, value.name
         given = dict.fromkeys(key for each in value.examples for key in each)
         chosen_piles = key_form.among and form.zone
@@ -259,7 +259,7 @@ class _Fold:
             other = self.writer(value.totals(form))
         return writers.DictWriter(slots, other, size_at, plain(name))
 
-    def on_board(self, value: _Value) -> Writer:
+    def on_board(self, value: _Subject) -> Writer:
         """A board's set or map, or one thing on it."""
         form, name, member = value.form, value.name, value.form.member
         assert member is not None
@@ -282,7 +282,7 @@ class _Fold:
         planes = {turn: self.entries.plane(each) for turn, each in names.items()}
         return writers.CellWriter(planes, board, plain(name))
 
-    def cell_map(self, value: _Value) -> Writer:
+    def cell_map(self, value: _Subject) -> Writer:
         """Each entry that one value would have becomes a plane, or a plane for each of its bits."""
         entries, inner = self.entries, self.entries.apart()
         occupied = entries.plane(value.name, [each.cells for each in value.examples])

@@ -38,7 +38,7 @@ cdef extern from *:
     """
     void prefetch "bc_prefetch"(const void* address)
 
-cdef struct Amount:
+cdef struct KeptEntry:
     int at
     float value
 
@@ -190,26 +190,26 @@ cdef class CachedWriter(Writer):
         if buffer.kept is None or type(value) is not tuple:
             return self.inner.write(value, buffer)
         cdef tuple kept = buffer.kept.get(self)
-        cdef const Amount* amounts
+        cdef const KeptEntry* amounts
         cdef Py_ssize_t i
         if kept is None or kept[0] is not value:
             self.inner.write(value, buffer)
             buffer.kept[self] = value, self.read_back(buffer)
             return 0
-        amounts = <const Amount*><const char*><bytes>kept[1]
-        for i in range(len(<bytes>kept[1]) // <Py_ssize_t>sizeof(Amount)):
+        amounts = <const KeptEntry*><const char*><bytes>kept[1]
+        for i in range(len(<bytes>kept[1]) // <Py_ssize_t>sizeof(KeptEntry)):
             buffer.put(amounts[i].at, amounts[i].value)
         return 0
 
     cdef bytes read_back(self, Buffer buffer):
-        cdef bytearray room = bytearray((self.end - self.first) * sizeof(Amount))
-        cdef Amount* amounts = <Amount*><char*>room
+        cdef bytearray room = bytearray((self.end - self.first) * sizeof(KeptEntry))
+        cdef KeptEntry* amounts = <KeptEntry*><char*>room
         cdef int at, count = 0
         for at in range(self.first, self.end):
             if buffer.where[at] >= 0 and buffer.numbers[buffer.where[at]]:
-                amounts[count] = Amount(at, buffer.numbers[buffer.where[at]])
+                amounts[count] = KeptEntry(at, buffer.numbers[buffer.where[at]])
                 count += 1
-        return (<char*>amounts)[:count * sizeof(Amount)]
+        return (<char*>amounts)[:count * sizeof(KeptEntry)]
 
 
 @cython.final

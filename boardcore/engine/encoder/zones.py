@@ -1,7 +1,8 @@
 """The entries of zones: what lies in sight, its traits, and what a seat remembers of the rest."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -37,29 +38,15 @@ class ZoneEntries:
     def writer(self, path: Path, name: str, of_seats: bool) -> Writer:
         if (zone := self._zones.get(path)) is None:  # in a list that `setup` left empty for good
             return NOTHING
-        entries, stock = self._entries, _stock(zone)
-
-        def places(name: str, viewers: int = EVERYONE, high: float | None = None) -> Places:
-            """An entry for each label."""
-            labels = zone.pool.labels if zone.pool else {item: item for item in stock}
-            totals: dict[Any, float] = defaultdict(int)
-            for item, count in stock.items():
-                totals[labels[item]] += count
-            by_label = {
-                label: entries.entry(f"{name}={entries.word(label, of_seats)}", high or n, 0, viewers)
-                for label, n in totals.items()
-            }
-            return {item: by_label[labels[item]] for item in stock}
-
-        most = max(sum(stock.values()), 1)
-        size_at = entries.entry(f"len({name})", 1 if zone.single else most)
+        entries, places = self._entries, partial(self._places, zone, of_seats)
+        most = 1 if zone.single else max(sum(_stock(zone).values()), 1)
+        size_at = entries.entry(f"len({name})", most)
         blind = self._everyone & ~zone.seen if self._has_memory else 0
         # A rule may reveal any zone. But then memory tells those who were blind all that it holds.
-        in_sight = self._with_traits(zone, name, stock, places(name, ~blind))
+        in_sight = self._with_traits(zone, name, places(name, ~blind))
         parts: dict[str, Any] = {}
         if zone.top_shown:
-            top = f"top({name})"
-            parts["top"] = self._with_traits(zone, top, stock, places(top, high=1))
+            parts["top"] = self._with_traits(zone, f"top({name})", places(f"top({name})", high=1))
         if zone.grouped and zone.pool:
             # How many groups it has, and each item's group, counted from 1.
             parts["groups_at"] = entries.entry(f"groups({name})", inf)
@@ -70,23 +57,33 @@ class ZoneEntries:
             has_order = zone.ordered and not zone.single
             depth = places(f"depth({name})", blind, most) if has_order else {}
             self._memories[zone.pool or zone][zone] = [maybe, surely, depth]
-            both = {item: {found[item]: 1.0 for found in (maybe, surely) if found} for item in stock}
+            both = {item: {at: 1.0, maybe.get(item, at): 1.0} for item, at in surely.items()}
             parts["revealed"] = ItemEntries(zone, both)
         return ZoneWriter(zone, plain(name), size_at, in_sight, **parts)
 
-    def _with_traits(
-        self, zone: Zone, name: str, stock: dict[Any, float], places: Places
-    ) -> ItemEntries:
+    def _places(
+        self, zone: Zone, of_seats: bool, name: str, viewers: int = EVERYONE, high: float = 0
+    ) -> Places:
+        """An entry for each label. Unless `high` is given, it is bounded by the label's copies."""
+        stock = _stock(zone)
+        labels = zone.pool.labels if zone.pool else {value: value for value in stock}
+        copies: dict[Any, float] = defaultdict(int)
+        for item, count in stock.items():
+            copies[labels[item]] += count
+        by_label = {}
+        for label, count in copies.items():
+            text = self._entries.word(label, of_seats)
+            by_label[label] = self._entries.entry(f"{name}={text}", high or count, 0, viewers)
+        return {item: by_label[labels[item]] for item in stock}
+
+    def _with_traits(self, zone: Zone, name: str, places: Places) -> ItemEntries:
         """What each item adds: 1 at its place, and its share of the total of each trait."""
-        amounts = {item: {at: 1.0} for item, at in places.items()}
-        traits = self._traits.get(zone.pool.name) if zone.pool else None
-        for trait in names_of(traits[item] for item in stock) if traits else ():
-            assert traits is not None
+        amounts, stock = {item: {at: 1.0} for item, at in places.items()}, _stock(zone)
+        traits = self._traits.get(zone.mark.pool or "", {})
+        for trait in names_of(traits.get(item, {}) for item in stock):
             shares = {item: traits[item][trait] for item in stock if traits[item].get(trait)}
-            totals = Counter[bool]()
-            for item, share in shares.items():
-                totals[share > 0] += share * stock[item]
-            low, high = totals[False], totals[True]
+            totals = [share * stock[item] for item, share in shares.items()]
+            low, high = sum(n for n in totals if n < 0), sum(n for n in totals if n > 0)
             if any(share % 1 for share in shares.values()) or high - low > 2**24:
                 low, high = -inf if low else 0, inf if high else 0  # rounding could pass a bound
             at = self._entries.entry(f"sum({name}).{trait}", high, low)

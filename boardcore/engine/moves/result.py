@@ -46,13 +46,7 @@ class ScoreBounds(Struct, frozen=True):
 
 def bounds_of(game: Any) -> ScoreBounds:
     """What a game declares of its final scores, which may be nothing."""
-    declared = game.score_bounds
-    if not isinstance(declared, ScoreBounds | None):
-        raise RulesError(
-            f"{game.name}: score_bounds is a bc.ScoreBounds(least, most) or None, "
-            f"not {quoted(declared)}"
-        )
-    return declared or ScoreBounds()
+    return game.score_bounds or ScoreBounds()
 
 
 def final_result(game: Any, state: Any) -> Result:

@@ -67,7 +67,7 @@ cdef class Mover:
     cdef Zone grasp(self, zone):
         """As `identify`, for a call that is about to change the zone or to show a place in it."""
         cdef Zone found = self.identify(zone)
-        if self._known.noted & found.flag and self.rng._script is None:
+        if self._known.noted & found.flag:
             self._known.check_order(found, self.state)
         return found
 
@@ -108,6 +108,11 @@ cdef class Mover:
             return 0
         if self._known.sight[zone.number] >> self.layout.players & 1:
             return 0
+        if self.rng._script is not None:  # explicit chance has no secret order, so it draws one
+            doubts = [doubt_about(self._known, zone, bit_of(zone.pool, each)) for each in copies]
+            best = min(doubts) if best_known else max(doubts)
+            tied = [each for each, own in zip(copies, doubts) if own == best]
+            return copies.index(self.rng._script.copy_among(tied))
         for i in range(len(copies)):
             bit = bit_of(zone.pool, copies[i])
             doubt = doubt_about(self._known, zone, bit) * (1 if best_known else -1)

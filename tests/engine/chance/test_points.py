@@ -13,6 +13,7 @@ from msgspec import Struct
 
 import boardcore as bc
 from boardcore.engine.chance import points
+from boardcore.engine.inspection import misremembered
 
 Colour = Enum("Colour", "RED BLUE")
 
@@ -228,3 +229,21 @@ def test_a_rule_that_sets_the_state_leaves_nothing_to_chance():
 def test_a_fault_in_a_rule_is_reported_as_in_play():
     with pytest.raises(bc.RulesError, match=r"ZeroDivisionError.*test_points\.py"):
         odds(game_of(lambda t: t.rng.roll() / 0))
+
+
+def test_which_of_two_equal_copies_leaves_a_hidden_zone_is_left_to_chance():
+    def play_one(t):
+        t.move(t.find(t.state.deck, "same"), t.state.deck, t.state.shown)
+        return t.state.shown
+
+    plain = type(game_of(play_one, setup=lambda rng: State([1, 2])))
+    game = type("Alike", (plain,), {"label": lambda self, pool, item: "same"})(1)
+    assert odds(game) == (even([[1], [2]]), 2)
+
+
+def test_a_deck_that_a_rule_turns_over_by_hand_is_no_longer_remembered():
+    def look(t):
+        t.look(t.state.deck, 1, to=0)
+
+    game = game_of(look, lambda t: t.state.deck.reverse(), draw, draw)
+    assert odds(game, misremembered)[0] == {None: 1}

@@ -118,9 +118,11 @@ def test_the_kit_accepts_true_bounds(bounds):
 
 
 @pytest.mark.parametrize("bounds", [(5, 6), len, 0])
-def test_bounds_of_another_type_are_an_error(bounds):
-    with pytest.raises((bc.RulesError, CheckFailed), match=r"score_bounds is a bc\.ScoreBounds"):
-        check_game(game_of(pay, score_bounds=bounds), games=1)
+def test_bounds_of_another_type_are_refused_at_load(bounds):
+    with pytest.raises(bc.RulesError, match=r"score_bounds is a bc\.ScoreBounds"):
+        game_of(pay, score_bounds=bounds)
+    with pytest.raises(bc.RulesError, match=r"score_bounds is a bc\.ScoreBounds"):
+        game_of(pay, prepare=lambda self: setattr(self, "score_bounds", bounds))
 
 
 @pytest.mark.parametrize(
