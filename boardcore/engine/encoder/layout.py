@@ -27,7 +27,7 @@ class ObservationLayout:
         self._allot_flow(entries)
         zones = ZoneEntries(entries, observation)
         self.state = writer_for(entries, schema.state, "state", [schema.opening], zones=zones)
-        self.memories = zones.memory_writers()
+        self.memory = zones.memory_writer()
         self.own_planes = OwnPlanes(entries)
         self._allot_questions(entries)
         self._allot_answers(entries)

@@ -11,8 +11,7 @@ cdef class Observer:
     cdef tuple where, plane_where, sources  # a table for each viewer
     cdef int players, zones
     cdef Py_ssize_t count, plane_count, plane_size
-    cdef Writer state
-    cdef tuple memories
+    cdef Writer state, memory
     cdef int seat_at, asked_at, passed_at, over_at, effect_seat_at
     cdef dict phases, counts, effects, answers, answer_fields, questions
 

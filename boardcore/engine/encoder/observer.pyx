@@ -93,7 +93,7 @@ cdef class Observer:
         self.plane_size = self.buffer.height * self.buffer.width * self.buffer.cell_size
         self.count = len(layout.features.names)
         self.where, self.plane_where = layout.features.where, layout.planes.where
-        self.state, self.memories = layout.state, tuple([<Writer?>m for m in layout.memories])
+        self.state, self.memory = <Writer?>layout.state, <Writer?>layout.memory
         self.seat_at, self.over_at = layout.seat_at, layout.over_at
         self.asked_at, self.passed_at = layout.asked_at, layout.passed_at
         self.effect_seat_at = layout.effect_seat_at
@@ -181,9 +181,7 @@ cdef class Observer:
                 None if table.at is None else table.at.decision,
             )
             self.state.write(table.state, self.buffer)
-            for memory in self.memories:
-                (<Writer>memory).write(table._known, self.buffer)
-            return 0
+            return self.memory.write(table._known, self.buffer)
         finally:
             table.readers -= 1
 

@@ -90,11 +90,11 @@ class ZoneWriter(Writer):
 class MemoryWriter(Writer):
     """Takes a table's knowledge, after its state, and writes what the viewer can tell of secrets.
 
-    It has all the hidden zones of a pool, or one zone of values. Each has three entries by item:
-    how many may be there, how many surely are, and the least known depth.
+    Each hidden zone has three entries by item: how many may be there, how many surely are, and the
+    least known depth. `count` is the number of all zones.
     """
 
-    def __init__(self, entries: dict[Zone, list[dict[Any, int]]]) -> None: ...
+    def __init__(self, count: int, entries: dict[Zone, list[dict[Any, int]]]) -> None: ...
 
 class CellSetWriter(Writer):
     def __init__(self, plane: int) -> None: ...

@@ -10,7 +10,7 @@ from cpython.bytes cimport PyBytes_AS_STRING
 from cpython.object cimport PyObject
 
 from boardcore.engine.secrets.knowledge cimport Knowledge
-from boardcore.engine.secrets.order_memory cimport AMONG, LOOSE, Note, OrderMemory, is_distinct
+from boardcore.engine.secrets.order_memory cimport AMONG, LOOSE, Note, OrderMemory
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
 from boardcore.grid._bits cimport Layout, has, lowest, next_bit, word
 from boardcore.grid._cells cimport AnySet, is_set
@@ -261,4 +261,5 @@ cdef class UnionWriter(Writer):
 
 
 include "zone_writers.pxi"
+include "memory_writer.pxi"
 include "board_writers.pxi"

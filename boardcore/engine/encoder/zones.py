@@ -26,14 +26,14 @@ class ZoneEntries:
         self._zones = {zone.path: zone for zone in zones(game)}
         self._everyone = (2 << game.players) - 1
         self._has_memory = "memory" in observation
-        self._memories: dict[object, dict[Zone, list[Places]]] = defaultdict(dict)
+        self._memories: dict[Zone, list[Places]] = {}
         self._traits: dict[str, dict[Any, Amounts]] = {}
         if "traits" in observation:
             self._traits = {pool: of_items(game, pool) for pool in pools(game)}
 
-    def memory_writers(self) -> list[MemoryWriter]:
-        """One for each pool, and for each zone of values, that has been allotted."""
-        return list(map(MemoryWriter, self._memories.values()))
+    def memory_writer(self) -> Writer:
+        """For the table's knowledge, once every zone has been allotted."""
+        return MemoryWriter(len(self._zones), self._memories) if self._memories else NOTHING
 
     def writer(self, path: Path, name: str, of_seats: bool) -> Writer:
         if (zone := self._zones.get(path)) is None:  # in a list that `setup` left empty for good
@@ -56,7 +56,7 @@ class ZoneEntries:
             surely = places(f"surely({name})", blind)
             has_order = zone.ordered and not zone.single
             depth = places(f"depth({name})", blind, most) if has_order else {}
-            self._memories[zone.pool or zone][zone] = [maybe, surely, depth]
+            self._memories[zone] = [maybe, surely, depth]
             both = {item: {at: 1.0, maybe.get(item, at): 1.0} for item, at in surely.items()}
             parts["revealed"] = ItemEntries(zone, both)
         return ZoneWriter(zone, plain(name), size_at, in_sight, **parts)
