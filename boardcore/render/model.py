@@ -1,8 +1,8 @@
 """The shapes that a picture is made of. They are immutable, so equal ones are drawn once."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import index
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, ClassVar, TypeAlias, TypeGuard
 
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
@@ -21,6 +21,8 @@ Site: TypeAlias = tuple[Any, ...]
 
 
 class _Shape(Struct, frozen=True, cache_hash=True):
+    _repr_svg_: ClassVar[Callable[[Any], str]]
+
     def _clean(self, *fields: str) -> None:
         for field in fields:
             force_setattr(self, field, clean(getattr(self, field)))
@@ -34,11 +36,6 @@ class _Shape(Struct, frozen=True, cache_hash=True):
     def _check_icon(self, icon: object) -> None:
         if not isinstance(icon, Icon | None):
             raise RulesError(f"an icon is an Icon, not {quoted(icon)}")
-
-    def _repr_svg_(self) -> str:
-        from boardcore.render.vector.parts import preview  # late, since it draws these shapes
-
-        return preview(self)
 
     def _freeze(self, field: str, kind: Any, wanted: str) -> tuple[Any, ...]:
         given = getattr(self, field)
@@ -209,7 +206,12 @@ def sites(members: Collection[Any]) -> list[Site]:
     return list(members)
 
 
-class Counter(_Shape, frozen=True):
+class _OfZone(_Shape, frozen=True, kw_only=True):
+    zone: str = ""
+    """The zone that it shows, such as `hand` or `piles[red]`, for actions that point at one."""
+
+
+class Counter(_OfZone, frozen=True):
     """A named number or word."""
 
     name: str
@@ -240,7 +242,7 @@ class Space(Counter, frozen=True):
         self._freeze("pieces", Piece, "pieces")
 
 
-class Card(_Shape, frozen=True):
+class Card(_OfZone, frozen=True):
     """A card: its name as actions give it, what it does, and perhaps a small board."""
 
     name: str
@@ -310,7 +312,7 @@ class Chart(_Shape, frozen=True):
         force_setattr(self, "rows", tuple(rows))
 
 
-class Panel(_Shape, frozen=True):
+class Panel(_OfZone, frozen=True):
     """A titled group. Parts run left to right and wrap; those after a board fill its side."""
 
     title: str

@@ -10,9 +10,9 @@ from functools import partial
 from itertools import count, pairwise
 from typing import Any, NamedTuple, NoReturn
 
-from boardcore.engine.chance.unknowns import FRACTIONS, UnknownFraction, UnknownItem
 from boardcore.engine.rng import Rng
 from boardcore.engine.schema.zones import in_order
+from boardcore.engine.unknowns import FRACTIONS, UnknownFraction, UnknownItem
 
 MOST_OUTCOMES = 256
 """A draw with more is made in stages, each of which narrows the range."""

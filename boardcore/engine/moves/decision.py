@@ -1,5 +1,6 @@
 """Decisions: the questions that a game asks, with their options and effects."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -8,9 +9,10 @@ from msgspec.structs import asdict
 from boardcore.engine.moves.action import Action, Done, Pass
 from boardcore.engine.moves.frozen import Frozen
 from boardcore.engine.moves.offers import Each
+from boardcore.engine.schema.forms import form_of
+from boardcore.engine.schema.phrases import filled, names_seats, phrase
 from boardcore.errors import RulesError
 from boardcore.support.messages import kebab
-from boardcore.support.reject_generators import check_result
 
 Offer = Iterable[Action | Each]
 """What `options` returns or yields: actions, and lazy groups made by `Action.each`."""
@@ -20,7 +22,7 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
     """A question to one seat, answered in the open with one action.
 
     Put it in the flow, or ask it from a rule with `t.ask(seat, decision)`. Its fields are the
-    follow-up's data, and are public: keep secrets in zones.
+    question's data, and are public: keep secrets in zones.
     """
 
     actions: ClassVar[tuple[type[Action], ...]] = ()
@@ -38,7 +40,13 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
     def prompt(self, game: Any) -> str:
         """The question, for a player."""
         if self.text is not None:
-            return self.text.format_map(asdict(self))
+            fields, text = asdict(self), self.text
+            for name, form in form_of(type(self)).fields.items():
+                if isinstance(fields[name], tuple) or names_seats(form):
+                    # The value keeps its own name, for a text such as "{cell[0]}".
+                    fields[f"{name} in words"] = phrase(form, fields[name])
+                    text = re.sub(rf"(?<!{{){{{name}}}", f"{{{name} in words}}", text)
+            return filled(text, fields)
         return str(self.__struct_config__.tag).replace("-", " ").capitalize()
 
     def asks(self, t: Any, seat: int) -> bool:
@@ -49,8 +57,11 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
         """The legal actions, at least one. It may read only what the seat can see."""
         raise RulesError(f"{type(self).__module__}.{type(self).__name__} has no options() method")
 
-    def apply(self, t: Any, seat: int, action: Any) -> None:
-        """Carry out an action that `options` offered."""
+    def apply(self, t: Any, seat: int, action: Any) -> object:
+        """Carry out an action that `options` offered. It may be an `async def`.
+
+        A decision that rules only await needs none, since they are told the action.
+        """
         raise RulesError(f"{type(self).__module__}.{type(self).__name__} has no apply() method")
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
@@ -69,8 +80,9 @@ class Sealed(Decision):
         """Whether the answer is whole: at `done` if that is among `actions`, else at once."""
         return Done not in self.actions or isinstance(answer[-1], Done | Pass)
 
-    def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> None:
+    def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> object:
         """Carry out a whole answer: by default, `apply` each of its actions."""
         for action in answer:
             if not isinstance(action, Done | Pass):
-                check_result(self.apply(t, seat, action))  # type: ignore[func-returns-value]
+                t._ran(self.apply(t, seat, action))
+        return None
