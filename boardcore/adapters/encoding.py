@@ -25,8 +25,8 @@ __all__ = ["Encoder", "Traits"]
 class Encoder:
     """Encodes what the seats of one loaded game see: its board planes first, then its features.
 
-    The layout follows from the annotations of the state and of the decisions, and from
-    `Game.planes`. The same rules and options always give the same layout.
+    The layout follows from the annotations of the state and of the decisions, from what `setup`
+    returns, and from `Game.planes`. The same rules and options always give the same layout.
 
     observation: "plain", or any of the words "relative", "compact", "memory" and "traits". The
     adapters take all four by default, and then only `observe` works, since a view holds no memory.

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from boardcore.engine.chance.script import Distinct, Draw, DrawScript, Facts, Stop
+from boardcore.engine.chance.script import Distinct, Draw, DrawNeeded, DrawScript, Facts
 from boardcore.engine.flow.frames import Frame
 from boardcore.engine.game import Game
 from boardcore.engine.inspection import held_by_rules
@@ -134,7 +134,7 @@ class _Run:
     def until_stopped(self, work: Callable[[], object]) -> None:
         try:
             work()
-        except Stop:
+        except DrawNeeded:
             pass
         except Exception as error:
             self.error = error

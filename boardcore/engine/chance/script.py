@@ -38,7 +38,7 @@ class Draw(NamedTuple):
     outcomes: dict[int, DrawOutcome]
 
 
-class Stop(BaseException):
+class DrawNeeded(BaseException):
     """Not an `Exception`, so that it passes the handlers of the rules and of the engine."""
 
 
@@ -99,7 +99,7 @@ class DrawScript:
 
     def ask(self, key: DrawKey, outcomes: dict[int, DrawOutcome]) -> NoReturn:
         self.draw = self.draw or Draw(key, outcomes)
-        raise Stop
+        raise DrawNeeded
 
     def narrowed(self, key: DrawKey, size: int, first: int = 0) -> int:
         """A number from 0 to `size` - 1; `first` is what an outcome's text calls 0."""
@@ -190,7 +190,7 @@ class DrawScript:
 
     def _look(self, key: DrawKey, _: int) -> NoReturn:
         self.narrowed(key, FRACTIONS)
-        raise Stop
+        raise DrawNeeded
 
     def state(self) -> str:
         """To read the generator's state is to look at all of its future."""

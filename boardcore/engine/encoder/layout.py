@@ -7,7 +7,7 @@ from typing import Any
 from boardcore.engine.encoder.arrangement import Arrangement, marked, plain
 from boardcore.engine.encoder.entries import Entries
 from boardcore.engine.encoder.own_planes import OwnPlanes
-from boardcore.engine.encoder.values import holds_seats, writer_for
+from boardcore.engine.encoder.values import writer_for
 from boardcore.engine.encoder.writers import BoardFieldWriter, Writer
 from boardcore.engine.encoder.zones import ZoneEntries
 from boardcore.engine.flow.nodes import UntilAllPass
@@ -16,6 +16,7 @@ from boardcore.engine.inspection import compiled, schema_of
 from boardcore.engine.moves.action import Action, field_word, template
 from boardcore.engine.schema.board_fields import board_fields
 from boardcore.engine.schema.forms import form_of
+from boardcore.engine.schema.phrases import names_seats
 
 
 class ObservationLayout:
@@ -97,7 +98,7 @@ class ObservationLayout:
                 flag = entries.entry(name, inf)
                 self.answer_fields[kind.cls] = flag, [writer_for(entries, form, name, summed=True)]
                 continue
-            seats = [name for name, field in form.fields.items() if holds_seats(field)]
+            seats = [name for name, field in form.fields.items() if names_seats(field)]
             for action in map(kind.at, range(kind.size)):
                 text = _with_seats_marked(entries, action, seats) if seats else action
                 self.answers[action] = entries.entry(f"answer={text}", inf)

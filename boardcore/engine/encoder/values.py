@@ -18,6 +18,7 @@ from boardcore.engine.inspection import values_of
 from boardcore.engine.moves.several import Several
 from boardcore.engine.schema.boards import SPOT, board_for
 from boardcore.engine.schema.forms import Form
+from boardcore.engine.schema.phrases import names_seats
 from boardcore.engine.schema.routes import Path
 from boardcore.engine.schema.words import word
 
@@ -67,10 +68,6 @@ class _Subject(NamedTuple):
         return self.inner(form, None, "[*]", examples)._replace(summed=True)
 
 
-def holds_seats(form: Form) -> bool:
-    return any(inner.seat for inner in form.within())
-
-
 def _limit(form: Form, *names: str) -> Any:
     limits = (getattr(meta, name) for meta in form.limits for name in names)
     return next((limit for limit in limits if limit is not None), None)
@@ -93,7 +90,7 @@ class _Fold:
         form, name = value.form, value.name
         if form.zone:
             assert self.zones is not None
-            return self.zones.writer(value.path, name, holds_seats(form))
+            return self.zones.writer(value.path, name, names_seats(form))
         if form.type is bool:
             return writers.NumberWriter(self.entries.entry(name, value.high), plain(name))
         if isinstance(form.among, Several):
@@ -130,7 +127,7 @@ class _Fold:
 
     def flags(self, value: _Subject, listed: Sequence[Any]) -> Writer:
         form = value.form
-        places = self.entries.each(value.name, listed, value.high, holds_seats(form))
+        places = self.entries.each(value.name, listed, value.high, names_seats(form))
         blanks = (None, 0, "") if form.dice else (None,)  # a die that has yet to be rolled
         fault = "is {}, which its annotation does not list"
         return writers.ChoiceWriter(places, plain(value.name), fault, blanks)
@@ -166,8 +163,8 @@ class _Fold:
             if constant != 0:
                 cases.append((cls, values, flag, self.writer(inner)))
         chain = NOTHING
-        for case in reversed(cases):
-            chain = writers.UnionWriter(*case, chain)
+        for cls, values, flag, writer in reversed(cases):
+            chain = writers.UnionWriter(cls, values, flag, writer, chain)
         return chain
 
     def struct(self, value: _Subject) -> Writer:

@@ -30,6 +30,7 @@ class Site:
     order: Any
     sets_seat: bool
     title: str | None
+    title_once_noted: str | None
     counted: bool
     effect: bool
     fleeting: bool

@@ -250,14 +250,6 @@ Edge: TypeAlias = Annotated[int, EDGE]
 """A field for the index of a graph's edge, written `a-b`. `Action.each` fills it from a set."""
 
 
-def member_mark(marks: Iterable[Any]) -> Member | None:
-    return next((mark for mark in marks if isinstance(mark, Member)), None)
-
-
-def on_mark(marks: Iterable[Any]) -> On | None:
-    return next((mark for mark in marks if isinstance(mark, On)), None)
-
-
 def board_for(member: Member, on: On, game: object) -> Any:
     """The board that a mark gives, for things of one kind."""
     given = on._of(game)

@@ -247,3 +247,10 @@ def test_a_deck_that_a_rule_turns_over_by_hand_is_no_longer_remembered():
 
     game = game_of(look, lambda t: t.state.deck.reverse(), draw, draw)
     assert odds(game, misremembered)[0] == {None: 1}
+
+
+def test_a_seat_still_knows_the_top_card_once_the_rest_are_dealt():
+    game = game_of(lambda t: t.look(t.state.deck, 1, to=0), draw, cards=range(9))
+    point = points.after_outcome(game, points.after_action(points.opening(game), 0, Go()), 4)
+    tops = {points.settled(point, seed).resample(0, seed).state.deck[-1] for seed in range(8)}
+    assert tops == {4}
