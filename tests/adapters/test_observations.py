@@ -130,6 +130,33 @@ def test_compact_has_whatever_a_rule_reveals(seats, words, entry):
     assert not told.keys() & by_name(encoder, match, 0).keys()
 
 
+POND = Grid(3, 1)
+
+
+@pytest.mark.parametrize("words", ["plain", "relative compact memory traits"])
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"deal": lambda game, view, owner, rng: POND.cell(rng.randrange(3), 0)},
+        {"among": [POND.cell(x, 0) for x in range(3)]},
+    ],
+)
+def test_a_secret_set_of_cells_is_a_plane_for_those_who_see_it(how, words):
+    class Pond(Struct):
+        lair: Annotated[CellSet, bc.Hidden(seen_by=0, **how)]
+
+    game = desk(setup=lambda self, rng: Pond(POND.cell(rng.randrange(3), 0)))
+    encoder, matches = Encoder(game, observation=words), [game.start(seed) for seed in range(6)]
+    assert encoder.plane_names == ("value(state.lair)",)
+    for match in matches:
+        [(x, y)] = match.state.lair
+        assert np.argwhere(encoder.split(encoder.observe(match, 0))[0]).tolist() == [[0, y, x]]
+    assert len({encoder.observe(match, 0).tobytes() for match in matches}) > 1
+    assert len({encoder.observe(match, 1).tobytes() for match in matches}) == 1
+    plain = Encoder(game)
+    assert all(np.array_equal(plain.encode(match.view(n)), plain.observe(match, n)) for n in (0, 1))
+
+
 def assert_memory_is_true(encoder, match, seat):
     plain = shared_encoder(match.game, "plain")
     told = Counter(named(encoder, encoder.observe(match, seat)))

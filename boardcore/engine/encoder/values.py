@@ -89,8 +89,7 @@ class _Fold:
     def writer(self, value: _Subject) -> Writer:
         form, name = value.form, value.name
         if form.zone:
-            assert self.zones is not None
-            return self.zones.writer(value.path, name, names_seats(form))
+            return self.zone(value)
         if form.type is bool:
             return writers.NumberWriter(self.entries.entry(name, value.high), plain(name))
         if isinstance(form.among, Several):
@@ -114,6 +113,18 @@ class _Fold:
             number = Form(kind="plain", type=int, where=form.where)
             return self.fixed_tuple(value, [number] * len(form.member.parts))
         return NOTHING if form.type is NoneType else self.plain_value(value)
+
+    def zone(self, value: _Subject) -> Writer:
+        """A secret that `deal=` makes up, or that has parts or cells, is written by its form."""
+        form, whole = value.form, NOTHING
+        assert self.zones is not None and form.zone is not None
+        has_parts = any(
+            inner.member or inner.kind in ("struct", "tuple") for inner in form.within()
+        )
+        if not form.zone.pool and (has_parts or getattr(form.zone, "deal", None)):
+            seen = value._replace(form=replace(form, zone=None), name=f"value({value.name})")
+            whole = self.writer(seen)
+        return self.zones.writer(value.path, value.name, names_seats(form), whole)
 
     def listed(self, form: Form) -> Sequence[Any] | None:
         """Every value that a form allows, if it says."""

@@ -69,7 +69,7 @@ class ItemEntries:
     def __init__(self, zone: Zone, by_item: dict[Any, dict[int, float]]) -> None: ...
 
 class ZoneWriter(Writer):
-    """A zone's size and, if the viewer sees it, its items.
+    """A zone's size and, if the viewer sees it, its items and its `whole` value.
 
     `revealed` takes them too, if the zone's mark hides them from the viewer.
     """
@@ -80,6 +80,7 @@ class ZoneWriter(Writer):
         name: str,
         size_at: int,
         in_sight: ItemEntries,
+        whole: Writer,
         *,
         top: ItemEntries | None = None,
         revealed: ItemEntries | None = None,

@@ -39,16 +39,17 @@ cdef class ZoneWriter(Writer):
     cdef int size_at, groups_at
     cdef ItemEntries in_sight, top, revealed
     cdef dict group_places  # None unless it is a list of lists
-    cdef dict indexes  # for a zone of values
+    cdef Writer whole
 
     def __cinit__(
-        self, Zone zone not None, str name, int size_at, ItemEntries in_sight not None, *,
-        ItemEntries top=None, ItemEntries revealed=None, int groups_at=-1, dict group_places=None,
+        self, Zone zone not None, str name, int size_at, ItemEntries in_sight not None,
+        Writer whole not None, *, ItemEntries top=None, ItemEntries revealed=None,
+        int groups_at=-1, dict group_places=None,
     ):
         self.zone, self.pool, self.name, self.size_at = zone, zone.pool, name, size_at
         self.in_sight, self.top, self.revealed = in_sight, top, revealed
         self.groups_at, self.group_places = groups_at, group_places
-        self.indexes = {value: index for index, value in enumerate(zone.among or ())}
+        self.whole = None if type(whole) is Writer else whole
 
     cdef int write(self, value, Buffer buffer) except -1:
         cdef bint hidden = buffer.hides(self.zone.number)
@@ -56,6 +57,8 @@ cdef class ZoneWriter(Writer):
         top = None
         if type(value) is UNSEEN:
             size, top = value.count, value.top
+        elif self.pool is None and not self.zone.among:  # `deal=` makes it up, so it has no items
+            size = value is not None if self.zone.single else len(value)
         elif self.zone.single:
             size = value is not None
             if size and not hidden:
@@ -83,6 +86,8 @@ cdef class ZoneWriter(Writer):
             add_item(self.top, self.index_of(top), 1, buffer)
         if hidden:
             buffer.unseen[self.zone.number] = size
+        elif self.whole is not None and type(value) is not UNSEEN:
+            self.whole.write(value, buffer)
         return buffer.put(self.size_at, size)
 
     cdef inline int show(self, item, int copies, Buffer buffer) except -1:
@@ -97,7 +102,7 @@ cdef class ZoneWriter(Writer):
     cdef inline int index_of(self, item) except -1:
         cdef int index
         if self.pool is None:
-            index = self.indexes.get(item, -1)
+            index = self.zone.indexes.get(item, -1)
         else:
             index = bit_of(self.pool, item)
         if index < 0 or self.in_sight.starts[index] == self.in_sight.starts[index + 1]:

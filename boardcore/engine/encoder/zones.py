@@ -13,6 +13,7 @@ from boardcore.engine.encoder.writers import ItemEntries, MemoryWriter, Writer, 
 from boardcore.engine.inspection import pools, zones
 from boardcore.engine.schema.pools import Zone
 from boardcore.engine.schema.routes import Path
+from boardcore.engine.schema.words import as_item
 
 Places = dict[Any, int]
 """The entry of each item."""
@@ -35,12 +36,13 @@ class ZoneEntries:
         """For the table's knowledge, once every zone has been allotted."""
         return MemoryWriter(len(self._zones), self._memories) if self._memories else NOTHING
 
-    def writer(self, path: Path, name: str, of_seats: bool) -> Writer:
+    def writer(self, path: Path, name: str, of_seats: bool, whole: Writer) -> Writer:
+        """`whole` takes the zone's value, if the viewer sees it."""
         if (zone := self._zones.get(path)) is None:  # in a list that `setup` left empty for good
             return NOTHING
         entries, places = self._entries, partial(self._places, zone, of_seats)
-        most = 1 if zone.single else max(sum(_stock(zone).values()), 1)
-        size_at = entries.entry(f"len({name})", most)
+        most = max(sum(_stock(zone).values()), 1) if zone.pool else inf
+        size_at = entries.entry(f"len({name})", 1 if zone.single else most)
         blind = self._everyone & ~zone.seen if self._has_memory else 0
         # A rule may reveal any zone. But then memory tells those who were blind all that it holds.
         in_sight = self._with_traits(zone, name, places(name, ~blind))
@@ -59,14 +61,14 @@ class ZoneEntries:
             self._memories[zone] = [maybe, surely, depth]
             both = {item: {at: 1.0, maybe.get(item, at): 1.0} for item, at in surely.items()}
             parts["revealed"] = ItemEntries(zone, both)
-        return ZoneWriter(zone, plain(name), size_at, in_sight, **parts)
+        return ZoneWriter(zone, plain(name), size_at, in_sight, whole, **parts)
 
     def _places(
         self, zone: Zone, of_seats: bool, name: str, viewers: int = EVERYONE, high: float = 0
     ) -> Places:
         """An entry for each label. Unless `high` is given, it is bounded by the label's copies."""
         stock = _stock(zone)
-        labels = zone.pool.labels if zone.pool else {value: value for value in stock}
+        labels = zone.pool.labels if zone.pool else {value: as_item(value) for value in stock}
         copies: dict[Any, float] = defaultdict(int)
         for item, count in stock.items():
             copies[labels[item]] += count
