@@ -179,30 +179,30 @@ def test_memory_holds_the_truth_and_is_the_same_for_twins(game):
         assert_memory_is_true(encoder, match, seat)
 
 
-def test_a_card_that_went_one_of_two_ways_is_sure_to_be_in_neither():
+@pytest.mark.parametrize("cards", [range(8), [0, 0, 0, 1, 1, 2, 3, 4]])
+def test_memory_is_never_sure_of_a_card_that_may_have_gone_another_way(cards):
     class Cups(Desk):
         left: Annotated[list[int], bc.Hidden("cards")] = []
-        right: Annotated[list[int], bc.Hidden("cards")] = []
+        hand: Annotated[list[int], bc.Hidden("cards", seen_by=0)] = []
 
     def shell_game(t):
-        state = t.state
-        t.draw(state.deck, state.box)
-        t.look(state.deck, 1, to=0)
-        t.draw(state.deck, state.left, 2)
-        t.draw(state.left, state.box)
-        t.shuffle(state.box)
-        t.draw(state.box, state.right)
-        t.look(state.left, 1, to=0)
-        t.draw(state.deck, state.left)
-        t.shuffle(state.left)
-        t.draw(state.box, state.deck)
-        t.draw(state.left, state.right)
+        one, other = map(t.zone, moves.sample(["deck", "box", "left", "hand", "shown"], 2))
+        match moves.randrange(6):
+            case 0:
+                t.shuffle(one)
+            case 1:
+                t.look(one, 1, to=0)
+            case 2 if one and other:
+                t.swap(t.rng.choice(one), one, t.rng.choice(other), other)
+            case _:
+                t.draw(one, other, moves.roll(2))
 
-    game = desk(shell_game, setup=lambda self, rng: Cups(rng.shuffled(range(6)), Grid(1, 1).all))
+    moves = bc.Rng(0)
+    game = desk(*[shell_game] * 40, setup=lambda self, rng: Cups(rng.shuffled(cards), POND.all))
     encoder = Encoder(game, observation="memory")
     for seed in range(8):
-        *_, match = positions(game, seed)
-        assert_memory_is_true(encoder, match, 0)
+        for match in positions(game, seed):
+            assert_memory_is_true(encoder, match, 0)
 
 
 def test_a_seat_remembers_the_cards_that_it_passed_on():

@@ -15,7 +15,7 @@ from boardcore.engine.schema.pools import Zone
 from boardcore.engine.schema.routes import Path
 from boardcore.engine.schema.words import as_item
 
-Places = dict[Any, int]
+ItemPlaces = dict[Any, int]
 """The entry of each item."""
 
 
@@ -27,7 +27,7 @@ class ZoneEntries:
         self._zones = {zone.path: zone for zone in zones(game)}
         self._everyone = (2 << game.players) - 1
         self._has_memory = "memory" in observation
-        self._memories: dict[Zone, list[Places]] = {}
+        self._memories: dict[Zone, list[ItemPlaces]] = {}
         self._traits: dict[str, dict[Any, Amounts]] = {}
         if "traits" in observation:
             self._traits = {pool: of_items(game, pool) for pool in pools(game)}
@@ -65,7 +65,7 @@ class ZoneEntries:
 
     def _places(
         self, zone: Zone, of_seats: bool, name: str, viewers: int = EVERYONE, high: float = 0
-    ) -> Places:
+    ) -> ItemPlaces:
         """An entry for each label. Unless `high` is given, it is bounded by the label's copies."""
         stock = _stock(zone)
         labels = zone.pool.labels if zone.pool else {value: as_item(value) for value in stock}
@@ -78,7 +78,7 @@ class ZoneEntries:
             by_label[label] = self._entries.entry(f"{name}={text}", high or count, 0, viewers)
         return {item: by_label[labels[item]] for item in stock}
 
-    def _with_traits(self, zone: Zone, name: str, places: Places) -> ItemEntries:
+    def _with_traits(self, zone: Zone, name: str, places: ItemPlaces) -> ItemEntries:
         """What each item adds: 1 at its place, and its share of the total of each trait."""
         amounts, stock = {item: {at: 1.0} for item, at in places.items()}, _stock(zone)
         traits = self._traits.get(zone.mark.pool or "", {})
