@@ -31,6 +31,9 @@ lint: $(VENV)/group-lint extras
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(filter-out %.h,$(COMPILED))
 	$(BIN)/mypy
+	rm -rf build/scaffold && mkdir -p build/scaffold
+	cd build/scaffold && boardcore new garden > /dev/null
+	$(BIN)/mypy build/scaffold/garden/boardcore_garden
 	$(BIN)/lint-imports
 
 # Zensical's cache does not see a change to a docstring, so each build is a clean one.

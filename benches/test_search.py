@@ -13,6 +13,7 @@ from benches.turns import released
 from boardcore.bots import GreedyBot, MctsBot, Turn
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
+RELEASED = Path(__file__).parents[1] / "tests" / "released" / "games"
 TIC_TAC_TOE = EXAMPLES / "tic_tac_toe.py"
 ITERATIONS = 1000
 ROUNDS = {"corners": 2, "four_in_a_row": 9}
@@ -42,11 +43,11 @@ def test_search(benchmark, source, iterations):
 @pytest.mark.benchmark(group="search")
 @pytest.mark.parametrize("name", ROUNDS)
 def test_beside_release(benchmark, name):
-    """BOARDCORE_RELEASE is a Python that has release 1.0.0 installed. Both run the same rules."""
+    """BOARDCORE_RELEASE is a Python that has release 1.0.0 installed. Each runs its own example."""
     path, times = EXAMPLES / f"{name}.py", []
 
     def their_turn():
-        with released("first_move.py", path, str(ITERATIONS)) as (output, _):
+        with released("first_move.py", RELEASED / path.name, str(ITERATIONS)) as (output, _):
             seconds, done, package = output.split(maxsplit=2)
         assert int(done) == ITERATIONS and package != bc.__file__
         times.append(float(seconds))

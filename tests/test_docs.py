@@ -71,7 +71,7 @@ def test_the_site_lists_every_page():
 
 def test_the_gallery_has_every_example_game():
     gallery = (ROOT / "docs/gallery.md").read_text("utf-8")
-    games = [path for path in ROOT.glob("docs/examples/*.py") if "(bc.Game)" in path.read_text()]
+    games = [path for path in ROOT.glob("docs/examples/*.py") if "(bc.Game" in path.read_text()]
     assert games
     assert [path.name for path in games if f"(examples/{path.name})" not in gallery] == []
 

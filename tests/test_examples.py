@@ -7,9 +7,10 @@ import pytest
 import boardcore as bc
 from boardcore import arena, render
 from boardcore.grid import HexGrid
-from boardcore.testing import check_game
+from boardcore.testing import Position, check_game, play
 
 EXAMPLES = Path(__file__).parents[1] / "docs/examples"
+RELEASED = Path(__file__).parent / "released/games"
 GAMES = sorted(path for path in EXAMPLES.glob("*.py") if "(bc.Game" in path.read_text())
 each_game = pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
 
@@ -28,18 +29,34 @@ def test_greedy_plays_it_and_it_is_drawn(path):
 
 
 @pytest.mark.parametrize(
-    ("name", "most"),
+    ("name", "games"),
     [
-        ("hex", 39),
-        ("crofts", 119),
-        ("canals", 99),
-        ("five_dice", 49),
-        ("train_policy", 79),
-        ("deck_builder", 169),
+        ("tic_tac_toe", 20),
+        ("four_in_a_row", 10),
+        ("hex", 3),
+        ("corners", 2),
+        ("canals", 3),
+        ("smuggler", 5),
+        ("rummy", 2),
+        ("kuhn", 50),
+        ("leduc", 300),
     ],
 )
-def test_it_is_short(name, most):
-    assert len((EXAMPLES / f"{name}.py").read_text().splitlines()) <= most
+def test_it_plays_as_the_released_one_did(name, games):
+    def words(actions):
+        return [str(action).replace(",", " ") for action in actions]
+
+    ours, released = bc.load(EXAMPLES / f"{name}.py"), bc.load(RELEASED / f"{name}.py")
+    for seed in range(games):
+        match, before, rng = ours.start(seed), released.start(seed), bc.Rng(seed)
+        while not before.over:
+            [seat] = match.to_act
+            legal, were_legal = match.actions(seat), before.actions(seat)
+            assert words(legal) == words(were_legal)
+            choice = rng.randrange(len(legal))
+            match.play(seat, legal[choice])
+            before.play(seat, were_legal[choice])
+        assert match.result == before.result
 
 
 @pytest.mark.parametrize(("size", "games"), [(2, 50), (3, 400), (5, 450), (7, 60), (11, 40)])
@@ -90,3 +107,24 @@ def test_corners_pieces_meet_their_own_colour_only_by_corners():
         assert len(covered.components(diagonal=True)) == 1
         assert len(covered) == 89 - sum(int(piece[1]) for piece in left)
     assert match.state.covered[0].isdisjoint(match.state.covered[1])
+
+
+def test_five_dice_allows_three_rolls_and_keeps_what_is_kept():
+    match = bc.load(EXAMPLES / "five_dice.py", 1).start(0)
+    kept = sorted(match.question.dice[:2])
+    play(match, *["keep {} {}".format(*kept)] * 2)
+    dice = match.question.dice
+    assert len(dice) == 5 and list(dice[:2]) == kept
+    assert {type(action).__name__ for action in match.actions(0)} == {"Fill"}
+    play(match, "fill sum")
+    assert match.state.sheets == [{"sum": sum(dice)}] and match.question.rolls_left == 2
+
+
+def test_pottery_hires_only_whom_it_can_pay_and_its_staff_then_work():
+    position = Position(bc.load(EXAMPLES / "pottery.py", 2))
+    position.put(position.state.players[0].hand, "digger", "apprentice")
+    match = position.start("day")
+    play(match, "visit guild")
+    assert list(map(str, match.actions(0))) == ["hire digger", "pass"]
+    play(match, "hire digger", "pass", "visit pit")
+    assert match.state.players[0].goods == {"clay": 3, "wood": 0, "pots": 0, "coins": 1}

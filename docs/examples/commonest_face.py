@@ -8,9 +8,10 @@ class CommonestFace:
             sample.play(turn.seat, action)
             return sum(turn.game.score(sample.state, turn.seat).values())
 
-        dice = turn.view.question.dice
-        face = max(dice, key=lambda face: (dice.count(face), face), default=0)
-        for action in turn.actions:
-            if getattr(action, "dice", None) == (face,) * dice.count(face):
-                return action
-        return max((action for action in turn.actions if hasattr(action, "box")), key=score)
+        question = turn.view.question
+        face = max(question.dice, key=lambda face: (question.dice.count(face), face))
+        alike = [str(die) for die in question.dice if die == face]
+        if question.rolls_left and len(alike) < 5:
+            return turn.game.parse_action(f"keep {' '.join(alike)}")
+        fills = [action for action in turn.actions if str(action).startswith("fill")]
+        return max(fills, key=score)

@@ -1,5 +1,8 @@
-# Corners: lay your pieces so that they meet your own by a corner, and never by a side.
-# A first piece covers its owner's starting cell. Whoever covers most cells wins.
+"""Corners: lay your pieces so that they meet your own by a corner, and never by a side.
+
+A first piece covers its owner's starting cell. Whoever covers most cells wins.
+"""
+
 from typing import Annotated
 
 from msgspec import Struct
@@ -10,31 +13,48 @@ from boardcore.grid import CellSet, Grid, Polyomino
 BOARD = Grid(14, 14)
 STARTS = [BOARD.cell(3, 3), BOARD.cell(10, 10)]
 PICTURES = {
-    "I1": "#", "I2": "##", "I3": "###", "V3": "##/#.",
-    "I4": "####", "L4": "###/#..", "O4": "##/##", "S4": ".##/##.", "T4": "###/.#.",
-    "F5": ".##/##./.#.", "I5": "#####", "L5": "####/#...", "N5": "###./..##",
-    "P5": "###/##.", "T5": "###/.#./.#.", "U5": "#.#/###", "V5": "###/#../#..",
-    "W5": "#../##./.##", "X5": ".#./###/.#.", "Y5": "####/.#..", "Z5": "##./.#./.##",
-}  # fmt: skip
+    "I1": "#",
+    "I2": "##",
+    "I3": "###",
+    "V3": "##/#.",
+    "I4": "####",
+    "L4": "###/#..",
+    "O4": "##/##",
+    "S4": ".##/##.",
+    "T4": "###/.#.",
+    "F5": ".##/##./.#.",
+    "I5": "#####",
+    "L5": "####/#...",
+    "N5": "###./..##",
+    "P5": "###/##.",
+    "T5": "###/.#./.#.",
+    "U5": "#.#/###",
+    "V5": "###/#../#..",
+    "W5": "#../##./.##",
+    "X5": ".#./###/.#.",
+    "Y5": "####/.#..",
+    "Z5": "##./.#./.##",
+}
 SHAPES = {name: Polyomino.parse(picture) for name, picture in PICTURES.items()}
+Piece = Annotated[str, bc.Among(SHAPES)]
 
 
 class State(Struct):
-    covered: list[CellSet]
-    pieces: list[list[str]]
+    covered: Annotated[bc.PerSeat[CellSet], bc.On(BOARD, shared=True)]
+    pieces: bc.PerSeat[list[Piece]]
 
 
 class Lay(bc.Action):
-    piece: Annotated[str, bc.Among(list(SHAPES))]
-    x: Annotated[int, bc.Among(range(14))]
-    y: Annotated[int, bc.Among(range(14))]
-    orientation: Annotated[int, bc.Among(range(8))]
+    piece: Piece
+    spot: Annotated[bc.Spot, bc.On(BOARD)]
 
 
 def room(state, seat):
     """The cells that a seat may cover, and those of which it must cover one."""
     mine, theirs = state.covered[seat], state.covered[1 - seat]
-    return ~(mine | mine.neighbours() | theirs), mine.corners() if mine else STARTS[seat]
+    free = ~(mine | mine.neighbours() | theirs)
+    corners = mine.corners() if mine else STARTS[seat]
+    return free, corners
 
 
 class LayAPiece(bc.Decision):
@@ -46,11 +66,12 @@ class LayAPiece(bc.Decision):
 
     def options(self, t, seat):
         free, corners = room(t.state, seat)
-        return [Lay.each([p], SHAPES[p].placements(free, corners)) for p in t.state.pieces[seat]]
+        for piece in t.state.pieces[seat]:
+            if spots := SHAPES[piece].placements(free, corners):
+                yield Lay.each([piece], spots)
 
     def apply(self, t, seat, action):
-        shape = SHAPES[action.piece]
-        t.state.covered[seat] |= shape.at(BOARD, action.x, action.y, action.orientation)
+        t.state.covered[seat] |= SHAPES[action.piece].at(BOARD, *action.spot)
         t.state.pieces[seat].remove(action.piece)
 
 
@@ -59,7 +80,7 @@ class Corners(bc.Game):
     player_counts = (2,)
 
     def setup(self, rng):
-        return State([BOARD.empty] * 2, [list(SHAPES), list(SHAPES)])
+        return State(covered=[BOARD.empty, BOARD.empty], pieces=[list(SHAPES), list(SHAPES)])
 
     def flow(self):
         return bc.UntilAllPass(LayAPiece)  # a seat with no room is out

@@ -1,49 +1,71 @@
+"""Five dice: roll up to three times, keeping any dice, and then fill one box of your sheet."""
+
 from typing import Annotated
 
 from msgspec import Struct
 
 import boardcore as bc
 
-DICE = bc.Several(range(1, 7), most=4)
-BOXES = {f"{n}s": lambda dice, n=n: n * dice.count(n) for n in range(1, 7)} | {"sum": sum}
-BOXES |= {f"{n}-faced": lambda dice, n=n: 30 * (len(set(dice)) == n) for n in (1, 2, 5)}
+FACES = {"1s": 1, "2s": 2, "3s": 3, "4s": 4, "5s": 5, "6s": 6}
+VARIETIES = {"1-faced": 1, "2-faced": 2, "5-faced": 5}  # how many different faces must show
+BOXES = [*FACES, "sum", *VARIETIES]
+KEPT = bc.Several(range(1, 7), most=4)
+
+
+def points(box, dice):
+    if box in FACES:
+        return FACES[box] * dice.count(FACES[box])
+    if box in VARIETIES:
+        return 30 if len(set(dice)) == VARIETIES[box] else 0
+    return sum(dice)
 
 
 class State(Struct):
-    sheets: list[dict[str, int]]
+    sheets: bc.PerSeat[dict[str, int]]
 
 
 class Keep(bc.Action):
-    dice: Annotated[tuple[int, ...], DICE]
+    dice: Annotated[tuple[int, ...], KEPT]
 
 
 class Fill(bc.Action):
     box: Annotated[str, bc.Among(BOXES)]
 
 
-class Turn(bc.Decision):  # roll up to three times, keeping any dice, then fill one box
-    dice: tuple[int, ...] = ()
-    rolls: int = 3
-    actions, text = (Keep, Fill), "Your dice: {dice}. Rolls left: {rolls}"
+class KeepOrFill(bc.Decision):
+    """A class of its own, so that pictures and bots can read the dice from the question."""
+
+    dice: Annotated[tuple[int, ...], bc.Dice()]
+    rolls_left: int
+    text = "Your dice: {dice}. Rolls left: {rolls_left}"
+    actions = (Keep, Fill)
 
     def options(self, t, seat):
-        yield Keep.each(DICE.subsets(t, self.dice) if self.rolls else [])
-        yield Fill.each([box for box in BOXES if self.dice and box not in t.state.sheets[seat]])
+        if self.rolls_left:
+            yield Keep.each(KEPT.subsets(t, self.dice))
+        yield Fill.each([box for box in BOXES if box not in t.state.sheets[seat]])
 
-    def apply(self, t, seat, action):  # noqa: RET503
-        if isinstance(action, Keep):
-            return t.ask(seat, Turn((*action.dice, *t.roll(5 - len(action.dice))), self.rolls - 1))
-        t.state.sheets[seat][action.box] = BOXES[action.box](self.dice)
+
+async def turn(t, seat):
+    kept = ()
+    for rolls_left in (2, 1, 0):
+        dice = (*kept, *t.roll(5 - len(kept)))
+        move = await t.ask(seat, KeepOrFill(dice, rolls_left))
+        if isinstance(move, Fill):
+            t.state.sheets[seat][move.box] = points(move.box, dice)
+            return
+        kept = move.dice
 
 
 class FiveDice(bc.Game):
-    name, player_counts = "five_dice", (1, 2, 3, 4)
+    name = "five_dice"
+    player_counts = (1, 2, 3, 4)
 
     def setup(self, rng):
-        return State([{} for _ in range(self.players)])
+        return State(sheets=[{} for _ in range(self.players)])
 
     def flow(self):
-        return bc.Repeat(len(BOXES), "round", bc.EachPlayer(Turn))
+        return bc.Repeat(len(BOXES), "round", bc.EachPlayer(turn))
 
     def score(self, state, seat):
         return state.sheets[seat]

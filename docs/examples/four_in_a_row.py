@@ -1,4 +1,5 @@
-# Four in a row: drop a disc into a column. The first to line up four, in any direction, wins.
+"""Four in a row: drop a disc into a column. The first to line up four, in any direction, wins."""
+
 from typing import Annotated
 
 from msgspec import Struct
@@ -17,13 +18,13 @@ FOURS_AT = {cell: [four for four in FOURS if cell in four] for cell in RACK.all}
 
 
 class State(Struct):
-    discs: list[CellSet]
-    room: list[int]  # how many more discs each column takes
-    winner: int | None = None
+    discs: Annotated[bc.PerSeat[CellSet], bc.On(RACK, shared=True)]
+    room: bc.Bookkeeping[list[int]]  # how many more discs each column takes
+    winner: bc.Seat | None = None
 
 
 class Drop(bc.Action):
-    column: Annotated[int, bc.Among(range(7))]
+    column: Annotated[int, bc.Among(range(RACK.width))]
 
 
 class DropADisc(bc.Decision):
@@ -33,11 +34,14 @@ class DropADisc(bc.Decision):
         return Drop.each([column for column, room in enumerate(t.state.room) if room])
 
     def apply(self, t, seat, action):
-        state, x = t.state, action.column
-        y = state.room[x] = state.room[x] - 1
-        mine = state.discs[seat] = state.discs[seat] | RACK.cell(x, y)
-        for four in FOURS_AT[x, y]:
-            if four <= mine:
+        state = t.state
+        column = action.column
+        row = state.room[column] - 1  # row 0 is at the top
+        discs = state.discs[seat] | RACK.cell(column, row)
+        state.room[column] = row
+        state.discs[seat] = discs
+        for four in FOURS_AT[column, row]:
+            if four <= discs:
                 state.winner = seat
                 t.end()
 
@@ -47,7 +51,7 @@ class FourInARow(bc.Game):
     player_counts = (2,)
 
     def setup(self, rng):
-        return State([RACK.empty] * 2, [6] * 7)
+        return State(discs=[RACK.empty, RACK.empty], room=[RACK.height] * RACK.width)
 
     def flow(self):
         return bc.Turns(DropADisc, until=lambda t: not any(t.state.room))

@@ -1,4 +1,5 @@
-# Hex: seat 0 tries to join the top to the bottom, and seat 1 the left to the right.
+"""Hex: seat 0 tries to join the top to the bottom, and seat 1 the left to the right."""
+
 from typing import Annotated
 
 from msgspec import Struct
@@ -6,34 +7,47 @@ from msgspec import Struct
 import boardcore as bc
 from boardcore.grid import HexGrid, HexSet
 
+RIGHT, BOTTOM, LEFT, TOP = 0, 1, 3, 4  # sides of a hex
+
 
 class State(Struct):
-    stones: list[HexSet]
+    stones: Annotated[bc.PerSeat[HexSet], bc.On(lambda game: game.board, shared=True)]
+    winner: bc.Seat | None = None
 
 
 class Put(bc.Action):
     cell: Annotated[bc.Cell, bc.On(lambda game: game.board)]
 
 
-class Move(bc.Decision):
+class PutAStone(bc.Decision):
     actions = (Put,)
 
     def options(self, t, seat):
-        return Put.each(~(t.state.stones[0] | t.state.stones[1]))
+        first, second = t.state.stones
+        return Put.each(~(first | second))
 
     def apply(self, t, seat, action):
-        t.state.stones[seat] |= t.game.board.cell(*action.cell)
+        stones = t.state.stones
+        stones[seat] |= t.game.board.cell(*action.cell)
+        if stones[seat].connects(*t.game.goals[seat]):
+            t.state.winner = seat
+            t.end()
 
 
 class Hex(bc.Game):
-    name, player_counts, board = "hex", (2,), HexGrid.rhombus(11, 11)
+    name = "hex"
+    player_counts = (2,)
+    board = HexGrid.rhombus(11, 11)
+
+    def prepare(self):
+        border = self.board.border
+        self.goals = [(border(TOP), border(BOTTOM)), (border(LEFT), border(RIGHT))]
 
     def setup(self, rng):
-        return State([self.board.empty] * 2)
+        return State(stones=[self.board.empty, self.board.empty])
 
     def flow(self):
-        return bc.Turns(Move, until=lambda t: any(self.score(t.state, s)["won"] for s in t.seats))
+        return bc.Turns(PutAStone)  # somebody has won by the time that the board is full
 
     def score(self, state, seat):
-        borders = map(self.board.border, [(4, 1), (3, 0)][seat])
-        return {"won": int(state.stones[seat].connects(*borders))}
+        return {"won": int(state.winner == seat)}

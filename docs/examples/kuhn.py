@@ -7,13 +7,21 @@ from msgspec import Struct
 import boardcore as bc
 
 
+class Card(Struct, frozen=True):
+    name: str
+    rank: int
+
+
+CARDS = bc.Kinds("cards", [Card("J", 11), Card("Q", 12), Card("K", 13)])
+
+
 class Player(Struct):
     hand: Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER)] = []
     stake: int = 1
 
 
 class State(Struct):
-    players: list[Player]
+    players: bc.PerSeat[Player]
     deck: Annotated[list[int], bc.Hidden("cards")]
 
 
@@ -43,16 +51,19 @@ def showdown(t):
         t.reveal(hand)
 
 
+def strength(player):
+    """A player who did not match a bet has folded, so the stake counts before the card."""
+    return player.stake, [CARDS[card].rank for card in player.hand]
+
+
 class Kuhn(bc.Game):
     name = "kuhn"
     player_counts = (2,)
     score_bounds = bc.ScoreBounds(-2, 2, zero_sum=True)
-
-    def label(self, pool, item):
-        return "JQK"[item]
+    cards = CARDS
 
     def setup(self, rng):
-        return State([Player(), Player()], rng.shuffled(range(3)))
+        return State([Player(), Player()], rng.shuffled(CARDS))
 
     def flow(self):
         return [
@@ -64,5 +75,4 @@ class Kuhn(bc.Game):
 
     def score(self, state, seat):
         own, other = state.players[seat], state.players[1 - seat]
-        wins = (own.stake, own.hand) > (other.stake, other.hand)
-        return {"chips": other.stake if wins else -own.stake}
+        return {"chips": other.stake if strength(own) > strength(other) else -own.stake}

@@ -7,6 +7,25 @@ from msgspec import Struct
 import boardcore as bc
 
 
+class Card(Struct, frozen=True):
+    name: str
+    rank: int
+    suit: str
+
+
+CARDS = bc.Kinds(
+    "cards",
+    [
+        Card("JS", 11, "spades"),
+        Card("JH", 11, "hearts"),
+        Card("QS", 12, "spades"),
+        Card("QH", 12, "hearts"),
+        Card("KS", 13, "spades"),
+        Card("KH", 13, "hearts"),
+    ],
+)
+
+
 class Player(Struct):
     hand: Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER)] = []
     stake: int = 1
@@ -14,9 +33,10 @@ class Player(Struct):
 
 
 class State(Struct):
-    players: list[Player]
+    players: bc.PerSeat[Player]
     deck: Annotated[list[int], bc.Hidden("cards")]
     board: Annotated[list[int], bc.Public("cards")] = []
+    raises: int = 0  # in this round of betting
 
 
 class Fold(bc.Action):
@@ -32,33 +52,37 @@ class Raise(bc.Action):
 
 
 class Bet(bc.Decision):
-    raises: int = 0
-    opens: bool = True
     actions = (Fold, Call, Raise)
 
     def options(self, t, seat):
-        return [Fold()] * (self.raises > 0) + [Call()] + [Raise()] * (self.raises < 2)
+        if t.state.raises == 0:
+            return [Call(), Raise()]
+        if t.state.raises == 1:
+            return [Fold(), Call(), Raise()]
+        return [Fold(), Call()]
 
     def apply(self, t, seat, action):
-        own, other = t.state.players[seat], t.state.players[1 - seat]
-        if action == Fold():
+        state = t.state
+        own, other = state.players[seat], state.players[1 - seat]
+        if isinstance(action, Fold):
             own.folded = True
             t.end()
-        elif action == Raise():
-            own.stake = other.stake + (4 if t.state.board else 2)
-            t.ask(1 - seat, Bet(self.raises + 1, opens=False))
-        else:
+        elif isinstance(action, Call):
             own.stake = other.stake
-            if self.opens:
-                t.ask(1 - seat, Bet(opens=False))
+        else:
+            own.stake = other.stake + (4 if state.board else 2)
+            state.raises += 1
 
 
-def betting(t):
-    t.ask(0, Bet)
+def bets_are_level(t):
+    """Both have spoken, and their stakes are the same."""
+    first, second = t.state.players
+    return first.stake == second.stake and t.count("bet") >= 2
 
 
 def turn_up(t):
     t.draw(t.state.deck, t.state.board)
+    t.state.raises = 0
 
 
 def showdown(t):
@@ -67,25 +91,28 @@ def showdown(t):
 
 
 def strength(player, board):
-    ranks = [card // 2 for card in player.hand]
-    return not player.folded, ranks == [card // 2 for card in board], ranks
+    """A pair with the shared card beats a high card."""
+    ranks = [CARDS[card].rank for card in player.hand]
+    has_pair = ranks == [CARDS[card].rank for card in board]
+    return not player.folded, has_pair, ranks
 
 
 class Leduc(bc.Game):
     name = "leduc"
     player_counts = (2,)
     score_bounds = bc.ScoreBounds(-13, 13, zero_sum=True)
-
-    def label(self, pool, item):
-        return "JQK"[item // 2] + "SH"[item % 2]
+    cards = CARDS
 
     def setup(self, rng):
-        return State([Player(), Player()], rng.shuffled(range(6)))
+        return State([Player(), Player()], rng.shuffled(CARDS))
 
     def flow(self):
+        betting = bc.Turns(Bet, until=bets_are_level, name="bet")
         return [bc.Deal(1, "deck", "hand"), betting, turn_up, betting, showdown]
 
     def score(self, state, seat):
         own, other = state.players[seat], state.players[1 - seat]
         ours, theirs = strength(own, state.board), strength(other, state.board)
-        return {"chips": other.stake * (ours > theirs) - own.stake * (ours < theirs)}
+        if ours == theirs:
+            return {"chips": 0}
+        return {"chips": other.stake if ours > theirs else -own.stake}

@@ -1,25 +1,44 @@
 """Basic rummy, one deal: draw, meld, lay off and discard. Aces are low."""
 
+from collections.abc import Iterator
 from itertools import combinations
-from typing import Annotated
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
 
 import boardcore as bc
 
-NAMES = [rank + suit for suit in "cdhs" for rank in "A23456789TJQK"]
-SETS = [cards for r in range(13) for n in (3, 4) for cards in combinations(range(r, 52, 13), n)]
-RUNS = [
-    tuple(range(ace + low, ace + high))
-    for ace in range(0, 52, 13)
-    for low in range(11)
-    for high in range(low + 3, 14)
-]
-MELDS = {*SETS, *RUNS}
-MELD = bc.Several(
-    pool="cards", least=3, most=13, where=[[NAMES[card] for card in meld] for meld in SETS + RUNS]
+RANKS = "A23456789TJQK"
+SUITS = ("clubs", "diamonds", "hearts", "spades")
+
+
+class Card(Struct, frozen=True):
+    name: str
+    suit: str
+    rank: int
+
+
+CARDS = bc.Kinds(
+    "cards",
+    [Card(sign + suit[0], suit, rank) for suit in SUITS for rank, sign in enumerate(RANKS, 1)],
 )
-Card = Annotated[str, bc.Among(pool="cards")]
+
+
+def every_meld() -> Iterator[tuple[int, ...]]:
+    """Three or four cards of one rank, or a run of three or more in one suit."""
+    for rank in range(1, 14):
+        cards = sorted(CARDS.where(rank=rank))
+        yield from combinations(cards, 3)
+        yield tuple(cards)
+    for suit in SUITS:
+        cards = sorted(CARDS.where(suit=suit))
+        for start in range(len(cards)):
+            for stop in range(start + 3, len(cards) + 1):
+                yield tuple(cards[start:stop])
+
+
+MELDS = {meld: [CARDS[card].name for card in meld] for meld in every_meld()}
+MELD = bc.Several(pool="cards", least=3, most=13, where=list(MELDS.values()))
 
 
 class Player(Struct):
@@ -27,16 +46,19 @@ class Player(Struct):
 
 
 class State(Struct):
-    players: list[Player]
+    players: bc.PerSeat[Player]
     stock: Annotated[list[int], bc.Hidden("cards")]
     pile: Annotated[list[int], bc.Public("cards")] = []
     melds: Annotated[list[list[int]], bc.Public("cards")] = []
-    taken: str | None = None  # the card taken from the pile, which may not go straight back
     restocks: int = 0
 
 
+Table: TypeAlias = bc.Table[State, "Rummy"]
+CardName: TypeAlias = Annotated[str, bc.Among(pool="cards")]
+
+
 class Draw(bc.Action):
-    source: Annotated[str, bc.Among(["stock", "pile"])]
+    source: Literal["stock", "pile"]
 
 
 class Meld(bc.Action):
@@ -45,60 +67,54 @@ class Meld(bc.Action):
 
 class LayOff(bc.Action):
     text = "lay {card} on {meld}"
-    card: Card
-    meld: Annotated[int, bc.Among(range(52 // 3))]
+    card: CardName
+    meld: Annotated[int, bc.Among(range(len(CARDS) // 3))]
 
 
 class Discard(bc.Action):
-    card: Card
+    card: CardName
 
 
-class DrawOne(bc.Decision):
-    actions = (Draw,)
-
-    def options(self, t, seat):
-        return Draw.each([name for name in ("stock", "pile") if t.zone(name)])
-
-    def apply(self, t, seat, action):
-        [card] = t.draw(t.zone(action.source), t.zone("hand", seat))
-        t.state.taken = NAMES[card] if action.source == "pile" else None
+def lay_offs(t: Table, hand: list[int]) -> Iterator[LayOff]:
+    for number, meld in enumerate(t.state.melds):
+        for card in hand:
+            if tuple(sorted([*meld, card])) in MELDS:
+                yield LayOff(CARDS[card].name, number)
 
 
-class PlayCards(bc.Decision):
-    """Meld and lay off at will. The turn ends with a discard, or with an empty hand."""
+async def take_turn(t: Table, seat: int) -> None:
+    state = t.state
+    hand = state.players[seat].hand
 
-    actions = (Meld, LayOff, Discard)
+    draw = await t.ask(seat, Draw.each(name for name in ("stock", "pile") if t.zone(name)))
+    # A card from the pile may not go straight back, unless it is the last in the hand.
+    taken: CardName | None = CARDS[state.pile[-1]].name if draw.source == "pile" else None
+    t.draw(t.zone(draw.source), hand)
 
-    def asks(self, t, seat):
-        return len(t.zone("hand", seat)) > 0
-
-    def options(self, t, seat):
-        hand = t.zone("hand", seat)
-        yield Meld.each(MELD.subsets(t, hand))
-        for number, meld in enumerate(t.state.melds):
-            fitting = [card for card in hand if tuple(sorted([*meld, card])) in MELDS]
-            yield LayOff.each([NAMES[card] for card in fitting], [number])
-        yield Discard.each([n for n in t.labels(hand) if n != t.state.taken or len(hand) == 1])
-
-    def apply(self, t, seat, action):
-        hand = t.zone("hand", seat)
-        match action:
-            case Discard(card):
-                t.move(t.find(hand, card), hand, t.state.pile)
-                return
+    while hand:
+        move = await t.ask(
+            seat,
+            Meld.each(MELD.subsets(t, hand)),
+            lay_offs(t, hand),
+            Discard.each(name for name in t.labels(hand) if name != taken or len(hand) == 1),
+            text="Meld, lay off, or discard to end your turn",
+        )
+        match move:
             case Meld(cards):
-                t.move_all(hand, t.state.melds, MELD.find(t, hand, cards))
+                t.move_all(hand, state.melds, MELD.find(t, hand, cards))
             case LayOff(card, meld):
-                t.move(t.find(hand, card), hand, t.state.melds[meld])
-                t.state.melds[meld].sort()
-        t.ask(seat, self)
+                t.move(t.find(hand, card), hand, state.melds[meld])
+                t.reorder(state.melds[meld], sorted(state.melds[meld]))
+            case Discard(card):
+                t.move(t.find(hand, card), hand, state.pile)
+                break
 
 
-def turn_up(t):
+def turn_up(t: Table) -> None:
     t.draw(t.state.stock, t.state.pile)
 
 
-def restock(t):
+def restock(t: Table) -> None:
     """When the stock runs out, all but the top discard are shuffled to make a new one."""
     if not t.state.stock:
         t.move_all(t.state.pile, t.state.stock, t.state.pile[:-1])
@@ -106,27 +122,27 @@ def restock(t):
         t.state.restocks += 1
 
 
-def deal_is_over(t):
+def deal_is_over(t: Table) -> bool:
     """Players who only take each other's discards could go on for ever, so turns are limited."""
-    return t.count("turn") >= 200 or t.state.restocks == 2 or not all(t.zones("hand"))
+    somebody_is_out = any(not player.hand for player in t.state.players)
+    return somebody_is_out or t.state.restocks == 2 or t.count("turn") >= 200
 
 
-class Rummy(bc.Game):
+class Rummy(bc.Game[State]):
     name = "rummy"
     player_counts = (2, 3, 4)
+    cards = CARDS
 
-    def label(self, pool, item):
-        return NAMES[item]
+    def setup(self, rng: bc.Rng) -> State:
+        return State([Player() for _ in range(self.players)], stock=rng.shuffled(CARDS))
 
-    def setup(self, rng):
-        return State([Player() for _ in range(self.players)], rng.shuffled(range(52)))
-
-    def flow(self):
+    def flow(self) -> list[bc.Step]:
         return [
             bc.Deal(10 if self.players == 2 else 7, "stock", "hand"),
             turn_up,
-            bc.Turns(DrawOne, PlayCards, restock, until=deal_is_over, name="turn"),
+            bc.Turns(take_turn, restock, until=deal_is_over, name="turn"),
         ]
 
-    def score(self, state, seat):
-        return {"left in hand": -sum(min(c % 13 + 1, 10) for c in state.players[seat].hand)}
+    def score(self, state: State, seat: int) -> dict[str, int]:
+        hand = state.players[seat].hand
+        return {"left in hand": -sum(min(CARDS[card].rank, 10) for card in hand)}

@@ -20,7 +20,7 @@ Town = Annotated[bc.Place, bc.On(MAP)]
 class State(Struct):
     hideout: Annotated[Town, bc.Hidden(among=MAP.all_places, seen_by=0, within="suspects")]
     suspects: Annotated[PlaceSet, bc.On(MAP)]
-    guards: dict[int, Town]
+    guards: dict[bc.Seat, Town]
     caught: bool = False
 
 
@@ -71,7 +71,8 @@ class SearchATown(bc.Decision):
         t.state.guards[seat] = action.town
         if action.town == t.state.hideout:
             t.emit(News(f"The smuggler is caught in {action.town}"))
-            t.state.caught, t.state.suspects = True, MAP.places(action.town)
+            t.state.caught = True
+            t.state.suspects = MAP.places(action.town)
             t.end()
         else:
             t.emit(News(f"{action.town} is empty"))
@@ -84,7 +85,7 @@ class Smuggler(bc.Game):
 
     def setup(self, rng):
         dens = MAP.places(["Bray", "Cole", "Jet", "Kirk"])
-        return State(rng.choice(dens), dens, {1: "Ash", 2: "Lea"})
+        return State(hideout=rng.choice(dens), suspects=dens, guards={1: "Ash", 2: "Lea"})
 
     def flow(self):
         smuggler = bc.EachPlayer(MoveInSecret, order=lambda t: [0])
@@ -92,7 +93,8 @@ class Smuggler(bc.Game):
         return bc.Repeat(8, "night", smuggler, guards)
 
     def score(self, state, seat):
-        return {"win": int(state.caught == (seat in state.guards))}
+        won = state.caught if seat in state.guards else not state.caught
+        return {"win": int(won)}
 
     def picture(self, view):
         state = view.state

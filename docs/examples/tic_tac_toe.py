@@ -8,8 +8,8 @@ LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4
 
 
 class Board(Struct):
-    marks: list[int | None]
-    winner: int | None = None
+    marks: list[bc.Seat | None]
+    winner: bc.Seat | None = None
 
 
 class Mark(bc.Action):

@@ -26,7 +26,6 @@ def showing(*dice):
     """The first roll of some game that has these dice."""
     for seed in range(10_000):
         match = DICE.start(seed)
-        match.play(0, RULES.Keep(()))
         if sorted(match.question.dice) == sorted(dice):
             return match
     raise AssertionError

@@ -164,7 +164,6 @@ def test_any_action_is_made_into_a_sentence(text, words):
 
 def test_dice_are_picked_one_by_one_and_put_back():
     match = GAMES["dice"]().start(0)
-    match.play(0, match.actions(0)[0])
     dice = match.question.dice
     face = next(face for face in dice if dice.count(face) == 2)
     first, second = f"card//{face}", f"card//{face}/2"

@@ -58,9 +58,17 @@ def each(action, first, second=None, /, *more):
     return group
 
 
+# A question often offers one class for each of many shapes, so the last answer is kept.
+cdef tuple last_asked = (None, ())
+
+
 cdef bint all_whole(action, tuple factors) except -1:
+    global last_asked
     cdef Py_ssize_t i
-    cdef tuple whole = takes_whole(action)
+    cdef tuple asked = last_asked
+    if asked[0] is not action:
+        asked = last_asked = (action, takes_whole(action))
+    cdef tuple whole = asked[1]
     for i in range(len(factors)):
         if spread_over(factors[i]) > 1 and not whole[i]:
             return False

@@ -7,7 +7,7 @@ from boardcore.engine.secrets.knowledge import Knowledge
 
 _S = TypeVar("_S")
 _I = TypeVar("_I")
-_Zone: TypeAlias = list[_I] | dict[_I, int] | Zone
+_Zone: TypeAlias = list[_I] | list[list[_I]] | dict[_I, int] | Zone
 
 class Mover(Generic[_S]):
     _known: Knowledge

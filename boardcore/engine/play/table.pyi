@@ -1,5 +1,7 @@
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Sequence
-from typing import Any, Generic, TypeAlias, TypedDict, TypeVar, Unpack, final, overload
+from typing import Any, Generic, Literal, TypeAlias, TypedDict, Unpack, final, overload
+
+from typing_extensions import TypeVar
 
 from boardcore.engine.flow.frames import Frame, Question
 from boardcore.engine.flow.nodes import Amount, Condition, Step
@@ -18,7 +20,8 @@ _A = TypeVar("_A", bound=Action)
 _B = TypeVar("_B", bound=Action)
 _C = TypeVar("_C", bound=Action)
 _Options: TypeAlias = _A | Iterable[_A | Iterable[_A]]
-_Zone: TypeAlias = str | list[Any] | dict[str, int]
+_I = TypeVar("_I", default=Any)  # a zone's name does not say what its items are
+_Zone: TypeAlias = str | list[_I] | dict[_I, int]
 
 class _Wording(TypedDict, total=False):
     text: str
@@ -35,7 +38,6 @@ class _Picking(TypedDict, total=False):
     rest: _Zone | None
     where: Callable[..., object] | Collection[Any] | int | None
     until: Condition | None
-    optional: bool
     then: Callable[[Any, int, Any], object] | None
     otherwise: Step | Sequence[Step]
     action: str | type[Action]
@@ -89,7 +91,7 @@ class Table(Trader[_S], Generic[_S, _G]):
     ) -> Awaitable[_A | _B | _C]: ...
     @overload
     def ask(
-        self, seat: int, /, *options: _Options[Any], **how: Unpack[_Asking]
+        self, seat: int, /, *options: _Options[Action], **how: Unpack[_Asking]
     ) -> Awaitable[Any]: ...
     @overload
     def ask_all(
@@ -104,24 +106,54 @@ class Table(Trader[_S], Generic[_S, _G]):
     def ask_all(
         self,
         seats: Iterable[int],
-        options: Callable[[int], _Options[_A]] | _Options[_A],
+        options: Callable[[int], _Options[_A]],
         /,
         **how: Unpack[_Wording],
     ) -> Awaitable[dict[int, _A]]: ...
     @overload
     def ask_all(
-        self, seats: Iterable[int], /, *options: _Options[Any], **how: Unpack[_Wording]
+        self, seats: Iterable[int], options: _Options[_A], /, **how: Unpack[_Wording]
+    ) -> Awaitable[dict[int, _A]]: ...
+    @overload
+    def ask_all(
+        self,
+        seats: Iterable[int],
+        options: _Options[_A],
+        more: _Options[_B],
+        /,
+        **how: Unpack[_Wording],
+    ) -> Awaitable[dict[int, _A | _B]]: ...
+    @overload
+    def ask_all(
+        self, seats: Iterable[int], /, *options: _Options[Action], **how: Unpack[_Wording]
     ) -> Awaitable[dict[int, Any]]: ...
     @overload
-    def pick(self, seat: int, source: _Zone, **how: Unpack[_Picking]) -> Awaitable[Any]:
+    def pick(
+        self,
+        seat: int,
+        source: _Zone[_I],
+        *,
+        optional: Literal[False] = False,
+        **how: Unpack[_Picking],
+    ) -> Awaitable[_I | Any]:
         """Ask a seat to pick from a zone, with the keywords of `Pick`, and await the item or None.
 
         With `count`, it gives a list of items. A zone is given by its name, or as itself.
         """
     @overload
     def pick(
-        self, seat: int, source: _Zone, *, count: Amount | None, **how: Unpack[_Picking]
-    ) -> Awaitable[list[Any]]: ...
+        self, seat: int, source: _Zone[_I], *, optional: bool, **how: Unpack[_Picking]
+    ) -> Awaitable[_I | None]: ...
+    @overload
+    def pick(
+        self,
+        seat: int,
+        source: _Zone[_I],
+        *,
+        count: Amount | None,
+        optional: bool = False,
+        **how: Unpack[_Picking],
+    ) -> Awaitable[list[_I]]: ...
     def run(self, effect: Step | str, seat: int, /, **given: Any) -> Awaitable[None]:
         """Queue an `Effect`, the one of that name, or any other step, for a seat.
 

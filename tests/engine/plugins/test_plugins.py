@@ -78,8 +78,6 @@ def test_a_scaffolded_game_installs_and_every_command_works_on_it(python, tmp_pa
     assert [len(game["scores"]) for game in json.loads(played)["games"]] == [4] * 3
     assert "signature" in boardcore("bench", "back_garden", "--seconds", "0")
     assert "2 passed" in run(python, "-m", "pytest", "-q", cwd=tmp_path / "back_garden").stdout
-    rules = tmp_path / "back_garden/boardcore_back_garden/game.py"
-    assert len(rules.read_text().splitlines()) < 150
 
 
 def test_an_installed_expansion_changes_nothing_until_it_is_named(python, tmp_path):

@@ -280,7 +280,7 @@ def test_rummy_melds_and_lays_off():
     position.put(position.state.players[0].hand, "7h", "8h", "9h", "Th", "2c")
     position.put(position.state.players[1].hand, "Kd", "As")
     position.put(position.state.pile, "6h")
-    match = position.start("draw-one")
+    match = position.start("turn")
     play(match, "draw pile", "meld 7h 8h 9h")
     assert "discard 6h" not in map(str, match.actions(0))
     play(match, "lay Th on 0", "lay 6h on 0", "discard 2c")
