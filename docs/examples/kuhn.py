@@ -10,6 +10,7 @@ import boardcore as bc
 class Card(Struct, frozen=True):
     name: str
     rank: int
+    suit: str = "spades"
 
 
 CARDS = bc.Kinds("cards", [Card("J", 11), Card("Q", 12), Card("K", 13)])

@@ -23,7 +23,7 @@ SITES = {
     "forest": Site("2 wood", gain={"wood": 2}),
     "kiln": Site("2 clay, 1 wood → 2 pots", cost={"clay": 2, "wood": 1}, gain={"pots": 2}),
     "stall": Site("1 pot → 4 coins", cost={"pots": 1}, gain={"coins": 4}),
-    "guild": Site("hire, for the card's cost in coins"),
+    "guild": Site("hire from your hand"),
     "inn": Site("draw, and go first"),
 }
 
