@@ -68,8 +68,8 @@ from boardcore.engine.moves.majority import majority
 from boardcore.engine.moves.offers import Actions, Each
 from boardcore.engine.moves.result import Result, ScoreBounds
 from boardcore.engine.moves.several import Several
+from boardcore.engine.play.seeing.view import View
 from boardcore.engine.play.table import Table
-from boardcore.engine.play.view import View
 from boardcore.engine.plugins.hooks import hookimpl
 from boardcore.engine.plugins.registry import games, register
 from boardcore.engine.rng import Rng

@@ -25,8 +25,8 @@ from boardcore.engine.moves.offers import Actions
 from boardcore.engine.moves.result import ScoreBounds
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
+from boardcore.engine.play.seeing.view import View
 from boardcore.engine.play.table import Table
-from boardcore.engine.play.view import View
 from boardcore.engine.plugins.registry import find_expansions
 from boardcore.engine.program.discovery import attributes
 from boardcore.engine.program.program import Program

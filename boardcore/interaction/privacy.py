@@ -4,7 +4,7 @@ from typing import Any
 
 import boardcore as bc
 from boardcore.engine.inspection import event_count, is_sealed, sees, zones
-from boardcore.engine.play.undo_check import unseen_items
+from boardcore.engine.play.seeing.undo_check import unseen_items
 
 _SAMPLES = 4
 _OPTIONS_COMPARED = 30

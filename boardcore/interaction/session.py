@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import boardcore as bc
 from boardcore.bots import Bot, BotSpec, MctsBot, Turn
 from boardcore.engine.inspection import answer_of, is_window, seed_of
-from boardcore.engine.play.undo_check import samples
+from boardcore.engine.play.seeing.undo_check import samples
 from boardcore.interaction.undo import last_decision, might_undo, taken_back
 
 SeatAction = tuple[int, bc.Action]

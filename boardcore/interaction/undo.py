@@ -9,7 +9,7 @@ from typing import Any
 
 import boardcore as bc
 from boardcore.engine.inspection import answer_of, is_sealed, is_window
-from boardcore.engine.play.undo_check import taught_seat, unseen_items
+from boardcore.engine.play.seeing.undo_check import taught_seat, unseen_items
 
 
 class UnfairUndo(bc.BoardcoreError):

@@ -7,7 +7,18 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from boardcore import BoardcoreError, Disclosed, Event, Match, Moved, Revealed, Rng, RuledOut, Shown
+from boardcore import (
+    BoardcoreError,
+    Disclosed,
+    Event,
+    Hidden,
+    Match,
+    Moved,
+    Revealed,
+    Rng,
+    RuledOut,
+    Shown,
+)
 from boardcore.engine.inspection import (
     contradicted,
     event_count,
@@ -52,7 +63,9 @@ class Witness(NamedTuple):
             return event.reveals or isinstance(event, Revealed | RuledOut | Disclosed | Shown)
         source = next(zone for zone in zones(self.before.game) if zone.name == event.source)
         bit = self.before.game.players if self.viewer is None else self.viewer
-        return event.items is not None and not source.seen >> bit & 1
+        # Which of its own equal copies moves depends on what others know, in which twins differ.
+        is_either = isinstance(source.mark, Hidden) and bool(source.pool and source.pool.has_alike)
+        return event.items is not None and (is_either or not source.seen >> bit & 1)
 
     def twin(self) -> Match[Any] | None:
         """After the move, with the same dice. A pile that nobody sees is shuffled differently."""

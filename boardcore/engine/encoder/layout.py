@@ -4,10 +4,13 @@ from functools import lru_cache
 from math import inf
 from typing import Any
 
+from msgspec.structs import replace
+
 from boardcore.engine.encoder.arrangement import Arrangement, marked, plain
 from boardcore.engine.encoder.entries import Entries
 from boardcore.engine.encoder.own_planes import OwnPlanes
 from boardcore.engine.encoder.values import writer_for
+from boardcore.engine.encoder.waits import decision_at, waits_of
 from boardcore.engine.encoder.writers import BoardFieldWriter, Writer
 from boardcore.engine.encoder.zones import ZoneEntries
 from boardcore.engine.flow.nodes import UntilAllPass
@@ -32,6 +35,7 @@ class ObservationLayout:
         self.own_planes = OwnPlanes(entries)
         self._allot_questions(entries)
         self._allot_answers(entries)
+        self._allot_waits(entries)
 
         height = max((grid.height for grid in entries.grids), default=0)
         width = max((grid.width for grid in entries.grids), default=0)
@@ -72,7 +76,11 @@ class ObservationLayout:
             tag = cls.__struct_config__.tag
             examples = [site.step for site in program.sites.values() if type(site.step) is cls]
             flag = entries.entry(f"question={tag}")
-            fields = writer_for(entries, form_of(cls), f"question.{tag}", examples)
+            form = form_of(cls)
+            if hasattr(cls, "_worded"):  # its words are for people, and only a view has them
+                kept = {name: each for name, each in form.fields.items() if not each.bookkeeping}
+                form = replace(form, fields=kept)
+            fields = writer_for(entries, form, f"question.{tag}", examples)
             self.questions[cls] = flag, [fields]
         # A cell that is spread over several fields names no board, so it needs all grids to agree.
         spread = [(cls, f) for cls in program.askings for f in board_fields(cls) if f.names[1:]]
@@ -85,6 +93,8 @@ class ObservationLayout:
     def _allot_answers(self, entries: Entries) -> None:
         program, codec = compiled(self.game).program, compiled(self.game).codec
         together = {type(site.step) for site in program.sites.values() if site.kind_name == "all"}
+        points = [p for rule in program.rules.by_name.values() for p in rule.points.values()]
+        together |= {decision_at(p) or type(p.decision) for p in points if p.asks_all}
         sealed: set[type[Action]] = set()
         for cls, asking in program.askings.items():
             if asking.sealed or cls in together:
@@ -102,6 +112,19 @@ class ObservationLayout:
             for action in map(kind.at, range(kind.size)):
                 text = _with_seats_marked(entries, action, seats) if seats else action
                 self.answers[action] = entries.entry(f"answer={text}", inf)
+
+    def _allot_waits(self, entries: Entries) -> None:
+        """Views leave out what rules hold, so it comes with memory, which needs a match too."""
+        self.waits: dict[Any, Any] = {}
+        self.rule_seat_at = 0
+        if not compiled(self.game).program.rules.by_name:
+            return
+        if "memory" not in self.observation:
+            entries.omit("held")
+            return
+        seats = range(self.game.players)
+        self.rule_seat_at = entries.each("waits.seat", seats, inf, are_seats=True)[0]
+        self.waits = waits_of(entries)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shared_layout, (self.game, self.observation)

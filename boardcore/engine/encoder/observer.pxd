@@ -1,5 +1,6 @@
 cimport cython
 
+from boardcore.engine.flow.frames cimport Question
 from boardcore.engine.play.table cimport Table
 from boardcore.engine.encoder.writers cimport Buffer, Writer
 
@@ -12,8 +13,8 @@ cdef class Observer:
     cdef int players, zones
     cdef Py_ssize_t count, plane_count, plane_size
     cdef Writer state, memory
-    cdef int seat_at, asked_at, passed_at, over_at, effect_seat_at
-    cdef dict phases, counts, effects, answers, answer_fields, questions
+    cdef int seat_at, asked_at, passed_at, over_at, effect_seat_at, rule_seat_at
+    cdef dict phases, counts, effects, answers, answer_fields, questions, waits
 
     # What `Game.planes` last gave, as sets and as an image, and what it had to go on.
     cdef dict own, fixed
@@ -29,6 +30,7 @@ cdef class Observer:
     cdef int flow(self, asked, passed, bint over, phase, answer, question) except -1
     cdef int effect(self, started) except -1
     cdef int message(self, tuple found, value) except -1
+    cdef int waiting(self, Question question) except -1
     cdef int follow(self, state) except -1
     cdef int repaint(self, planes) except -1
     cdef int check_size(self, Py_ssize_t size) except -1

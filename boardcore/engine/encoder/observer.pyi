@@ -1,7 +1,7 @@
 from typing import Any
 
 from boardcore.engine.play.match import Match
-from boardcore.engine.play.view import View
+from boardcore.engine.play.seeing.view import View
 
 class Observer:
     """Writes observations by a layout, for one thread. It remembers the game's own planes.

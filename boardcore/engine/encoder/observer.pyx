@@ -5,7 +5,8 @@ cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.string cimport memcpy, memset
 
-from boardcore.engine.flow.frames cimport Frame
+from boardcore.engine.flow.frames cimport Frame, Question
+from boardcore.engine.waiting.pauses cimport Pause
 from boardcore.engine.play.table cimport Table
 from boardcore.engine.encoder.writers cimport Buffer, Writer, ints, packed
 
@@ -13,7 +14,8 @@ from types import SimpleNamespace
 
 from msgspec import Struct
 
-from boardcore.engine.play.view import make_view
+from boardcore.engine.play.seeing.view import make_view
+from boardcore.engine.waiting.pauses import UNSET
 from boardcore.errors import BoardcoreError, RulesError
 
 
@@ -100,6 +102,7 @@ cdef class Observer:
         self.phases, self.counts, self.effects = layout.phases, layout.counts, layout.effects
         self.answers, self.answer_fields = layout.answers, layout.answer_fields
         self.questions = layout.questions
+        self.waits, self.rule_seat_at = layout.waits, layout.rule_seat_at
 
         own = layout.own_planes
         self.own, self.has_own, self.reads = own.numbers, own.given, own.reads
@@ -172,6 +175,8 @@ cdef class Observer:
                         self.buffer.put(self.counts[frame._site.title], frame.count)
                     elif frame._started is not None:
                         self.effect(frame._started)
+                elif self.waits and (<Question>each).rule is not None:
+                    self.waiting(<Question>each)
             self.flow(
                 () if table.at is None else table.at.asked,
                 table.passed,
@@ -236,6 +241,19 @@ cdef class Observer:
         self.buffer.add(self.effects[started.effect], 1)
         if started.seat is not None:
             self.buffer.add(self.effect_seat_at + checked(started.seat, self.players), 1)
+        return 0
+
+    cdef int waiting(self, Question question) except -1:
+        cdef Pause pause = question.rule
+        if question.turn >= 0:
+            self.buffer.add(self.rule_seat_at + question.turn, 1)
+        while pause is not None:
+            flag, held = self.waits[pause.point]
+            self.buffer.add(flag, 1)
+            for index, writer, convert in held:
+                if (value := pause.values[index]) is not UNSET:
+                    (<Writer?>writer).write(value if convert is None else convert(value), self.buffer)
+            pause = pause.inner
         return 0
 
     cdef int follow(self, state) except -1:

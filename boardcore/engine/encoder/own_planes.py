@@ -8,7 +8,7 @@ from boardcore.engine.encoder.entries import Entries
 from boardcore.engine.game import Game
 from boardcore.engine.inspection import compiled, schema_of
 from boardcore.engine.play.match import laid_out
-from boardcore.engine.play.view import make_view
+from boardcore.engine.play.seeing.view import make_view
 from boardcore.engine.rng import Rng
 from boardcore.engine.schema.forms import Form
 from boardcore.engine.schema.marks import Hidden

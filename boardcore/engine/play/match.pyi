@@ -8,8 +8,8 @@ from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
 from boardcore.engine.moves.result import Result
 from boardcore.engine.play.compiled import Engine
+from boardcore.engine.play.seeing.view import View
 from boardcore.engine.play.table import Table
-from boardcore.engine.play.view import View
 from boardcore.engine.rng import Rng
 
 _S = TypeVar("_S")

@@ -10,18 +10,18 @@ from boardcore.engine.play.log cimport Entry, events_for, last_actions
 from boardcore.engine.moves.offers cimport Actions, no_actions
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.play.compiled cimport Engine
-from boardcore.engine.play.samples cimport sampled
+from boardcore.engine.play.seeing.samples cimport sampled
 from boardcore.engine.play.table cimport Table, new_table
 
 from operator import index
 from sys import maxsize
 from types import GenericAlias
 
-from boardcore.engine.play.undo_check import told_anything
+from boardcore.engine.play.seeing.undo_check import told_anything
 from boardcore.support.messages import blame, quoted
 from boardcore.engine.moves.result import own_copy
 from boardcore.engine.rng import checked_seed
-from boardcore.engine.play.view import make_view
+from boardcore.engine.play.seeing.view import make_view
 from boardcore.errors import BoardcoreError, IllegalAction, RulesError
 
 cdef enum:

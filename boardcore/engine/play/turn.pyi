@@ -4,7 +4,7 @@ from boardcore.engine.game import Game
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
 from boardcore.engine.play.match import Match
-from boardcore.engine.play.view import View
+from boardcore.engine.play.seeing.view import View
 from boardcore.engine.rng import Rng
 
 @final

@@ -9,7 +9,7 @@ from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Event
 from boardcore.engine.play.compiled import Engine
-from boardcore.engine.play.view import View
+from boardcore.engine.play.seeing.view import View
 from boardcore.engine.schema.annotations import is_union, unwrap
 from boardcore.engine.schema.decoding import Decoder
 from boardcore.engine.schema.forms import form_of

@@ -114,6 +114,11 @@ def _cached_form(cls: Any) -> Form:
     return _compiled(cls, cls.__name__, None, None, ())
 
 
+def form_for(hint: Any, where: str) -> Form:
+    """The form of any annotation. `where` names it in messages."""
+    return _compiled(hint, where, None, None, ())
+
+
 def _compiled(
     hint: Any, where: str, on: On | None, dice: Dice | None, outer: tuple[type, ...]
 ) -> Form:

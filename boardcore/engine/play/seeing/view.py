@@ -9,7 +9,7 @@ from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Started
 from boardcore.engine.moves.result import Result, own_copy
-from boardcore.engine.play.masking import masked
+from boardcore.engine.play.seeing.masking import masked
 from boardcore.engine.play.table import Table
 from boardcore.engine.schema.marks import Known
 from boardcore.engine.secrets.known import known_to

@@ -3,14 +3,14 @@
 
 from boardcore.engine.flow.frames cimport Question
 from boardcore.engine.play.log cimport FENCE
-from boardcore.engine.play.recollection cimport recollected
+from boardcore.engine.play.seeing.recollection cimport recollected
 from boardcore.engine.play.table cimport Table
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.schema.pools cimport Pool
 from boardcore.engine.secrets.sampling cimport forget_others, redeal_pool, reroll_values
 from boardcore.engine.secrets.world_dealing cimport WorldDealer
 
-from boardcore.engine.play.view import make_view
+from boardcore.engine.play.seeing.view import make_view
 from boardcore.errors import RulesError
 
 cdef enum:

@@ -1,0 +1,71 @@
+"""What a learner and a solver are told of a rule that waits."""
+
+import numpy as np
+import pytest
+
+from boardcore.adapters.encoding import Encoder
+from boardcore.testing import Position, play
+
+RULES = """
+    async def answer(t, seat, rival: bc.Seat, stake: int, mood):
+        votes = await t.ask_all(t.seats, Knock(), bc.PASS)
+        await t.ask(rival, Knock(), text=f"Knock for {stake}")
+        note(t, seat, mood, len(votes))
+
+    async def turn(t, seat):
+        card = await t.pick(seat, "hand", to="pile")
+        bid = await t.ask(seat, Bid.each(range(4)), bc.PASS)
+        await answer(t, seat, 1 - seat, 7, "calm")
+        note(t, card is None, bid)
+"""
+
+
+def at_the_last_wait(game):
+    position = Position(game)
+    position.put(position.state.players[0].hand, "fir")
+    match = position.start("each-player")
+    play(match, "pick fir", "bid 2", "knock", "pass")
+    return match
+
+
+def test_an_observation_has_the_waits_and_what_they_hold(parlour):
+    game = parlour.load(RULES)
+    encoder = Encoder(game, observation="relative memory")
+    numbers = encoder.observe(at_the_last_wait(game), 1)[-len(encoder.feature_names) :]
+    found = dict(zip(encoder.feature_names, numbers, strict=True))
+    lit = {name: value for name, value in found.items() if value and name[:4] in ("wait", "held")}
+    assert lit == {
+        "waits.seat=+1": 1,
+        "waits=turn:answer": 1,
+        "waits=answer:knock#2": 1,
+        "held.turn.card[*]=fir": 1,
+        "held.turn.bid<Bid>.amount=2": 1,
+    }, lit
+    assert {"held.answer.mood", "held.answer.seat"} <= set(encoder.omitted)
+
+
+def test_a_plain_observation_is_that_of_the_view(parlour):
+    game = parlour.load(RULES)
+    encoder, match = Encoder(game), at_the_last_wait(game)
+    assert np.array_equal(encoder.observe(match, 0), encoder.encode(match.view(0)))
+    assert "held" in encoder.omitted
+
+
+def test_explicit_chance_settles_what_a_rule_holds(parlour):
+    openspiel = pytest.importorskip("boardcore.adapters.openspiel")
+    pytest.importorskip("pyspiel")
+    game = parlour.load("""
+        async def turn(t, seat):
+            [die] = t.roll(1, 3)
+            [card] = t.draw(t.state.deck, t.state.pile)
+            hand = t.state.players[seat].hand
+            await t.ask(seat, Bid(die))
+            t.state.players[seat].points = 10 * die + (card in t.state.pile) + 100 * len(hand)
+    """)
+    dice = set()
+    for seed in range(12):
+        rng, state = np.random.default_rng(seed), openspiel.load(game).new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(int(rng.choice(state.legal_actions())))
+        dice |= {player.points for player in state.match.state.players}
+    assert dice == {311, 321, 331}
