@@ -1,10 +1,11 @@
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, Literal, Self, final, overload
+from typing import Any, Generic, Literal, Self, TypeAlias, final, overload
 
 from typing_extensions import TypeVar
 
 _Cells = TypeVar("_Cells", default=Any, covariant=True)
 _Grid = TypeVar("_Grid", default=Any, covariant=True)
+_Layout: TypeAlias = Literal["odd-r", "even-r", "odd-q", "even-q"]
 
 class AnyGrid(Generic[_Cells]):
     @property
@@ -65,6 +66,20 @@ class AnyGrid(Generic[_Cells]):
 
         On squares, that is a row, a column or a diagonal.
         """
+    def sight(self, a: tuple[int, int], b: tuple[int, int]) -> list[tuple[int, int]]:
+        """The cells that a line between two centres crosses, in order, with both ends.
+
+        Where it runs along a side of two hexes, both are listed. A cell whose corner it only
+        touches is not. ``sight(b, a)`` is the same list backwards.
+
+        >>> HexGrid.hexagon(2).sight((0, 0), (1, 1))
+        [(0, 0), (1, 0), (0, 1), (1, 1)]
+        """
+    def sees(self, a: tuple[int, int], b: tuple[int, int], blocked: AnySet) -> bool:
+        """Whether the line between two centres is clear of the blocked cells between them.
+
+        Where it runs along a side of two hexes, it is stopped only if both are blocked.
+        """
     def _repr_svg_(self) -> str: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -84,6 +99,8 @@ class AnySet(Generic[_Grid]):
         """A string per row: "#" in the set, "." not in it, "~" outside the grid."""
     def index(self, cell: tuple[int, int], /) -> int:
         """The position of a member, so that ``cells[cells.index(cell)] == cell``."""
+    def union(self, *others: Self) -> Self:
+        """The cells that are in this set or in any of the others."""
     def isdisjoint(self, other: Self, /) -> bool:
         """Whether the sets have no cell in common."""
     def neighbours(self, *, diagonal: bool = False) -> Self:
@@ -92,6 +109,14 @@ class AnySet(Generic[_Grid]):
         """The cells outside the set that touch it by a corner, and nowhere by a side."""
     def edge(self) -> Self:
         """The members with a side on a cell not in the set, on the outside or on the border."""
+    def coast(self) -> list[tuple[int, int]]:
+        """The members on the outside of a connected set, clockwise from its first.
+
+        A cell comes again each time that the walk returns to it, as on a neck of land.
+
+        >>> Grid(2, 2).all.coast()
+        [(0, 0), (1, 0), (1, 1), (0, 1)]
+        """
     def components(self, *, diagonal: bool = False) -> list[Self]:
         """The connected parts, in the row-major order of their first cells.
 
@@ -259,6 +284,18 @@ class HexGrid(AnyGrid[HexSet]):
         two characters apart, their cells two lines apart, and each is offset by one line.
         ``origin`` gives the lowest ``q`` and ``r``.
         """
+    @staticmethod
+    def from_offset(cell: tuple[int, int], layout: _Layout) -> tuple[int, int]:
+        """The ``(q, r)`` of a ``(column, row)`` in staggered rows or columns.
+
+        "odd-r" and "even-r" push those rows right. "odd-q" and "even-q" push those columns down.
+
+        >>> HexGrid.from_offset((0, 2), "odd-r")
+        (-1, 2)
+        """
+    @staticmethod
+    def to_offset(cell: tuple[int, int], layout: _Layout) -> tuple[int, int]:
+        """The ``(column, row)`` of a ``(q, r)``: the inverse of ``from_offset``."""
 
 @final
 class HexSet(AnySet[HexGrid]):

@@ -23,6 +23,7 @@ from boardcore.errors import GridError
 from ._drawing import svg
 from ._hex_text import hex_picture, hex_rows
 from ._input import OutOfRange, ReadOnly, brief, each, read_rows
+from .boards import _geometry as geometry
 
 include "_arguments.pxi"
 include "_class_makers.pxi"
@@ -123,6 +124,15 @@ cdef class AnySet:
         combine_words(self.grid.layout.inside, c"-", self.bits, self.grid.layout.words, out.bits)
         return out
 
+    def union(self, *others):
+        """The cells that are in this set or in any of the others."""
+        cdef AnySet out = copy_set(self.grid, self.bits)
+        cdef const word* theirs
+        for other in others:
+            theirs = bits_of(other, self.grid, "each of the others")
+            combine_words(out.bits, c"|", theirs, self.grid.layout.words, out.bits)
+        return out
+
     def isdisjoint(self, other, /):
         """Whether the sets have no cell in common."""
         cdef const word* theirs = bits_of(other, self.grid, "the other set")
@@ -188,6 +198,10 @@ cdef class AnySet:
                 & north(grid, bits, i) & south(grid, bits, i)
             )
         return out
+
+    def coast(self):
+        """The members on the outside of a connected set, clockwise from its first."""
+        return geometry.coast(self)
 
     def components(self, *, bint diagonal=False):
         """The connected parts, in the row-major order of their first cells."""

@@ -17,7 +17,7 @@ cdef enum:
     UNREACHABLE = MAX_SLOTS + 1
 
 
-cdef inline const Slot* slot_of(const Spec* spec, int sweep, int step) noexcept:
+cdef inline const PatternSlot* slot_of(const Spec* spec, int sweep, int step) noexcept:
     return &spec.slots[spec.size - 1 - step if sweep & BACKWARDS else step]
 
 
@@ -79,13 +79,13 @@ cdef inline void advance(
 
 
 cdef inline bint run_sweep(
-    Size size, const Spec* spec, const Board* board, int sweep, int misses, int budget, word* table
+    Size size, const Spec* spec, const Lineup* board, int sweep, int misses, int budget, word* table
 ) noexcept:
     """Fill the table for the last slot, and say whether its widest allowance holds any cell."""
     cdef const Layout* grid = board.grid
     cdef int words = words_in(size), row = (budget + 1) * words
     cdef int step, missed, waived, i
-    cdef const Slot* slot
+    cdef const PatternSlot* slot
     cdef const word* pieces
     cdef const word* ground
     cdef word* entry
@@ -128,7 +128,7 @@ cdef inline word* reserve(word* stack, int words) except NULL:
 
 
 cdef int match_line(
-    Size size, const Spec* spec, const Board* board, int budget, int axes, int* cells
+    Size size, const Spec* spec, const Lineup* board, int budget, int axes, int* cells
 ) except -2:
     cdef word stack[STACK_WORDS]
     cdef int sweep, end, words = words_in(size), best = NO_MATCH
@@ -147,7 +147,7 @@ cdef int match_line(
     return best
 
 
-cdef int line_progress(Size size, const Spec* spec, const Board* board, int budget) except -2:
+cdef int line_progress(Size size, const Spec* spec, const Lineup* board, int budget) except -2:
     cdef word stack[STACK_WORDS]
     cdef int sweep, row = (budget + 1) * words_in(size), missed = spec.size
     cdef word* table = reserve(stack, spec.size * row)
@@ -159,7 +159,9 @@ cdef int line_progress(Size size, const Spec* spec, const Board* board, int budg
     return spec.size - missed
 
 
-cdef void trace_line(const Spec* spec, const Board* board, int sweep, int end, int* cells) noexcept:
+cdef void trace_line(
+    const Spec* spec, const Lineup* board, int sweep, int end, int* cells
+) noexcept:
     """Write the cells of the cheapest match that a sweep found to end at this cell."""
     cdef int width = board.grid.width
     cdef int unit = width if sweep & VERTICAL else 1
@@ -170,7 +172,7 @@ cdef void trace_line(const Spec* spec, const Board* board, int sweep, int end, i
     cdef unsigned char cost[MAX_SLOTS][MAX_SIDE]
     cdef unsigned char before[MAX_SLOTS][MAX_SIDE]
     cdef int step, at, cheapest, previous, cell
-    cdef const Slot* slot
+    cdef const PatternSlot* slot
     for step in range(spec.size):
         slot = slot_of(spec, sweep, step)
         cheapest, previous = UNREACHABLE if step else 0, 0

@@ -6,19 +6,19 @@ cdef enum:
     # Three rows of 64, starting anywhere in a word.
     RING_WORDS = 4
 
-cdef struct Region:
+cdef struct WordRun:
     const word* bits  # from word number first
     int first
     int words
 
-cdef struct Tally:
+cdef struct Seated:
     int placed  # slots that get a piece
     int exact  # those of them on the right ground
 
 # Giving the pieces of one kind to their slots. Kinds of ground may overlap, so a greedy choice
 # can be wrong: this is bipartite matching by augmenting paths.
 cdef struct Seating:
-    const Board* board
+    const Lineup* board
     const LooseSlot* slots
     int first
     int words
@@ -27,8 +27,8 @@ cdef struct Seating:
     word spare[MAX_WORDS]
 
 
-cdef inline Region whole_board(const Board* board) noexcept:
-    return Region(board.grid.inside, 0, board.grid.words)
+cdef inline WordRun whole_board(const Lineup* board) noexcept:
+    return WordRun(board.grid.inside, 0, board.grid.words)
 
 
 cdef inline int take(Size size, Seating* seating, const word* ground) noexcept:
@@ -60,8 +60,8 @@ cdef bint seat(Size size, Seating* seating, int slot, int seated) noexcept:
     return False
 
 
-cdef Tally seat_kind(
-    Size size, const LooseSlot* slots, const Board* board, Region region, int* cells
+cdef Seated seat_kind(
+    Size size, const LooseSlot* slots, const Lineup* board, WordRun region, int* cells
 ) noexcept:
     cdef Seating seating
     cdef int i, pieces = 0, exact = 0
@@ -80,14 +80,14 @@ cdef Tally seat_kind(
             if seating.cells[i] < 0:
                 seating.cells[i] = take(size, &seating, board.grid.inside)
             cells[slots[i].index] = seating.cells[i]
-    return Tally(min(pieces, <int>slots.alike), exact)
+    return Seated(min(pieces, <int>slots.alike), exact)
 
 
-cdef inline Tally tally(
-    Size size, const Spec* spec, const Board* board, Region region, int* cells
+cdef inline Seated tally(
+    Size size, const Spec* spec, const Lineup* board, WordRun region, int* cells
 ) noexcept:
     """Meet as many loose slots as the region allows. Both counts can be reached at once."""
-    cdef Tally kind, total = Tally(0, 0)
+    cdef Seated kind, total = Seated(0, 0)
     cdef const LooseSlot* slot
     cdef word pieces
     cdef int i = 0
@@ -114,13 +114,13 @@ cdef inline word beside(const Layout* grid, word bits, bint diagonal) noexcept:
     return sides | bits << (grid.width - 1) << 1 | bits >> (grid.width - 1) >> 1
 
 
-cdef inline Region ring(
+cdef inline WordRun ring(
     Size size, const Layout* grid, int centre, bint diagonal, word* bits
 ) noexcept:
     cdef int x, y, column, row, first
     if Size is OneWord:
         bits[0] = beside(grid, (<word>1) << centre, diagonal)
-        return Region(bits, 0, 1)
+        return WordRun(bits, 0, 1)
     else:
         column, row = centre % grid.width, centre // grid.width
         first = max(centre - grid.width - 1, 0) >> 6
@@ -132,11 +132,11 @@ cdef inline Region ring(
                     else (x != column) + (y != row) == 1 or (diagonal and x != column)
                 ):
                     put(bits, y * grid.width + x - first * 64)
-        return Region(bits, first, min(<int>RING_WORDS, grid.words - first))
+        return WordRun(bits, first, min(<int>RING_WORDS, grid.words - first))
 
 
 cdef inline void served(
-    Size size, const Spec* spec, const Board* board, int slot, int budget, word* out
+    Size size, const Spec* spec, const Lineup* board, int slot, int budget, word* out
 ) noexcept:
     """Every centre from which this slot, taken alone, can be met, and perhaps a few more."""
     cdef const word* pieces = board.pieces[spec.slots[slot].piece]
@@ -152,12 +152,12 @@ cdef inline void served(
             grow(board.grid, usable, board.grid.inside, spec.wide, out)
 
 
-cdef inline Tally tally_around(
-    Size size, const Spec* spec, const Board* board, int centre, int* cells
+cdef inline Seated tally_around(
+    Size size, const Spec* spec, const Lineup* board, int centre, int* cells
 ) noexcept:
     cdef word bits[RING_WORDS]
-    cdef Region region = ring(size, board.grid, centre, spec.wide, bits)
-    cdef Tally met = tally(size, spec, board, region, cells)
+    cdef WordRun region = ring(size, board.grid, centre, spec.wide, bits)
+    cdef Seated met = tally(size, spec, board, region, cells)
     if has(board.pieces[spec.slots[0].piece], centre):
         met.placed += 1
         met.exact += has(board.ground[spec.slots[0].ground], centre)
@@ -165,12 +165,12 @@ cdef inline Tally tally_around(
 
 
 cdef int match_around(
-    Size size, const Spec* spec, const Board* board, int budget, int* cells
+    Size size, const Spec* spec, const Lineup* board, int budget, int* cells
 ) noexcept:
     cdef word centres[MAX_WORDS]
     cdef word near[MAX_WORDS]
     cdef int i, slot, best = NO_MATCH
-    cdef Tally met
+    cdef Seated met
     served(size, spec, board, 0, budget, centres)
     for slot in range(1, spec.size):
         served(size, spec, board, slot, budget, near)
@@ -189,13 +189,13 @@ cdef int match_around(
     return best
 
 
-cdef int around_progress(Size size, const Spec* spec, const Board* board, int budget) noexcept:
+cdef int around_progress(Size size, const Spec* spec, const Lineup* board, int budget) noexcept:
     # Board n holds the centres that serve n slots or more. That bounds what they can meet, so
     # trying the most promising first leaves few to try.
     cdef word serving[(MAX_AROUND + 2) * MAX_WORDS]
     cdef word near[MAX_WORDS]
     cdef int i, n, slot, centre, best = 0, words = words_in(size)
-    cdef Tally met
+    cdef Seated met
     for i in range(words):
         serving[i] = board.grid.inside[i]
     memset(&serving[words], 0, (spec.size + 1) * words * sizeof(word))

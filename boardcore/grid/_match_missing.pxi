@@ -11,7 +11,7 @@ cdef enum:
 cdef int[18] SQUARE_STEPS = [1, 0, -1, 0, 0, 1, 0, -1, 1, 1, -1, -1, 1, -1, -1, 1, 0, 0]
 cdef int[18] HEX_STEPS = [1, 0, -1, 0, 0, 1, 0, -1, 1, -1, -1, 1, 0, 0, 0, 0, 0, 0]
 
-cdef struct Table:
+cdef struct Allowances:
     int rows  # allowances of new pieces
     int columns  # and of waivers
 
@@ -22,7 +22,9 @@ cdef struct Cells:
     word free
 
 
-cdef inline void lay(Table table, const word* before, Cells cells, word* out, int stride) noexcept:
+cdef inline void lay(
+    Allowances table, const word* before, Cells cells, word* out, int stride
+) noexcept:
     """Add to out what one more slot leaves of a table."""
     cdef int m, w, at = 0, row = table.columns * stride
     cdef word same, fewer
@@ -35,13 +37,15 @@ cdef inline void lay(Table table, const word* before, Cells cells, word* out, in
             at += stride
 
 
-cdef inline int fewest_rows(Table table, const word* entries, int words) noexcept:
+cdef inline int fewest_rows(Allowances table, const word* entries, int words) noexcept:
     """The first row that holds a cell, or the number of rows."""
     cdef int bit = next_bit(entries, table.rows * table.columns * words, 0)
     return table.rows if bit < 0 else bit // (table.columns * words * 64)
 
 
-cdef inline Cells cells_for(const Slot* slot, const Board* board, const word* free, int i) noexcept:
+cdef inline Cells cells_for(
+    const PatternSlot* slot, const Lineup* board, const word* free, int i
+) noexcept:
     return Cells(board.pieces[slot.piece][i], board.ground[slot.ground][i], free[i])
 
 
@@ -67,8 +71,8 @@ cdef inline void slide(
 
 
 cdef bint sweep_line(
-    Size size, const Spec* spec, const Board* board, const word* free, int way, bint backwards,
-    Table table, word* tables,
+    Size size, const Spec* spec, const Lineup* board, const word* free, int way, bint backwards,
+    Allowances table, word* tables,
 ) noexcept:
     """Write a table of where each slot in turn may lie, and a last of where the line can end."""
     cdef const Layout* grid = board.grid
@@ -76,7 +80,7 @@ cdef bint sweep_line(
     cdef int dx = steps[2 * way], dy = steps[2 * way + 1]
     cdef int length = min(grid.width if dx else <int>MAX_SIDE, grid.height if dy else <int>MAX_SIDE)
     cdef int words = words_in(size), count = table.rows * table.columns, step, reach, i
-    cdef const Slot* slot
+    cdef const PatternSlot* slot
     cdef word* after
     if spec.size > length:
         return False
@@ -98,10 +102,10 @@ cdef bint sweep_line(
 
 
 cdef int line_missing(
-    Size size, const Spec* spec, const Board* board, const word* free, int budget, word* wanted
+    Size size, const Spec* spec, const Lineup* board, const word* free, int budget, word* wanted
 ) except -2:
     cdef word stack[STACK_WORDS]
-    cdef Table table = Table(spec.size + 1, budget + 1)
+    cdef Allowances table = Allowances(spec.size + 1, budget + 1)
     cdef int words = words_in(size), ways = 6 if board.grid.hex else 4
     cdef int way, slot, i, entry, entries
     cdef int half = (spec.size + 1) * table.rows * table.columns * words
@@ -157,7 +161,7 @@ cdef inline word seen_from(const Layout* grid, const word* bits, int i, const in
     return moved & grid.room[step[0] * grid.stride + i]
 
 
-cdef word* lay_all_but(Ring* ring, int last, Table table) noexcept:
+cdef word* lay_all_but(Ring* ring, int last, Allowances table) noexcept:
     """Give a table for each place: the centres of the rings that lack only a slot there."""
     cdef int entries = table.rows * table.columns, others = ring.slots - 1 - (last > 0)
     cdef int taken, laid, place, i
@@ -198,13 +202,13 @@ cdef word* lay_all_but(Ring* ring, int last, Table table) noexcept:
 
 
 cdef int ring_missing(
-    const Spec* spec, const Board* board, const word* free, int budget, word* wanted
+    const Spec* spec, const Lineup* board, const word* free, int budget, word* wanted
 ) except -2:
     cdef const Layout* grid = board.grid
     cdef const int* steps = &HEX_STEPS[0] if grid.hex else &SQUARE_STEPS[0]
     cdef word stack[STACK_WORDS]
     cdef word ends[(MAX_AROUND + 1) * (MAX_AROUND + 1)]
-    cdef Table table = Table(spec.size + 1, budget + 1)
+    cdef Allowances table = Allowances(spec.size + 1, budget + 1)
     cdef Ring ring
     ring.slots, ring.neighbours = spec.size, 6 if grid.hex else 8 if spec.wide else 4
     ring.tables = reserve(stack, ((1 << ring.neighbours) + PLACES) * table.rows * table.columns)
@@ -239,7 +243,7 @@ cdef int ring_missing(
 
 
 cdef void look_around(
-    Ring* ring, const Spec* spec, const Board* board, const word* free, const int* steps, int i
+    Ring* ring, const Spec* spec, const Lineup* board, const word* free, const int* steps, int i
 ) noexcept:
     cdef const Layout* grid = board.grid
     cdef const int* step
@@ -260,11 +264,11 @@ cdef void look_around(
 
 # Anywhere
 
-cdef int loose_missing(const Spec* spec, Board* board, const word* free, int budget) noexcept:
+cdef int loose_missing(const Spec* spec, Lineup* board, const word* free, int budget) noexcept:
     cdef word either[MAX_WORDS]
     cdef const LooseSlot* slots
     cdef const word* pieces
-    cdef Tally now, at_best
+    cdef Seated now, at_best
     cdef int i, forced, placed = 0, met = 0, first = 0, words = board.grid.words
     while first < spec.loose_size:
         slots = &spec.loose[first]
@@ -287,7 +291,7 @@ cdef int loose_missing(const Spec* spec, Board* board, const word* free, int bud
 
 
 cdef void loose_wanted(
-    const Spec* spec, Board* board, const word* free, int budget, int missing, word* wanted
+    const Spec* spec, Lineup* board, const word* free, int budget, int missing, word* wanted
 ) noexcept:
     """Cells with the same kinds of ground are alike, so it tries one of each sort."""
     cdef word untried[MAX_WORDS]

@@ -10,7 +10,7 @@ cdef enum Geometry:
     LINE
     AROUND
 
-cdef struct Slot:
+cdef struct PatternSlot:
     unsigned short piece
     unsigned short ground  # the kind plus one, or 0 for any ground
 
@@ -27,16 +27,16 @@ cdef struct Spec:
     int size
     int loose_size
     int grounded  # slots with a ground condition
-    Slot slots[MAX_SLOTS]  # the last is repeated to fill it
+    PatternSlot slots[MAX_SLOTS]  # the last is repeated to fill it
     LooseSlot loose[MAX_SLOTS]
 
-cdef struct Board:
+cdef struct Lineup:
     const Layout* grid
     const word* pieces[MAX_KINDS]
-    const word* ground[MAX_KINDS + 1]  # numbered as in Slot
+    const word* ground[MAX_KINDS + 1]  # numbered as in PatternSlot
 
-cdef int fewest_waivers(const Spec* spec, const Board* board, int budget, int* cells) except -2
-cdef int most_met(const Spec* spec, const Board* board, int budget) except -2
+cdef int fewest_waivers(const Spec* spec, const Lineup* board, int budget, int* cells) except -2
+cdef int most_met(const Spec* spec, const Lineup* board, int budget) except -2
 cdef int fewest_missing(
-    const Spec* spec, Board* board, const word* free, int budget, word* wanted
+    const Spec* spec, Lineup* board, const word* free, int budget, word* wanted
 ) except -2

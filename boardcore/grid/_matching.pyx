@@ -14,7 +14,7 @@ include "_match_lines.pxi"
 include "_match_missing.pxi"
 
 
-cdef int fewest_waivers(const Spec* spec, const Board* board, int budget, int* cells) except -2:
+cdef int fewest_waivers(const Spec* spec, const Lineup* board, int budget, int* cells) except -2:
     """The waivers that a match needs, or NO_MATCH past the budget. cells gets a bit per slot."""
     budget = min(budget, spec.grounded)
     if board.grid.words > 1 or board.grid.hex:  # the one-word kernels know only squares
@@ -23,7 +23,7 @@ cdef int fewest_waivers(const Spec* spec, const Board* board, int budget, int* c
     return match(<OneWord>1, spec, board, budget, axes, cells) if axes else NO_MATCH
 
 
-cdef int most_met(const Spec* spec, const Board* board, int budget) except -2:
+cdef int most_met(const Spec* spec, const Lineup* board, int budget) except -2:
     budget = min(budget, spec.grounded)
     if board.grid.words == 1 and not board.grid.hex:
         return progress(<OneWord>1, spec, board, budget)
@@ -31,7 +31,7 @@ cdef int most_met(const Spec* spec, const Board* board, int budget) except -2:
 
 
 cdef int fewest_missing(
-    const Spec* spec, Board* board, const word* free, int budget, word* wanted
+    const Spec* spec, Lineup* board, const word* free, int budget, word* wanted
 ) except -2:
     """The pieces to add on free cells, or NO_MATCH. wanted gains a board of cells for each slot."""
     budget = min(budget, spec.grounded)
@@ -47,11 +47,11 @@ cdef int fewest_missing(
     return missing
 
 
-cdef inline word candidates(const Slot* slot, const Board* board, word waived) noexcept:
+cdef inline word candidates(const PatternSlot* slot, const Lineup* board, word waived) noexcept:
     return board.pieces[slot.piece][0] & (board.ground[slot.ground][0] | waived)
 
 
-cdef inline int screen(const Spec* spec, const Board* board, int budget) noexcept:
+cdef inline int screen(const Spec* spec, const Lineup* board, int budget) noexcept:
     """Rule out most patterns on a one-word grid by their first four slots: 0 if so.
 
     Mispredicted branches are most of what a match costs, and nothing here branches on the board.
@@ -82,22 +82,22 @@ cdef inline int screen(const Spec* spec, const Board* board, int budget) noexcep
 
 
 cdef inline int match(
-    Size size, const Spec* spec, const Board* board, int budget, int axes, int* cells
+    Size size, const Spec* spec, const Lineup* board, int budget, int axes, int* cells
 ) except -2:
     if spec.geometry == LINE:
         return match_line(size, spec, board, budget, axes, cells)
     if spec.geometry == AROUND:
         return match_around(size, spec, board, budget, cells)
-    cdef Tally met = tally(size, spec, board, whole_board(board), cells)
+    cdef Seated met = tally(size, spec, board, whole_board(board), cells)
     if met.placed < spec.size or met.placed - met.exact > budget:
         return NO_MATCH
     return met.placed - met.exact
 
 
-cdef inline int progress(Size size, const Spec* spec, const Board* board, int budget) except -2:
+cdef inline int progress(Size size, const Spec* spec, const Lineup* board, int budget) except -2:
     if spec.geometry == LINE:
         return line_progress(size, spec, board, budget)
     if spec.geometry == AROUND:
         return around_progress(size, spec, board, budget)
-    cdef Tally met = tally(size, spec, board, whole_board(board), NULL)
+    cdef Seated met = tally(size, spec, board, whole_board(board), NULL)
     return min(met.placed, met.exact + budget)

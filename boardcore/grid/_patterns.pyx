@@ -10,7 +10,7 @@ from ._cells cimport (
     AnyGrid, AnySet, bits_of, cell_at, grid_of, natural, new_set, sequence_index, whole,
 )
 from ._matching cimport (
-    ANYWHERE, AROUND, LINE, MAX_KINDS, MAX_SLOTS, NO_MATCH, Board, LooseSlot, Slot, Spec,
+    ANYWHERE, AROUND, LINE, MAX_KINDS, MAX_SLOTS, NO_MATCH, Lineup, LooseSlot, PatternSlot, Spec,
     fewest_missing, fewest_waivers, most_met,
 )
 
@@ -67,7 +67,7 @@ cdef inline int require(Py_ssize_t given, int needed, str what) except -1:
     return 0
 
 
-cdef tuple read_board(Board* board, pieces, ground, Needs needs):
+cdef tuple read_board(Lineup* board, pieces, ground, Needs needs):
     """Point the board at the sets. It is valid for as long as the result is held."""
     cdef tuple kinds = as_tuple(pieces, "pieces"), terrain = as_tuple(ground, "ground")
     require(len(kinds), needs.pieces, "pieces")
@@ -111,9 +111,9 @@ cdef class Pattern:
         if len(self.slots) > most:
             raise GridError(f"this kind of pattern has at most {most} slots")
 
-        cdef Slot packed
+        cdef PatternSlot packed
         for piece, ground in self.slots:
-            packed = Slot(piece, 0 if ground is None else ground + 1)
+            packed = PatternSlot(piece, 0 if ground is None else ground + 1)
             spec.slots[spec.size] = packed
             spec.size += 1
             spec.grounded += packed.ground != 0
@@ -147,20 +147,20 @@ cdef class Pattern:
 
     def waivers(self, pieces, ground):
         """The fewest ground conditions to waive for a match, or None if no number will do."""
-        cdef Board board
+        cdef Lineup board
         _held = read_board(&board, pieces, ground, self.needs)
         cdef int fewest = fewest_waivers(&self.spec, &board, MAX_SLOTS, NULL)
         return None if fewest == NO_MATCH else fewest
 
     def matches(self, pieces, ground, waivers=0):
         """Whether the board shows the pattern, waiving at most that many ground conditions."""
-        cdef Board board
+        cdef Lineup board
         _held = read_board(&board, pieces, ground, self.needs)
         return fewest_waivers(&self.spec, &board, read_budget(waivers), NULL) != NO_MATCH
 
     def find(self, pieces, ground, waivers=None):
         """A match with the fewest waivers, or None if there is none within `waivers`."""
-        cdef Board board
+        cdef Lineup board
         cdef int bits[MAX_SLOTS]
         cdef int i, budget = MAX_SLOTS if waivers is None else read_budget(waivers)
         _held = read_board(&board, pieces, ground, self.needs)
@@ -175,13 +175,13 @@ cdef class Pattern:
 
     def progress(self, pieces, ground, waivers=0):
         """The most slots that the pieces, as they stand, meet at once."""
-        cdef Board board
+        cdef Lineup board
         _held = read_board(&board, pieces, ground, self.needs)
         return most_met(&self.spec, &board, read_budget(waivers))
 
     def distance(self, pieces, ground, waivers=0, *, free=None):
         """The fewest pieces to bring for a match, or None if no number will do."""
-        cdef Board board
+        cdef Lineup board
         held = read_board(&board, pieces, ground, self.needs)
         cdef int missing = fewest_missing(
             &self.spec, &board, read_free(held, free), read_budget(waivers), NULL
@@ -190,7 +190,7 @@ cdef class Pattern:
 
     def wanted(self, pieces, ground, waivers=0, *, free=None):
         """For each kind that it names, the cells on which one more would shorten the distance."""
-        cdef Board board
+        cdef Lineup board
         cdef word by_slot[MAX_SLOTS * MAX_WORDS]
         held = read_board(&board, pieces, ground, self.needs)
         cdef int slot, i, words = board.grid.words
@@ -224,7 +224,7 @@ cdef class Pattern:
         return self
 
 
-cdef enum Question:
+cdef enum PatternQuery:
     WAIVERS
     MATCHING
     PROGRESS
@@ -259,8 +259,8 @@ cdef class Patterns:
     def __dealloc__(self):
         PyMem_Free(self.specs)
 
-    cdef list ask(self, Question question, pieces, ground, int budget, among, free=None):
-        cdef Board board
+    cdef list ask(self, PatternQuery question, pieces, ground, int budget, among, free=None):
+        cdef Lineup board
         if type(among) is list and not among:  # an empty hand
             return []
         held = read_board(&board, pieces, ground, self.needs)

@@ -11,7 +11,7 @@ cdef struct Offset:
     unsigned char y
 
 # One orientation of a shape. Its cells are in row-major order.
-cdef struct Form:
+cdef struct Footprint:
     int width
     int height
     int size
@@ -25,7 +25,7 @@ cdef class Placement:
     cdef readonly object shape  # owns form
     cdef readonly int x, y, orientation
     cdef readonly AnyGrid grid
-    cdef const Form* form
+    cdef const Footprint* form
 
 
 @cython.final
@@ -34,7 +34,7 @@ cdef class Placements:
     cdef readonly object shape  # owns forms
     cdef readonly AnyGrid grid
     cdef object free, touching  # for pickling
-    cdef const Form* forms
+    cdef const Footprint* forms
     cdef int orientations
     cdef int total
     cdef int counts[MAX_FORMS]
@@ -43,15 +43,17 @@ cdef class Placements:
     cdef int position(self, spot) except -2
 
 
-cdef Placement new_placement(shape, const Form* forms, AnyGrid grid, int anchor, int orientation)
-cdef int refuse_board(const Form* form) except -1
-cdef Placements find_all(shape, const Form* forms, int orientations, free, touching)
-cdef bint find_any(const Form* forms, int orientations, free, touching) except -1
-cdef AnySet cells_at(const Form* form, AnyGrid grid, int x, int y)
+cdef Placement new_placement(
+    shape, const Footprint* forms, AnyGrid grid, int anchor, int orientation
+)
+cdef int refuse_board(const Footprint* form) except -1
+cdef Placements find_all(shape, const Footprint* forms, int orientations, free, touching)
+cdef bint find_any(const Footprint* forms, int orientations, free, touching) except -1
+cdef AnySet cells_at(const Footprint* form, AnyGrid grid, int x, int y)
 
 
 cdef inline bint in_bounds(
-    const Form* form, const Layout* grid, Py_ssize_t x, Py_ssize_t y
+    const Footprint* form, const Layout* grid, Py_ssize_t x, Py_ssize_t y
 ) noexcept nogil:
     return (
         grid.left <= x <= grid.left + grid.width - form.width
@@ -59,5 +61,5 @@ cdef inline bint in_bounds(
     )
 
 
-cdef inline int check_board(const Form* form, AnyGrid grid) except -1:
+cdef inline int check_board(const Footprint* form, AnyGrid grid) except -1:
     return 0 if form.hex == grid.layout.hex else refuse_board(form)

@@ -39,7 +39,7 @@ cdef inline void pad(Padded* out, const word* bits, int stride) noexcept nogil:
 
 
 cdef inline int find_anchors(
-    const Form* form, const Layout* grid, const Padded* free, const Padded* touching, word* out
+    const Footprint* form, const Layout* grid, const Padded* free, const Padded* touching, word* out
 ) noexcept nogil:
     """Write the corners at which the form lies in free and meets touching, and count them.
 
@@ -74,7 +74,7 @@ cdef inline int find_anchors(
     return count
 
 
-cdef int refuse_board(const Form* form) except -1:
+cdef int refuse_board(const Footprint* form) except -1:
     raise GridError(
         "a Polyhex lies on hexes, not squares" if form.hex
         else "a Polyomino lies on squares, not hexes"
@@ -82,7 +82,7 @@ cdef int refuse_board(const Form* form) except -1:
 
 
 cdef inline AnyGrid read_board(
-    const Form* forms, free, touching, Padded* free_out, Padded* touching_out
+    const Footprint* forms, free, touching, Padded* free_out, Padded* touching_out
 ):
     cdef AnyGrid grid = grid_of(free, "free")
     check_board(forms, grid)
@@ -92,7 +92,7 @@ cdef inline AnyGrid read_board(
     return grid
 
 
-cdef Placements find_all(shape, const Form* forms, int orientations, free, touching):
+cdef Placements find_all(shape, const Footprint* forms, int orientations, free, touching):
     cdef Padded room, contact
     cdef AnyGrid grid = read_board(forms, free, touching, &room, &contact)
     cdef int i, stride = grid.layout.stride
@@ -112,7 +112,7 @@ cdef Placements find_all(shape, const Form* forms, int orientations, free, touch
     return spots
 
 
-cdef bint find_any(const Form* forms, int orientations, free, touching) except -1:
+cdef bint find_any(const Footprint* forms, int orientations, free, touching) except -1:
     cdef Padded room, contact
     cdef AnyGrid grid = read_board(forms, free, touching, &room, &contact)
     cdef word anchors[MAX_WORDS]
@@ -125,7 +125,7 @@ cdef bint find_any(const Form* forms, int orientations, free, touching) except -
     return False
 
 
-cdef AnySet cells_at(const Form* form, AnyGrid grid, int x, int y):
+cdef AnySet cells_at(const Footprint* form, AnyGrid grid, int x, int y):
     cdef AnySet out = new_set(grid)
     cdef int i, anchor = bit_at(&grid.layout, x, y)
     for i in range(form.size):
@@ -133,14 +133,16 @@ cdef AnySet cells_at(const Form* form, AnyGrid grid, int x, int y):
     return out
 
 
-cdef inline bint same_form(const Form* a, const Form* b) noexcept:
+cdef inline bint same_form(const Footprint* a, const Footprint* b) noexcept:
     return a == b or (
         a != NULL and b != NULL and a.size == b.size
         and memcmp(a.cells, b.cells, a.size * sizeof(Offset)) == 0
     )
 
 
-cdef Placement new_placement(shape, const Form* forms, AnyGrid grid, int anchor, int orientation):
+cdef Placement new_placement(
+    shape, const Footprint* forms, AnyGrid grid, int anchor, int orientation
+):
     cdef Placement spot = Placement.__new__(Placement)
     spot.shape, spot.grid = shape, grid
     spot.form = &forms[orientation]
@@ -253,7 +255,7 @@ cdef class Placements:
             return -1
         if not 0 <= orientation < self.orientations:
             return -1
-        cdef const Form* form = &self.forms[orientation]
+        cdef const Footprint* form = &self.forms[orientation]
         cdef const Layout* grid = &self.grid.layout
         if not in_bounds(form, grid, x, y):
             return -1
@@ -284,7 +286,7 @@ cdef class Placements:
             raise GridError("these Placements have no shape")
         cdef const Layout* grid = &self.grid.layout
         cdef AnySet out = new_set(self.grid)
-        cdef const Form* form
+        cdef const Footprint* form
         cdef const word* anchors
         cdef int orientation, cell, offset, skip, i
         cdef word carry

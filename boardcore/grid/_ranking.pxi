@@ -163,7 +163,7 @@ cdef class Ranking:
     @cython.nonecheck(False)
     cdef double score(self, int spot) noexcept:
         cdef const Layout* grid = &self.spots.grid.layout
-        cdef const Form* form = &self.spots.forms[spot // (grid.stride * 64)]
+        cdef const Footprint* form = &self.spots.forms[spot // (grid.stride * 64)]
         cdef int i, n, anchor = spot % (grid.stride * 64)
         cdef word cells[MAX_WORDS]
         cdef word around[MAX_WORDS]

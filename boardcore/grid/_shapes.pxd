@@ -1,6 +1,6 @@
 cimport cython
 
-from ._placements cimport MAX_FORMS, Form, Offset
+from ._placements cimport MAX_FORMS, Footprint, Offset
 
 
 @cython.no_gc
@@ -10,5 +10,5 @@ cdef class AnyShape:
     cdef frozenset key
     cdef bint rotate, flip
     cdef int count
-    cdef Form forms[MAX_FORMS]
+    cdef Footprint forms[MAX_FORMS]
     cdef Offset* offsets

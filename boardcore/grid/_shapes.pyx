@@ -96,7 +96,7 @@ cdef class AnyShape:
         if not self.offsets:
             raise MemoryError
         self.count = len(found)
-        cdef Form* packed
+        cdef Footprint* packed
         for i in range(self.count):
             packed = &self.forms[i]
             packed.hex = hexes
@@ -145,7 +145,7 @@ cdef class AnyShape:
         cdef Py_ssize_t turn = whole(orientation, "an orientation")
         if not (0 <= turn < self.count and in_bounds(&self.forms[turn], &grid.layout, left, top)):
             return False
-        cdef const Form* form = &self.forms[turn]
+        cdef const Footprint* form = &self.forms[turn]
         cdef bint met = not contact
         cdef int i, cell, anchor = bit_at(&grid.layout, left, top)
         for i in range(form.size):
@@ -161,7 +161,7 @@ cdef class AnyShape:
             raise GridError(f"grid must be a Grid or a HexGrid, not {brief(grid)}")
         check_board(self.forms, <AnyGrid>grid)
         cdef const Layout* layout = &(<AnyGrid>grid).layout
-        cdef const Form* form = &self.forms[checked(self, orientation)]
+        cdef const Footprint* form = &self.forms[checked(self, orientation)]
         cdef Py_ssize_t left = whole(x, "x"), top = whole(y, "y")
         cdef AnySet cells
         cdef word outside = 0

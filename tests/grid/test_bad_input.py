@@ -99,7 +99,7 @@ REFUSALS = [
     (lambda: tilings(CELLS, {SHAPE: -1}), "count of pieces"),
     (lambda: tilings(CELLS, repeat(SHAPE)), "more than 100000 pieces"),
     (lambda: tilings(CELLS, [SHAPE], optional=OTHER), "different grid"),
-    (lambda: tilings(OTHER, dict.fromkeys(COMBS)), "too large"),
+    (lambda: tilings(OTHER, dict.fromkeys(COMBS)).first(), "too large"),
     (lambda: tilings(CELLS, [SHAPE], limit=-1), "limit"),
     (lambda: msgspec.json.decode(b'{"rows":["x"]}', type=CellSet), "not 'x'"),
     (lambda: msgspec.json.decode(b'{"rows":["#"],"rows":["."]}', type=CellSet), "immutable"),

@@ -1,9 +1,7 @@
 # All that a grid does. Part of _cells.pyx, since grids and cell sets each make the other.
 
-# The step across each side, clockwise, and then a square's diagonals.
-cdef tuple SQUARE_SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
-cdef tuple SQUARE_RAYS = (*SQUARE_SIDES, (1, 1), (-1, 1), (-1, -1), (1, -1))
-cdef tuple HEX_SIDES = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
+cdef tuple SQUARE_SIDES = geometry.SQUARE_SIDES, SQUARE_RAYS = geometry.SQUARE_RAYS
+cdef tuple HEX_SIDES = geometry.HEX_SIDES
 
 
 @cython.no_gc
@@ -163,6 +161,20 @@ cdef class AnyGrid:
             ):
                 return stripe(self, start, dy * width + dx, steps + 1)
         raise GridError(f"{brief(a)} and {brief(b)} are not in a straight line")
+
+    def sight(self, a, b):
+        """The cells that a line between two centres crosses, in order, with both ends."""
+        cdef const Layout* grid = &self.layout
+        start, end = cell_at(grid, locate_cell(self, a)), cell_at(grid, locate_cell(self, b))
+        inside = self.all
+        return [cell for cell in geometry.sight(start, end, grid.hex) if cell in inside]
+
+    def sees(self, a, b, blocked):
+        """Whether the line between two centres is clear of the blocked cells between them."""
+        cdef const Layout* grid = &self.layout
+        start, end = cell_at(grid, locate_cell(self, a)), cell_at(grid, locate_cell(self, b))
+        check_set(blocked, self, "blocked")
+        return geometry.sees(start, end, blocked, grid.hex)
 
     def __eq__(self, other):
         return same_grid(self, <AnyGrid>other) if isinstance(other, AnyGrid) else NotImplemented

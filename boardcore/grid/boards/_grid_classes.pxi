@@ -92,6 +92,16 @@ class HexGrid(AnyGrid):
         """The grid that a picture of hexes shows: any mark but a space or "~" is a cell."""
         return grid_from(hex_rows(picture, flat, "a grid"), hex_kind(flat), origin)
 
+    @staticmethod
+    def from_offset(cell, layout):
+        """The `(q, r)` of a `(column, row)` in staggered rows or columns."""
+        return geometry.from_offset(cell, layout)
+
+    @staticmethod
+    def to_offset(cell, layout):
+        """The `(column, row)` of a `(q, r)`: the inverse of `from_offset`."""
+        return geometry.to_offset(cell, layout)
+
     def __repr__(self):
         flat = ", flat=True" if self.kind == "flat" else ""
         if self.origin == (0, 0) and len(self.all) == self.width * self.height:

@@ -1,6 +1,6 @@
 """What lies on a board, and reading boards back from JSON."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, Generic, Self, TypeVar
 
@@ -9,7 +9,7 @@ from msgspec.structs import astuple, force_setattr
 
 from boardcore.errors import GridError
 from boardcore.grid._cells import AnyGrid, AnySet, CellSet, CentredSet, HexSet, _read_sibling
-from boardcore.grid._input import brief
+from boardcore.grid._input import brief, each
 
 V = TypeVar("V")
 D = TypeVar("D")
@@ -65,6 +65,25 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
         force_setattr(self, "values", tuple(values))
         for value in self.values:
             _check(value)
+
+    @classmethod
+    def from_pairs(
+        cls, grid: Any, pairs: Mapping[Cell, V] | Iterable[tuple[Cell, V]]
+    ) -> "CellMap[V]":
+        """The map of a dict, or of ``(cell, value)`` pairs. As in a dict, a later value wins.
+
+        >>> CellMap.from_pairs(Grid(2, 1), zip([(1, 0), (0, 0)], "ab")).values
+        ('b', 'a')
+        """
+        if not isinstance(grid, AnyGrid):
+            raise GridError(f"from_pairs takes a grid first, not {brief(grid)}")
+        found = {}
+        for pair in each(pairs.items() if isinstance(pairs, Mapping) else pairs, "pairs"):
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise GridError(f"a pair is a cell and its value, not {brief(pair)}")
+            found[grid.cells([pair[0]])[0]] = pair[1]
+        cells = grid.cells(found)
+        return cls(cells, tuple([found[cell] for cell in cells]))
 
     @property
     def grid(self) -> Any:

@@ -2,13 +2,14 @@ cimport cython
 
 from .._bits cimport MAX_WORDS, word
 from .._cells cimport AnyGrid
-from .._placements cimport Form
+from .._placements cimport Footprint
 
 cdef enum:
     CHUNK = 4  # bits of state per look-up: larger tables cost more to build than they save
     ENTRIES = 1 << CHUNK
     STRIDE = 3  # a small problem's probes come in runs of this many
     BLANK = -1
+    IGNORED = -1  # the number of a cell that has no bit of state
 
 # One move of the search: a placement, or leaving an optional cell BLANK.
 cdef struct Option:
@@ -21,15 +22,17 @@ cdef struct Option:
     short first  # its lowest cell
     unsigned char orientation
 
-cdef struct Kind:
-    const Form* forms
+cdef struct PieceStock:
+    const Footprint* forms
     int counter  # the state word that holds its counter
     int spent_bit  # the state bit that is set when none is left, or -1
     word tick  # one, in its counter's place
     bint exact  # all of them must be used
+    int first_loose  # in a rough cover, its options that cover no required cell
+    int loose
 
 # Up to 64 options with the same lowest cell.
-cdef struct Group:
+cdef struct OptionGroup:
     word members
     int option
     int probe
@@ -41,31 +44,41 @@ cdef struct Group:
 cdef class Cover:
     cdef AnyGrid grid
     cdef tuple shapes
-    cdef int cells, required, owed, option_count
+    cdef list order
+    cdef bint rough, apart, diagonal
+    cdef int area  # the usable cells
+    cdef int cells  # those of them that have a bit of state
+    cdef int required, owed, kind_count, option_count, first_loose
     cdef int cell_words, state_words
     cdef bint small  # the cells fit in one word, and the counters in another
     cdef int cell_probes, stock_probes  # per group, if small
     cdef short number[MAX_WORDS * 64]  # by bit of the grid
     cdef word* start
-    cdef Kind* kinds
+    cdef PieceStock* kinds
     cdef Option* options
     cdef int* first_group  # by cell
-    cdef Group* groups
+    cdef OptionGroup* groups
     cdef int* probe_bits
     cdef word* allowed  # per probe and value of its chunk: the members that it does not block
 
     cdef int number_cells(self, const word* free, const word* usable) except -1
     cdef int stock(self, list pieces) except -1
-    cdef int list_options(self, usable) except -1
+    cdef int list_options(self, problem) except -1
+    cdef bint touches(self, const Option* option, const word* cells) noexcept
+    cdef void surround(self, const Option* option, word* out) noexcept nogil
     cdef int needs(self, const Option* option, int* bits) noexcept
-    cdef list choose_probes(self, const Group* group, int cell)
+    cdef list choose_probes(self, const OptionGroup* group, int cell)
     cdef int tabulate(self, int options) except -1
-    cdef void fill_tables(self, const Group* group) noexcept
+    cdef void fill_tables(self, const OptionGroup* group) noexcept
     cdef tuple described(self, int option)
-    cdef object placement(self, const Option* option)
+    cdef object placement(self, const Option* option, shape)
+    cdef tuple arranged(self, const int* options, int count)
+
+    cdef inline const Footprint* footprint(self, const Option* option) noexcept nogil:
+        return &self.kinds[option.kind].forms[option.orientation]
 
 
 cdef inline int cell_of(
-    const short* number, int width, const Form* form, int anchor, int i
+    const short* number, int width, const Footprint* form, int anchor, int i
 ) noexcept nogil:
     return number[anchor + form.cells[i].y * width + form.cells[i].x]

@@ -1,18 +1,13 @@
 from typing import final
 
 from .._cells import AnySet
-from .._shapes import AnyShape
+from ._problem import Problem
 
 @final
 class Cover:
-    """A tiling problem, compiled to tables.
+    """A tiling problem, compiled to tables. A rough one sees only the required cells."""
 
-    ``pieces`` lists (shape, count or None, whether the count must be reached).
-    """
-
-    def __new__(
-        cls, free: AnySet, usable: AnySet, pieces: list[tuple[AnyShape, int | None, bool]]
-    ) -> Cover: ...
+    def __new__(cls, problem: Problem, rough: bool = False) -> Cover: ...
     def in_order(self, cells: AnySet) -> list[tuple[int, int]]:
         """Some of its cells, in the order in which a search fills them."""
     def placing(self, kind: int) -> list[tuple[int, int, AnySet]]:

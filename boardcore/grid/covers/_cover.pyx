@@ -5,16 +5,20 @@ The state of a search is one long bit string: a bit per cell, then a counter per
 which overflows into a bit of its own when the last is used. An option is open when its cells and
 that bit are clear. A table per few bits of state says which of 64 options they leave open, so the
 search never looks at one that does not fit.
+
+A *rough* cover has bits for the required cells only, and owes no piece: see _sampling.py.
 """
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdlib cimport qsort
+from libc.string cimport memcpy, memset
 
-from .._bits cimport has, lowest, next_bit, popcount, put
+from .._algebra cimport combine_words, overlap
+from .._bits cimport count_bits, grow, has, lowest, next_bit, popcount, put
 from .._cells cimport AnySet, bit_at, bits_of, grid_of
-from .._placements cimport Placements, new_placement
+from .._placements cimport MAX_FORMS, Placements, new_placement
 from .._shapes cimport AnyShape
 
 from boardcore.errors import GridError
@@ -44,17 +48,38 @@ cdef int in_search_order(const void* left, const void* right) noexcept nogil:
     )
 
 
+cdef Placements open_to(AnyShape shape, usable, allowed):
+    """The placements within the usable cells that a piece is allowed."""
+    cdef Placements spots = shape.placements(usable)  # new, so that nobody sees it change
+    cdef word chosen[MAX_FORMS * MAX_WORDS]
+    cdef int bit, words = spots.orientations * spots.grid.layout.stride
+    if type(allowed) is Placements:
+        if (<Placements>allowed).shape is not shape or (<Placements>allowed).grid != spots.grid:
+            raise GridError("a piece's placements must be of its own shape, on the same grid")
+        combine_words(spots.anchors, c"&", (<Placements>allowed).anchors, words, spots.anchors)
+    elif allowed is not None:
+        memset(chosen, 0, words * sizeof(word))
+        for spot in allowed:
+            bit = spots.position(spot)
+            if bit >= 0:
+                put(chosen, bit)
+        memcpy(spots.anchors, chosen, words * sizeof(word))
+    spots.total = count_bits(spots.anchors, words)
+    return spots
+
+
 @cython.final
 @cython.no_gc
 cdef class Cover:
-    """pieces lists (shape, count or None, whether the count must be reached)."""
-
-    def __cinit__(self, free, usable, list pieces not None):
+    def __cinit__(self, problem, bint rough=False):
+        free, usable = problem.free, problem.usable
         self.grid = grid_of(free, "free")
+        self.rough, self.apart, self.diagonal = rough, problem.apart, problem.diagonal
+        self.order, self.area = problem.order, len(usable)
         self.number_cells((<AnySet>free).bits, bits_of(usable, self.grid, "optional"))
-        self.stock(pieces)
-        self.option_count = self.list_options(usable)
-        self.tabulate(self.option_count)
+        self.stock(problem.supplies)
+        self.option_count = self.list_options(problem)
+        self.tabulate(self.first_loose)
 
     def __dealloc__(self):
         PyMem_Free(self.start)
@@ -71,11 +96,14 @@ cdef class Cover:
         cdef int i, bit
         cdef word columns = 0, rows = 0
         for i in range(width * height):
+            self.number[i] = IGNORED
             if has(free, i):
                 put(&columns, i % width)
                 put(&rows, i // width)
         cdef bint by_columns = popcount(columns) > popcount(rows), required
         for required in (True, False):
+            if self.rough and not required:
+                break
             for i in range(width * height):
                 bit = i % height * width + i // height if by_columns else i
                 if has(usable, bit) and has(free, bit) == required:
@@ -89,14 +117,14 @@ cdef class Cover:
         """Lay out the counters."""
         if len(pieces) > MAX_KINDS:
             raise GridError(f"a tiling takes at most {MAX_KINDS} different shapes")
-        self.shapes = tuple([shape for shape, _, _ in pieces])
-        self.kinds = <Kind*>zeroed(len(pieces), sizeof(Kind))
+        self.shapes, self.kind_count = tuple([piece.shape for piece in pieces]), len(pieces)
+        self.kinds = <PieceStock*>zeroed(len(pieces), sizeof(PieceStock))
         self.start = <word*>zeroed(MAX_STATE, sizeof(word))
         cdef int i, bits, at = self.cell_words * 64
-        for i, (shape, count, exact) in enumerate(pieces):
-            if not isinstance(shape, AnyShape) or not (count is None or 0 < count <= self.cells):
+        for i, (shape, count, exact, _) in enumerate(pieces):
+            if not isinstance(shape, AnyShape) or not (count is None or 0 < count <= self.area):
                 raise GridError("a tiling needs shapes, in numbers that fit")
-            self.kinds[i] = Kind(&(<AnyShape>shape).forms[0], at >> 6, -1, 0, 0)
+            self.kinds[i] = PieceStock(&(<AnyShape>shape).forms[0], at >> 6, -1, 0, 0, 0, 0)
             if count is not None:
                 bits = (count - 1).bit_length()
                 if (at & 63) + bits > 63:
@@ -104,17 +132,18 @@ cdef class Cover:
                 self.start[at >> 6] |= <word>((1 << bits) - count) << (at & 63)
                 self.kinds[i].counter, self.kinds[i].spent_bit = at >> 6, at + bits
                 self.kinds[i].tick, self.kinds[i].exact = (<word>1) << (at & 63), exact
-                self.owed += count * len(shape) if exact else 0
+                self.owed += count * len(shape) if exact and not self.rough else 0
                 at += bits + 1
         self.state_words = max(self.cell_words + 1, (at >> 6) + 1)
-        self.small = self.state_words == 2
+        self.small = self.state_words == 2 and (self.rough or not self.apart)
         self.stock_probes = ((at - self.cell_words * 64 - 1) + STRIDE * CHUNK) // (STRIDE * CHUNK)
         self.stock_probes *= STRIDE
         return 0
 
-    cdef int list_options(self, usable) except -1:
+    cdef int list_options(self, problem) except -1:
         """List them by lowest cell, and give their number."""
-        found = [shape.placements(usable) for shape in self.shapes]
+        cdef const word* free = bits_of(problem.free, self.grid, "free")
+        found = [open_to(piece.shape, problem.usable, piece.allowed) for piece in problem.supplies]
         total = sum([len(each) for each in found])
         if total > MAX_OPTIONS:
             raise GridError(f"the tiling is too large: it has over {MAX_OPTIONS} placements")
@@ -122,7 +151,7 @@ cdef class Cover:
         cdef int kind, bit, i, cell, count = 0, stride = self.grid.layout.stride
         cdef Placements spots
         cdef Option option
-        cdef const Form* form
+        cdef const Footprint* form
         for kind in range(len(found)):
             spots = found[kind]
             bit = next_bit(spots.anchors, spots.orientations * stride, 0)
@@ -132,14 +161,21 @@ cdef class Cover:
                     cells=0, tick=self.kinds[kind].tick, kind=kind, due=0, spent=form.size,
                     anchor=bit % (stride * 64), first=self.cells, orientation=bit // (stride * 64),
                 )
-                if self.kinds[kind].exact:
+                if self.rough:
+                    option.spent = 0
+                elif self.kinds[kind].exact:
                     option.due, option.spent = form.size, 0
                 for i in range(form.size):
                     cell = cell_of(self.number, self.grid.layout.width, form, option.anchor, i)
-                    option.first = min(option.first, cell)
-                    option.cells |= (<word>1) << (cell & 63)
-                if option.first < self.required or option.due:
+                    if cell != IGNORED:
+                        option.first = min(option.first, cell)
+                        option.cells |= (<word>1) << (cell & 63)
+                # Whatever covered a required cell beside this piece would touch it.
+                if (option.first < self.required or self.kinds[kind].exact) and not (
+                    self.apart and self.touches(&option, free)
+                ):
                     self.options[count] = option
+                    self.kinds[kind].loose += option.first == self.cells
                     count += 1
                 bit = next_bit(spots.anchors, spots.orientations * stride, bit + 1)
         for cell in range(self.required, self.cells):
@@ -149,21 +185,42 @@ cdef class Cover:
             )
             count += 1
         qsort(self.options, count, sizeof(Option), in_search_order)
+        self.first_loose = count
+        for kind in reversed(range(self.kind_count)):
+            self.first_loose -= self.kinds[kind].loose
+            self.kinds[kind].first_loose = self.first_loose
         return count
+
+    cdef bint touches(self, const Option* option, const word* cells) noexcept:
+        cdef word around[MAX_WORDS]
+        self.surround(option, around)
+        return overlap(around, cells, self.grid.layout.words)
+
+    cdef void surround(self, const Option* option, word* out) noexcept nogil:
+        """Write the cells of the grid that no other piece may cover, if pieces are kept apart."""
+        cdef const Footprint* form = self.footprint(option)
+        cdef int i, width = self.grid.layout.width, words = self.grid.layout.words
+        cdef word body[MAX_WORDS]
+        memset(body, 0, words * sizeof(word))
+        for i in range(form.size):
+            put(body, option.anchor + form.cells[i].y * width + form.cells[i].x)
+        grow(&self.grid.layout, body, self.grid.layout.inside, self.diagonal, out)
+        combine_words(out, c"-", body, words, out)
 
     cdef int needs(self, const Option* option, int* bits) noexcept:
         """Write the bits of state that must be clear for an option, and give their number."""
         if option.kind == BLANK:
             return 0
-        cdef const Kind* kind = &self.kinds[option.kind]
-        cdef const Form* form = &kind.forms[option.orientation]
-        cdef int i
+        cdef const PieceStock* kind = &self.kinds[option.kind]
+        cdef const Footprint* form = self.footprint(option)
+        cdef int i, count = 0
         for i in range(form.size):
-            bits[i] = cell_of(self.number, self.grid.layout.width, form, option.anchor, i)
-        bits[form.size] = kind.spent_bit
-        return form.size + (kind.spent_bit >= 0)
+            bits[count] = cell_of(self.number, self.grid.layout.width, form, option.anchor, i)
+            count += bits[count] != IGNORED
+        bits[count] = kind.spent_bit
+        return count + (kind.spent_bit >= 0)
 
-    cdef list choose_probes(self, const Group* group, int cell):
+    cdef list choose_probes(self, const OptionGroup* group, int cell):
         """The first bit of each chunk of state that a group depends on, in rising order."""
         cdef int bits[MAX_NEEDS]
         cdef int member, i
@@ -183,7 +240,7 @@ cdef class Cover:
         cdef word reach
         # Every cell gets a group, even an empty one.
         self.first_group = <int*>zeroed(self.cells + 1, sizeof(int))
-        self.groups = <Group*>zeroed(self.cells + options // 64, sizeof(Group))
+        self.groups = <OptionGroup*>zeroed(self.cells + options // 64, sizeof(OptionGroup))
         for cell in range(self.cells):
             self.groups[groups].option, size = option, 0
             while option < options and self.options[option].first == cell:
@@ -217,7 +274,7 @@ cdef class Cover:
             self.fill_tables(&self.groups[i])
         return 0
 
-    cdef void fill_tables(self, const Group* group) noexcept:
+    cdef void fill_tables(self, const OptionGroup* group) noexcept:
         cdef int bits[MAX_NEEDS]
         cdef const int* starts = self.probe_bits + group.probe
         cdef word* tables = self.allowed + group.probe * ENTRIES
@@ -259,10 +316,31 @@ cdef class Cover:
         return found
 
     cdef tuple described(self, int option):
-        return option, self.options[option].kind, self.placement(&self.options[option]).cells
+        cdef int kind = self.options[option].kind
+        return option, kind, self.placement(&self.options[option], self.shapes[kind]).cells
 
-    cdef object placement(self, const Option* option):
-        return new_placement(
-            self.shapes[option.kind], self.kinds[option.kind].forms, self.grid,
-            option.anchor, option.orientation,
-        )
+    cdef object placement(self, const Option* option, shape):
+        """An option as a placement of a shape that equals its kind's."""
+        cdef AnyShape own = self.shapes[option.kind], wanted = shape
+        cdef int orientation = option.orientation
+        if wanted is not own:  # each numbers the orientations from its own picture
+            orientation = wanted.orientations.index(own.orientations[orientation])
+        return new_placement(wanted, wanted.forms, self.grid, option.anchor, orientation)
+
+    cdef tuple arranged(self, const int* options, int count):
+        """A tiling, in the order in which the pieces were given."""
+        cdef int first[MAX_KINDS]
+        cdef int following[MAX_WORDS * 64]  # the next of the same kind
+        cdef int i, kind, most
+        for kind in range(self.kind_count):
+            first[kind] = -1
+        for i in reversed(range(count)):
+            kind = self.options[options[i]].kind
+            following[i], first[kind] = first[kind], i
+        cdef list tiling = []
+        for kind, most, shape in self.order:
+            while most and first[kind] >= 0:
+                tiling.append(self.placement(&self.options[options[first[kind]]], shape))
+                first[kind] = following[first[kind]]
+                most -= 1
+        return tuple(tiling)

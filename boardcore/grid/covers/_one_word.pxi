@@ -15,8 +15,8 @@ cdef inline Child* try_each(
 ) noexcept nogil:
     """Write the options that leave a way to go on, or nothing to fill, and give their end."""
     cdef const Option* option
-    cdef const Site* site
-    cdef const Site* sites = search.sites
+    cdef const CellProbe* site
+    cdef const CellProbe* sites = search.sites
     cdef int cell, cell_probes = search.cover.cell_probes, stock_probes = search.cover.stock_probes
     cdef word filled, left, opened
     while open:
@@ -85,7 +85,7 @@ cdef void list_sites(Tiler search) noexcept nogil:
     cdef int cell, group
     for cell in range(search.cover.cells + 1):
         group = first_group[cell]
-        search.sites[cell] = Site(
+        search.sites[cell] = CellProbe(
             search.cover.allowed + search.cover.groups[group].probe * ENTRIES,
             search.members[group],
             cell >= search.cover.required or first_group[cell + 1] > group + 1,

@@ -11,9 +11,14 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport UINT64_MAX
 from libc.string cimport memcpy, memset
 
-from .._bits cimport ManyWords, OneWord, Size, lowest, mix, popcount, word
-from ._cover cimport BLANK, CHUNK, ENTRIES, STRIDE, Cover, Group, Kind, Option, cell_of
-from .._placements cimport Form
+from .._bits cimport (
+    MAX_WORDS, ManyWords, OneWord, Size, has, lowest, mix, next_bit, popcount, put, word,
+)
+from .._placements cimport Footprint
+from ._cover cimport (
+    BLANK, CHUNK, ENTRIES, IGNORED, STRIDE, Cover, Option, OptionGroup, PieceStock, cell_of,
+)
+from ._diagram cimport DEAD_END, GOAL, Diagram
 
 from boardcore.errors import GridError
 
@@ -23,6 +28,7 @@ cdef enum:
     # A short search never pays for a memo. Later slices last some milliseconds.
     FIRST_SLICE = 1 << 10
     LONGEST_SLICE = 1 << 18
+    SMALLEST_MEMO = 1 << 10
     MEMO_WORDS = 1 << 21  # 16 MB
     CACHED_ENTRIES = 1 << 14
     # Cheaper states are quicker to search again than to store.
@@ -30,23 +36,23 @@ cdef enum:
 
 cdef str TOO_MANY = "there are too many tilings to count: 2**64 or more"
 
-cdef enum Stop:
+cdef enum Halt:
     PAUSED
     FOUND
     FINISHED
     OVERFLOW
     FAILED
 
-cdef struct Frame:
+cdef struct Fork:
     word open  # the members of the group that are still to try
-    word tilings
+    word tilings  # or in a recording, the links that it has so far
     word began  # the step at which it was entered
     const Option* option  # the one being tried
     int group
     int cell
 
 # All that a one-word count asks about a cell, in one place.
-cdef struct Site:
+cdef struct CellProbe:
     const word* table  # of its first group
     word members
     word doubt  # not 0 if there may be a tiling though that group has no open option
@@ -58,14 +64,18 @@ cdef struct Site:
 cdef class Tiler:
     cdef Cover cover
     cdef bint listing
+    cdef Diagram diagram  # None unless it is recording
     cdef word steps, until, limit
-    cdef Stop stop
+    cdef Halt stop
     cdef object error  # why it FAILED
     cdef int depth
     cdef int owed  # the area of the pieces that must still be placed
     cdef int slack  # the empty cells beyond that
     cdef word* state
-    cdef Frame* frames
+    cdef Fork* frames
+    # If pieces are kept apart, the empty cells around each are filled along with it.
+    cdef short* moats  # those cells, piece after piece, each run followed by its length
+    cdef int moats_end
     cdef word* memo  # entries of a state and its number of tilings
     cdef size_t memo_size
     cdef word hits  # in the memo, by a one-word count
@@ -74,14 +84,15 @@ cdef class Tiler:
     cdef unsigned char* weights  # by option
     cdef int deadline  # the last cell from which the needed piece can be laid
     cdef int needed_bit  # the bit of state that says it has been
-    cdef Site sites[65]
+    cdef CellProbe sites[65]
 
     def __cinit__(self, Cover cover not None, word limit, bint listing, shortcut=None):
         self.cover, self.limit, self.listing = cover, limit, listing
         self.owed, self.slack = cover.owed, cover.cells - cover.owed
         self.state = <word*>PyMem_Calloc(cover.state_words, sizeof(word))
-        self.frames = <Frame*>PyMem_Calloc(cover.cells + 1, sizeof(Frame))
-        if not self.state or not self.frames:
+        self.frames = <Fork*>PyMem_Calloc(cover.cells + 1, sizeof(Fork))
+        self.moats = <short*>PyMem_Calloc(2 * cover.cells + 1, sizeof(short))
+        if not self.state or not self.frames or not self.moats:
             raise MemoryError
         memcpy(self.state, cover.start, cover.state_words * sizeof(word))
         self.take(shortcut)
@@ -94,6 +105,7 @@ cdef class Tiler:
     def __dealloc__(self):
         PyMem_Free(self.state)
         PyMem_Free(self.frames)
+        PyMem_Free(self.moats)
         PyMem_Free(self.memo)
         PyMem_Free(self.members)
         PyMem_Free(self.weights)
@@ -129,17 +141,21 @@ cdef class Tiler:
 
     cdef void grow_memo(self) noexcept:
         """Keep the memo in proportion to the work done. It is only a cache, so it may be lost."""
-        cdef size_t entry = self.cover.state_words + 1, size = max(self.memo_size * 4, <size_t>1024)
-        if self.steps < size or size * entry > MEMO_WORDS:
+        cdef size_t size = max(self.memo_size * 4, <size_t>SMALLEST_MEMO)
+        if self.steps < size or size * (self.cover.state_words + 1) > MEMO_WORDS:
             return
         # A memo that outgrows the processor's cache halves the speed of a one-word count, so it has
         # to earn that. Waiting costs some steps, which a search with a limit may not have.
         if self.cover.small and not self.listing and self.limit == UINT64_MAX:
             if size > CACHED_ENTRIES and self.hits < self.steps // 32 and self.steps < 64 * size:
                 return
-        PyMem_Free(self.memo)
-        self.memo = <word*>PyMem_Calloc(size * entry, sizeof(word))
-        self.memo_size = size if self.memo else 0
+        self.replace_memo(size)
+
+    cdef void replace_memo(self, size_t size) noexcept:
+        cdef word* memo = <word*>PyMem_Calloc(size * (self.cover.state_words + 1), sizeof(word))
+        if memo:
+            PyMem_Free(self.memo)
+            self.memo, self.memo_size = memo, size
 
     cdef int next_slice(self) except -1:
         PyErr_CheckSignals()
@@ -160,18 +176,24 @@ cdef class Tiler:
         except BaseException as error:
             self.stop, self.error = FAILED, error
 
-    cdef bint resume(self) except -1:
-        """Search on, and say whether it stopped at a tiling rather than the end."""
-        cdef Stop stop = PAUSED
-        while stop == PAUSED:
+    cdef Halt run(self) except FAILED:
+        """Search on. It is PAUSED only at the limit."""
+        cdef Halt stop
+        while True:
             self.next_slice()
             with nogil:
                 if self.cover.small:
                     stop = walk(<OneWord>1, self, self.until)
                 else:
                     stop = walk(<ManyWords>0, self, self.until)
-            if stop == PAUSED and self.steps == self.limit:
-                raise self.too_long()
+            if stop != PAUSED or self.steps == self.limit:
+                return stop
+
+    cdef bint resume(self) except -1:
+        """Search on, and say whether it stopped at a tiling rather than the end."""
+        cdef Halt stop = self.run()
+        if stop == PAUSED:
+            raise self.too_long()
         if stop == OVERFLOW:
             raise GridError(TOO_MANY)
         return stop == FOUND
@@ -191,194 +213,18 @@ cdef class Tiler:
         return total
 
     cdef tuple tiling(self):
-        cdef int i
-        return tuple([
-            self.cover.placement(self.frames[i].option)
-            for i in range(self.depth + 1) if self.frames[i].option.kind != BLANK
-        ])
+        cdef int options[MAX_WORDS * 64]
+        cdef int i, count = 0
+        for i in range(self.depth + 1):
+            if self.frames[i].option.kind != BLANK:
+                options[count] = self.frames[i].option - self.cover.options
+                count += 1
+        return self.cover.arranged(options, count)
 
 
-cdef inline word weight_of(Tiler search, const Option* option) noexcept nogil:
-    return search.weights[option - search.cover.options] if search.weights else 1
-
-
-cdef inline word add_up(Tiler search, word total, word weight, word found) noexcept nogil:
-    if (weight > 1 and found > UINT64_MAX // weight) or total + weight * found < total:
-        search.stop = OVERFLOW
-    return total + weight * found
-
-
-cdef inline bint in_time(Size size, Tiler search, const word* state, int cell) noexcept nogil:
-    """Whether the piece that a shortcut needs has been laid, or still can be."""
-    cdef word counters = state[1 if Size is OneWord else search.needed_bit >> 6]
-    return (cell <= search.deadline) | (counters >> (search.needed_bit & 63)) & 1
-
-
-cdef inline word probed(const word* table, word bits, int probes) noexcept nogil:
-    """The options that some chunks of state leave open. By threes, which compilers unroll."""
-    cdef word members = ~(<word>0)
-    while probes > 0:
-        members &= (
-            table[bits & (ENTRIES - 1)]
-            & table[ENTRIES + (bits >> CHUNK & (ENTRIES - 1))]
-            & table[2 * ENTRIES + (bits >> 2 * CHUNK & (ENTRIES - 1))]
-        )
-        table += STRIDE * ENTRIES
-        bits >>= STRIDE * CHUNK
-        probes -= STRIDE
-    return members
-
-
-cdef inline word open_options(
-    Size size, Tiler search, const word* state, int index, int cell
-) noexcept nogil:
-    cdef const Group* group = &search.cover.groups[index]
-    cdef const word* table = search.cover.allowed + group.probe * ENTRIES
-    cdef word members = search.members[index]
-    cdef int i, at, probes = search.cover.cell_probes
-    if Size is OneWord:
-        members &= probed(table, state[0] >> cell >> 1, probes)
-        members &= probed(table + probes * ENTRIES, state[1], search.cover.stock_probes)
-    else:
-        for i in range(group.probes):
-            at = search.cover.probe_bits[group.probe + i]
-            members &= table[i * ENTRIES + ((state[at >> 6] >> (at & 63)) & (ENTRIES - 1))]
-    return members
-
-
-cdef inline void play(
-    Size size, Cover cover, word* state, const Option* option, bint undo
-) noexcept nogil:
-    cdef word tick = 0 - option.tick if undo else option.tick
-    cdef const Kind* kind
-    cdef const Form* form
-    cdef int i, cell
-    if Size is OneWord:
-        state[0] ^= option.cells
-        state[1] += tick
-    elif option.kind == BLANK:
-        state[option.first >> 6] ^= option.cells
-    else:
-        kind = &cover.kinds[option.kind]
-        form = &kind.forms[option.orientation]
-        state[kind.counter] += tick
-        for i in range(form.size):
-            cell = cell_of(cover.number, cover.grid.layout.width, form, option.anchor, i)
-            state[cell >> 6] ^= (<word>1) << (cell & 63)
-
-
-cdef inline int lowest_empty(Size size, const word* state, int after, int words) noexcept nogil:
-    cdef int i
-    if Size is OneWord:
-        return lowest(~state[0]) if ~state[0] else 64
-    else:
-        for i in range(after >> 6, words):
-            if ~state[i]:
-                return i * 64 + lowest(~state[i])
-        return words * 64
-
-
-cdef inline word* entry_for(Tiler search, const word* state, int words) noexcept nogil:
-    return search.memo + (mix(state, words, 0) & (search.memo_size - 1)) * (words + 1)
-
-
-cdef inline bint holds(const word* entry, const word* state, int words) noexcept nogil:
-    """A blank entry holds nothing: every state that is looked up has a cell filled."""
-    cdef word differs = 0
-    cdef int i
-    for i in range(words):
-        differs |= entry[i] ^ state[i]
-    return not differs
-
-
-cdef Stop walk(Size size, Tiler search, word until) noexcept nogil:
-    """Take steps until there is something to report. A step lays one piece."""
-    cdef int words = 2 if Size is OneWord else search.cover.state_words
-    cdef word pair[2]  # a copy that the compiler can keep in registers
-    cdef word* state = search.state
-    if Size is OneWord:
-        pair[0], pair[1] = state[0], state[1]
-        state = pair
-    cdef Frame* frame = search.frames + search.depth
-    cdef const int* first_group = search.cover.first_group
-    cdef const Option* option
-    cdef word* entry
-    cdef word opened, found, steps = search.steps
-    cdef int i, cell, group, owed = search.owed, slack = search.slack
-    cdef bint complete
-    cdef Stop stop
-
-    while True:
-        complete = False
-        if frame.open:
-            if steps == until:
-                stop = PAUSED
-                break
-            steps += 1
-            option = search.cover.options + search.cover.groups[frame.group].option
-            option += lowest(frame.open)
-            frame.open &= frame.open - 1
-            if option.spent > slack:
-                continue
-            frame.option = option
-            play(size, search.cover, state, option, False)
-            cell = lowest_empty(size, state, frame.cell, search.cover.cell_words)
-            if cell >= search.cover.required and owed == option.due:
-                found, complete = 1, True
-            else:
-                group = first_group[cell]
-                opened = open_options(size, search, state, group, cell)
-                if (not opened and first_group[cell + 1] == group + 1) or not in_time(
-                    size, search, state, cell
-                ):
-                    play(size, search.cover, state, option, True)
-                    continue
-                entry = entry_for(search, state, words) if search.memo else NULL
-                # A listing has to visit every tiling, so it skips only the dead ends.
-                if entry and holds(entry, state, words) and not (search.listing and entry[words]):
-                    found = entry[words]
-                else:
-                    owed -= option.due
-                    slack -= option.spent
-                    frame += 1
-                    frame[0] = Frame(opened, 0, steps, NULL, group, cell)
-                    continue
-        elif frame.group + 1 < first_group[frame.cell + 1]:
-            frame.group += 1
-            frame.open = open_options(size, search, state, frame.group, frame.cell)
-            continue
-        elif frame == search.frames:
-            stop = FINISHED
-            break
-        else:
-            found = frame.tilings
-            if search.memo and steps - frame.began >= WORTH_KEEPING:
-                entry = entry_for(search, state, words)
-                for i in range(words):
-                    entry[i] = state[i]
-                entry[words] = found
-            frame -= 1
-            option = frame.option
-            owed += option.due
-            slack += option.spent
-
-        play(size, search.cover, state, option, True)
-        frame.tilings = add_up(search, frame.tilings, weight_of(search, option), found)
-        if search.stop == OVERFLOW:
-            stop = OVERFLOW
-            break
-        if complete and search.listing:
-            stop = FOUND
-            break
-
-    if Size is OneWord:
-        search.state[0], search.state[1] = pair[0], pair[1]
-    search.depth, search.steps = frame - search.frames, steps
-    search.owed, search.slack = owed, slack
-    return stop
-
-
+include "_walk.pxi"
 include "_one_word.pxi"
+include "_recording.pxi"
 
 
 cdef word read_limit(limit) except? 0:

@@ -10,14 +10,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .._cells import AnySet
-from .._shapes import AnyShape
 from ._cover import Cover
+from ._problem import Problem, Supply
 
 Cell = tuple[int, int]
 Matrix = tuple[int, int, int, int]
-
-# A shape, how many there are (None: any number), and whether they must all be used.
-Supply = tuple[AnyShape, int | None, bool]
 
 
 class Symmetry(NamedTuple):
@@ -34,15 +31,16 @@ class Shortcut(NamedTuple):
     """The kind that those options place, if every tiling has it."""
 
 
-def find_shortcut(
-    cover: Cover, free: AnySet, usable: AnySet, supplies: list[Supply]
-) -> Shortcut | None:
+def find_shortcut(cover: Cover, problem: Problem) -> Shortcut | None:
     """None if the problem has no symmetry that can be used."""
+    free, usable, supplies = problem.free, problem.usable, problem.supplies
+    if any(supply.allowed is not None for supply in supplies):
+        return None
     group = list(_symmetries(free, usable, supplies))
     if len(group) == 1:
         return None
     singles = []
-    for kind, (shape, count, exact) in enumerate(supplies):
+    for kind, (shape, count, exact, _) in enumerate(supplies):
         keeping = [symmetry for symmetry in group if symmetry.kinds[kind] == kind]
         if count == 1 and len(keeping) > 1:
             # The piece with the fewest places cuts the most, as most lines never find it one.
@@ -75,7 +73,7 @@ def _symmetries(free: AnySet, usable: AnySet, supplies: list[Supply]) -> Iterato
     left, top = _corner(cells)
     kinds = {
         (frozenset(map(frozenset, shape.orientations)), count, exact): kind
-        for kind, (shape, count, exact) in enumerate(supplies)
+        for kind, (shape, count, exact, _) in enumerate(supplies)
     }
     for matrix in _matrices(usable.grid.kind != "square"):
         images = dict(zip(cells, _moved(cells, matrix, left, top), strict=True))

@@ -1,28 +1,30 @@
-"""Tilings of a region by shapes: reading the question, and settling it by area if possible."""
+"""Tilings of a region by shapes: the questions that can be asked of them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from operator import index
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeAlias
 
 from boardcore.errors import GridError
 
 from .._cells import AnySet
-from .._input import WorkLimitExceeded, brief, each
+from .._input import WorkLimitExceeded, brief
 from .._placements import Placement
 from .._shapes import AnyShape
 from ._cover import Cover
+from ._diagram import Diagram
+from ._problem import Problem, natural, read_problem
+from ._sampling import choose_diagram
 from ._search import count_tilings, list_tilings
-from ._symmetry import Supply, find_shortcut
-
-# Far more than fit on any grid, so that an endless iterable is refused.
-MAX_PIECES = 100_000
+from ._symmetry import find_shortcut
 
 # Steps for each cell. A count that is done by then is quicker than a look for symmetry.
 SHORT_COUNT = 200
 
-Cells = TypeVar("Cells", bound=AnySet)
-Shape = TypeVar("Shape", bound=AnyShape)
+Tiling: TypeAlias = tuple[Placement[Any, Any], ...]
+
+
+class RandomSource(Protocol):
+    def randrange(self, stop: int, /) -> int: ...
 
 
 class Tilings:
@@ -32,61 +34,90 @@ class Tilings:
     starts afresh, unless `next` has been called on it: then it is one iterator, which carries on.
     """
 
-    __slots__ = ("_cover", "_limit", "_problem", "_started")
+    __slots__ = ("_cover", "_diagram", "_limit", "_problem", "_started")
 
-    def __init__(
-        self, problem: tuple[AnySet, AnySet, list[Supply]] | None, limit: int | None
-    ) -> None:
+    def __init__(self, problem: Problem | None, limit: int | None) -> None:
         self._problem = problem
-        self._cover = None if problem is None else Cover(*problem)
         self._limit = limit
-        self._started: Iterator[tuple[Placement[Any, Any], ...]] | None = None
+        self._cover: Cover | None = None
+        self._diagram: Diagram | None = None
+        self._started: Iterator[Tiling] | None = None
 
     def count(self) -> int:
         """The number of tilings, often found without visiting each one."""
-        if self._cover is None or self._problem is None:
+        if self._problem is None:
             return 0
-        short = SHORT_COUNT * len(self._problem[1])
+        cover = self._compiled(self._problem)
+        short = SHORT_COUNT * len(self._problem.usable)
         if self._limit is not None and self._limit <= short:
-            return count_tilings(self._cover, self._limit)
+            return count_tilings(cover, self._limit)
         with suppress(WorkLimitExceeded):
-            return count_tilings(self._cover, short)
-        return count_tilings(self._cover, self._limit, find_shortcut(self._cover, *self._problem))
+            return count_tilings(cover, short)
+        return count_tilings(cover, self._limit, find_shortcut(cover, self._problem))
 
-    def first(self) -> tuple[Placement[Any, Any], ...] | None:
+    def first(self) -> Tiling | None:
         """One tiling, or None if there is none."""
         return next(self._search(), None)
 
-    def __next__(self) -> tuple[Placement[Any, Any], ...]:
+    def random(self, rng: RandomSource) -> Tiling | None:
+        """A tiling drawn so that each is exactly as likely as any other, or None if there is none.
+
+        ``rng`` is a ``boardcore.Rng``, or anything else that has ``randrange``. Its state alone
+        decides which tiling comes. Equal pieces take their places in a random order. The first
+        call does most of the work, and later calls share it.
+        """
+        if not callable(getattr(rng, "randrange", None)):
+            raise GridError(f"rng must have a randrange method, as an Rng does, not {brief(rng)}")
+        if self._problem is None:
+            return None
+        if self._diagram is None:
+            self._diagram = choose_diagram(self._problem, self._limit)
+        if not self._diagram:
+            return None
+        return self._diagram.draw(rng.randrange(2**63), rng.randrange(2**63), self._limit)
+
+    def __next__(self) -> Tiling:
         self._started = iter(self)
         return next(self._started)
 
-    def __iter__(self) -> Iterator[tuple[Placement[Any, Any], ...]]:
+    def __iter__(self) -> Iterator[Tiling]:
         return self._search() if self._started is None else self._started
-
-    def _search(self) -> Iterator[tuple[Placement[Any, Any], ...]]:
-        return iter(()) if self._cover is None else list_tilings(self._cover, self._limit)
 
     def __bool__(self) -> bool:
         """Whether there is any tiling."""
         return self.first() is not None
 
+    def _search(self) -> Iterator[Tiling]:
+        if self._problem is None:
+            return iter(())
+        return list_tilings(self._compiled(self._problem), self._limit)
+
+    def _compiled(self, problem: Problem) -> Cover:
+        if self._cover is None:
+            self._cover = Cover(problem)
+        return self._cover
+
 
 def tilings(
-    free: Cells,
-    pieces: Iterable[Shape] | Mapping[Shape, int | None],
+    free: AnySet,
+    pieces: Iterable[AnyShape | Iterable[Placement[Any, Any]]] | Mapping[Any, int | None],
     *,
-    optional: Cells | None = None,
+    optional: AnySet | None = None,
     at_most: bool = False,
+    apart: bool = False,
+    diagonal: bool = False,
     limit: int | None = None,
 ) -> Tilings:
     """The ways to cover ``free`` with pieces that do not overlap.
 
-    ``pieces`` lists shapes to use once each, or maps each shape to a count, None being any number.
-    Equal pieces are interchangeable. With ``at_most``, pieces may be left over.
+    ``pieces`` lists pieces to use once each, or maps each to a count, None being any number. A
+    piece is a shape, or the placements of a shape that it is allowed. Equal shapes are
+    interchangeable. With ``at_most``, pieces may be left over. A tiling lists its placements in
+    the order of ``pieces``.
 
     Pieces may also cover cells of ``optional``. A piece that could be left over is used only where
-    it covers some of ``free``.
+    it covers some of ``free``. With ``apart``, no two pieces share a side, nor with ``diagonal``
+    a corner.
 
     A search that would lay more than ``limit`` pieces, those taken back included, raises
     WorkLimitExceeded. Searches release the GIL, and Ctrl-C stops them.
@@ -98,54 +129,10 @@ def tilings(
         raise GridError(f"free must be a CellSet or HexSet, not {brief(free)}")
     if not isinstance(optional, AnySet | None):
         raise GridError(f"optional must be a CellSet or HexSet, not {brief(optional)}")
+    if diagonal and not apart:
+        raise GridError("diagonal=True says how far pieces are kept apart: add apart=True")
     if limit is not None:
-        limit = _natural(limit, "limit")
+        limit = natural(limit, "limit")
     usable = free if optional is None else free | optional
-
-    supplies: list[Supply] = []
-    for shape, count in _tally(pieces).items():
-        room = len(shape.placements(usable).cover()) // len(shape)
-        if count and not at_most:
-            if count > room:
-                return Tilings(None, limit)
-            supplies.append((shape, count, True))
-        elif room and count != 0:
-            # A supply that cannot run out needs no counter, and more states then look alike.
-            supplies.append((shape, count if count and count < room else None, False))
-    possible = _areas_add_up(free, usable, supplies)
-    return Tilings((free, usable, supplies) if possible else None, limit)
-
-
-def _natural(number: Any, what: str) -> int:
-    if not hasattr(number, "__index__") or index(number) < 0:
-        raise GridError(f"{what} must be None or a whole number from 0 up, not {brief(number)}")
-    return index(number)
-
-
-def _tally(pieces: Iterable[Any]) -> dict[AnyShape, int | None]:
-    counts: dict[AnyShape, int | None] = {}
-    for n, shape in enumerate(each(pieces, "pieces")):
-        if not isinstance(shape, AnyShape):
-            raise GridError(f"a piece must be a Polyomino or Polyhex, not {brief(shape)}")
-        if n == MAX_PIECES:
-            raise GridError(f"more than {MAX_PIECES} pieces: map a shape to None for any number")
-        count = pieces[shape] if isinstance(pieces, Mapping) else (counts.get(shape) or 0) + 1
-        counts[shape] = None if count is None else _natural(count, "a count of pieces")
-    return counts
-
-
-def _areas_add_up(free: AnySet, usable: AnySet, supplies: list[Supply]) -> bool:
-    """Whether the pieces' areas can sum to the whole region's, and to each separate part's."""
-    # Bit n is set if some choice of pieces has area n.
-    some = every = 1
-    within = (2 << len(usable)) - 1
-    for shape, count, exact in supplies:
-        size = len(shape)
-        for _ in range(count or len(usable) // size):
-            some = (some | some << size) & within
-            every = (every << size if exact else every | every << size) & within
-
-    def reaches(areas: int, part: AnySet) -> bool:
-        return bool((areas & ((2 << len(part)) - 1)) >> len(part & free))
-
-    return reaches(every, usable) and all(reaches(some, part) for part in usable.components())
+    problem = read_problem(free, usable, pieces, bool(at_most), bool(apart), bool(diagonal))
+    return Tilings(problem, limit)

@@ -140,6 +140,8 @@ class Members(Generic[_M]):
         """The members in order, which is also how msgspec encodes the set."""
     def index(self, member: _M, /) -> int:
         """The position of a member, so that `members[members.index(member)] == member`."""
+    def union(self, *others: _M | Iterable[_M]) -> Self:
+        """The members of this set or of any of the others."""
     def isdisjoint(self, other: _M | Iterable[_M], /) -> bool:
         """Whether the sets have no member in common."""
     def __and__(self, other: _M | Iterable[_M], /) -> Self: ...

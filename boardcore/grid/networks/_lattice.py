@@ -7,6 +7,7 @@ from boardcore.errors import GridError
 
 from .._cells import AnyGrid, AnySet
 from .._input import brief
+from ..boards._geometry import shore
 from ._graph import EdgeSet, Graph, PlaceSet
 
 Cell = tuple[int, int]
@@ -61,13 +62,7 @@ class Lattice(Graph[Corner]):
 
     def sides(self, cells: Cell | Iterable[Cell]) -> EdgeSet:
         """The sides of one cell, or of any of several."""
-        if isinstance(cells, tuple) and cells and hasattr(cells[0], "__index__"):
-            chosen = self._set([cells])
-        elif isinstance(cells, AnySet) and cells.grid != self.board:
-            raise GridError("the cells are on a different grid from the lattice's")
-        else:
-            chosen = self._set(cells)
-        return self.edges([edge for cell in chosen for edge in self._sides[cell]])
+        return self.edges([edge for cell in self._chosen(cells) for edge in self._sides[cell]])
 
     def corners(self, cells: Cell | Iterable[Cell]) -> PlaceSet[Corner]:
         """The corners of one cell, or of any of several."""
@@ -81,6 +76,32 @@ class Lattice(Graph[Corner]):
         """The board's set of the cells that have one of these sides."""
         return self._set([cell for i in self.edges(sides) for cell in self._beside[i]])
 
+    def coast(self, cells: Cell | Iterable[Cell] | None = None) -> list[int]:
+        """The edges round the outside of the board, or of some connected cells, clockwise.
+
+        Each runs from the corner at its own position in ``coast_corners`` to the next.
+        """
+        corners = self.coast_corners(cells)
+        ends = zip(corners, corners[1:] + corners[:1], strict=True)
+        return [self.between(a, b)[0] for a, b in ends]
+
+    def coast_corners(self, cells: Cell | Iterable[Cell] | None = None) -> list[Corner]:
+        """The corners along the coast, clockwise from the upper left one of the first cell.
+
+        >>> Lattice(Grid(2, 1)).coast_corners()
+        [(0, 0), (1, 0), (2, 0), (2, 1), (1, 1), (0, 1)]
+        """
+        land = self.board.all if cells is None else self._chosen(cells)
+        kind, sides = self.board.kind, len(self.board.sides)
+        return [_ring(kind, *cell)[(side + 1) % sides] for cell, side in shore(land)]
+
+    def _chosen(self, cells: Any) -> AnySet:
+        if isinstance(cells, tuple) and cells and hasattr(cells[0], "__index__"):
+            return self._set([cells])
+        if isinstance(cells, AnySet) and cells.grid != self.board:
+            raise GridError("the cells are on a different grid from the lattice's")
+        return self._set(cells)
+
     def _set(self, cells: Iterable[Any]) -> AnySet:
         found: AnySet = self.board.cells(cells)
         return found
@@ -93,7 +114,7 @@ class Lattice(Graph[Corner]):
 
 
 def _ring(kind: str, x: int, y: int) -> list[Corner]:
-    """A cell's corners, clockwise."""
+    """A cell's corners, clockwise. Side 0 runs from the second to the third."""
     if kind == "square":
         return [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]
     steps = (0, 0, 0), (1, -1, 1), (0, 1, 0), (0, 0, 1), (-1, 1, 0), (0, -1, 1)

@@ -72,6 +72,13 @@ cdef class Members:
             raise GridError(f"{brief(member)} is not in the set")
         return rank(self.bits, i)
 
+    def union(self, *others):
+        """The members of this set or of any of the others."""
+        cdef Members out = self
+        for other in others:
+            out = combine(out, alike(self, other), c"|")
+        return out
+
     def isdisjoint(self, other, /):
         """Whether the sets have no member in common."""
         cdef Members theirs = alike(self, other)

@@ -7,7 +7,7 @@
 cdef enum:
     STEPS_BETWEEN_SIGNALS = 1 << 20
 
-cdef struct Frame:
+cdef struct TrailStep:
     int place
     int arc  # the next one to try
     int edge  # the one that led here
@@ -15,14 +15,14 @@ cdef struct Frame:
     int64_t hope  # no trail that starts this way is longer
 
 # The unused edges that can be reached from a place.
-cdef struct Outlook:
+cdef struct Remainder:
     int64_t hope  # no trail from there is longer
     bint exact  # and one is that long
     bint tree
 
 cdef struct Hunt:
     Net net
-    Frame* stack  # owns the memory of all four
+    TrailStep* stack  # owns the memory of all four
     int64_t* seen  # for each place, the number of the last look that reached it
     int* queue
     char* used
@@ -39,8 +39,8 @@ cdef int64_t longest(const Net* net, Members edges, const word* blocked, int64_t
     hunt.limit = limit
     try:
         extract(net, edges, blocked, &hunt.net)
-        hunt.stack = <Frame*>zeroed(
-            (hunt.net.edges + 1) * (sizeof(Frame) + 1)
+        hunt.stack = <TrailStep*>zeroed(
+            (hunt.net.edges + 1) * (sizeof(TrailStep) + 1)
             + hunt.net.places * (sizeof(int64_t) + sizeof(int))
         )
         hunt.seen = <int64_t*>(hunt.stack + hunt.net.edges + 1)
@@ -90,14 +90,14 @@ cdef int search(Hunt* hunt) except -1 nogil:
 cdef int walk(Hunt* hunt, int start) except -1 nogil:
     """Try every trail from start that might beat the best. A long one would overflow recursion."""
     cdef const Net* net = &hunt.net
-    cdef Outlook ahead = look(hunt, start)
+    cdef Remainder ahead = look(hunt, start)
     cdef bint tree = ahead.tree  # there, looking ahead costs more than walking
-    cdef Frame* top = hunt.stack
+    cdef TrailStep* top = hunt.stack
     cdef int64_t length, hope
     cdef Arc arc
     if ahead.exact:
         hunt.best = max(hunt.best, ahead.hope)
-    top[0] = Frame(start, net.first[start], -1, 0, ahead.hope)
+    top[0] = TrailStep(start, net.first[start], -1, 0, ahead.hope)
     while True:
         if hunt.steps >= hunt.pause:
             pause(hunt)
@@ -121,10 +121,10 @@ cdef int walk(Hunt* hunt, int start) except -1 nogil:
             if ahead.exact:
                 hunt.best = max(hunt.best, hope)
         top += 1
-        top[0] = Frame(arc.to, net.first[arc.to], arc.edge, length, hope)
+        top[0] = TrailStep(arc.to, net.first[arc.to], arc.edge, length, hope)
 
 
-cdef Outlook look(Hunt* hunt, int start) noexcept nogil:
+cdef Remainder look(Hunt* hunt, int start) noexcept nogil:
     cdef const Net* net = &hunt.net
     cdef int64_t twice = 0, lost = 0, spared = 0, least, length
     cdef int k, here, degree, head = 0, tail = 1, odd = 0, arcs = 0
@@ -155,7 +155,7 @@ cdef Outlook look(Hunt* hunt, int start) noexcept nogil:
             lost += least
             spared = max(spared, least)
     # The trail may end at one odd place, and one unused edge may serve two of the others.
-    return Outlook((twice - lost + spared) // 2, odd <= 1, arcs // 2 < tail)
+    return Remainder((twice - lost + spared) // 2, odd <= 1, arcs // 2 < tail)
 
 
 cdef int pause(Hunt* hunt) except -1 nogil:
