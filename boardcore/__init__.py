@@ -72,7 +72,7 @@ from boardcore.engine.plugins.hooks import hookimpl
 from boardcore.engine.plugins.registry import games, register
 from boardcore.engine.rng import Rng
 from boardcore.engine.saves.document import from_json, restore
-from boardcore.engine.schema.boards import Cell, Edge, On, Place, Side, Spot
+from boardcore.engine.schema.boards import Cell, Edge, On, Place, Side, Spot, TilePart
 from boardcore.engine.schema.kinds import Kinds, Selection
 from boardcore.engine.schema.marks import (
     OTHERS,
@@ -178,6 +178,7 @@ __all__ = [
     "Started",
     "Step",
     "Table",
+    "TilePart",
     "Together",
     "TurnOrder",
     "Turns",

@@ -24,10 +24,10 @@ class OutOfTime(Exception):
 
 
 class Clock:
-    def __init__(self, limit: float, most_moves: int, action_ids: int) -> None:
+    def __init__(self, limit: float, most_moves: int, serials: int) -> None:
         self.limit = limit
         self.cells = RawArray(ctypes.c_uint64, len(_CELLS))
-        self.width = action_ids.bit_length() // 8 + 1
+        self.width = serials.bit_length() // 8 + 1
         self.log: Any = RawArray(ctypes.c_char, most_moves * self.width)
 
     def begin_game(self, number: int) -> None:

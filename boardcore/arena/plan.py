@@ -13,6 +13,7 @@ from boardcore.arena.identity import Identity, digest
 from boardcore.arena.rows import FORMAT, GameRow
 from boardcore.bots import BotSpec, Turn
 from boardcore.engine.components.options import option_data
+from boardcore.engine.inspection import compiled
 from boardcore.engine.reloading import editions, given_options
 from boardcore.support.messages import quoted
 
@@ -164,7 +165,7 @@ class _Referee:
             self.seat = seat
             bots.append(spec())
         self.thinking = False
-        action_id, clock = match.game.action_id, self.clock
+        serial, clock = compiled(match.game).codec.to_serial, self.clock
         while not match.over:
             if len(self.moves) >= MAX_ACTIONS:
                 raise RulesError(f"the game has not ended after {MAX_ACTIONS:,} actions")
@@ -175,10 +176,10 @@ class _Referee:
             self.thinking = False
             if clock:
                 self._timed(match.play, seat, action)
-                clock.note(action_id(action))
+                clock.note(serial(action))
             else:
                 match.play(seat, action)
-            self.moves.append(action_id(action))
+            self.moves.append(serial(action))
 
     def _timed(self, call: Callable[..., Any], *arguments: object) -> Any:
         assert self.clock is not None
@@ -209,6 +210,6 @@ def _plain(points: float) -> int | float:
 
 
 @lru_cache(maxsize=2**14)
-def _text(game: Game[Any], action_id: int) -> str:
+def _text(game: Game[Any], serial: int) -> str:
     """On one line. Writing an action takes longer than playing it, so the texts are kept."""
-    return " ".join(str(game.action_from_id(action_id)).split())
+    return " ".join(str(compiled(game).codec.from_serial(serial)).split())

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
@@ -19,7 +19,7 @@ from boardcore.engine.flow.discovery import attributes
 from boardcore.engine.flow.nodes import Step
 from boardcore.engine.flow.program import Program
 from boardcore.engine.moves.action import Action
-from boardcore.engine.moves.codec import Codec
+from boardcore.engine.moves.codec import Codec, ViewportOf
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
@@ -297,13 +297,21 @@ class Game(Generic[S]):
         """How many action ids there are."""
         return self._engine.codec.size
 
-    def action_id(self, action: Action) -> int:
-        """An action's number, fixed for this loaded game."""
-        return self._engine.codec.to_id(action)
+    def action_id(self, action: Action, at: Match[S] | View[S] | None = None) -> int:
+        """An action's number, fixed for this loaded game.
 
-    def action_from_id(self, number: SupportsIndex) -> Action:
-        """The action with this number."""
-        return self._engine.codec.from_id(number)
+        On an `EndlessGrid` it depends on the position, so give the match or any view of it as `at`.
+        """
+        return self._engine.codec.to_id(action, self._viewport_of(at))
+
+    def action_from_id(self, number: SupportsIndex, at: Match[S] | View[S] | None = None) -> Action:
+        """The action with this number. `at` is as for `action_id`."""
+        return self._engine.codec.from_id(number, self._viewport_of(at))
+
+    def _viewport_of(self, at: Match[S] | View[S] | None) -> ViewportOf | None:
+        if at is None or not self._engine.codec.most_endless:
+            return None
+        return partial(self._engine.schema.viewports.of, at.state)
 
     def parse_action(self, text: str) -> Action:
         """Read `str(action)` back; letter case and extra spaces do not matter."""

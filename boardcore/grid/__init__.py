@@ -1,4 +1,4 @@
-"""Squares, hexes and graphs on compiled bitboards: sets, shapes, maps, patterns and tilings."""
+"""Squares, hexes and graphs: sets, shapes, maps, patterns, tilings and boards that grow."""
 
 try:
     from ._cells import CellSet, CentredGrid, CentredSet, Grid, HexGrid, HexSet
@@ -8,6 +8,9 @@ try:
     from ._shapes import Polyhex, Polyomino, fitting
     from .boards.maps import CellMap, read_cells
     from .covers._tilings import Tilings, tilings
+    from .growing._endless import EndlessGrid, EndlessSet
+    from .growing._tile_map import TileMap, TileRegion
+    from .growing._tiles import TileKind, Tileset
     from .networks._graph import EdgeSet, Graph, PlaceSet
     from .networks._lattice import Lattice
 except ModuleNotFoundError as error:
@@ -21,6 +24,8 @@ __all__ = [
     "CentredGrid",
     "CentredSet",
     "EdgeSet",
+    "EndlessGrid",
+    "EndlessSet",
     "Found",
     "Graph",
     "Grid",
@@ -34,6 +39,10 @@ __all__ = [
     "Placements",
     "Polyhex",
     "Polyomino",
+    "TileKind",
+    "TileMap",
+    "TileRegion",
+    "Tileset",
     "Tilings",
     "WorkLimitExceeded",
     "fitting",

@@ -238,10 +238,10 @@ class CellSet(AnySet[Grid]):
 
 @final
 class CentredGrid(AnyGrid[CentredSet]):
-    """Square cells that reach ``radius`` from ``(0, 0)`` each way, for a board that grows."""
+    """Square cells that reach ``radius`` from ``(0, 0)`` each way."""
 
     def __new__(cls, radius: int) -> Self:
-        """``radius`` is at most 31."""
+        """A ``radius`` above 31 gives an ``EndlessGrid``, which has room for any game."""
 
 @final
 class CentredSet(AnySet[CentredGrid]):

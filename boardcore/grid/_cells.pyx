@@ -16,6 +16,7 @@ from ._bits cimport (
 
 import operator
 from dataclasses import dataclass
+from math import isqrt
 from sys import intern
 
 from boardcore.errors import GridError
@@ -24,6 +25,7 @@ from ._drawing import svg
 from ._hex_text import hex_picture, hex_rows
 from ._input import OutOfRange, ReadOnly, brief, each, read_rows
 from .boards import _geometry as geometry
+from .growing._endless import EndlessGrid
 
 include "_arguments.pxi"
 include "_class_makers.pxi"

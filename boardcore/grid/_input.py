@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import index
 from reprlib import repr as short_repr
 from typing import Any
 
@@ -37,6 +38,17 @@ def each(values: Iterable[Any], what: str) -> Iterator[Any]:
         return iter(values)
     except TypeError:
         raise GridError(f"{what} must be iterable, not {brief(values)}") from None
+
+
+def whole_number(number: Any, what: str, low: int | None = None, high: int | None = None) -> int:
+    try:
+        value = index(number)
+    except TypeError:
+        raise GridError(f"{what} must be a whole number, not {brief(number)}") from None
+    if (low is not None and value < low) or (high is not None and value > high):
+        limits = f"{low} or more" if high is None else f"from {low} to {high}"
+        raise GridError(f"{what} is {limits}, not {brief(number)}")
+    return value
 
 
 def read_rows(picture: str | Iterable[str], what: str) -> tuple[str, ...]:

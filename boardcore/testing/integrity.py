@@ -83,7 +83,7 @@ def actions_round_trip(moment: Moment) -> None:
     for action in listed if len(listed) <= 12 else [moment.rng.choice(legal) for _ in range(12)]:
         require(legal.count(action) == 1, "actions are distinct", "an action is listed twice")
         try:
-            by_id = game.action_from_id(game.action_id(action))
+            by_id = game.action_from_id(game.action_id(action, match), match)
             by_text = game.parse_action(str(action))
             by_json = game.decode_action(encode(action))
         except IllegalAction as error:
@@ -123,9 +123,9 @@ def others_are_refused(moment: Moment) -> None:
     before, history = fingerprint(match), event_count(match, None)
     for _ in range(_TRIED):
         seat = rng.randrange(game.players)
-        near = game.action_id(moment.action) + rng.randint(-3, 3) if moment.action else 0
+        near = game.action_id(moment.action, match) + rng.randint(-3, 3) if moment.action else 0
         number = near % game.num_actions if rng.randrange(2) else rng.randrange(game.num_actions)
-        action = game.action_from_id(number)
+        action = game.action_from_id(number, match)
         if action not in match.actions(seat):
             try:
                 match.play(seat, action)

@@ -14,6 +14,7 @@ from boardcore import BoardcoreError
 from boardcore.arena.plan import Plan, whole
 from boardcore.arena.running.pool import Jobs, Played, Pool, Workers, play_batch
 from boardcore.arena.running.supervision import play_supervised, withdraw
+from boardcore.engine.inspection import compiled
 from boardcore.extras import require
 from boardcore.processes.payload import Payload
 from boardcore.processes.worker import start_method
@@ -60,7 +61,7 @@ class _Borrowed(Workers):
     ) -> None:
         # What a pool's initializer set up is in its workers' own copy of the script.
         super().__init__(Payload(plan, getattr(executor, "_initializer", None)))
-        self.action_ids = plan.game.num_actions
+        self.serials = compiled(plan.game).codec.serials
         self.executor = executor
         self.backlog = 2 * (size or max(_ASSUMED_WORKERS, getattr(executor, "workers", 0)))
         self.move_timeout = move_timeout
@@ -71,7 +72,7 @@ class _Borrowed(Workers):
         try:
             if self.move_timeout is None:
                 return self.executor.submit(play_batch, self.payload, jobs)
-            timing = self.move_timeout, self.action_ids
+            timing = self.move_timeout, self.serials
             return self.executor.submit(play_supervised, self.payload, jobs, timing)
         except Exception as error:
             future: Future[Played] = Future()
@@ -138,7 +139,7 @@ class Staffing(NamedTuple):
             and (size == 1 or not (workers or start_method() == "fork" or payload.pickles))
         ):
             return Workers(payload)
-        timing = (move_timeout, plan.game.num_actions) if move_timeout else None
+        timing = (move_timeout, compiled(plan.game).codec.serials) if move_timeout else None
         # Even for one last game, which may be the one that kills its process.
         return Pool(payload, min(size, games, _MOST_PROCESSES), timing)
 

@@ -1,4 +1,8 @@
-"""Every action of one game: the range of each field, integer ids, and reading them from JSON."""
+"""Every action of one game: the range of each field, integer ids, and reading them from JSON.
+
+A field on an endless grid ranges over the slots of a viewport, and not over cells. So its ids mean
+different cells in different positions, and converting one needs that position's viewport.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -15,15 +19,21 @@ from boardcore.engine.moves.action import Action, template
 from boardcore.engine.moves.multisets import Multisets
 from boardcore.engine.moves.parsing import MAX_ACTION_BYTES, Parser, plain
 from boardcore.engine.schema.board_fields import board_fields
-from boardcore.engine.schema.boards import Member
+from boardcore.engine.schema.boards import PART, Member
 from boardcore.engine.schema.copying import refuse_zones
 from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.marks import Among
 from boardcore.engine.schema.words import word
-from boardcore.errors import IllegalAction, RulesError
+from boardcore.errors import BoardcoreError, GridError, IllegalAction, RulesError
+from boardcore.grid import EndlessGrid
+from boardcore.grid.growing._endless import FARTHEST, read_cell
+from boardcore.grid.growing._viewport import Viewport
 from boardcore.support.messages import one_of, quoted
 
 _MOST_KNOWN = 20_000  # checked actions that are remembered, as searches play the same ones often
+_COORDINATES = 2 * FARTHEST + 1
+
+ViewportOf = Callable[[EndlessGrid], Viewport]
 
 
 def _boards(cls: type[Action], game: object) -> Iterator[tuple[str, tuple[Member, Any]]]:
@@ -48,6 +58,12 @@ class ActionKind:
         self.cls = cls
         self.boards = dict(_boards(cls, game))
         """The fields that name something on a board, each with its kind and the board."""
+        self.endless: dict[str, EndlessGrid] = {
+            name: grid
+            for name, (member, board) in self.boards.items()
+            if isinstance(grid := member.grid(board), EndlessGrid)
+        }
+        """Those of them that name a cell of an endless grid."""
         self.ranges: dict[str, Sequence[Any]] = {}
         self.groups: dict[str, Multisets] = {}
         """The fields that number and read their own values."""
@@ -113,10 +129,46 @@ class ActionKind:
             "Annotated[int, Among(range(9))], a Seat, a Literal, a bool or an Enum"
         )
 
-    def offset(self, action: Action) -> int:
+    def viewports(self, viewport_of: ViewportOf | None) -> dict[str, Viewport]:
+        """That of each field on an endless grid."""
+        if viewport_of is None:
+            raise BoardcoreError(
+                f"the ids of {self.cls.__name__} depend on the position, as it lies on an "
+                "EndlessGrid: pass the match or a view too, as in game.action_id(action, match)"
+            )
+        return {name: viewport_of(grid) for name, grid in self.endless.items()}
+
+    def centred_on(self, cells: Iterable[tuple[int, int]]) -> dict[str, Viewport]:
+        """For each such field, a viewport that has just its own cell in use."""
+        fields = zip(self.endless.items(), cells, strict=True)
+        return {name: Viewport(grid, [cell]) for (name, grid), cell in fields}
+
+    def cell_in(self, name: str, value: Any) -> tuple[int, int]:
+        """The cell that a field on an endless grid names."""
+        try:
+            if type(value) is tuple:
+                return read_cell(value[:2])
+        except GridError:
+            pass
+        raise self.refusal(name, value)
+
+    def _in_slots(self, name: str, value: Any, viewport: Viewport) -> Any:
+        cell = self.cell_in(name, value)
+        if (slot := viewport.slot(cell)) is None:
+            grid = self.endless[name]
+            raise IllegalAction(
+                f"{word(cell)} has no action id here: the EndlessGrid numbers {grid.window**2} "
+                f"cells, first those in use and within {grid.reach} of them. If the rules offer "
+                "it, give the grid a larger `window` or `reach`"
+            )
+        return slot + value[2:]
+
+    def offset(self, action: Action, viewports: Mapping[str, Viewport] | None = None) -> int:
         offset = 0
         for name, values in self.ranges.items():
-            value = getattr(action, name)
+            value = given = getattr(action, name)
+            if viewports and name in viewports:
+                value = self._in_slots(name, given, viewports[name])
             if name in self.groups:
                 offset = offset * len(values) + self.groups[name].position(value)
                 continue
@@ -124,7 +176,7 @@ class ActionKind:
             try:
                 offset = offset * len(positions) + positions[value]
             except (KeyError, TypeError):
-                raise self.refusal(name, value) from None
+                raise self.refusal(name, given) from None
         return offset
 
     def refusal(self, name: str, value: object) -> IllegalAction:
@@ -135,16 +187,21 @@ class ActionKind:
             known = member.names(board) or known
             if member.parts:
                 advice = f"it takes the {','.join(member.parts)} of a {member.name} on the board"
+            elif member is PART:
+                advice = f"it takes a cell's x,y and then one of {', '.join(board.part_names)}"
         return IllegalAction(
             f"{quoted(value)} is no {name} for {self.cls.__struct_config__.tag}: "
             f"{advice or one_of(value, known)}"
         )
 
-    def at(self, offset: int) -> Action:
+    def at(self, offset: int, viewports: Mapping[str, Viewport] | None = None) -> Action:
+        """Without viewports, a field on an endless grid is left as a slot."""
         values = {}
         for name, options in reversed(self.ranges.items()):
             offset, position = divmod(offset, len(options))
             values[name] = options[position]
+        for name, viewport in viewports.items() if viewports else ():
+            values[name] = viewport.cell(values[name][:2]) + values[name][2:]
         return self.cls(**values)
 
 
@@ -170,6 +227,9 @@ class Codec:
             self.starts.append(self.size)
             self.size += kind.size
         self.by_class = {k.cls: (k, n) for k, n in zip(self.kinds, self.starts, strict=True)}
+        self.most_endless = max([len(kind.endless) for kind in self.kinds], default=0)
+        """The most fields that one action has on endless grids."""
+        self.serials: int = self.size * _COORDINATES ** (2 * self.most_endless)
 
     def _kind_of(self, action: Action) -> tuple[ActionKind, int]:
         try:
@@ -178,27 +238,52 @@ class Codec:
             hint = "; parse_action() reads text" if isinstance(action, str) else ""
             raise IllegalAction(f"{quoted(action)} is not an action of this game{hint}") from None
 
-    def to_id(self, action: Action) -> int:
+    def to_id(self, action: Action, viewport_of: ViewportOf | None = None) -> int:
         kind, start = self._kind_of(action)
-        return start + kind.offset(action)
+        return start + kind.offset(action, kind.viewports(viewport_of) if kind.endless else None)
 
-    def from_id(self, number: SupportsIndex) -> Action:
+    def from_id(self, number: SupportsIndex, viewport_of: ViewportOf | None = None) -> Action:
         try:
             number = index(number)
         except TypeError:
             raise IllegalAction(f"an action id is a whole number, not {quoted(number)}") from None
         if not 0 <= number < self.size:
             raise IllegalAction(f"action ids run from 0 to {self.size - 1}, not {quoted(number)}")
+        kind, offset = self._kind_at(number)
+        return kind.at(offset, kind.viewports(viewport_of) if kind.endless else None)
+
+    def _kind_at(self, number: int) -> tuple[ActionKind, int]:
         which = bisect_right(self.starts, number) - 1
-        return self.kinds[which].at(number - self.starts[which])
+        return self.kinds[which], number - self.starts[which]
+
+    def to_serial(self, action: Action) -> int:
+        """A number below `serials` that needs no position: the id, with any endless cells on top."""
+        kind, start = self._kind_of(action)
+        if not kind.endless:
+            return start + kind.offset(action)
+        cells = [kind.cell_in(name, getattr(action, name)) for name in kind.endless]
+        packed = 0
+        for x, y in reversed(cells):
+            packed = (packed * _COORDINATES + y + FARTHEST) * _COORDINATES + x + FARTHEST
+        return packed * self.size + start + kind.offset(action, kind.centred_on(cells))
+
+    def from_serial(self, serial: int) -> Action:
+        packed, number = divmod(serial, self.size)
+        kind, offset = self._kind_at(number)
+        cells = []
+        for _ in kind.endless:
+            packed, x = divmod(packed, _COORDINATES)
+            packed, y = divmod(packed, _COORDINATES)
+            cells.append((x - FARTHEST, y - FARTHEST))
+        return kind.at(offset, kind.centred_on(cells))
 
     def canonical(self, action: Action) -> Action:
         """The same action made of the declared values, so that 1.0 or True never reach a log."""
-        kind, _ = self._kind_of(action)
+        self._kind_of(action)
         try:
             return self.known[action]
         except (KeyError, TypeError):
-            declared = kind.at(kind.offset(action))
+            declared = self.from_serial(self.to_serial(action))
         if len(self.known) < _MOST_KNOWN:
             self.known[declared] = declared
         return declared

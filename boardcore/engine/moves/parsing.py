@@ -7,6 +7,7 @@ from string import Formatter
 from typing import TYPE_CHECKING, Any
 
 from boardcore.engine.moves.action import Action, template
+from boardcore.engine.schema.boards import PART
 from boardcore.engine.schema.words import word
 from boardcore.errors import IllegalAction
 from boardcore.support.fullwidth import narrow
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
     from boardcore.engine.moves.codec import ActionKind
 
 MAX_ACTION_BYTES = 10_000
-_NUMBER = "-?[0-9]+"
+_NUMBER = "-?[0-9]{1,20}"
+_GAP = "(?: ?, ?| )"
 
 
 def plain(text: str) -> str:
@@ -37,6 +39,8 @@ class _Wording:
             for name, values in self.kind.positions.items()
         }
         for name, (member, board) in self.kind.boards.items():
+            if member is PART:  # its cell is read as numbers
+                words[name] = {plain(part): part for part in board.part_names}
             words[name] = {plain(text): v for text, v in member.spellings(board)} | words[name]
         return words
 
@@ -53,8 +57,12 @@ class _Wording:
             if name in self.kind.groups:
                 parts.append(f"(?P<{name}>.+)")
                 readers[name] = self.kind.groups[name].reader(fold)
+            elif name in self.kind.boards and self.kind.boards[name][0] is PART:
+                names = "|".join(map(re.escape, words[name]))
+                parts.append(f"(?P<{name}>{_NUMBER}{_GAP}{_NUMBER}{_GAP}(?:{names}))")
+                readers[name] = partial(self._part, name, words[name])
             elif name in self.kind.boards and (axes := self.kind.boards[name][0].parts):
-                parts.append(f"(?P<{name}>{'(?: ?, ?| )'.join([_NUMBER] * len(axes))})")
+                parts.append(f"(?P<{name}>{_GAP.join([_NUMBER] * len(axes))})")
                 readers[name] = partial(self._point, name)
             elif name is not None:
                 parts.append(f"(?P<{name}>{'|'.join(map(re.escape, words[name]))})")
@@ -71,10 +79,18 @@ class _Wording:
         return read
 
     def _point(self, name: str, text: str) -> Any:
-        key = ",".join(re.findall(_NUMBER, text))
-        if key not in self.words[name]:
-            raise self.kind.refusal(name, key)
-        return self.words[name][key]
+        return self._on_board(name, tuple(map(int, re.findall(_NUMBER, text))))
+
+    def _part(self, name: str, parts: Mapping[str, str], text: str) -> Any:
+        x, y, part = re.split(_GAP, text)
+        return self._on_board(name, (int(x), int(y), parts[part]))
+
+    def _on_board(self, name: str, value: tuple[Any, ...]) -> Any:
+        if name in self.kind.endless:
+            self.kind.cell_in(name, value)
+        elif value not in self.kind.positions[name]:
+            raise self.kind.refusal(name, word(value))
+        return value
 
     def parse(self, text: str, fold: Callable[[str], str]) -> Action | None:
         if fold not in self.readers:
@@ -87,7 +103,12 @@ class _Wording:
         if kind.cls.text is not None or kind.groups or len(words) != len(self.words):
             return
         for given, (name, known) in zip(words, self.words.items(), strict=True):
-            if given not in map(narrow, known):
+            if name in kind.boards and kind.boards[name][0] is PART:
+                if given.rpartition(",")[2] not in known or given.count(",") != 2:
+                    raise kind.refusal(name, given)
+            elif name in kind.endless and re.fullmatch(f"{_NUMBER},{_NUMBER}", given):
+                continue
+            elif given not in map(narrow, known):
                 if name in kind.boards and kind.boards[name][0].parts:
                     raise kind.refusal(name, given)
                 raise IllegalAction(

@@ -9,7 +9,7 @@ from msgspec import Struct
 from boardcore.engine.schema.boards import SETS, On, member_mark, on_mark
 from boardcore.engine.schema.marks import Hidden, Public
 from boardcore.errors import RulesError
-from boardcore.grid import CellMap
+from boardcore.grid import CellMap, TileMap
 
 
 @lru_cache(maxsize=512)
@@ -26,7 +26,7 @@ def _passed_in(hint: Any, outer: On | None = None) -> Any:
     """Pass each `On` in to what its list, dict, tuple or union holds."""
     plain, marks = unwrap(hint)
     on, origin, args = on_mark(marks) or outer, get_origin(plain), get_args(plain)
-    if member_mark(marks) or (origin or plain) in (*SETS, CellMap):
+    if member_mark(marks) or (origin or plain) in (*SETS, CellMap, TileMap):
         return Annotated[hint, on] if on and not on_mark(marks) else hint
     if origin not in (list, dict, tuple) and not is_union(plain):
         return hint

@@ -16,6 +16,8 @@ from boardcore.grid import (
     CentredGrid,
     CentredSet,
     EdgeSet,
+    EndlessGrid,
+    EndlessSet,
     Graph,
     Grid,
     HexGrid,
@@ -23,18 +25,21 @@ from boardcore.grid import (
     Lattice,
     Placements,
     PlaceSet,
+    Tileset,
 )
+from boardcore.grid.growing._endless import FARTHEST
+from boardcore.grid.growing._viewport import slots_of
 from boardcore.support.messages import quoted
 
-Board: TypeAlias = Grid | CentredGrid | HexGrid | Graph[Any]
-GRIDS = (Grid, CentredGrid, HexGrid)
+Board: TypeAlias = Grid | CentredGrid | HexGrid | EndlessGrid | Tileset | Graph[Any]
+GRIDS = (Grid, CentredGrid, HexGrid, EndlessGrid)
 
 
 class On:
-    """Says which board a field lies on: a grid or a graph, or a function from the game to one.
+    """Says which board a field lies on: a grid, a `Tileset` or a graph, or a function of the game.
 
-    An action's `Cell`, `Side`, `Spot`, `Place` or `Edge` needs it, as does a `PlaceSet` or an
-    `EdgeSet` in a state, a decision or an event:
+    An action's `Cell`, `Side`, `Spot`, `TilePart`, `Place` or `Edge` needs it, as does a `TileMap`,
+    a `PlaceSet` or an `EdgeSet` in a state, a decision or an event:
 
         cell: Annotated[Cell, On(BOARD)]
         roads: Annotated[list[EdgeSet], On(lambda game: game.map)]
@@ -62,8 +67,8 @@ class On:
 
 
 def _checked(board: object) -> Board:
-    if not isinstance(board, (*GRIDS, Graph)):
-        raise RulesError(f"On needs a grid or a graph, not {quoted(board)}")
+    if not isinstance(board, (*GRIDS, Tileset, Graph)):
+        raise RulesError(f"On needs a grid, a Tileset or a graph, not {quoted(board)}")
     return board
 
 
@@ -78,11 +83,16 @@ class Member:
     def board(self, given: Any) -> Any:
         """The board that has such things, or None if there is none in what `On` gave."""
         given = given.board if isinstance(given, Lattice) else given
+        given = given.grid if isinstance(given, Tileset) else given
         return given if isinstance(given, GRIDS) else None
 
     def every(self, board: Any) -> Sequence[Any]:
-        """All of them, in the order of their ids."""
+        """All of them, in the order of their ids. On an endless grid, slots stand for cells."""
         raise NotImplementedError
+
+    def grid(self, board: Any) -> Any:
+        """If the first two numbers of each are a cell, that cell's grid."""
+        return None
 
     def json(self, board: Any) -> Any:
         """The type of one's JSON, with the limits that a schema can state if there is a board."""
@@ -108,7 +118,13 @@ def _within(start: int, count: int) -> Any:
     return Annotated[int, Meta(ge=start, le=start + max(count, 1) - 1)]
 
 
+def _numbered(grid: Any) -> Any:
+    return (slots_of(grid) if isinstance(grid, EndlessGrid) else grid).all
+
+
 def _axes(grid: Any) -> tuple[Any, Any]:
+    if isinstance(grid, EndlessGrid):
+        return _within(-FARTHEST, 2 * FARTHEST + 1), _within(-FARTHEST, 2 * FARTHEST + 1)
     return _within(grid.origin[0], grid.width), _within(grid.origin[1], grid.height)
 
 
@@ -116,7 +132,10 @@ class _Cell(Member):
     name, parts = "cell", ("x", "y")
 
     def every(self, board: Any) -> Sequence[Any]:
-        return tuple(board.all)
+        return tuple(_numbered(board))
+
+    def grid(self, board: Any) -> Any:
+        return board
 
     def json(self, board: Any) -> Any:
         return tuple[_axes(board)] if board else tuple[int, int]  # type: ignore[misc]
@@ -137,6 +156,11 @@ class _Side(Member):
 
 class _Spot(Member):
     name, parts = "spot", ("x", "y", "orientation")
+    needs = "a grid that has an edge"
+
+    def board(self, given: Any) -> Any:
+        grid = super().board(given)
+        return None if isinstance(grid, EndlessGrid) else grid
 
     def every(self, board: Any) -> Sequence[Any]:
         # A shape has a cell in the first row and one in the first column of its bounding box.
@@ -151,6 +175,30 @@ class _Spot(Member):
         if not board:
             return tuple[int, int, int]
         return tuple[*_axes(board), _within(0, 2 * len(board.sides))]  # type: ignore[misc]
+
+
+class _TilePart(Member):
+    name, needs = "part", "a Tileset"
+
+    def board(self, given: Any) -> Any:
+        return given if isinstance(given, Tileset) else None
+
+    def every(self, board: Any) -> Sequence[Any]:
+        return [(x, y, name) for x, y in _numbered(board.grid) for name in board.part_names]
+
+    def grid(self, board: Any) -> Any:
+        return board.grid
+
+    def json(self, board: Any) -> Any:
+        if not board:
+            return tuple[int, int, str]
+        return tuple[*_axes(board.grid), Literal[board.part_names]]  # type: ignore[misc]
+
+    def set_of(self, board: Any, value: Any) -> Any:
+        return board.grid.cells([value[:2]])
+
+    def __repr__(self) -> str:
+        return "TilePart"
 
 
 class _OfGraph(Member):
@@ -223,11 +271,13 @@ def _edge_names(graph: Graph[Any]) -> tuple[list[str], list[str]]:
 
 
 CELL, SIDE, SPOT, PLACE, EDGE = _Cell(), _Side(), _Spot(), _Place(), _Edge()
+PART = _TilePart()
 
 SETS: dict[type, Member] = {
     CellSet: CELL,
     CentredSet: CELL,
     HexSet: CELL,
+    EndlessSet: CELL,
     PlaceSet: PLACE,
     EdgeSet: EDGE,
 }
@@ -244,6 +294,8 @@ Spot: TypeAlias = Annotated[tuple[int, int, int], SPOT]
 
 `Action.each` fills it from `Placements`, and `shape.at(grid, *spot)` gives its cells.
 """
+TilePart: TypeAlias = Annotated[tuple[int, int, str], PART]
+"""A field for one part of a laid tile, written `3,-1,road`. It lies `On` a `Tileset`."""
 Place: TypeAlias = Annotated[Any, PLACE]
 """A field for one place of a graph. `Action.each` fills it from a `PlaceSet`."""
 Edge: TypeAlias = Annotated[int, EDGE]
@@ -265,3 +317,9 @@ def board_for(member: Member, on: On, game: object) -> Any:
     if board is None:
         raise RulesError(f"{member.name}s lie on {member.needs}, but On gives {quoted(given)}")
     return board
+
+
+def endless_grid(member: Member, on: On | None, game: object) -> EndlessGrid | None:
+    """The grid whose cells such things name, if it has no edge."""
+    grid = member.grid(board_for(member, on, game)) if on else None
+    return grid if isinstance(grid, EndlessGrid) else None

@@ -14,9 +14,10 @@ from msgspec.structs import astuple, force_setattr
 
 from boardcore.engine.schema.boards import SETS
 from boardcore.errors import RulesError
-from boardcore.grid import CellMap
+from boardcore.grid import CellMap, EndlessSet, TileMap
 
-cdef object STRUCT = Struct, ASTUPLE = astuple, MAP = CellMap
+cdef object STRUCT = Struct, ASTUPLE = astuple
+cdef frozenset ON_BOARDS = frozenset([CellMap, EndlessSet, TileMap])  # Structs that never change
 cdef tuple WHOLE = (str, bytes, Enum, *SETS)
 
 
@@ -109,7 +110,7 @@ def is_frozen(cls):
 cdef object settled(value):
     """The value as it is now, for good: a rule may have put a live list where a tuple belongs."""
     cdef Py_ssize_t i = 0
-    if is_plain(value) or type(value) is MAP or (type(value) is tuple and all_plain(value)):
+    if is_plain(value) or (all_plain(value) if type(value) is tuple else type(value) in ON_BOARDS):
         return value
     if PyObject_TypeCheck(value, <PyTypeObject*>STRUCT):
         twin = value if is_frozen(type(value)) else value.__copy__()

@@ -76,6 +76,11 @@ def _unsupported(form: Form) -> RulesError:
 def _check_board(form: Form) -> None:
     member, on = form.member, form.on
     assert member is not None
+    if on is None and form.kind == "tiles":
+        raise RulesError(
+            f"{form.where} is saved without its Tileset, so say which: "
+            "Annotated[TileMap, On(tileset)]"
+        )
     if on is None and (member is PLACE or (form.kind == "set" and not member.parts)):
         shown = form.type.__name__ if form.kind == "set" else member
         raise RulesError(

@@ -17,7 +17,7 @@ from msgspec.structs import force_setattr
 from boardcore.engine.schema.boards import PLACE, board_for
 from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.marks import Hidden, Unseen
-from boardcore.grid import CellMap, CellSet, CentredSet, HexSet, read_cells
+from boardcore.grid import CellMap, CellSet, CentredSet, EndlessSet, HexSet, read_cells
 from boardcore.support.enums import StandIn, stand_in
 
 _ROWS = "Row by row: `#` is in the set, `.` is not, and `~` is off the grid."
@@ -33,16 +33,24 @@ def _cells(name: str, kind: Any) -> Any:
     return _record(name, _FROM, ("kind", kind), ("origin", tuple[int, int]), ("rows", list[str]))
 
 
+_ENDLESS = _record(
+    "EndlessGrid", "A grid with no edge.", ("kind", _KIND), ("window", int), ("reach", int)
+)
+_PAIRS: Any = list[tuple[int, int]]
+
 # msgspec can read a CellSet by itself, but only through details of how it fills a dataclass.
 # Whether a save opens must not rest on those.
 _CELLS = {
     CellSet: _record("CellSet", _ROWS, ("rows", list[str])),
     CentredSet: _cells("CentredSet", Literal["square"]),
     HexSet: _cells("HexSet", Literal["pointy", "flat"]),
+    EndlessSet: _record("EndlessSet", "Some cells.", ("grid", _ENDLESS), ("members", _PAIRS)),
     CellMap: _record(
         "Cells",
-        f"{_FROM} A Grid has neither that nor a `kind`.",
-        ("rows", list[str]),
+        f"{_FROM} A Grid has neither that nor a `kind`. An EndlessGrid has `grid` and `members`.",
+        ("rows", list[str] | UnsetType, UNSET),
+        ("grid", _ENDLESS | UnsetType, UNSET),
+        ("members", _PAIRS | UnsetType, UNSET),
         ("kind", _KIND | UnsetType, UNSET),
         ("origin", tuple[int, int] | UnsetType, UNSET),
     ),
@@ -128,6 +136,11 @@ class Decoder:
                 doc = "A value for each of the cells, row by row."
                 fields = [("cells", _CELLS[cls]), ("values", GenericAlias(tuple, (one, ...)))]
                 make = CellMap
+            elif form.kind == "tiles":
+                doc = "Tiles as x, y, name and turn, and claims as x, y, a part's name and a seat."
+                fours: Any = list[tuple[int, int, str, int]]
+                fields = [("tiles", fours), ("claims", fours)]
+                make = board and self._tiles_reader(board)
             else:
                 doc = f"Some {member.name}s of a graph."
                 fields = [("members", GenericAlias(list, one))]
@@ -137,6 +150,15 @@ class Decoder:
             double = _record(f"{cls.__name__}{alike + 1 if alike else ''}", doc, *fields)
             self.on_boards[key], self.makers[double] = double, make
         return self.on_boards[key]
+
+    def _tiles_reader(self, tileset: Any) -> Callable[..., Any]:
+        def read(tiles: Any, claims: Any) -> Any:
+            for *_, seat in claims:
+                if seat not in range(self.game.players):
+                    raise msgspec.ValidationError(f"a claim names seat {seat}, but there is none")
+            return tileset.read(tiles, claims)
+
+        return read
 
     def _struct(self, cls: type[Struct]) -> type[Struct]:
         if cls not in self.doubles:
@@ -182,7 +204,7 @@ class Decoder:
 
 
 def _read_cells(**fields: Any) -> Any:
-    return read_cells({name: value for name, value in fields.items() if value is not UNSET})
+    return read_cells(msgspec.to_builtins({k: v for k, v in fields.items() if v is not UNSET}))
 
 
 def _as_it_was(cls: type[Struct], fields: Mapping[str, Any]) -> Any:

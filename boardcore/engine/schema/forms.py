@@ -12,10 +12,10 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from boardcore.engine.schema.annotations import field_types, is_struct, is_union, unwrap
-from boardcore.engine.schema.boards import CELL, SETS, Member, On
+from boardcore.engine.schema.boards import CELL, PART, SETS, Member, On
 from boardcore.engine.schema.marks import Among, Dice, Hidden, Meaning, Public
 from boardcore.errors import RulesError
-from boardcore.grid import CellMap
+from boardcore.grid import CellMap, TileMap
 
 _M = TypeVar("_M")
 _PLAIN = (int, str, bool, float, type(None), None)
@@ -39,6 +39,7 @@ class Form(Struct, frozen=True, kw_only=True, eq=False):
         "member",
         "set",
         "map",
+        "tiles",
         "tuple",
         "list",
         "dict",
@@ -58,7 +59,7 @@ class Form(Struct, frozen=True, kw_only=True, eq=False):
     fields: dict[str, "Form"] = {}
     zone: Hidden | Public | None = None
     member: Member | None = None
-    """What a member is, or what a set or a map holds."""
+    """What a member is, or what a set, a map or some tiles hold."""
     on: On | None = None
     among: Among | None = None
     """Its range, if it is declared or follows from being a seat or a die."""
@@ -129,6 +130,8 @@ def _compiled(
         found = {"kind": "set", "member": SETS[cls]}
     elif cls is CellMap:
         found = {"kind": "map", "member": CELL, "parts": parts(*args)}
+    elif cls is TileMap:
+        found = {"kind": "tiles", "member": PART}
     elif cls in (list, dict, tuple) and args:
         found = {"kind": _CONTAINERS[cls], "parts": parts(*args), "open_ended": ... in args}
     elif is_union(hint):

@@ -12,6 +12,7 @@ from boardcore.engine.schema.kinds import WORDING, Kinds, is_plain
 from boardcore.engine.schema.marks import Among
 from boardcore.engine.schema.pools import Layout
 from boardcore.engine.schema.routes import Route
+from boardcore.engine.schema.viewports import Viewports
 from boardcore.engine.schema.zones import find_zones
 from boardcore.errors import RulesError
 from boardcore.grid import CellSet, Polyhex, Polyomino
@@ -39,6 +40,7 @@ class Schema:
         self.layout = Layout(game, find_zones(game, self.state, state), state)
         self.layout.name_all_goods(self.opening)
         self._check_kinds()
+        self.viewports = Viewports(self.state, game)
 
     def values_of(self, among: Among) -> Sequence[Any]:
         """The range that a mark gives in this game."""

@@ -45,12 +45,12 @@ def shore(cells: Any) -> list[tuple[Cell, int]]:
     found = []
     while True:
         found.append((cell, side))
-        onward = _moved(cell, steps[(side + 1) % sides])
+        onward = moved(cell, steps[(side + 1) % sides])
         if onward not in cells:
             side = (side + 1) % sides
         elif steps == HEX_SIDES:
             cell, side = onward, (side - 1) % sides
-        elif (round_the_bay := _moved(onward, steps[side])) in cells:
+        elif (round_the_bay := moved(onward, steps[side])) in cells:
             cell, side = round_the_bay, (side - 1) % sides
         else:
             cell = onward
@@ -65,12 +65,12 @@ def coast(cells: Any) -> list[Cell]:
 
 def sight(a: Cell, b: Cell, hexes: bool) -> list[Cell]:
     stretches = _stretches(b[0] - a[0], b[1] - a[1], hexes)
-    return [_moved(a, step) for stretch in stretches for step in stretch]
+    return [moved(a, step) for stretch in stretches for step in stretch]
 
 
 def sees(a: Cell, b: Cell, blocked: Container[Cell], hexes: bool) -> bool:
     between = _stretches(b[0] - a[0], b[1] - a[1], hexes)[1:-1]
-    return not any(all(_moved(a, step) in blocked for step in stretch) for stretch in between)
+    return not any(all(moved(a, step) in blocked for step in stretch) for stretch in between)
 
 
 @lru_cache(maxsize=1024)
@@ -95,7 +95,7 @@ def _stretches(dx: int, dy: int, hexes: bool) -> Sequence[Sequence[Cell]]:
     crossed, seen = [(0, 0)], {(0, 0)}
     for cell in crossed:
         for step in HEX_SIDES if hexes else SQUARE_RAYS:
-            near = _moved(cell, step)
+            near = moved(cell, step)
             within = 0 < progress(near) <= progress((dx, dy))
             if within and near not in seen and abs(aside(near)) < widest:
                 seen.add(near)
@@ -120,5 +120,5 @@ def _layout(layout: object) -> tuple[bool, int]:
     return _OFFSETS[layout]
 
 
-def _moved(cell: Cell, step: Cell) -> Cell:
+def moved(cell: Cell, step: Cell) -> Cell:
     return cell[0] + step[0], cell[1] + step[1]

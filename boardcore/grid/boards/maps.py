@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, Generic, Self, TypeVar
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple, force_setattr
 
 from boardcore.errors import GridError
 from boardcore.grid._cells import AnyGrid, AnySet, CellSet, CentredSet, HexSet, _read_sibling
 from boardcore.grid._input import brief, each
+from boardcore.grid.growing._endless import EndlessGrid, EndlessSet
 
 V = TypeVar("V")
 D = TypeVar("D")
@@ -20,7 +22,7 @@ MAX_DEPTH = 16
 _PLAIN = frozenset({int, str, bool, type(None)})
 
 
-def read_cells(data: Mapping[str, Any]) -> CellSet | CentredSet | HexSet:
+def read_cells(data: Mapping[str, Any]) -> CellSet | CentredSet | HexSet | EndlessSet:
     """The set of cells, of any kind, that msgspec encoded as this JSON object.
 
     >>> list(read_cells({"kind": "pointy", "origin": [-1, 0], "rows": ["#."]}))
@@ -31,7 +33,14 @@ def read_cells(data: Mapping[str, Any]) -> CellSet | CentredSet | HexSet:
         return CellSet.parse(data["rows"])
     if fields == {"kind", "origin", "rows"}:
         return _read_sibling(data["kind"], data["origin"], data["rows"])
-    raise GridError(f"a set of cells has rows, or kind, origin and rows, not {brief(data)}")
+    if fields == {"grid", "members"}:
+        try:
+            return msgspec.convert(data, EndlessSet)
+        except msgspec.ValidationError as error:
+            raise GridError(f"not a set on an EndlessGrid: {error}") from None
+    raise GridError(
+        f"a set of cells has rows, or kind, origin and rows, or grid and members, not {brief(data)}"
+    )
 
 
 class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
@@ -53,11 +62,11 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         cells, values = self.cells, self.values
-        if isinstance(cells, AnyGrid):
+        if isinstance(cells, AnyGrid | EndlessGrid):
             cells = cells.empty
         elif isinstance(cells, dict):
             cells = read_cells(cells)
-        elif not isinstance(cells, AnySet):
+        elif not isinstance(cells, AnySet | EndlessSet):
             raise GridError(f"a CellMap needs a grid or a set of cells, not {brief(cells)}")
         if not isinstance(values, tuple | list) or len(values) != len(cells):
             raise GridError(f"{len(cells)} cells need as many values, not {brief(values)}")
@@ -75,7 +84,7 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
         >>> CellMap.from_pairs(Grid(2, 1), zip([(1, 0), (0, 0)], "ab")).values
         ('b', 'a')
         """
-        if not isinstance(grid, AnyGrid):
+        if not isinstance(grid, AnyGrid | EndlessGrid):
             raise GridError(f"from_pairs takes a grid first, not {brief(grid)}")
         found = {}
         for pair in each(pairs.items() if isinstance(pairs, Mapping) else pairs, "pairs"):
@@ -138,7 +147,7 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
         asked from both ends, and answers that differ raise GridError. Without it, equal values
         join. ``within`` is a set, and leaves out the cells that it lacks.
         """
-        if within is not None and not isinstance(within, AnySet):
+        if within is not None and not isinstance(within, AnySet | EndlessSet):
             raise GridError(f"within must be a set of cells, not {brief(within)}")
         if joined is not None and not callable(joined):
             raise GridError(f"joined must be a function, not {brief(joined)}")
@@ -162,14 +171,14 @@ class CellMap(Struct, Generic[V], frozen=True, forbid_unknown_fields=True):
         """The set of the empty cells where the board can grow: at first, only ``(0, 0)``.
 
         Raises GridError if the board has reached the grid's edge, where some would be missing.
-        For a board with walls, use ``cells.neighbours()``.
+        An EndlessGrid has none. For a board with walls, use ``cells.neighbours()``.
         """
         if not self.values:
             return self.grid.cell(0, 0)
         if reached := self.cells & self.grid.edge:
             raise GridError(
                 f"the board cannot grow past {reached[0]}, on the edge of its grid: "
-                "start it on a larger one"
+                "start it on an EndlessGrid"
             )
         return self.cells.neighbours()
 
