@@ -10,6 +10,7 @@ from boardcore.engine.schema.words import word
 from boardcore.grid import Graph
 from boardcore.interaction.widgets import BoardPlan, Drawing, GraphSpot, Point
 from boardcore.render.default.items import laid_out
+from boardcore.render.folding import folded
 from boardcore.render.geometry import centre, corners, network_of
 from boardcore.render.icons import Icon
 from boardcore.render.ids import Ids, kind_of, owner_of
@@ -171,6 +172,7 @@ def _plan(board: Board, figure: Figure) -> BoardPlan:
         spots = {
             key_of(s): GraphSpot(at=_point(at), path=d, name=words(s)) for s, at, d in plan.sites
         }
+    columns, rows = folded(board)[1]
     return BoardPlan(
         origin=_point(plan.origin),
         across=_point(centre(kind, (1, 0)) * plan.size),
@@ -178,4 +180,6 @@ def _plan(board: Board, figure: Figure) -> BoardPlan:
         corners=[_point(corner * plan.size) for corner in corners(kind)[:-1]],
         corner=_point(plan.corner),
         spots=spots,
+        columns=list(columns.runs),
+        rows=list(rows.runs),
     )

@@ -85,7 +85,7 @@ class MenuBuilder:
     def _refuse_spot(self, target: Target, step: str) -> None:
         """If a cell that is not legal would complete an action, let the rules say why not."""
         example = next(iter(target.spots))
-        numbers = ",".join(["-?[0-9]{1,4}"] * len(example))
+        numbers = ",".join(["-?[0-9]{1,15}"] * len(example))
         if isinstance(example[0], int) and re.fullmatch(numbers, step):
             attempt = target.attempt(tuple(map(int, step.split(","))))
             if attempt is not None and attempt not in self.match.actions(self.seat):

@@ -7,18 +7,22 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.grid import Graph
+from boardcore.grid import EndlessGrid, Graph, Tileset
 from boardcore.interaction.drawing import DrawnPicture, drawn, key_of
+from boardcore.interaction.part_spots import part_spots
 from boardcore.interaction.targets import Target, label_of
 from boardcore.interaction.widgets import Aim, Ghost
 from boardcore.render.compose import picture_of
 from boardcore.render.default.boards import margin_for
+from boardcore.render.default.picture import default_parts
 from boardcore.render.geometry import in_sight
 from boardcore.render.model import (
+    IN_SIGHT,
     Board,
     Cell,
     Layer,
     Picture,
+    Sign,
     Site,
     Tile,
     Wedge,
@@ -27,6 +31,7 @@ from boardcore.render.model import (
     walk,
 )
 from boardcore.render.names import named, with_names
+from boardcore.render.tile_parts import TiledBoard
 from boardcore.render.vector import board as vector
 
 WHERE = "board//where"
@@ -49,15 +54,17 @@ def foresee(match: bc.Match[Any], seat: int, action: bc.Action) -> list[Picture]
 
 
 def board_of(
-    target: Target, sheet: DrawnPicture, owners: list[int | None]
+    target: Target, sheet: DrawnPicture, owners: list[int | None], match: bc.Match[Any], seat: int
 ) -> tuple[str, Board, int | None]:
     """The id of the board that a target lies on, the board, and whose it is."""
     slot = target.slot
 
     def fits(board: Board) -> bool:
         grid = cell_grid(board)
+        if isinstance(slot.board, Tileset):
+            return isinstance(board, TiledBoard) and board.land.tileset == slot.board
         if slot.bounds and grid is not None:
-            return all(cell in grid.all for cell in target.spots)
+            return isinstance(grid, EndlessGrid) or all(cell in grid.all for cell in target.spots)
         return slot.board in (board.grid, grid)
 
     found = [
@@ -66,7 +73,16 @@ def board_of(
         if isinstance(placed.part, Board) and placed.owner in owners and fits(placed.part)
     ]
     found.sort(key=lambda each: owners.index(each[2]))
-    return found[0] if found else (WHERE, Board(slot.board, margin=margin_for(slot.board)), None)
+    if found:
+        return found[0]
+    if not isinstance(slot.board, Tileset):
+        return WHERE, Board(slot.board, margin=margin_for(slot.board)), None
+    # Parts can be told apart only on their tiles, so the default picture lends its board.
+    lent = list(walk(default_parts(match.game, match.view(seat))))
+    for board in (part for owner in owners for part, whose in lent if whose == owner):
+        if isinstance(board, Board) and fits(board):
+            return WHERE, board, None
+    return WHERE, TiledBoard(slot.board.grid, land=slot.board.empty), None
 
 
 def face_of(
@@ -115,9 +131,10 @@ def aim_of(
 ) -> tuple[Aim, AimShapes]:
     assert match.question is not None
     slot, owners = target.slot, target.owners(seat, match.question, match.game.players)
-    name, board, owner = board_of(target, sheet, owners)
+    name, board, owner = board_of(target, sheet, owners, match, seat)
     grid = slot.board if isinstance(slot.board, Graph) else cell_grid(board)
-    shown = board if isinstance(grid, Graph) else _showing(board, target)
+    on_parts = isinstance(slot.board, Tileset)
+    shown = board if on_parts or isinstance(grid, Graph) else _showing(board, target)
     plan = drawn(shown).plan
     assert plan is not None
     size, tile = round(abs(complex(*plan.across))), ""
@@ -150,6 +167,9 @@ def aim_of(
         drawing=None
         if name != WHERE and shown is board
         else replace(drawn(with_names(shown, sheet.names)), id=name),
+        parts=part_spots(board, plan, target.spots)
+        if on_parts and isinstance(board, TiledBoard)
+        else {},
     )
     return aim, AimShapes(board, owner, grid, list(target.spots), faces)
 
@@ -159,6 +179,8 @@ def _showing(board: Board, target: Target) -> Board:
     if board.margin is None:
         return board
     cover = target.cover()
+    if isinstance(board.grid, EndlessGrid) and not all(map(in_sight(board).__contains__, cover)):
+        return replace(board, layers=[*board.layers, Sign("", cover, symbol=IN_SIGHT)])
     while board.margin is not None and not all(map(in_sight(board).__contains__, cover)):
         board = replace(board, margin=board.margin + 1 if board.margin < 63 else None)
     return board

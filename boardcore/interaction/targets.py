@@ -24,6 +24,8 @@ from boardcore.render.names import spoken_fields
 
 MOST_SPELT = 500
 """An offer with more combinations of plain fields than this is opened a field at a time."""
+_NAMED = ("place", "edge", "part")
+"""The kinds of spot whose sites say what they are."""
 
 
 class Slot(NamedTuple):
@@ -43,14 +45,14 @@ class Slot(NamedTuple):
     """Whether nothing declares the board, so that `board` only bounds the fields' ranges."""
 
     def fill(self, spot: Site) -> dict[str, Any]:
-        if self.kind in ("place", "edge"):
+        if self.kind in _NAMED:
             return {self.names[0]: spot[1]}
         if self.turn:
             return self._replace(turn=None).fill(spot[:2]) | {self.turn: spot[2]}
         return dict(zip(self.names, spot if self.names[1:] else [spot], strict=True))
 
     def spot(self, value: Any) -> Site:
-        return (self.kind, value) if self.kind in ("place", "edge") else tuple(value)
+        return (self.kind, value) if self.kind in _NAMED else tuple(value)
 
     def cells(self, spot: Site) -> list[Cell]:
         """Those that a spot on a grid covers."""

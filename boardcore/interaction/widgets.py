@@ -12,10 +12,14 @@ class _Data(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class GraphSpot(_Data, frozen=True, kw_only=True):
-    """A place or an edge of a graph: its middle, an edge's SVG path, and what to call it."""
+    """A graph's place or edge, or a tile's part: its middle, and what to call it.
+
+    An edge has an SVG `path` along it. A part has one round the `area` of its whole region.
+    """
 
     at: Point
     path: str = ""
+    area: str = ""
     name: str
 
 
@@ -24,6 +28,9 @@ class BoardPlan(_Data, frozen=True, kw_only=True):
 
     The middle of the cell with the key "x,y" is at origin + x * across + y * down, and `corners`
     are measured from there. A graph's `spots` have keys such as "edge 3", and lie from `corner`.
+
+    An endless board may be drawn with gaps closed up. Then `columns` and `rows` have a pair for
+    each run of lines that is shown: its first x or y, and the number to use for that in the sum.
     """
 
     origin: Point
@@ -32,6 +39,8 @@ class BoardPlan(_Data, frozen=True, kw_only=True):
     corners: list[Point]
     corner: Point
     spots: dict[str, GraphSpot]
+    columns: list[tuple[int, int]] = []
+    rows: list[tuple[int, int]] = []
 
 
 class Drawing(_Data, frozen=True, kw_only=True):
@@ -101,6 +110,7 @@ class Aim(_Data, frozen=True, kw_only=True):
 
     With `ghosts`, a key is "x,y,ghost". `tile` is the id of the part that is being placed, and
     `start` the advised spot. If the picture lacks the board or some spots, show `drawing` for it.
+    If the spots are parts of tiles, `parts` adds them to the `spots` of the board's plan.
     """
 
     label: str
@@ -110,6 +120,7 @@ class Aim(_Data, frozen=True, kw_only=True):
     tile: str = ""
     start: str = ""
     drawing: Drawing | None = None
+    parts: dict[str, GraphSpot] = {}
 
 
 class Menu(_Data, frozen=True, kw_only=True):

@@ -6,7 +6,7 @@ from math import cos, pi
 from statistics import median
 from typing import Any
 
-from boardcore.grid import Graph, Lattice
+from boardcore.grid import EndlessGrid, Graph, Lattice
 from boardcore.render.lettering import clean
 from boardcore.render.model import Board, Cell, Sign, Site, Wedge, cell_grid
 
@@ -22,6 +22,8 @@ def in_sight(board: Board) -> Any:
     """The set of the cells to draw: all of them, or those in use and a margin."""
     grid = cell_grid(board)
     assert grid is not None
+    if isinstance(grid, EndlessGrid):
+        return _near_layers(board, grid)
     everything = grid.all
     if board.margin is None:
         return everything
@@ -38,6 +40,19 @@ def in_sight(board: Board) -> Any:
     return grid.cells([(x, y) for x, y in everything if x in xs and y in ys])
 
 
+def _near_layers(board: Board, grid: EndlessGrid) -> Any:
+    used, signed = (
+        grid.cells(
+            {at[:2] for each in board.layers if isinstance(each, Sign) == sign for at in each.cells}
+        )
+        for sign in (False, True)
+    )
+    used = used or signed or grid.cell(0, 0)
+    for _ in range(board.margin or 0):
+        used |= used.neighbours(diagonal=True)
+    return used | signed
+
+
 def _ranges(cells: Any, margin: int = 0) -> tuple[range, range]:
     xs, ys = (
         range(min(axis) - margin, max(axis) + margin + 1) for axis in zip(*cells, strict=True)
@@ -49,7 +64,7 @@ def box_of(board: Board) -> tuple[range, range]:
     """The columns and the rows to draw."""
     grid = cell_grid(board)
     assert grid is not None
-    if board.margin is not None:
+    if board.margin is not None or isinstance(grid, EndlessGrid):
         return _ranges(in_sight(board))
     left, top = grid.origin
     return range(left, left + grid.width), range(top, top + grid.height)

@@ -8,7 +8,17 @@ from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from boardcore import Action, RulesError
-from boardcore.grid import EdgeSet, Graph, Grid, HexGrid, HexSet, Lattice, PlaceSet, Polyhex
+from boardcore.grid import (
+    EdgeSet,
+    EndlessGrid,
+    Graph,
+    Grid,
+    HexGrid,
+    HexSet,
+    Lattice,
+    PlaceSet,
+    Polyhex,
+)
 from boardcore.grid._cells import AnyGrid
 from boardcore.render.colours import COLOURS, rgb
 from boardcore.render.icons import Icon
@@ -17,7 +27,10 @@ from boardcore.support.messages import quoted
 
 Cell: TypeAlias = tuple[int, int]
 Site: TypeAlias = tuple[Any, ...]
-"""A part of any board: `(x, y)`, `(x, y, side)`, `("place", name)` or `("edge", index)`."""
+"""A part of any board: `(x, y)`, `(x, y, side)`, or a pair such as `("place", name)`.
+
+The first of such a pair is "place", "edge" or, for a part of a tile, "part".
+"""
 
 
 class _Shape(Struct, frozen=True, cache_hash=True):
@@ -159,16 +172,18 @@ IN_SIGHT, OPEN, POINTER, FITS, REFUSED = " ", "•", "[]", "+", "!"
 class Board(_Shape, frozen=True):
     """Squares, hexes or a `Graph`, with layers on it. Later layers lie on top of earlier ones."""
 
-    grid: AnyGrid | Graph[Any]
+    grid: AnyGrid | EndlessGrid | Graph[Any]
     """The grid or the graph to draw."""
     layers: Sequence[Layer] = ()
     """What lies on it, from the bottom up."""
     margin: int | None = None
-    """For a board that grows: show only the cells this near to those that the layers use."""
+    """Show only the cells this near to those that the layers use. On an `EndlessGrid` it is 1."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.grid, AnyGrid | Graph):
+        if not isinstance(self.grid, AnyGrid | EndlessGrid | Graph):
             raise RulesError(f"a Board needs a Grid, a HexGrid or a Graph, not {quoted(self.grid)}")
+        if self.margin is None and isinstance(self.grid, EndlessGrid):
+            force_setattr(self, "margin", 1)
         if self.margin is not None and isinstance(self.grid, Graph):
             raise RulesError("a Graph is drawn whole, so its Board takes no margin")
         if self.margin is not None and (type(self.margin) is not int or not 0 <= self.margin < 64):
@@ -183,15 +198,16 @@ class Board(_Shape, frozen=True):
             if layer.cells.graph != self.grid:
                 raise RulesError(f"{quoted(layer.name)} lies on a graph that is not its board")
         elif (grid := cell_grid(self)) is not None:
-            inside = grid.all
+            inside = None if isinstance(grid, EndlessGrid) else grid.all
             for cell in layer.cells:
-                if cell[:2] not in inside or (cell[2:] and cell[2] not in grid.sides):
+                no_side = cell[2:] and isinstance(cell[2], int) and cell[2] not in grid.sides
+                if no_side or (inside is not None and cell[:2] not in inside):
                     raise RulesError(f"{quoted(layer.name)} lies off its board, at {cell}")
         elif layer.cells:
             raise RulesError(f"on a Graph, {quoted(layer.name)} needs a PlaceSet or an EdgeSet")
 
 
-def cell_grid(board: Board) -> AnyGrid | None:
+def cell_grid(board: Board) -> AnyGrid | EndlessGrid | None:
     """The grid of a board's cells. A lattice has one too, under its corners and sides."""
     if isinstance(board.grid, Graph):
         return board.grid.board if isinstance(board.grid, Lattice) else None

@@ -43,7 +43,7 @@ class State(Struct):
     points: bc.PerSeat[int]
     pile: Annotated[list[int], bc.Hidden("tiles")]
     drawn: Annotated[list[int], bc.Public("tiles")] = []
-    used: Annotated[list[int], bc.Public("tiles")] = []
+    used: bc.Bookkeeping[Annotated[list[int], bc.Public("tiles")]] = []
 
 
 class Lay(bc.Action):

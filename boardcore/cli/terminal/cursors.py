@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from boardcore.grid import Graph
+from boardcore.grid import EndlessGrid, Graph
 from boardcore.interaction.drawing import key_of
 from boardcore.interaction.placement_preview import WHERE, laid_on
 from boardcore.interaction.screen import Screen, shapes_of
@@ -23,6 +23,9 @@ from boardcore.render.model import (
     Sign,
     Site,
 )
+from boardcore.render.tile_parts import PartPiece, TiledBoard
+
+WIDEST_HOLE = 128
 
 
 class Cursor:
@@ -43,7 +46,8 @@ class Cursor:
         """It rests on the advised spot, or else the legal one closest to `near` or the middle."""
         shapes = shapes_of(screen).aim
         kind = _OnGraph if shapes and isinstance(shapes.grid, Graph) else _OnGrid
-        cursor = kind(screen, near)
+        on_parts = screen.menu and screen.menu.aim and screen.menu.aim.parts
+        cursor: Cursor = _OnParts(screen) if on_parts else kind(screen, near)
         for site in cursor.sites:
             if key_of(site) == cursor.aim.start:
                 cursor.go(site)
@@ -115,6 +119,29 @@ class _OnGraph(Cursor):
         return [_sign(legal, OPEN), _sign(make([self.spot[1]]), POINTER)]
 
 
+class _OnParts(Cursor):
+    """Any arrow goes on to the next legal part. A `?` stands on it, and its region is marked."""
+
+    def __init__(self, screen: Screen) -> None:
+        super().__init__(screen)
+        self.spot = self.sites[0]
+
+    def move(self, dx: int, dy: int) -> None:
+        self.jump(dx + dy)
+
+    def jump(self, step: int) -> None:
+        self.spot = self.sites[(self.sites.index(self.spot) + step) % len(self.sites)]
+
+    def layers(self) -> list[Layer]:
+        assert isinstance(self.board, TiledBoard)
+        land, (x, y, name) = self.board.land, self.spot[1]
+        pointer, tile = _sign([(x, y)], POINTER), self.board.tile_at(x, y)
+        if tile is None or self.spot[1] not in land.parts((x, y)):
+            return [pointer]
+        token = PartPiece("", [(x, y, tile, name, 0)], "black", "?")
+        return [token, _sign(land.region(self.spot[1]).cells, OPEN), pointer]
+
+
 class _OnGrid(Cursor):
     """It may rest where the move is not legal, so that a tile can be steered past obstacles."""
 
@@ -150,8 +177,10 @@ class _OnGrid(Cursor):
             width, height = self._size(rest)
             x = max(self._xs.start, min(x, self._xs.stop - width))
             return x, max(self._ys.start, min(y, self._ys.stop - height)), *rest
+        endless = isinstance(self.grid, EndlessGrid)  # where the box round the cells may be vast
+        cells = self._area if endless else [(q, r) for r in self._ys for q in self._xs]
         spots = sorted(
-            ((q, r, *rest) for r in self._ys for q in self._xs),
+            ((*cell, *rest) for cell in cells),
             key=lambda spot: abs(centre("pointy", (spot[0] - x, spot[1] - y))),
         )
         return next(filter(self._inside, spots), None)
@@ -161,7 +190,7 @@ class _OnGrid(Cursor):
         if self.grid.kind == "square":
             self.go(self._settled(x + dx, y + dy, tuple(rest)) or self.spot)
             return
-        for _ in range(len(self._xs) + len(self._ys)):  # across any hole in the board
+        for _ in range(WIDEST_HOLE):
             steps = _hex_steps(self.grid.kind, (x, y), dx, dy)
             if spot := next(filter(self._inside, [(*step, *rest) for step in steps]), None):
                 self.go(spot)
@@ -199,7 +228,9 @@ class _OnGrid(Cursor):
 
     def layers(self) -> list[Layer]:
         symbol = REFUSED if not self.legal else FITS if self.flips else POINTER
-        on_board = self.faces and self.spot[:2] in self.grid.all
+        on_board = self.faces and (
+            isinstance(self.grid, EndlessGrid) or self.spot[:2] in self.grid.all
+        )
         face = laid_on(self.faces[self.spot[2]], *self.spot[:2]) if on_board else []
         return [*face, self._marks, _sign(self.cells(self.spot), symbol)]
 

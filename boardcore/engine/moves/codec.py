@@ -257,7 +257,7 @@ class Codec:
         return self.kinds[which], number - self.starts[which]
 
     def to_serial(self, action: Action) -> int:
-        """A number below `serials` that needs no position: the id, with any endless cells on top."""
+        """A number below `serials` that needs no position: an id, and any endless cells."""
         kind, start = self._kind_of(action)
         if not kind.endless:
             return start + kind.offset(action)

@@ -15,7 +15,7 @@ from boardcore.engine.schema.routes import Route
 from boardcore.engine.schema.viewports import Viewports
 from boardcore.engine.schema.zones import find_zones
 from boardcore.errors import RulesError
-from boardcore.grid import CellSet, Polyhex, Polyomino
+from boardcore.grid import CellSet, Polyhex, Polyomino, TileKind
 from boardcore.support.messages import one_of, quoted
 
 
@@ -87,10 +87,14 @@ def kinds_of(attributes: Mapping[str, Any]) -> dict[str, Kinds[Any]]:
 def properties(kind: Any) -> dict[str, Any]:
     """What a kind is like, for its face and for learners: its numbers, words and shapes."""
     fields = form_of(type(kind)).fields
+    left_out = (
+        *WORDING,
+        *(TileKind.__struct_fields__ if isinstance(kind, TileKind) else ["copies"]),
+    )
     return {
         name: value
         for name in fields
-        if name not in (*WORDING, "copies") and not fields[name].bookkeeping
+        if name not in left_out and not fields[name].bookkeeping
         if is_plain(value := getattr(kind, name))
         or isinstance(value, CellSet | Polyomino | Polyhex)
     }

@@ -38,10 +38,9 @@ class Viewports:
         return Viewport(grid, in_use)
 
     def _on_boards(self, form: Form, value: Any) -> Iterator[tuple[Form, Any]]:
-        if (
-            form not in self._worth_a_look
-            or (form := form.of_value(value)) not in self._worth_a_look
-        ):
+        if form in self._worth_a_look:  # else it may be hidden, and so not of its form
+            form = form.of_value(value)
+        if form not in self._worth_a_look:
             return
         if form.member:
             yield form, value

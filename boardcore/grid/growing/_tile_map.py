@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from boardcore.errors import GridError
 
-from .._drawing import svg
 from .._input import brief, each, whole_number
 from ..boards._geometry import Cell
 from ._endless import ROW_MAJOR, EndlessGrid
@@ -220,7 +219,9 @@ class TileMap(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return self.tileset.read, (self.tiles, self.claims)
 
     def _repr_svg_(self) -> str:
-        return svg(self)
+        from boardcore.render.default.boards import map_picture  # late: most programs never draw
+
+        return map_picture(self)._repr_svg_()
 
 
 def rebuilt(tileset: Tileset, tiles: Iterable[Any], claims: Iterable[Any]) -> TileMap:

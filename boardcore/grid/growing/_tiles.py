@@ -129,9 +129,8 @@ class Tileset:
     @cached_property
     def part_names(self) -> tuple[str, ...]:
         """Every name that a part of one of its tiles has, terrain by terrain."""
-        parts = {
-            name: p.terrain for face, *_ in self._faces.values() for name, p in face.parts.items()
-        }
+        faces = [turns[0] for turns in self._faces.values()]
+        parts = {name: part.terrain for face in faces for name, part in face.parts.items()}
         return tuple(sorted(parts, key=lambda name: (self.terrains.index(parts[name]), name)))
 
     @property

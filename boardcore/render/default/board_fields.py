@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from boardcore import Game
 from boardcore.engine.schema.boards import board_for
 from boardcore.engine.schema.forms import Form
-from boardcore.grid import CellMap, EdgeSet, Graph, Lattice, PlaceSet
+from boardcore.grid import CellMap, EdgeSet, Graph, Lattice, PlaceSet, TileMap
 
 
 class Holding(NamedTuple):
@@ -30,7 +30,7 @@ class Holding(NamedTuple):
 
     @property
     def members(self) -> Any:
-        return self.held.cells if isinstance(self.held, CellMap) else self.held
+        return self.held.cells if isinstance(self.held, CellMap | TileMap) else self.held
 
     @property
     def board(self) -> Any:

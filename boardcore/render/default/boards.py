@@ -13,11 +13,13 @@ from boardcore.engine.schema.boards import SIDE
 from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.phrases import phrase
 from boardcore.engine.schema.words import word
-from boardcore.grid import CellMap, CentredGrid, EdgeSet, Graph, HexGrid, PlaceSet
+from boardcore.grid import CellMap, CentredGrid, EdgeSet, Graph, HexGrid, PlaceSet, TileMap
 from boardcore.render.colours import COLOURS, mix, natural
 from boardcore.render.default.board_fields import Holding, by_surface
+from boardcore.render.default.tiles import terrain_looks, tile_layers
 from boardcore.render.lettering import columns
 from boardcore.render.model import Badge, Board, Ground, Layer, Part, Picture, Piece, Wedge
+from boardcore.render.tile_parts import PartPiece, TiledBoard, TileLayer
 
 LONGEST_KEY = 16
 
@@ -76,6 +78,12 @@ class _Looks:
         """A seat's colour is the last to be used twice."""
         return self.colours.count(colour), colour in self.colours[: self.seats]
 
+    def keep(self, looks: dict[str, tuple[str, str]]) -> None:
+        """Take note of some that were given elsewhere."""
+        self.known |= looks
+        self.colours += [colour for colour, _ in looks.values()]
+        self.symbols.update(symbol for _, symbol in looks.values())
+
     def __call__(self, name: str, *, foreseen: bool = False) -> tuple[str, str]:
         """A name that was not foreseen picks by its hash, so its colour lasts as others come."""
         if name not in self.known and re.fullmatch("-?[0-9]{1,9}", name):
@@ -103,7 +111,7 @@ def boards(found: list[Holding], players: int, *, shared: bool) -> list[list[Par
     ]
 
 
-def map_picture(values: CellMap[Any]) -> Picture:
+def map_picture(values: CellMap[Any] | TileMap) -> Picture:
     """A map by itself, with a key to its values."""
     anything = Form(kind="other", type=Any, where="a value")
     form = replace(anything, kind="map", parts=(anything,))
@@ -118,23 +126,32 @@ class _Dresser:
         by_seat = shared or (players > 1 and len(held) == 1 and not self.maps)
         self.seated = [each for each in held if by_seat and each.seat is not None]
         forms = [form for each in self.maps for form in each.form.within()]
-        self.looks = _Looks(players if self.seated or any(form.seat for form in forms) else 0)
+        self.tiled = [each for each in held if isinstance(each.held, TileMap)]
+        has_seats = self.seated or self.tiled or any(form.seat for form in forms)
+        self.looks = _Looks(players if has_seats else 0)
+        for each in self.tiled:
+            self.looks.keep(terrain_looks(each.held.tileset))
         self.kinds = _Looks(0)
         """For the second character of a seat's piece."""
         # What is declared gets its looks first, so that they stay the same throughout a match.
         words = [word(each) for form in forms if form.kind == "choice" for each in form.choices]
-        sets = [each.name for each in held if each not in self.maps and each not in self.seated]
+        sets = [each.name for each in held if each not in (*self.maps, *self.tiled, *self.seated)]
         for name in words + sets:
             self.looks(name, foreseen=True)
 
     def boards(self) -> list[list[Part]]:
         stacks: list[list[tuple[Holding, list[Layer]]]] = []
         for each in self.held:
-            layers = list(self.of_map(each)) if each in self.maps else [self.of_set(each)]
+            layers = self.layers(each)
             if (stack := next((s for s in stacks if self.fits(each, layers, s)), None)) is None:
                 stacks.append(stack := [])
             stack.append((each, layers))
-        return [self.keyed([layer for _, layers in stack for layer in layers]) for stack in stacks]
+        return [self.keyed(stack) for stack in stacks]
+
+    def layers(self, holding: Holding) -> list[Layer]:
+        if holding in self.tiled:
+            return list(tile_layers(holding.held))
+        return list(self.of_map(holding)) if holding in self.maps else [self.of_set(holding)]
 
     def fits(
         self, holding: Holding, layers: list[Layer], stack: list[tuple[Holding, list[Layer]]]
@@ -144,20 +161,25 @@ class _Dresser:
         hidden = [other for other, under in stack if holding.hides(other) and _clash(layers, under)]
         return all(holding.declared_shared and other.declared_shared for other in hidden)
 
-    def keyed(self, layers: list[Layer]) -> list[Part]:
-        layers.sort(key=lambda layer: (Ground, Wedge, Piece).index(type(layer)))
+    def keyed(self, stack: list[tuple[Holding, list[Layer]]]) -> list[Part]:
+        layers = [layer for _, some in stack for layer in some]
+        layers.sort(key=lambda layer: (isinstance(layer, Piece), isinstance(layer, Wedge)))
         laid = list(_side_by_side(layers))
-        board = Board(self.surface, laid, margin_for(self.surface, mapped=bool(self.maps)))
+        lands = [holding.held for holding, _ in stack if holding in self.tiled]
+        margin = margin_for(self.surface, mapped=bool(self.maps or lands))
+        board = Board(self.surface, laid, margin)
+        if lands:
+            board = TiledBoard(self.surface, laid, margin, land=lands[0])
         if len(layers) > LONGEST_KEY:  # a number explains itself
             layers = [each for each in layers if not each.symbol.isdigit()]
-        return [board, *(replace(layer, cells=()) for layer in layers)]
+        return [board, *(_sample(each) for each in layers if not isinstance(each, TileLayer))]
 
     def of_set(self, holding: Holding) -> Layer:
         name, members = holding.name, holding.held
         if holding.seat is not None and holding in self.seated:
             alike = {each.name for each in self.seated if type(each.members) is type(members)}
             return self.owned(holding.seat, name, name if len(alike) > 1 else "", members)
-        under = self.seated and not isinstance(self.surface, Graph)
+        under = self.seated and not self.tiled and not isinstance(self.surface, Graph)
         return (Ground if under else Piece)(name, members, *self.looks(name), len(members))
 
     def of_map(self, holding: Holding) -> Iterator[Layer]:
@@ -175,7 +197,7 @@ class _Dresser:
         lowest = holding is self.maps[0] or bool(self.seated)
         # Only one column of a ground's symbol shows beside a piece.
         narrow = all(len(self.looks(rest)[1]) == 1 for owner, rest in groups if owner is None)
-        kind = Ground if company and lowest and narrow and not wedges else Piece
+        kind = Ground if company and lowest and narrow and not (wedges or self.tiled) else Piece
         for (owner, rest), cells in sorted(groups.items(), key=lambda item: str(item[0])):
             name = rest if rest[:1].isalpha() else f"{holding.name} {rest}".strip()
             if owner is None:
@@ -200,6 +222,12 @@ class _Dresser:
         second = self.kinds(kind)[1][-1].lower() if kind else ""
         plain = Piece.of_seat(seat, cells, f"seat {seat} {name}".strip())
         return replace(plain, symbol=plain.symbol + second, count=len(cells))
+
+
+def _sample(layer: Layer) -> Layer:
+    if isinstance(layer, PartPiece):
+        return Piece(layer.name, (), layer.colour, layer.symbol, layer.count)
+    return replace(layer, cells=())
 
 
 def _side_by_side(layers: list[Layer]) -> Iterator[Layer]:

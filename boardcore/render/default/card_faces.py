@@ -5,19 +5,21 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from boardcore import Game
 from boardcore.engine.inspection import loaded_rows, schema_of
+from boardcore.engine.schema.boards import PART, board_for
 from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.game_schema import properties
 from boardcore.engine.schema.phrases import phrase
 from boardcore.engine.schema.pools import Pool
 from boardcore.engine.schema.words import word
-from boardcore.grid import CellSet, Polyhex, Polyomino
+from boardcore.grid import CellSet, Polyhex, Polyomino, TileKind
 from boardcore.render.colours import natural
 from boardcore.render.default.items import Slip
 from boardcore.render.default.suits import Suit, suits
+from boardcore.render.default.tiles import tile_diagram
 from boardcore.render.lettering import counted
 from boardcore.render.model import Card, Counter, Tile, alone
 
@@ -42,7 +44,8 @@ def face(game: Game[Any], pool: Pool, item: Any) -> Card:
     colour = next(natural(name), "grey")
     if kinds := schema_of(game).kinds.get(pool.name):
         plain = Card(name, game.describe(pool.name, item), colour)
-        return _of_kind(plain, kinds[item], _suits(game, pool))
+        card = _of_kind(plain, kinds[item], _suits(game, pool))
+        return _with_tile(game, card, kinds[item]) if isinstance(kinds[item], TileKind) else card
     title, text = _printed(game, pool.name).get(name, ("", ""))
     text = game.describe(pool.name, item) or text
     return Card(name, text, title=title) if title or text else Slip(name, colour=colour)
@@ -70,6 +73,14 @@ def _of_kind(card: Card, kind: Any, looks: dict[str, Suit]) -> Card:
     ]
     diagram = [alone(tile) for tile in tiles if tile.cells] or None
     return Card(card.name, text, suit.colour, cost, diagram, icon=suit.icon, title=title, tags=tags)
+
+
+def _with_tile(game: Game[Any], card: Card, tile: TileKind) -> Card:
+    """Only a Tileset says what a tile's letters mean, and the state names those in play."""
+    for form in schema_of(game).state.within():
+        if form.kind == "tiles" and form.on and tile in (tileset := board_for(PART, form.on, game)):
+            return Card(**asdict(card) | {"diagram": tile_diagram(tileset, tile)})
+    return card
 
 
 def _cost(kind: Any) -> str:

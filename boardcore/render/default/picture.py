@@ -101,7 +101,7 @@ class _StateFold:
         form, name = route.form.of_value(value), name or _title(route)
         if is_bookkeeping(route.form):
             return
-        if form.kind in ("set", "map"):
+        if form.kind in ("set", "map", "tiles"):
             self.hold(route, form, value, panel)
         elif form.per_seat and "[" not in route.name:  # it lies in no other list or dict
             for number, (inner, entry) in enumerate(route.inside(value)):
@@ -191,7 +191,7 @@ def _is_plain(form: Form, value: Any) -> bool:
     """Whether it can be said in a few words."""
     if form.kind in ("list", "tuple", "dict") and value:
         return not any(
-            f.dice or f.zone or f.kind in ("struct", "set", "map") for f in form.within()
+            f.dice or f.zone or f.kind in ("struct", "set", "map", "tiles") for f in form.within()
         )
     return form.kind != "struct"
 

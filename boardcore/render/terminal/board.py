@@ -7,6 +7,7 @@ take no room of their own.
 from rich.segment import Segment
 from rich.style import Style
 
+from boardcore.render.folding import Folds
 from boardcore.render.geometry import box_of
 from boardcore.render.lettering import columns
 from boardcore.render.model import OPEN, POINTER, Board, Cell, Mark, Piece, Tile
@@ -47,7 +48,7 @@ def _cell_size(board: Board, across: int, room: int) -> int:
     return 3 if wide else 2
 
 
-def squares(board: Board, room: int, plain: bool, *, rulers: bool) -> Drawn:
+def squares(board: Board, room: int, plain: bool, folds: Folds, *, rulers: bool) -> Drawn:
     xs, ys = box_of(board)
     size = _cell_size(board, len(xs), room if rulers else 0)
     shown = faces(board)
@@ -60,12 +61,14 @@ def squares(board: Board, room: int, plain: bool, *, rulers: bool) -> Drawn:
     focus = Focus.on(pointed, len(lines))
     if not rulers:
         return Drawn(lines, focus)
-    margin = max(len(str(ys[0])), len(str(ys[-1])))
-    numbers = "".join(
-        ("" if len(str(x)) >= size and x % 2 else str(x)).ljust(size) for x in xs
-    ).rstrip()
-    ruler = [Segment(" " * (margin + 1 + (size == 4)) + numbers, FAINT)]
-    body = [[Segment(f"{y:>{margin}} ", FAINT), *line] for y, line in zip(ys, lines, strict=True)]
+    down = [folds.rows.label(y) for y in ys]
+    margin, numbers = max(map(len, down)), ""
+    for n, x in enumerate(xs):
+        text = folds.columns.label(x)
+        crowded = len(numbers) > n * size or (len(text) >= size and x % 2)
+        numbers = numbers if crowded else numbers.ljust(n * size) + text + " "
+    ruler = [Segment(" " * (margin + 1 + (size == 4)) + numbers.rstrip(), FAINT)]
+    body = [[Segment(f"{y:>{margin}} ", FAINT), *line] for y, line in zip(down, lines, strict=True)]
     return Drawn([ruler, *body], focus.moved(margin + 1, 1)._replace(top=0) if focus else None)
 
 

@@ -26,6 +26,7 @@ from boardcore.render.model import (
     Wedge,
     sites,
 )
+from boardcore.render.tile_parts import DrawnTile, PartPiece, TileLayer
 
 SIGNS = {
     OPEN: Style(color="#000000", bold=True),
@@ -44,6 +45,9 @@ class Face:
     area: int | None = None
     """The tile, or failing that the region, that it belongs to."""
     sides: dict[int, Layer] = field(default_factory=dict)
+    tile: DrawnTile | None = None
+    on_parts: list[tuple[str, Layer]] = field(default_factory=list)
+    """The tokens on its tile, each with the name of its part."""
 
 
 def faces(board: Board) -> dict[Cell, Face]:
@@ -56,6 +60,10 @@ def faces(board: Board) -> dict[Cell, Face]:
             if isinstance(layer, Ground):
                 face.fill, face.ink = pale(layer.colour), dark(layer.colour)
                 face.terrain, face.top, face.sides = layer.symbol[:1], None, {}
+            elif isinstance(layer, TileLayer):
+                face.tile = cell[2]
+            elif isinstance(layer, PartPiece):
+                face.on_parts.append((cell[3], layer))
             elif isinstance(layer, Wedge):
                 face.sides[cell[2]] = layer
             elif isinstance(layer, Region):

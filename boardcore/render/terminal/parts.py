@@ -12,6 +12,7 @@ from rich.style import Style
 
 from boardcore.grid import Graph
 from boardcore.render.colours import rgb
+from boardcore.render.folding import folded
 from boardcore.render.geometry import has_sides
 from boardcore.render.layout import Spacing, arrange, extent
 from boardcore.render.lettering import columns, shorten, wrap
@@ -118,9 +119,10 @@ def _draw(part: Part, room: int, plain: bool, depth: int) -> Block:
 def _board(board: Board, room: int, plain: bool, *, rulers: bool) -> Drawn:
     if isinstance(board.grid, Graph):
         return network(board, room)
+    shown, folds = folded(board)
     if board.grid.kind != "square" or has_sides(board):
-        return stencilled(board, room, rulers=rulers)
-    return squares(board, room, plain, rulers=rulers)
+        return stencilled(shown, room, folds, rulers=rulers)
+    return squares(shown, room, plain, folds, rulers=rulers)
 
 
 def _panel(panel: Panel, room: int, plain: bool, depth: int) -> Block:

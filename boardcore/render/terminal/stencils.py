@@ -1,18 +1,22 @@
 """Hexes as text, and any cells whose sides are drawn: each is stamped from a stencil."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from rich.style import Style
 
-from boardcore.render.colours import BARE, INK, mix
-from boardcore.render.geometry import has_sides, in_sight, line_ends
+from boardcore.render.colours import BARE, INK, dark, mix, pale
+from boardcore.render.folding import Folds
+from boardcore.render.geometry import centre, has_sides, in_sight, line_ends
 from boardcore.render.lettering import columns
 from boardcore.render.model import OPEN, Board, Cell, Region, Tile
 from boardcore.render.terminal.canvas import FAINT, Canvas, Drawn
 from boardcore.render.terminal.faces import SIGNS, Face, faces, signs, token_style
+from boardcore.render.terminal.tiles import best_places, parts_shown
 
 WALLS = "/\\|_"
 WALL = Style(color=mix(BARE, INK, 0.55), bgcolor=BARE)
+MARK = Style(color="#ffffff", bgcolor="#1d4f91", bold=True)
 
 
 class Stencil(NamedTuple):
@@ -101,7 +105,7 @@ def _chosen(board: Board, room: int) -> Stencil:
     return TINY
 
 
-def stencilled(board: Board, room: int, *, rulers: bool) -> Drawn:
+def stencilled(board: Board, room: int, folds: Folds, *, rulers: bool) -> Drawn:
     canvas, stencil = Canvas(), _chosen(board, room)
     grid, shown, signed = in_sight(board).grid, faces(board), signs(board)
     column, row, width = stencil.middle
@@ -118,13 +122,16 @@ def stencilled(board: Board, room: int, *, rulers: bool) -> Drawn:
         _stamp(canvas, stencil, (x, y), face, None if cell in vacant else walled)
         text, style = _middle(face, sign, width)
         if numbered and cell in vacant and not signed:  # a cursor says where it is by itself
-            text, style = f"{cell[0]},{cell[1]}", WALL
+            text, style = folds.label(cell), WALL
             text *= len(text) <= len(stencil.marks[0]) - 2
-        canvas.write(x + column + (width - columns(text)) // 2, y + row, text, style)
+        if face.tile:
+            _stamp_parts(canvas, stencil, (x, y), face, sign)
+        if face.top or not face.tile:
+            canvas.write(x + column + (width - columns(text)) // 2, y + row, text, style)
         if sign not in ("", OPEN):
             canvas.pointed += [(x + len(marks), y + n) for n, marks in enumerate(stencil.marks)]
     if rulers and not numbered:
-        _rule(canvas, stencil, board)
+        _rule(canvas, stencil, board, folds)
     return canvas.drawn()
 
 
@@ -153,6 +160,50 @@ def _stamp(
                 canvas.write(x, y, mark if wall and mark in "┌┐└┘" else " ", style)
 
 
+@lru_cache(maxsize=8)
+def _interior(stencil: Stencil, kind: str) -> tuple[list[Cell], tuple[complex, ...]]:
+    """The characters within a cell's outline, and where on a tile each lies."""
+    column, row, width = stencil.middle
+    (ax, ay), (bx, by) = stencil.across, stencil.down
+    places, points = [], []
+    for y, marks in enumerate(stencil.marks):
+        # A square's last column is the gap before the next.
+        for x, mark in enumerate(marks[:-1] if kind == "square" else marks):
+            if mark in ".*@":
+                dx, dy, area = x - column - (width - 1) / 2, y - row, ax * by - ay * bx
+                across, down = (dx * by - dy * bx) / area, (dy * ax - dx * ay) / area
+                point = across * centre(kind, (1, 0)) + down * centre(kind, (0, 1))
+                places.append((x, y))
+                points.append(point if abs(point) < 0.45 else point / abs(point) * 0.45)
+    return places, tuple(points)
+
+
+def _stamp_parts(canvas: Canvas, stencil: Stencil, at: Cell, face: Face, sign: str) -> None:
+    """A tile's terrains, and on top of those its marks, its tokens and any cursor."""
+    assert face.tile is not None
+    tile, (places, points) = face.tile, _interior(stencil, face.tile.kind)
+    shown = [
+        (part.symbol, Style(color=dark(part.colour), bgcolor=pale(part.colour))) if part else None
+        for part in parts_shown(tile, points)
+    ]
+    taken: set[int] = set()
+    tokens = [(name, layer.symbol[:1], token_style(layer)) for name, layer in face.on_parts]
+    marks = [(part.name, "+", MARK) for part in tile.parts for _ in range(part.marks)]
+    for name, symbol, style in tokens + marks:
+        for n in [n for n in best_places(tile, name, points) if n not in taken][:1]:
+            taken.add(n)
+            shown[n] = symbol, style
+    for (x, y), written in zip(places, shown, strict=True):
+        if written:
+            canvas.write(at[0] + x, at[1] + y, *written)
+    if sign:  # on the outline, so that all of the tile stays in sight
+        for y in 0, len(stencil.marks) - 1:
+            row = stencil.marks[y].rstrip(" .")
+            ends = len(row) - len(row.lstrip()), len(row) - 1
+            for x, mark in zip(ends, sign[0] + sign[-1], strict=True):
+                canvas.write(at[0] + x, at[1] + y, mark, SIGNS[sign])
+
+
 def _middle(face: Face, sign: str, width: int) -> tuple[str, Style]:
     """What stands on a cell, its ground and any sign, as far as they fit."""
     style, top = Style(color=face.ink, bgcolor=face.fill), face.top
@@ -172,14 +223,14 @@ def _middle(face: Face, sign: str, width: int) -> tuple[str, Style]:
     return next(text for text in tries if columns(text) <= width), style
 
 
-def _rule(canvas: Canvas, stencil: Stencil, board: Board) -> None:
+def _rule(canvas: Canvas, stencil: Stencil, board: Board, folds: Folds) -> None:
     """A number at one end of each line of cells, or in the margin if the lines run straight."""
     cells = in_sight(board)
     column, row, width = stencil.middle
     left, top = (min(axis) for axis in zip(*canvas.written, strict=True))
     for axis in 0, 1:
         for number, cell in line_ends(cells, axis).items():
-            text, (x, y) = str(number), stencil.at(cell)
+            text, (x, y) = folds[axis].label(number), stencil.at(cell)
             x, y = x + column + (width - len(text)) // 2, y + row
             if not axis and not stencil.down[0]:
                 y = top - 1

@@ -8,8 +8,22 @@ from typing import Any
 from boardcore.grid import HexGrid
 from boardcore.render.changes import Highlight
 from boardcore.render.colours import BARE, dark, ink_on, mix, pale, rgb
+from boardcore.render.folding import Folds, folded
 from boardcore.render.geometry import box_of, centre, corners, has_sides, in_sight, line_ends
-from boardcore.render.model import Badge, Board, Cell, Ground, Layer, Mark, Region, Tile, Wedge
+from boardcore.render.model import (
+    IN_SIGHT,
+    Badge,
+    Board,
+    Cell,
+    Ground,
+    Layer,
+    Mark,
+    Region,
+    Sign,
+    Tile,
+    Wedge,
+)
+from boardcore.render.tile_parts import PartPiece, TiledBoard, TileLayer, places_on
 from boardcore.render.vector.primitives import (
     FAINT,
     Figure,
@@ -22,6 +36,7 @@ from boardcore.render.vector.primitives import (
     titled,
     xy,
 )
+from boardcore.render.vector.tiles import tile_markup
 
 RULER = 16
 LARGEST_CELL, LARGEST_DETAILED = 44, 64
@@ -35,27 +50,30 @@ def board(shown: Board, room: int, *, labelled: bool = False) -> Figure:
 
     If `labelled`, it is large enough to number every row and column, or every hex.
     """
+    shown, folds = folded(shown)
     cells = in_sight(shown)
     square = cells.grid.kind == "square"
     start, _ = _extent(shown)
     spread = span(shown) + (0 if square else 1 + 1j)
     icons = has_icons(shown)
-    across = min(room, USUAL_WIDTH if square and not icons else LARGE_WIDTH) - RULER - icons
+    small = square and not icons and not isinstance(shown, TiledBoard)
+    across = min(room, USUAL_WIDTH if small else LARGE_WIDTH) - RULER - icons
     fitting = int(min(across / spread.real, (min(room, USUAL_WIDTH) - RULER) / spread.imag))
     size = max(10, min(LARGEST_DETAILED if icons or has_sides(shown) else LARGEST_CELL, fitting))
     if labelled:
         size = max(size, LEAST_RULED if square else LEAST_NUMBERED)
-    inner = diagram(shown, size)
+    inner = _diagram(shown, size)
     origin = (0.5 + 0.5j) * size - complex(floor(start.real * size), floor(start.imag * size))
     if square:
-        plan = SitePlan(origin + complex(RULER, RULER), size)
-        rulers = (0, 0, _rulers(*box_of(shown), size))
-        children = rulers, (RULER, RULER, inner)
-        return Figure(inner.width + RULER + 1, inner.height + RULER + 1, "", children, plan=plan)
+        rulers = _rulers(*box_of(shown), size, folds)
+        left = rulers.width
+        plan = SitePlan(origin + complex(left, RULER), size)
+        children = (0, 0, rulers), (left, RULER, inner)
+        return Figure(inner.width + left + 1, inner.height + RULER + 1, "", children, plan=plan)
     (x, y, ground), *layers = inner.children
     # A board that grows has no straight edge to number, so its empty cells say where they are.
     numbered = labelled or (shown.margin is not None and size >= LEAST_NUMBERED)
-    numbers = _coordinates(cells, size) if numbered else _hex_rulers(cells, size)
+    numbers = (_coordinates if numbered else _hex_rulers)(cells, size, folds)
     layers.insert(len(layers) if labelled else 0, (x, y, numbers))
     inner = inner._replace(children=((x, y, ground), *layers))
     pad = 1 if numbered else RULER + 2
@@ -71,7 +89,7 @@ def has_icons(shown: Board) -> bool:
 
 def span(shown: Board) -> complex:
     """Its width and height, in cells."""
-    start, end = _extent(shown)
+    start, end = _extent(folded(shown)[0])
     return end - start
 
 
@@ -93,11 +111,17 @@ def _hex_extent(cells: Any, kind: str) -> tuple[complex, complex]:
 
 def diagram(shown: Board, size: int, *, empty: bool = True) -> Figure:
     """The cells alone; without `empty`, only their layers."""
+    return _diagram(folded(shown)[0], size, empty)
+
+
+def _diagram(shown: Board, size: int, empty: bool = True) -> Figure:
     cells = in_sight(shown)
     layers = [bare(cells, size)] * empty
     scale = 0.68 if has_sides(shown) else 1  # so that a piece does not hide the sides' symbols
     marked = {cell for each in shown.layers if type(each) is Mark for cell in each.cells}
-    for each in (each for each in shown.layers if each.cells):
+    for each in shown.layers:
+        if not each.cells or (isinstance(each, Sign) and each.symbol == IN_SIGHT):
+            continue
         clear = (
             cell for cell in (each.cells if type(each) is Region else ()) if cell not in marked
         )
@@ -109,21 +133,25 @@ def diagram(shown: Board, size: int, *, empty: bool = True) -> Figure:
 
 
 @lru_cache(maxsize=32)
-def _rulers(xs: range, ys: range, size: int) -> Figure:
+def _rulers(xs: range, ys: range, size: int, folds: Folds) -> Figure:
+    """Its width is that of the rows' numbers."""
+    across, down = [*map(folds.columns.label, xs)], [*map(folds.rows.label, ys)]
+    left = max(RULER, *(length(text, 9) + 3 for text in down))
     step = 1 if size >= LEAST_RULED else 2
+    wide_step = max(step, *(ceil(length(text, 9) / size) for text in across))
     numbers = [
-        label(RULER + (x - xs.start + 0.5) * size, 7, str(x), 9, FAINT, anchor="middle")
-        for x in xs[::step]
+        label(left + (n + 0.5) * size, 7, across[n], 9, FAINT, anchor="middle")
+        for n in range(0, len(xs), wide_step)
     ]
     numbers += [
-        label(6, RULER + (y - ys.start + 0.5) * size, str(y), 9, FAINT, anchor="middle")
-        for y in ys[::step]
+        label(left / 2 - 2, RULER + (n + 0.5) * size, down[n], 9, FAINT, anchor="middle")
+        for n in range(0, len(ys), step)
     ]
-    return Figure(0, 0, "".join(numbers))
+    return Figure(left, 0, "".join(numbers))
 
 
 @lru_cache(maxsize=32)
-def _hex_rulers(cells: Any, size: int) -> Figure:
+def _hex_rulers(cells: Any, size: int, folds: Folds) -> Figure:
     """Each number stands at one end of its line of cells, with a stroke along it."""
     kind, marks = cells.grid.kind, []
     for axis in 0, 1:
@@ -133,19 +161,22 @@ def _hex_rulers(cells: Any, size: int) -> Figure:
                 side = _middle(cell, size, kind) + along * size / 2
                 at = side - along * 11
                 marks.append(f'<path d="M{xy(side)} {xy(side - along * 4)}" stroke="{FAINT}"/>')
-                marks.append(label(at.real, at.imag, str(number), 9, FAINT, anchor="middle"))
+                text = folds[axis].label(number)
+                marks.append(label(at.real, at.imag, text, 9, FAINT, anchor="middle"))
     return Figure(0, 0, "".join(marks))
 
 
 @lru_cache(maxsize=32)
-def _coordinates(cells: Any, size: int) -> Figure:
-    return Figure(0, 0, "", tuple((0, 0, _coordinate(c, size, cells.grid.kind)) for c in cells))
+def _coordinates(cells: Any, size: int, folds: Folds) -> Figure:
+    numbers = (_coordinate(cell, folds.label(cell), size, cells.grid.kind) for cell in cells)
+    return Figure(0, 0, "", tuple((0, 0, number) for number in numbers))
 
 
 @lru_cache(maxsize=2048)
-def _coordinate(cell: Cell, size: int, kind: str) -> Figure:
+def _coordinate(cell: Cell, text: str, size: int, kind: str) -> Figure:
     at = _middle(cell, size, kind)
-    return Figure(0, 0, label(at.real, at.imag, f"{cell[0]},{cell[1]}", 9, FAINT, anchor="middle"))
+    font = min(9, 9 * size / length(text, 9))
+    return Figure(0, 0, label(at.real, at.imag, text, font, FAINT, anchor="middle"))
 
 
 def _middle(cell: Cell, size: int, kind: str) -> complex:
@@ -200,6 +231,14 @@ def layer(
         markup = _region(shown, cells, size, kind, sign or cells[0])
     elif isinstance(shown, Tile):
         markup = _tile(shown, cells, size, kind)
+    elif isinstance(shown, TileLayer):
+        markup = "".join(
+            f'<g transform="translate({xy(_middle((x, y), size, kind))})">'
+            f"{tile_markup(tile, size)}</g>"
+            for x, y, tile in cells
+        )
+    elif isinstance(shown, PartPiece):
+        markup = "".join(_on_part(shown, site, size, kind) for site in cells)
     elif isinstance(shown, Wedge):
         markup = _sides(shown, size, kind)
     elif isinstance(shown, Badge):
@@ -209,6 +248,12 @@ def layer(
         markup = "".join(token(shown, _middle(c, size, kind), size * token_scale) for c in cells)
     icons = shown.icon, shown.pattern if isinstance(shown, Tile) else None
     return Figure(0, 0, titled(shown.name, markup), icons=icons)
+
+
+def _on_part(shown: PartPiece, site: Any, size: int, kind: str) -> str:
+    x, y, tile, name, before = site
+    within = places_on(tile, tile.part(name))[0] + before * (0.1 - 0.1j)
+    return token(shown, _middle((x, y), size, kind) + within * size, max(14, size * 0.5))
 
 
 def _at_top(

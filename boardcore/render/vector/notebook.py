@@ -1,6 +1,6 @@
 """How grids, graphs, their sets and shapes draw themselves: labelled as a program names them."""
 
-from boardcore.grid import EdgeSet, Graph, HexGrid, PlaceSet, Polyhex, Polyomino
+from boardcore.grid import EdgeSet, EndlessSet, Graph, HexGrid, PlaceSet, Polyhex, Polyomino
 from boardcore.grid._cells import AnyGrid, AnySet
 from boardcore.render.colours import pale
 from boardcore.render.model import Board, Ground, Region, Tile, alone
@@ -22,7 +22,7 @@ def _as_board(thing: object) -> Board:
     match thing:
         case AnyGrid() | Graph():
             return Board(thing)
-        case AnySet():
+        case AnySet() | EndlessSet():
             return Board(thing.grid, [Ground(MEMBER, thing, "blue")])
         case PlaceSet() | EdgeSet():
             return Board(thing.graph, [Region(MEMBER, thing, "blue")])

@@ -1,7 +1,7 @@
 // Pointing at a board: lit spots, and a ghost that follows the pointer or the arrow keys.
 
 import { drawn, fill, svg } from "./dom.js";
-import { apart, cellAt, least, middle, numbers, shape } from "./plan.js";
+import { apart, cellAt, least, middle, numbers, radius, shape } from "./plan.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** How far, in cells, a ghost is drawn towards a spot where it fits. */
@@ -11,7 +11,8 @@ export class Aim {
   /** `take` is given the spot that is chosen, and `moved` is told of each change. */
   constructor(aim, picture, { take, moved, start }) {
     const { drawing, element } = picture.shown.get(aim.board);
-    Object.assign(this, { aim, take, moved, element, plan: drawing.plan, size: drawing.size, ghosts: aim.ghosts });
+    const plan = { ...drawing.plan, spots: { ...drawing.plan.spots, ...aim.parts } };
+    Object.assign(this, { aim, take, moved, element, plan, size: drawing.size, ghosts: aim.ghosts });
     this.spots = new Set(aim.spots);
     this.cell = Math.hypot(...this.plan.across);
     this.image = element.querySelector("svg");
@@ -95,7 +96,7 @@ export class Aim {
     if (this.plan.spots[this.aim.spots[0]]) {
       const near = least(this.aim.spots, (key) => apart(this.centre(key), [x, y]));
       const under = document.elementFromPoint(clientX, clientY)?.dataset.spot;
-      this.go(apart(this.centre(near), [x, y]) < 16 ? near : under ?? null);
+      this.go(apart(this.centre(near), [x, y]) < radius(this.plan, near) ? near : under ?? null);
     } else if (this.ghosts) {
       this.hold([x, y], SNAP);
     } else {
@@ -107,8 +108,8 @@ export class Aim {
   /** Put the middle of the ghost at a point. */
   hold(point, snap, mayTurn = true) {
     this.pivot = point;
-    const centre = this.centre(`0,0,${this.turn}`);
-    const cell = cellAt(this.plan, point.map((value, axis) => value - centre[axis] + this.plan.origin[axis]));
+    const centre = this.centre(`0,0,${this.turn}`), origin = middle(this.plan, "0,0");
+    const cell = cellAt(this.plan, point.map((value, axis) => value - (centre[axis] - origin[axis])));
     const exact = `${cell},${this.turn}`;
     if (this.spots.has(exact)) return this.go(exact);
     if (this.cells(exact).length === 1) return this.go((mayTurn && this.aim.spots.find((key) => key.startsWith(`${cell},`))) || exact);
@@ -183,11 +184,17 @@ export class Aim {
   light() {
     const single = !this.ghosts || this.ghosts[this.turn].cells.length === 1;
     const cells = new Set((single ? this.aim.spots : this.fitting).flatMap((key) => this.cells(key)));
-    fill(this.marks, [...cells].map((key) => {
+    const regions = Object.keys(this.aim.parts ?? {}).map((key) => this.region(key, { class: "region", "data-spot": key }));
+    fill(this.marks, regions, [...cells].map((key) => {
       const [cx, cy] = middle(this.plan, key);
       const dot = !single && svg("circle", { class: "dot", cx, cy, r: this.cell * 0.07 });
       return [shape(this.plan, key, { class: single ? "open" : "open under", "data-spot": key }), dot];
     }));
+  }
+
+  region(key, attributes) {
+    const area = this.plan.spots[key]?.area;
+    return area && svg("path", { d: area, ...attributes });
   }
 
   draw() {
@@ -199,6 +206,7 @@ export class Aim {
     };
     return fill(this.ghost,
       this.ghosts && drawn(this.ghosts[this.turn].svg, { class: "body", transform: `translate(${middle(this.plan, this.at)})` }),
+      this.region(this.at, { class: "pointed" }),
       cells.map((cell) => shape(this.plan, cell, { class: "frame" })),
       !this.legal && cells.map(crossed));
   }
