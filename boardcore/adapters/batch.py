@@ -161,7 +161,7 @@ class Batch:
     def _refusal(self, row: int, number: int) -> str:
         match = self.match(row)
         try:
-            match.play(match.to_act[0], self.game.action_from_id(number))
+            match.play(match.to_act[0], self.game.action_from_id(number, match))
         except IllegalAction as error:
             return str(error)
         return f"the id {number} is not in the mask"

@@ -154,7 +154,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._was_dead_step(None)
             return
         number: Any = action
-        match.play(self._seats[agent], self._masks.from_id(number))
+        match.play(self._seats[agent], self._masks.from_id(number, match))
         self._steps += 1
         self._move_on()
 
@@ -163,7 +163,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         match, seat = self.match, self._seat(agent)
         mask = np.zeros(self._masks.size, np.int8)
         if agent == self.agent_selection and not self._stopped:
-            self._masks.mask(match.actions(seat), mask)
+            self._masks.mask(match.actions(seat), mask, match)
         vector = np.empty(self.encoder.size, np.float32)
         self._observer.of_match(match, seat, vector)
         return {"observation": vector, "action_mask": mask}

@@ -60,12 +60,13 @@ class PolicyBot:
         if len(turn.actions) == 1:
             return turn.actions[0]
         encoder, ids = shared_encoder(turn.game, self.observation), shared_masks(turn.game)
+        view = turn.view
         if "memory" in self.observation:  # a view holds none, but a sample keeps the seat's own
             seen = encoder.observe(turn.sample(), turn.seat)
         else:
-            seen = encoder.encode(turn.view)
+            seen = encoder.encode(view)
         mask = np.empty(ids.size, np.int8)
-        ids.mask(turn.actions, mask)
+        ids.mask(turn.actions, mask, view)
         legal = np.flatnonzero(mask)
         given = self.policy(seen, mask.view(np.bool_))
         try:
@@ -77,13 +78,13 @@ class PolicyBot:
                 raise IllegalAction(
                     f"the policy chose the id {answer[0]}, which is not in its mask"
                 )
-            return ids.from_id(answer[0])
+            return ids.from_id(answer[0], view)
         if answer.size != ids.size or answer.dtype.kind not in "iuf":
             what = f"shape {given.shape}" if getattr(given, "shape", ()) else quoted(given)
             raise BoardcoreError(
                 f"a policy returns an action id or {ids.size:,} scores, one for each id, not {what}"
             )
-        return ids.from_id(legal[self._place(answer[legal].astype(float), turn)])
+        return ids.from_id(legal[self._place(answer[legal].astype(float), turn)], view)
 
     def _place(self, scores: "NDArray[np.float64]", turn: Turn) -> int:
         best = scores.max()

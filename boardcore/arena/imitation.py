@@ -87,7 +87,7 @@ def decisions(
     for place, row in kept.items():
         for match, seat, number in _chosen(game, row, bot, skip_forced):
             encoder.observe(match, seat, found.observations[at])
-            ids.mask(match.actions(seat), found.masks[at].view("int8"))
+            ids.mask(match.actions(seat), found.masks[at].view("int8"), match)
             found.actions[at], found.returns[at] = number, rewards[place][seat]
             found.seats[at], found.games[at] = seat, place
             at += 1
@@ -128,4 +128,4 @@ def _chosen(
             break
         seat = match.to_act[0]
         if bot in (None, row.bots[seat]) and not (skip_forced and len(match.actions(seat)) == 1):
-            yield match, seat, game.action_id(action)
+            yield match, seat, game.action_id(action, match)

@@ -47,11 +47,14 @@ class Guide(NamedTuple):
             found.append(whole[players - seat :] + whole[: players - seat])
         return found
 
-    def shares(self, observations: Any, game: Any, legals: Sequence[Actions]) -> list[list[float]]:
+    def shares(
+        self, observations: Any, matches: Sequence[Match[Any]], legals: Sequence[Actions]
+    ) -> list[list[float]]:
         """For each observation, the softmax of the prior's scores, in the order of its actions."""
         assert self.prior is not None
         numpy = require("numpy", "pettingzoo")
-        ids = [list(map(game.action_id, legal)) for legal in legals]
+        game, positions = matches[0].game, zip(matches, legals, strict=True)
+        ids = [[game.action_id(action, at) for action in legal] for at, legal in positions]
         masks = numpy.zeros((len(ids), game.num_actions), bool)
         for mask, allowed in zip(masks, ids, strict=True):
             mask[allowed] = True
@@ -120,8 +123,9 @@ class Guided(Playouts):
     def __init__(self, turn: Turn, moves: Sequence[Line], guide: Guide) -> None:
         self._guide, self._shares = guide, dict[Line, float]()
         if guide.prior is not None:
-            seen = guide.observed([turn.sample()], [turn.seat])
-            [shares] = guide.shares(seen, turn.game, [turn.actions])
+            samples = [turn.sample()]
+            seen = guide.observed(samples, [turn.seat])
+            [shares] = guide.shares(seen, samples, [turn.actions])
             by_action = dict(zip(turn.actions, shares, strict=True))
             self._shares = {move: max(by_action[move[0]], 1e-30) for move in moves}
             moves = sorted(moves, key=self._shares.__getitem__, reverse=True)[:MOST_MOVES]
@@ -157,10 +161,11 @@ class Guided(Playouts):
         guide, game = self._guide, self._turn.game
         going = [leaf for leaf in leaves if not (leaf.path[-1][1].proven or leaf.match.over)]
         seats = [leaf.match.to_act[0] for leaf in going]
-        seen = guide.observed([leaf.match for leaf in going], seats)
+        matches = [leaf.match for leaf in going]
+        seen = guide.observed(matches, seats)
         if going and guide.prior is not None:
             legals = [leaf.match.actions(seat) for leaf, seat in zip(going, seats, strict=True)]
-            for leaf, shares in zip(going, guide.shares(seen, game, legals), strict=True):
+            for leaf, shares in zip(going, guide.shares(seen, matches, legals), strict=True):
                 self._add(leaf, shares)
         judged = {}
         if going and guide.evaluator is not None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
@@ -34,7 +34,7 @@ from boardcore.engine.rng import Rng
 from boardcore.engine.schema.game_schema import Schema, kinds_of, properties
 from boardcore.engine.secrets.narrowing import find_narrowings
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
-from boardcore.grid import CellSet, CentredSet, HexSet
+from boardcore.grid import CellSet, CentredSet, EndlessSet, HexSet
 from boardcore.support import reject_generators
 from boardcore.support.messages import blame, one_of, quoted
 
@@ -180,7 +180,7 @@ class Game(Generic[S]):
         """Describe a view as a `boardcore.render.Picture`; None gives a plain default."""
         return None
 
-    def planes(self, view: View[S]) -> Mapping[str, CellSet | CentredSet | HexSet]:
+    def planes(self, view: View[S]) -> Mapping[str, CellSet | CentredSet | HexSet | EndlessSet]:
         """Board planes for learners, beyond the state's own cell sets. The names never vary.
 
         Mark it with `depends_on`, or it needs a view at every step.
@@ -322,7 +322,7 @@ class Game(Generic[S]):
     def _viewport_of(self, at: Match[S] | View[S] | None) -> ViewportOf | None:
         if at is None or not self._engine.codec.most_endless:
             return None
-        return partial(self._engine.schema.viewports.of, at.state)
+        return cache(partial(self._engine.schema.viewports.of, at.state))
 
     def parse_action(self, text: str) -> Action:
         """Read `str(action)` back; letter case and extra spaces do not matter."""

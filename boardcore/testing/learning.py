@@ -9,7 +9,7 @@ from msgspec import Struct
 from boardcore import Action, Game, Match, MissingExtra, Rng, View
 from boardcore.engine.encoder.words import FULL
 from boardcore.engine.inspection import compiled, zones
-from boardcore.grid import CellMap
+from boardcore.grid import CellMap, EndlessSet, TileMap
 from boardcore.testing.walk import Moment, walk
 
 _MOMENTS = 24
@@ -70,7 +70,11 @@ def _differences(game: Game[Any], one: View[Any], other: View[Any]) -> list[str]
             return
         if path in labels and isinstance(a, list) and isinstance(b, list):
             yield f"the order of {path}" if Counter(a) == Counter(b) else path
-        elif type(a) is not type(b) or path in labels or isinstance(a, CellMap):
+        elif (
+            type(a) is not type(b)
+            or path in labels
+            or isinstance(a, CellMap | EndlessSet | TileMap)
+        ):
             yield path
         elif isinstance(a, Struct):
             for name in a.__struct_fields__:

@@ -62,6 +62,10 @@ class Scored(bc.Event):
     points: int
 
 
+def unclaimed_parts(land, cell):
+    return [part for part in land.parts(cell) if not land.region(part).claims]
+
+
 def tiles_around(land, mill):
     return len(mill.cells.neighbours(diagonal=True) & land.cells)
 
@@ -92,41 +96,15 @@ def drawn_tile(t):
     return t.game.tiles[t.state.drawn[0]]
 
 
+def ways_to_lay(t):
+    return [Lay(cell, turn) for cell, turn in t.state.land.fits(drawn_tile(t))]
+
+
 def draw_a_tile(t):
     """A tile that fits nowhere is put aside."""
     state = t.state
-    while t.draw(state.pile, state.drawn) and not state.land.fits(drawn_tile(t)):
+    while t.draw(state.pile, state.drawn) and not ways_to_lay(t):
         t.move_all(state.drawn, state.used)
-
-
-class LayTheTile(bc.Decision):
-    actions = (Lay,)
-
-    def asks(self, t, seat):
-        return bool(t.state.drawn)
-
-    def options(self, t, seat):
-        return [Lay(cell, turn) for cell, turn in t.state.land.fits(drawn_tile(t))]
-
-    def apply(self, t, seat, action):
-        t.state.land = t.state.land.put(action.cell, drawn_tile(t), action.turn)
-        t.move_all(t.state.drawn, t.state.used)
-        if t.state.followers[seat]:
-            t.ask(seat, PlaceAFollower(action.cell))
-
-
-class PlaceAFollower(bc.Decision):
-    cell: Annotated[bc.Cell, bc.On(TILES)]
-    actions = (Claim, bc.Pass)
-
-    def options(self, t, seat):
-        land = t.state.land
-        free = [part for part in land.parts(self.cell) if not land.region(part).claims]
-        return [Claim.each(free), bc.PASS]
-
-    def apply(self, t, seat, action):
-        t.state.land = t.state.land.claim(action.part, seat)
-        t.state.followers[seat] -= 1
 
 
 def score_what_is_finished(t):
@@ -141,6 +119,28 @@ def score_what_is_finished(t):
             state.land = state.land.release(region)
 
 
+async def take_a_turn(t, seat):
+    state = t.state
+    draw_a_tile(t)
+    if not state.drawn:
+        return
+    lay = await t.ask(seat, ways_to_lay(t), text="Lay the tile")
+    state.land = state.land.put(lay.cell, drawn_tile(t), lay.turn)
+    t.move_all(state.drawn, state.used)
+
+    if state.followers[seat] and unclaimed_parts(state.land, lay.cell):
+        claim = await t.ask(
+            seat,
+            Claim.each(unclaimed_parts(state.land, lay.cell)),
+            bc.PASS,
+            text="Place a follower",
+        )
+        if claim != bc.PASS:
+            state.land = state.land.claim(claim.part, seat)
+            state.followers[seat] -= 1
+    score_what_is_finished(t)
+
+
 class Meadows(bc.Game):
     name = "meadows"
     player_counts = (2, 3, 4, 5)
@@ -152,9 +152,7 @@ class Meadows(bc.Game):
         return State(land, [FOLLOWERS] * self.players, [0] * self.players, pile, used=[first])
 
     def flow(self):
-        return bc.Turns(
-            draw_a_tile, LayTheTile, score_what_is_finished, until=lambda t: not t.state.pile
-        )
+        return bc.Turns(take_a_turn, until=lambda t: not t.state.pile)
 
     def score(self, state, seat):
         """Regions that still have followers at the end score as they stand."""

@@ -80,7 +80,7 @@ class Episode:
         """What an id means, if `step` will take it. Nothing changes."""
         if self.stopped:
             raise IllegalAction("the episode has stopped: call reset()")
-        action: Action = self.settings.masks.from_id(number)
+        action: Action = self.settings.masks.from_id(number, self.match)
         if self.settings.illegal == "raise" and action not in self.match.actions(self.seat):
             self.match.play(self.seat, action)  # which says why not
         return action
@@ -151,7 +151,7 @@ class Episode:
         if self.stopped:
             out[:] = 0
         else:
-            self.settings.masks.mask(self.match.actions(self.seat), out)
+            self.settings.masks.mask(self.match.actions(self.seat), out, self.match)
 
     def news(self) -> dict[str, Any]:
         """The entries of `info` that most steps lack."""

@@ -1,10 +1,11 @@
 """Perfect recall as a tensor: a row for the opening, and for each move that a seat noticed."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
-from boardcore import LoadError, Match, Played
+from boardcore import IllegalAction, LoadError, Match, Played
 from boardcore.adapters.encoding import Encoder
 from boardcore.engine.inspection import event_count
 from boardcore.extras import require
@@ -82,7 +83,9 @@ class Timeline:
         for event in events:
             if isinstance(event, Played):
                 by = (event.seat - first) % game.players
-                row[size + by * game.num_actions + game.action_id(event.action)] += 1
+                # On an endless grid its cell may have no id any more, but the hash still tells.
+                with suppress(IllegalAction):
+                    row[size + by * game.num_actions + game.action_id(event.action, match)] += 1
         code = _digest(view + encode(events), HASH_BITS // 8)
         row[-HASH_BITS:] = np.unpackbits(np.frombuffer(code, np.uint8))
         places = row.nonzero()[0]

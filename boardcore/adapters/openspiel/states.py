@@ -105,10 +105,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def _legal_actions(self, player: int) -> list[int]:
         assert self._match is not None
-        return shared_masks(self._match.game).legal_ids(self._match.actions(player))
+        return shared_masks(self._match.game).legal_ids(self._match.actions(player), self._match)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return str(self.get_game().game.action_from_id(action))
+        return str(self.get_game().game.action_from_id(action, self._match))
 
     def __str__(self) -> str:
         if (match := self._match) is None:
@@ -226,7 +226,8 @@ class SeededState(SpielState):
         if self._player == _TERMINAL:
             raise IllegalAction("the game is over")
         if self._match is not None:
-            self._match.play(self._player, shared_masks(self._match.game).from_id(action))
+            move = shared_masks(self._match.game).from_id(action, self._match)
+            self._match.play(self._player, move)
             self._steps_left -= 1
         elif not 0 <= action < len(BYTE_OUTCOMES):
             raise IllegalAction(f"a chance outcome is a byte of the seed, 0 to 255, not {action}")

@@ -75,7 +75,7 @@ class GameTree:
         match, draw = node.point.match, node.point.draw
         if draw is None:
             assert match is not None
-            move = match.to_act[0], self._game.action_from_id(action)
+            move = match.to_act[0], self._game.action_from_id(action, match)
             return _reached(points.after_action(node.point, *move), node.recalls)
         if action not in draw.outcomes:
             raise IllegalAction(f"{action} is no outcome here: {one_of(action, draw.outcomes)}")

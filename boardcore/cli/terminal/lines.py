@@ -106,7 +106,10 @@ def _options(table: LocalTable, screen: Screen) -> Iterator[str]:
     menu = screen.menu
     assert menu is not None
     buttons = [button for button in menu.buttons if not button.refusal]
-    if menu.aim:
+    if menu.aim and menu.aim.parts:  # too few to need an example, and not numbered in the picture
+        spots = ([*menu.chosen, spot] for spot in menu.aim.spots)
+        yield from (f"  {table.in_words([_first_action(table, each, {})])}" for each in spots)
+    elif menu.aim:
         buttons.insert(0, Button(label=menu.aim.label))
     edges: dict[int, str] = {}
     for button in buttons:

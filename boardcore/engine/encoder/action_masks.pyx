@@ -107,12 +107,13 @@ cdef class ActionMasks:
         if self.codec.size >= 2**31:
             raise LoadError(f"{game.name} has {self.codec.size:,} action ids: too many for a mask")
         self.size, self.kinds, self.ids, self.actions = self.codec.size, {}, {}, {}
+        self.endless = frozenset([kind.cls for kind in self.codec.kinds if kind.endless])
         for cls, (kind, start) in self.codec.by_class.items():
             fields, stride = [], 1
             for name, values in reversed(kind.ranges.items()):
                 fields.insert(0, FieldTerms(kind, name, stride))
                 stride *= len(values)
-            if tuple(kind.ranges) == cls.__struct_fields__:
+            if tuple(kind.ranges) == cls.__struct_fields__ and not kind.endless:
                 self.kinds[cls] = start, tuple(fields)
 
     def __reduce__(self):
@@ -121,39 +122,45 @@ cdef class ActionMasks:
     def __deepcopy__(self, memo):
         return self
 
-    def mask(self, Actions legal not None, signed char[::1] out not None):
+    def mask(self, Actions legal not None, signed char[::1] out not None, at=None):
         if out.shape[0] != self.size:
             raise ValueError("the array is not of the mask's size")
-        self.fill(legal, <unsigned char*>&out[0])
+        self.fill(legal, <unsigned char*>&out[0], at)
 
-    def legal_ids(self, Actions legal not None):
+    def legal_ids(self, Actions legal not None, at=None):
         cdef bytearray mask
         cdef Py_ssize_t number = -1
         cdef list found = []
         if not legal.lazy or legal.size < self.size >> 12:  # quicker than a long, empty mask
-            return sorted({self.id_of(action) for action in legal})
+            viewport_of = self.viewports(at)
+            return sorted({self.id_of(action, viewport_of) for action in legal})
         mask = bytearray(self.size)
-        self.fill(legal, mask)
+        self.fill(legal, mask, at)
         while (number := mask.find(1, number + 1)) >= 0:
             found.append(number)
         return found
 
-    def from_id(self, number):
+    def from_id(self, number, at=None):
         try:
             number = PyNumber_Index(number)
         except TypeError:
             return self.codec.from_id(number)  # which says what is wrong
-        return self.action(number) if 0 <= number < self.size else self.codec.from_id(number)
+        return self.action(number, at) if 0 <= number < self.size else self.codec.from_id(number)
 
-    cdef object action(self, Py_ssize_t number):
+    cdef object viewports(self, at):
+        return self.game._viewport_of(at) if self.endless else None
+
+    cdef object action(self, Py_ssize_t number, at):
         action = self.actions.get(number)
         if action is None:
-            action = self.codec.from_id(number)
-            if len(self.actions) < MOST_KEPT:
+            action = self.codec.from_id(number, self.viewports(at))
+            if len(self.actions) < MOST_KEPT and type(action) not in self.endless:
                 self.actions[number] = action
         return action
 
-    cdef Py_ssize_t id_of(self, action) except -1:
+    cdef Py_ssize_t id_of(self, action, viewport_of) except -1:
+        if self.endless and type(action) in self.endless:
+            return self.codec.to_id(action, viewport_of)
         try:
             number = self.ids.get(action)
         except TypeError:  # a field holds a list
@@ -164,14 +171,15 @@ cdef class ActionMasks:
                 self.ids[action] = number
         return number
 
-    cdef int fill(self, Actions legal, unsigned char* mask) except -1:
+    cdef int fill(self, Actions legal, unsigned char* mask, at) except -1:
+        viewport_of = self.viewports(at)
         memset(mask, 0, self.size)
         for part in legal.parts:
             if type(part) is not Each:
-                mask[self.id_of(part)] = 1
+                mask[self.id_of(part, viewport_of)] = 1
             elif not self.fill_group(<Each>part, mask):
                 for action in part:  # the codec says what is wrong with it
-                    mask[self.id_of(action)] = 1
+                    mask[self.id_of(action, viewport_of)] = 1
         return 0
 
     cdef bint fill_group(self, Each group, unsigned char* mask) except -1:

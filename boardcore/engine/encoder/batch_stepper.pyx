@@ -133,7 +133,7 @@ cdef class Stepper:
     cdef int play(self, Py_ssize_t row) except -1:
         cdef Py_ssize_t seat
         match = self.matches[row]
-        action = self.numbering.action(self.ids[row])
+        action = self.numbering.action(self.ids[row], match)
         (<Actions?>self.offers[row]).last = action  # its id is in the mask: spare a second check
         match.play((<Table>match._table).to_act[0], action)
         self.steps[row] += 1
@@ -157,7 +157,7 @@ cdef class Stepper:
         seat = table.to_act[0]
         self.seats[row] = seat
         self.offers[row] = match.actions(seat)
-        self.numbering.fill(<Actions>self.offers[row], &self.legal[row, 0])
+        self.numbering.fill(<Actions>self.offers[row], &self.legal[row, 0], match)
         self.counts[row] = count_set(&self.legal[row, 0], self.numbering.size)
         memcpy(&self.masks[row, 0], &self.legal[row, 0], self.numbering.size)
         return (<Observer>self.observers[row]).live(

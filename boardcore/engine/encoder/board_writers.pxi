@@ -47,6 +47,28 @@ cdef class BoardFieldWriter(Writer):
 
 
 @cython.final
+cdef class CellListWriter(Writer):
+    cdef object marks, grid
+
+    def __cinit__(self, marks, grid):
+        self.marks, self.grid = marks, grid
+
+    cdef int write(self, value, Buffer buffer) except -1:
+        return 0 if buffer.loose is not None else mark_cells(buffer, self.grid, self.marks(value))
+
+
+cdef int mark_cells(Buffer buffer, grid, marks) except -1:
+    cdef dict slots = {}
+    for cell, planes in marks:
+        for plane in planes:
+            if cell not in slots:
+                slots[cell] = buffer.slot_of(plane, grid, cell)
+            if (slot := slots[cell]) is not None:
+                buffer.mark(plane, slot[0], slot[1])
+    return 0
+
+
+@cython.final
 cdef class CellMapWriter(Writer):
     cdef int occupied
     cdef object planes_of
@@ -55,6 +77,10 @@ cdef class CellMapWriter(Writer):
         self.occupied, self.planes_of = occupied, planes_of
 
     cdef int write(self, value, Buffer buffer) except -1:
+        if type(value.cells) is ENDLESS_SET:
+            buffer.paint(self.occupied, value.cells)
+            marks = zip(value.cells, map(self.planes_of, value.values))
+            return 0 if buffer.loose is not None else mark_cells(buffer, value.grid, marks)
         cdef AnySet cells = <AnySet?>value.cells
         cdef const Layout* grid = &cells.grid.layout
         cdef int bit = -1

@@ -38,6 +38,29 @@ cdef class Buffer:
             (<float*>self.planes)[at + x] = 1
         return 0
 
+    cdef int look_at(self, state) except -1:
+        self.state, self.viewports = state, {}
+        return 0
+
+    cdef object slot_of(self, int plane, grid, cell):
+        """Where on a plane a cell lies, or None if it has no place there."""
+        if type(grid) is not ENDLESS_GRID:
+            left, top = grid.origin
+            return cell[0] - left, cell[1] - top
+        if self.state is None:
+            raise RulesError(
+                f"{self.layout.game.name}: {self.layout.allotted_planes[plane]} lies on an "
+                "EndlessGrid that nothing names at set-up: mark its field with On(that grid)"
+            )
+        viewport = self.viewports.get(grid)
+        if viewport is None:
+            viewport = self.layout.game._engine.schema.viewports.of(self.state, grid)
+            self.viewports[grid] = viewport
+        slot = viewport.slot(cell)
+        if slot is None:
+            self.dropped.add(f"far({self.layout.allotted_planes[plane]})")
+        return slot
+
     cdef int paint(self, int plane, cells) except -1:
         cdef Py_ssize_t size = self.height * self.width * self.cell_size
         if self.plane_where[plane] < 0:
@@ -45,6 +68,17 @@ cdef class Buffer:
         return self.paint_on(self.planes + self.plane_where[plane] * size, plane, cells)
 
     cdef int paint_on(self, char* out, int plane, cells) except -1:
+        cdef int i, at, x, y
+        if type(cells) is ENDLESS_SET:
+            for slot in filter(None, [self.slot_of(plane, cells.grid, cell) for cell in cells]):
+                x, y = slot
+                if x >= self.width or y >= self.height:
+                    self.refuse_cell(plane, x, y)
+                if self.cell_size == 1:
+                    out[y * self.width + x] = 1
+                else:
+                    (<float*>out)[y * self.width + x] = 1
+            return 0
         if not is_set(cells) or (<AnySet>cells).grid is None:
             if not cells:
                 return 0
@@ -52,7 +86,6 @@ cdef class Buffer:
             raise RulesError(f"{name} must be a set of cells, not {quoted(cells)}")
         cdef const Layout* grid = &(<AnySet>cells).grid.layout
         cdef bint alike = grid.width == self.width and grid.height <= self.height
-        cdef int i, at, x, y
         cdef word rest
         for i in range(grid.words):
             rest = (<AnySet>cells).bits[i]

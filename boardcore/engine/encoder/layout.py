@@ -6,6 +6,7 @@ from typing import Any
 
 from boardcore.engine.encoder.arrangement import Arrangement, marked, plain
 from boardcore.engine.encoder.entries import Entries
+from boardcore.engine.encoder.growing import stray_writer
 from boardcore.engine.encoder.own_planes import OwnPlanes
 from boardcore.engine.encoder.values import holds_seats, writer_for
 from boardcore.engine.encoder.writers import BoardFieldWriter, Writer
@@ -16,6 +17,8 @@ from boardcore.engine.inspection import compiled, schema_of
 from boardcore.engine.moves.action import Action, field_word, template
 from boardcore.engine.schema.board_fields import board_fields
 from boardcore.engine.schema.forms import form_of
+from boardcore.grid import EndlessGrid
+from boardcore.grid.growing._viewport import slots_of
 
 
 class ObservationLayout:
@@ -31,6 +34,7 @@ class ObservationLayout:
         self.own_planes = OwnPlanes(entries)
         self._allot_questions(entries)
         self._allot_answers(entries)
+        self._allot_strays(entries)
 
         height = max((grid.height for grid in entries.grids), default=0)
         width = max((grid.width for grid in entries.grids), default=0)
@@ -75,8 +79,8 @@ class ObservationLayout:
             self.questions[cls] = flag, [fields]
         # A cell that is spread over several fields names no board, so it needs all grids to agree.
         spread = [(cls, f) for cls in program.askings for f in board_fields(cls) if f.names[1:]]
-        origins = {grid.origin for grid in entries.grids}
-        if spread and len(origins) == 1:
+        origins = {getattr(grid, "origin", None) for grid in entries.grids}
+        if spread and len(origins) == 1 and None not in origins:
             plane, [origin] = entries.plane("question.cell"), origins
             for cls, field in spread:
                 self.questions[cls][1].append(BoardFieldWriter(field, plane, origin))
@@ -92,7 +96,7 @@ class ObservationLayout:
         self.answer_fields: dict[type, tuple[int, list[Writer]]] = {}
         for kind in (kind for kind in codec.kinds if kind.cls in sealed):
             form = form_of(kind.cls)
-            if kind.groups:  # subsets are too many to have an entry each
+            if kind.groups or kind.endless:  # too many to have an entry each
                 name = f"answer.{kind.cls.__struct_config__.tag}"
                 flag = entries.entry(name, inf)
                 self.answer_fields[kind.cls] = flag, [writer_for(entries, form, name, summed=True)]
@@ -101,6 +105,15 @@ class ObservationLayout:
             for action in map(kind.at, range(kind.size)):
                 text = _with_seats_marked(entries, action, seats) if seats else action
                 self.answers[action] = entries.entry(f"answer={text}", inf)
+
+    def _allot_strays(self, entries: Entries) -> None:
+        """An endless grid takes up the room of its viewport."""
+        endless = sorted((g for g in entries.grids if isinstance(g, EndlessGrid)), key=repr)
+        entries.grids = entries.grids.difference(endless).union(map(slots_of, endless))
+        self.strays = [
+            stray_writer(entries, f"stray[{n}]" if endless[1:] else "stray", grid)
+            for n, grid in enumerate(endless)
+        ]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shared_layout, (self.game, self.observation)

@@ -12,6 +12,7 @@ cdef class Observer:
     cdef int players, zones
     cdef Py_ssize_t count, plane_count, plane_size
     cdef Writer state, memory
+    cdef list strays  # a writer for each endless grid
     cdef int seat_at, asked_at, passed_at, over_at, effect_seat_at
     cdef dict phases, counts, effects, answers, answer_fields, questions
 
@@ -26,6 +27,8 @@ cdef class Observer:
 
     cdef int live(self, Table table, int viewer, char* planes, float* numbers) except -1
     cdef int begin(self, int viewer, char* planes, float* numbers) except -1
+    cdef int look_at(self, state) except -1
+    cdef int write_state(self, state) except -1
     cdef int flow(self, asked, passed, bint over, phase, answer, question) except -1
     cdef int effect(self, started) except -1
     cdef int message(self, tuple found, value) except -1

@@ -99,7 +99,7 @@ cdef class Observer:
         self.effect_seat_at = layout.effect_seat_at
         self.phases, self.counts, self.effects = layout.phases, layout.counts, layout.effects
         self.answers, self.answer_fields = layout.answers, layout.answer_fields
-        self.questions = layout.questions
+        self.questions, self.strays = layout.questions, layout.strays
 
         own = layout.own_planes
         self.own, self.has_own, self.reads = own.numbers, own.given, own.reads
@@ -124,6 +124,7 @@ cdef class Observer:
         seat = view.seat
         if seat is not None and seat not in range(self.players):
             raise BoardcoreError(f"the view is for seat {seat!r}, which this game does not have")
+        self.look_at(view.state)
         if self.reads is not None:
             self.follow(view.state)
         elif self.has_own:
@@ -137,7 +138,7 @@ cdef class Observer:
             self.effect(started)
         over = view.result is not None
         self.flow(view.asked, view.passed, over, view.phase, view.answer, view.question)
-        self.state.write(view.state, self.buffer)
+        self.write_state(view.state)
 
     def of_match(self, match, int viewer, float[::1] out not None):
         self.check_size(out.shape[0])
@@ -158,6 +159,7 @@ cdef class Observer:
         table.readers += 1
         try:
             table.layout.check_shape(table.state)
+            self.look_at(table.state)
             if self.reads is not None:
                 self.follow(table.state)
             elif self.has_own:
@@ -180,7 +182,7 @@ cdef class Observer:
                 () if viewer == self.players else table.answer_of(viewer),
                 None if table.at is None else table.at.decision,
             )
-            self.state.write(table.state, self.buffer)
+            self.write_state(table.state)
             return self.memory.write(table._known, self.buffer)
         finally:
             table.readers -= 1
@@ -204,6 +206,17 @@ cdef class Observer:
                 memcpy(planes + plane * size, <char*>self.image + source[plane] * size, run * size)
             plane += run
         return buffer.put(self.seat_at + viewer, 1) if viewer < self.players else 0
+
+    cdef int look_at(self, state) except -1:
+        if self.strays:  # a viewport may have moved, so the game's own planes are painted again
+            self.buffer.look_at(state)
+            self.key, self.painted = None, [UNPAINTED] * len(self.own)
+        return 0
+
+    cdef int write_state(self, state) except -1:
+        for writer in self.strays:
+            (<Writer?>writer).write(state, self.buffer)
+        return self.state.write(state, self.buffer)
 
     cdef int flow(self, asked, passed, bint over, phase, answer, question) except -1:
         cdef Buffer buffer = self.buffer

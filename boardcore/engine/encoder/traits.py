@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardcore.engine.game import Game
 from boardcore.engine.inspection import compiled, pools
+from boardcore.engine.schema.boards import PART
 from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.words import word
 from boardcore.errors import BoardcoreError, RulesError
@@ -168,6 +169,8 @@ def _of_field(kind: Any, name: str, by_pool: dict[str, dict[Any, Amounts]]) -> l
     values = kind.ranges[name]
     if name in kind.boards and (parts := kind.boards[name][0].parts):
         return [{f"{p}={n}": 1 for p, n in zip(parts, value, strict=True)} for value in values]
+    if name in kind.boards and kind.boards[name][0] is PART:
+        return [{f"x={x}": 1, f"y={y}": 1, f"{name}={part}": 1} for x, y, part in values]
     several = name in kind.groups
     atoms = values.values if several else values
     among = form_of(kind.cls).fields[name].among

@@ -11,15 +11,17 @@ from msgspec.structs import replace
 from boardcore.engine.encoder import writers
 from boardcore.engine.encoder.arrangement import plain
 from boardcore.engine.encoder.entries import NOTHING, Entries
+from boardcore.engine.encoder.growing import tile_writer
 from boardcore.engine.encoder.writers import Writer
 from boardcore.engine.encoder.zones import ZoneEntries
 from boardcore.engine.flow.turn_order import TurnOrder
 from boardcore.engine.inspection import values_of
 from boardcore.engine.moves.several import Several
-from boardcore.engine.schema.boards import SPOT, board_for
+from boardcore.engine.schema.boards import PART, SPOT, board_for
 from boardcore.engine.schema.forms import Form
 from boardcore.engine.schema.routes import Path
 from boardcore.engine.schema.words import word
+from boardcore.grid import EndlessGrid
 
 TEXT_BITS = 16
 NUMBER_BITS = 8  # for a number on a board whose annotation gives no bounds
@@ -113,6 +115,8 @@ class _Fold:
             return self.sequence(value)
         if form.kind == "tuple":
             return self.fixed_tuple(value, form.parts)
+        if form.member is PART:  # whose tiles are not declared
+            return self.entries.omit(name)
         if form.member and form.member.parts:  # a cell or a spot whose board is not declared
             number = Form(kind="plain", type=int, where=form.where)
             return self.fixed_tuple(value, [number] * len(form.member.parts))
@@ -264,6 +268,8 @@ class _Fold:
         form, name, member = value.form, value.name, value.form.member
         assert member is not None
         board: Any = form.on and board_for(member, form.on, self.game)
+        if member is PART:
+            return self.on_tiles(value, board)
         if not member.parts:
             every = member.every(board)
             words = zip(every, member.names(board) or map(word, every), strict=True)
@@ -276,11 +282,22 @@ class _Fold:
             return writers.CellSetWriter(self.entries.plane(name, value.examples))
         if form.kind == "map":
             return self.cell_map(value)
+        if isinstance(board, EndlessGrid):
+            plane = self.entries.plane(name)
+            return writers.CellListWriter(lambda cell: [(cell, [plane])], board)
         names: dict[tuple[int, ...], str] = {(): name}
         if member is SPOT:
             names = {(n,): f"{name}.orientation={n}" for n in range(2 * len(board.sides))}
         planes = {turn: self.entries.plane(each) for turn, each in names.items()}
         return writers.CellWriter(planes, board, plain(name))
+
+    def on_tiles(self, value: _Subject, tileset: Any) -> Writer:
+        """A map of tiles, or one part of a tile."""
+        self.entries.grids.add(tileset.grid)
+        if value.form.kind == "tiles":
+            return tile_writer(self.entries, value.name, tileset)
+        planes = {part: self.entries.plane(f"{value.name}={part}") for part in tileset.part_names}
+        return writers.CellListWriter(lambda part: [(part[:2], [planes[part[2]]])], tileset.grid)
 
     def cell_map(self, value: _Subject) -> Writer:
         """Each entry that one value would have becomes a plane, or a plane for each of its bits."""

@@ -17,6 +17,8 @@ cdef class Buffer:
     cdef set dropped
     cdef dict kept  # for each `CachedWriter`, the last value that it wrote and the entries of that
     cdef dict loose  # if set, it takes the entries that have no place
+    cdef object state  # the one being written, if the game has an endless grid
+    cdef dict viewports  # of that state, by grid
 
     # What the zones' writers count as they go, for the memory's writers to finish from.
     cdef bytearray tallies  # which holds the four below
@@ -28,6 +30,8 @@ cdef class Buffer:
     cdef int make_tallies(self, int zones, int items) except -1
     cdef int stray(self, int at, double value) except -1
     cdef int mark(self, int plane, Py_ssize_t x, Py_ssize_t y) except -1
+    cdef int look_at(self, state) except -1
+    cdef object slot_of(self, int plane, grid, cell)
     cdef int paint(self, int plane, cells) except -1
     cdef int paint_on(self, char* out, int plane, cells) except -1
     cdef int refuse_cell(self, int plane, x, y) except -1

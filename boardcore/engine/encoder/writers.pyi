@@ -109,6 +109,13 @@ class BoardFieldWriter(Writer):
 
     def __init__(self, field: BoardField, plane: int, origin: tuple[int, int]) -> None: ...
 
+class CellListWriter(Writer):
+    """`marks` gives cells of any grid for a value, each with the planes to set there."""
+
+    def __init__(
+        self, marks: Callable[[Any], Iterable[tuple[tuple[int, int], Iterable[int]]]], grid: Any
+    ) -> None: ...
+
 class CellMapWriter(Writer):
     """A `CellMap`."""
 

@@ -21,6 +21,7 @@ from zlib import crc32
 
 from boardcore.engine.schema.marks import Unseen
 from boardcore.errors import RulesError
+from boardcore.grid import EndlessGrid, EndlessSet
 from boardcore.support.messages import quoted
 
 cdef extern from "Python.h":
@@ -42,7 +43,7 @@ cdef struct KeptEntry:
     int at
     float value
 
-cdef object UNSEEN = Unseen
+cdef object UNSEEN = Unseen, ENDLESS_GRID = EndlessGrid, ENDLESS_SET = EndlessSet
 cdef double EXACT = 2.0**24  # the widest whole number that a float32 holds
 
 include "buffer.pxi"

@@ -11,13 +11,13 @@ from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict, force_setattr
+from msgspec.structs import asdict, astuple, force_setattr
 
 from boardcore.engine.moves.action import Action
 from boardcore.engine.schema.boards import SETS
 from boardcore.engine.waiting.pauses import UNSET, Pause
 from boardcore.errors import SaveError
-from boardcore.grid import CellMap, EdgeSet, PlaceSet, read_cells
+from boardcore.grid import CellMap, EdgeSet, PlaceSet, TileMap, TileRegion, read_cells
 from boardcore.support.enums import as_data
 from boardcore.support.messages import quoted
 
@@ -110,7 +110,8 @@ class HeldWriter:
     def _is_just_a_value(self, value: Any) -> bool:
         if type(value) in (tuple, frozenset):
             return all(type(each) in _PLAIN or self._is_just_a_value(each) for each in value)
-        return isinstance(value, float | range | Enum | Action | CellMap) or type(value) in SETS
+        on_a_board = type(value) in (*SETS, CellMap, TileMap, TileRegion)
+        return on_a_board or isinstance(value, float | range | Enum | Action)
 
     def _spelt_out(self, value: Any) -> dict[str, Any]:
         kind, each = type(value), self.value
@@ -131,6 +132,10 @@ class HeldWriter:
             return {"cells": as_data(value)}
         if kind is CellMap:
             return {"map": [each(value.cells), each(value.values)]}
+        if kind is TileMap:
+            return {"tiles": [each(value.tileset), *as_data([value.tiles, value.claims])]}
+        if kind is TileRegion:  # an empty set says what its grid is
+            return {"region": [*map(each, astuple(value)[:-1]), each(value.grid.empty)]}
         if kind not in self._engine.holding.classes:
             str(value)  # which settles a stand-in for chance
             raise SaveError(f"a rule holds a {kind.__name__}, which no save can keep")
@@ -190,6 +195,11 @@ class HeldReader:
                 return read_cells(given)
             case "map", [cells, values]:
                 return CellMap(self.value(cells), self.value(values))
+            case "tiles", [tileset, tiles, claims]:
+                return self.value(tileset).read(tiles, claims)
+            case "region", [*fields, cells]:
+                terrain, parts, openings, marks, claims = map(self.value, fields)
+                return TileRegion(terrain, parts, openings, marks, claims, self.value(cells).grid)
             case "places" | "edges", [graph, *members]:
                 return getattr(self.value(graph), kind)(map(self.value, members))
             case "state", [*path]:

@@ -19,7 +19,7 @@ from boardcore.engine.moves.offers import Actions, Each
 from boardcore.engine.schema.boards import OFFERS, SETS
 from boardcore.engine.unknowns import Unknown
 from boardcore.errors import RulesError
-from boardcore.grid import CellMap
+from boardcore.grid import CellMap, TileMap, TileRegion
 
 cdef enum:
     MAX_DEPTH = 30
@@ -32,7 +32,7 @@ class Unset(Enum):
 UNSET = Unset.UNSET
 """Stands for a local that has no value yet."""
 
-cdef frozenset FIXED = frozenset([float, range, CellMap, *SETS])
+cdef frozenset FIXED = frozenset([float, range, CellMap, TileMap, TileRegion, *SETS])
 cdef object STRUCT = Struct, ASTUPLE = astuple, COUNTER = Counter
 
 
