@@ -14,12 +14,12 @@ MOMENTS = {"isle_of_cats": (4, "rescue-cat"), "wild_serengeti": (4, "take-turn")
 EXAMPLES = {
     "canals": 14,
     "corners": 16,
-    "crofts": 16,
     "deck_builder": 40,
     "five_dice": 46,
     "four_in_a_row": 15,
     "hex": 36,
     "kuhn": 1,
+    "meadows": 44,
     "pottery": 16,
     "rummy": 84,
     "smuggler": 3,

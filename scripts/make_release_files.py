@@ -32,7 +32,7 @@ MOMENTS: dict[str, Moment] = {
     "rummy": lambda match: match.state.melds,
     "five_dice": after(15),
     "hex": after(30),
-    "crofts": after(14),
+    "meadows": after(15),
     "canals": after(10),
 }
 SOURCES: dict[str, str | Path] = {

@@ -31,7 +31,7 @@ def test_greedy_plays_it_and_it_is_drawn(path):
     ("name", "most"),
     [
         ("hex", 39),
-        ("crofts", 119),
+        ("meadows", 169),
         ("canals", 99),
         ("five_dice", 49),
         ("train_policy", 79),

@@ -37,7 +37,7 @@ SETTINGS = [
 ]
 EXAMPLES = [
     pytest.param(ROOT / f"docs/examples/{name}.py", {}, id=name)
-    for name in ("deck_builder", "rummy", "five_dice", "crofts", "canals")
+    for name in ("deck_builder", "rummy", "five_dice", "meadows", "canals")
 ]
 
 

@@ -61,6 +61,9 @@ class Scored(bc.Event):
     terrain: str
     points: int
 
+    def __str__(self):
+        return f"Seat {self.seat} scores {self.points} for a {self.terrain}"
+
 
 def unclaimed_parts(land, cell):
     return [part for part in land.parts(cell) if not land.region(part).claims]

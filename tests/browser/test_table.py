@@ -14,7 +14,7 @@ from tests.web.serving import in_process, in_thread
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 GAMES = {name: name for name in ("isle_of_cats", "wild_serengeti")}
-GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("crofts", "canals", "kuhn", "five_dice")}
+GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("meadows", "canals", "kuhn", "five_dice")}
 GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("deck_builder", "hex")}
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -36,7 +36,7 @@ def client():
     [
         ("isle_of_cats", LAPTOP, {"part", "ghost"}),
         ("wild_serengeti", LAPTOP, {"part", "spot"}),
-        ("crofts", PHONE, {"ghost"}),
+        ("meadows", PHONE, {"ghost", "spot"}),
         ("canals", LAPTOP, {"spot"}),
         ("deck_builder", LAPTOP, {"button", "part"}),
         ("five_dice", PHONE, {"button", "part"}),

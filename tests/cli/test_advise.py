@@ -92,7 +92,7 @@ def test_a_review_does_not_count_others_sealed_actions(run, monkeypatch):
     assert first == second and "at action 1," in first
 
 
-@pytest.mark.parametrize("name", ["hex", "four_in_a_row", "five_dice", "crofts"])
+@pytest.mark.parametrize("name", ["hex", "four_in_a_row", "five_dice", "meadows"])
 def test_an_open_game_has_no_secrets(name, play_on):
     match = play_on(bc.load(EXAMPLES / f"{name}.py").start(0), lambda m: len(m.history) > 5)
     assert not review.knows_secrets(match, 0)

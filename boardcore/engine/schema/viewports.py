@@ -1,6 +1,7 @@
 """Which cells of an endless board a state uses, and so which have action ids and planes."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from boardcore.engine.schema.boards import endless_grid
@@ -8,6 +9,9 @@ from boardcore.engine.schema.forms import Form
 from boardcore.engine.schema.marks import Hidden
 from boardcore.grid import EndlessGrid
 from boardcore.grid.growing._viewport import Viewport
+
+# One position is asked about for each of its actions, and again for its planes.
+_viewport = lru_cache(maxsize=256)(Viewport)
 
 
 class Viewports:
@@ -35,7 +39,7 @@ class Viewports:
                     in_use.add(value[:2])
             elif getattr(value, "grid", None) == grid:
                 in_use.update(value if form.kind == "set" else value.cells)
-        return Viewport(grid, in_use)
+        return _viewport(grid, frozenset(in_use))
 
     def _on_boards(self, form: Form, value: Any) -> Iterator[tuple[Form, Any]]:
         if form in self._worth_a_look:  # else it may be hidden, and so not of its form

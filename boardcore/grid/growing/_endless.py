@@ -60,7 +60,7 @@ class EndlessGrid(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def empty(self) -> "EndlessSet":
         """The set of no cells."""
-        return _set_of(self, ())
+        return set_of(self, ())
 
     @property
     def edge(self) -> "EndlessSet":
@@ -74,7 +74,7 @@ class EndlessGrid(Struct, frozen=True, forbid_unknown_fields=True):
 
     def cells(self, cells: Iterable[Cell], /) -> "EndlessSet":
         """The set of these cells."""
-        return _set_of(self, _read_cells(cells))
+        return set_of(self, _read_cells(cells))
 
     def cell(self, x: int, y: int) -> "EndlessSet":
         """The set of one cell."""
@@ -112,14 +112,14 @@ class EndlessGrid(Struct, frozen=True, forbid_unknown_fields=True):
             dx, dy = (x2 - x1) // halves, (y2 - y1) // halves
             start = moved(centre, (x1 * radius, y1 * radius))
             found.update(moved(start, (dx * n, dy * n)) for n in range(halves * radius))
-        return _set_of(self, found)
+        return set_of(self, found)
 
     def line(self, a: Cell, b: Cell) -> "EndlessSet":
         """The cells from one to another, both included, which must be in a straight line."""
         (a, b), steps = self._ends(a, b), self.distance(a, b, diagonal=True)
         for dx, dy in self._rays(diagonal=True):
             if moved(a, (dx * steps, dy * steps)) == b:
-                return _set_of(self, [moved(a, (dx * n, dy * n)) for n in range(steps + 1)])
+                return set_of(self, [moved(a, (dx * n, dy * n)) for n in range(steps + 1)])
         raise GridError(f"{a} and {b} are not in a straight line")
 
     def sight(self, a: Cell, b: Cell) -> list[Cell]:
@@ -298,7 +298,7 @@ class EndlessSet(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
                 front = way & landed
 
     def _like(self, cells: Iterable[Cell]) -> "EndlessSet":
-        return _set_of(self.grid, cells)
+        return set_of(self.grid, cells)
 
     def _other(self, other: object) -> frozenset[Cell]:
         return self.grid._members(other, "the other set")
@@ -386,7 +386,7 @@ def _blank(grid: EndlessGrid) -> EndlessSet:
     return EndlessSet(grid, ())
 
 
-def _set_of(grid: EndlessGrid, cells: Iterable[Cell]) -> EndlessSet:
+def set_of(grid: EndlessGrid, cells: Iterable[Cell]) -> EndlessSet:
     """Unlike the constructor, this trusts that they are cells, and all different."""
     made: EndlessSet = _blank(grid).__copy__()  # type: ignore[attr-defined]
     force_setattr(made, "members", tuple(sorted(cells, key=ROW_MAJOR)))

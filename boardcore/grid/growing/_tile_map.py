@@ -16,7 +16,7 @@ from boardcore.errors import GridError
 
 from .._input import brief, each, whole_number
 from ..boards._geometry import Cell
-from ._endless import ROW_MAJOR, EndlessGrid
+from ._endless import ROW_MAJOR, EndlessGrid, set_of
 from ._tiles import Needs, TileFace, TileKind, Tileset
 
 PartOfTile = tuple[int, int, str]
@@ -52,7 +52,7 @@ class TileRegion(Struct, frozen=True):
     @property
     def cells(self) -> Any:
         """The set of its tiles' cells. A tile counts once, however many of its parts belong."""
-        return self.grid.cells([part[:2] for part in self.parts])
+        return _as_set(self.grid, {part[:2] for part in self.parts})
 
 
 class _TileTables(NamedTuple):
@@ -95,7 +95,7 @@ class TileMap(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     @cached_property
     def cells(self) -> Any:
         """The set of the cells that hold a tile."""
-        return self.grid.cells(self._tables.faces)
+        return _as_set(self.grid, self._tables.faces)
 
     def frontier(self) -> Any:
         """The set of the empty cells beside a tile.
@@ -103,7 +103,7 @@ class TileMap(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         Before the first, it is ``(0, 0)`` on an EndlessGrid, and every cell on any other.
         """
         if self.tiles:
-            return self.grid.cells(self._tables.frontier)
+            return _as_set(self.grid, self._tables.frontier)
         return self.grid.cell(0, 0) if isinstance(self.grid, EndlessGrid) else self.grid.all
 
     def fits(self, tile: TileKind | str) -> list[tuple[Cell, int]]:
@@ -240,6 +240,11 @@ def _fours(entries: Iterable[Any], what: str) -> Iterator[Any]:
         if not isinstance(entry, tuple | list) or len(entry) != 4:
             raise GridError(f"each of the {what} is x, y, a name and a number, not {brief(entry)}")
         yield entry
+
+
+def _as_set(grid: Any, cells: Iterable[Cell]) -> Any:
+    """They are known to be cells, and all different."""
+    return set_of(grid, cells) if isinstance(grid, EndlessGrid) else grid.cells(cells)
 
 
 def _made(tiles: Any, claims: Any, tables: _TileTables) -> TileMap:

@@ -13,6 +13,7 @@ from boardcore.engine.schema.pools import Pool, Zone
 from boardcore.engine.schema.words import word
 from boardcore.render.default.card_faces import copies, face, faces
 from boardcore.render.default.items import MOST_CARDS, Listing, Slip
+from boardcore.render.geometry import has_sides
 from boardcore.render.model import Card, Panel, Part
 
 LONG_PILE = 8
@@ -42,6 +43,8 @@ def _laid(name: str, cards: list[Card], note: str, zone: Zone) -> Part:
     if any(type(card) is not Slip for card in cards):
         if [card.name for card in cards] == [title]:  # a pile of a supply needs no heading
             return replace(cards[0], zone=zone.name)
+        if len(cards) == 1 and any(map(has_sides, cards[0]._boards)):  # it goes beside the board
+            return replace(cards[0], corner=cards[0].corner or title, zone=zone.name)
         return Panel(title, cards, share=1 if cards[1:] else 1 / 3, zone=zone.name)
     words = ", ".join(_in_words(card, name, zone.counted) for card in cards) or "none"
     return Listing(

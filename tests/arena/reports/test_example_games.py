@@ -82,7 +82,7 @@ def test_melds_count_as_one_place():
 
 
 @pytest.mark.parametrize(
-    ("name", "verbs"), [("crofts", {"lay", "build", "pass"}), ("canals", {"dig", "draw"})]
+    ("name", "verbs"), [("meadows", {"lay", "claim", "pass"}), ("canals", {"dig", "draw"})]
 )
 def test_places_on_a_board_are_not_listed_one_by_one(name, verbs):
     assert set(played(name)[0].actions) == verbs
