@@ -24,6 +24,7 @@ RATIOS = [
     ("Count them", "tiling[count_6x10_reduced]", "xcover with symmetry", IN_TURNS, None),
     ("Count those of 5 x 12", "tiling[count_5x12]", "xcover", IN_TURNS, 150),
     ("Count those of an irregular board", "tiling[count_irregular]", "xcover", IN_TURNS, None),
+    ("Deal a fleet after 30 shots", "fleet", "drawing until one fits", "fleet_baseline", None),
     ("Connectivity, 50 places", "connectivity", "networkx", "connectivity_baseline", 20),
     *(
         (f"{work}, {title}", f"{test}[{name}]", "OpenSpiel's C++", IN_TURNS, None)

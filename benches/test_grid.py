@@ -213,3 +213,30 @@ def test_tiling(benchmark, case):
 
     assert benchmark.pedantic(ours, setup=their_turn, rounds=6) == answer
     benchmark.extra_info["baseline"] = min(times)
+
+
+SEA = Grid(10, 10)
+FLEET = [Polyomino.parse("#" * length) for length in (5, 4, 3, 3, 2)]
+HITS = SEA.cells([(1, 1), (2, 1), (7, 3), (4, 6), (8, 8)])
+MISSES = SEA.cells(SEA.all[::4]) - HITS
+
+
+@pytest.mark.benchmark(group="fleet")
+def test_fleet(benchmark):
+    rng = random.Random(0)
+    assert benchmark(lambda: tilings(HITS, FLEET, optional=~MISSES).random(rng))
+
+
+@pytest.mark.benchmark(group="fleet")
+def test_fleet_baseline(benchmark):
+    """The same draw each round, as the wait for a fit varies widely."""
+
+    def deal():
+        rng = random.Random(0)
+        berths = [[spot.cells for spot in shape.placements(~MISSES)] for shape in FLEET]
+        while True:
+            ships = SEA.empty.union(*map(rng.choice, berths))
+            if len(ships) == 17 and ships >= HITS:
+                return ships
+
+    assert benchmark.pedantic(deal, rounds=3)

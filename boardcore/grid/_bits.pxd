@@ -24,7 +24,7 @@ cdef enum:
     # Boards of up to this many words need no allocation, and kernels work in blocks of it.
     BLOCK = 4
 
-cdef struct Layout:
+cdef struct Extent:
     int width
     int height
     int words
@@ -94,31 +94,31 @@ cdef inline word mix(const word* bits, int words, word state) noexcept nogil:
 
 # Word i of a board moved one step. A shift by the width takes two goes, as it may be 64.
 
-cdef inline word east(const Layout* grid, const word* bits, int i) noexcept nogil:
+cdef inline word east(const Extent* grid, const word* bits, int i) noexcept nogil:
     cdef const word* movable = grid.room + grid.stride
     return (bits[i] & movable[i]) << 1 | ((bits[i - 1] & movable[i - 1]) >> 63 if i else 0)
 
 
-cdef inline word west(const Layout* grid, const word* bits, int i) noexcept nogil:
+cdef inline word west(const Extent* grid, const word* bits, int i) noexcept nogil:
     cdef word carry = bits[i + 1] << 63 if i + 1 < grid.words else 0
     return (bits[i] >> 1 | carry) & grid.room[grid.stride + i]
 
 
-cdef inline word south(const Layout* grid, const word* bits, int i) noexcept nogil:
+cdef inline word south(const Extent* grid, const word* bits, int i) noexcept nogil:
     return bits[i] << (grid.width - 1) << 1 | (bits[i - 1] >> (64 - grid.width) if i else 0)
 
 
-cdef inline word north(const Layout* grid, const word* bits, int i) noexcept nogil:
+cdef inline word north(const Extent* grid, const word* bits, int i) noexcept nogil:
     cdef word carry = bits[i + 1] << (64 - grid.width) if i + 1 < grid.words else 0
     return bits[i] >> (grid.width - 1) >> 1 | carry
 
 
-cdef inline word word_at(const Layout* grid, const word* bits, int i) noexcept nogil:
+cdef inline word word_at(const Extent* grid, const word* bits, int i) noexcept nogil:
     return bits[i] if 0 <= i < grid.words else 0
 
 
 cdef inline void shift(
-    const Layout* grid, const word* bits, int dx, int dy, word* out
+    const Extent* grid, const word* bits, int dx, int dy, word* out
 ) noexcept nogil:
     """Write the bits moved by up to MAX_SIDE each way, less those that leave the rectangle."""
     cdef int i, back = -(dy * grid.width + dx) + 2 * MAX_WORDS * 64  # never negative
@@ -133,7 +133,7 @@ cdef inline void shift(
 
 
 cdef inline bint grow_hexes(
-    const Layout* grid, const word* bits, const word* within, word* out
+    const Extent* grid, const word* bits, const word* within, word* out
 ) noexcept nogil:
     cdef word rising[MAX_WORDS]
     cdef word falling[MAX_WORDS]
@@ -149,7 +149,7 @@ cdef inline bint grow_hexes(
 
 
 cdef inline bint grow(
-    const Layout* grid, const word* bits, const word* within, bint diagonal, word* out
+    const Extent* grid, const word* bits, const word* within, bint diagonal, word* out
 ) noexcept nogil:
     """Write bits plus their neighbours in within to out, and say whether there were any."""
     cdef word wide[MAX_WORDS]
@@ -170,7 +170,7 @@ cdef inline bint grow(
 
 
 cdef inline void flood(
-    const Layout* grid, word* bits, const word* within, bint diagonal, Py_ssize_t steps
+    const Extent* grid, word* bits, const word* within, bint diagonal, Py_ssize_t steps
 ) noexcept nogil:
     """Grow bits in place, that many times or until they stop growing."""
     cdef word other[MAX_WORDS]

@@ -5,7 +5,7 @@ from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from libc.string cimport memcmp, memset
 
-from ._bits cimport BLOCK, Layout, word
+from ._bits cimport BLOCK, Extent, word
 
 cdef extern from "Python.h":
     Py_ssize_t clamped "PyNumber_AsSsize_t"(object number, void* no_error) except? -1
@@ -14,7 +14,7 @@ cdef extern from "Python.h":
 
 @cython.no_gc
 cdef class AnyGrid:
-    cdef Layout layout
+    cdef Extent layout
     cdef str kind_name  # interned
     cdef type set_class
 
@@ -40,12 +40,12 @@ cdef inline bint is_set(cells) noexcept:
     return (<PyObject*>cells).ob_type.tp_base == <PyTypeObject*>AnySet
 
 
-cdef inline object cell_at(const Layout* grid, unsigned int bit):
+cdef inline object cell_at(const Extent* grid, unsigned int bit):
     cdef unsigned int width = grid.width
     return point(<int>(bit % width) + grid.left, <int>(bit // width) + grid.top)
 
 
-cdef inline int bit_at(const Layout* grid, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
+cdef inline int bit_at(const Extent* grid, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
     """The bit of a cell within the bounding box, or -1."""
     if grid.left <= x < grid.left + grid.width and grid.top <= y < grid.top + grid.height:
         return (y - grid.top) * grid.width + x - grid.left

@@ -159,7 +159,7 @@ cdef class AnySet:
     def __getitem__(self, index):
         if type(index) is slice:
             return list(self)[index]
-        cdef const Layout* grid = &self.grid.layout
+        cdef const Extent* grid = &self.grid.layout
         cdef int i = nth_bit(self.bits, sequence_index(index, count_bits(self.bits, grid.words)))
         return cell_at(grid, i)
 
@@ -177,7 +177,7 @@ cdef class AnySet:
 
     def corners(self):
         """The cells outside the set that touch it by a corner, and nowhere by a side."""
-        cdef const Layout* grid = &self.grid.layout
+        cdef const Extent* grid = &self.grid.layout
         cdef AnySet out = new_set(self.grid)
         cdef word beside[MAX_WORDS]
         grow(grid, self.bits, grid.inside, False, beside)
@@ -187,7 +187,7 @@ cdef class AnySet:
 
     def edge(self):
         """The members with a side on a cell not in the set, on the outside or on the border."""
-        cdef const Layout* grid = &self.grid.layout
+        cdef const Extent* grid = &self.grid.layout
         cdef const word* bits = self.bits
         cdef AnySet out = new_set(self.grid)
         cdef int i
@@ -255,7 +255,7 @@ cdef AnyGrid NOWHERE = Grid(1, 1, ())
 
 
 cdef tuple rows_of(AnySet cells):
-    cdef const Layout* grid = &cells.grid.layout
+    cdef const Extent* grid = &cells.grid.layout
     cdef char line[MAX_SIDE]
     cdef int x, i = 0
     rows = []
@@ -292,7 +292,7 @@ cdef class CellIterator:
     def __next__(self):
         if self.source is None:
             raise StopIteration
-        cdef const Layout* grid = &self.source.grid.layout
+        cdef const Extent* grid = &self.source.grid.layout
         cdef int i = next_bit(self.source.bits, grid.words, self.start)
         if i < 0:
             raise StopIteration

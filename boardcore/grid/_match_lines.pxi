@@ -21,17 +21,17 @@ cdef inline const PatternSlot* slot_of(const Spec* spec, int sweep, int step) no
     return &spec.slots[spec.size - 1 - step if sweep & BACKWARDS else step]
 
 
-cdef inline int sweeps(Size size, const Layout* grid) noexcept:
+cdef inline int sweeps(Size size, const Extent* grid) noexcept:
     return HEX_SWEEPS if Size is ManyWords and grid.hex else SWEEPS
 
 
-cdef inline int line_length(Size size, const Layout* grid, int sweep) noexcept:
+cdef inline int line_length(Size size, const Extent* grid, int sweep) noexcept:
     if Size is ManyWords and sweep & SLANT:
         return 0 if sweep & VERTICAL else min(grid.width, grid.height)
     return grid.height if sweep & VERTICAL else grid.width
 
 
-cdef inline void slant_on(const Layout* grid, word* bits, int reach, bint keep) noexcept:
+cdef inline void slant_on(const Extent* grid, word* bits, int reach, bint keep) noexcept:
     cdef word moved[MAX_WORDS]
     cdef int i
     shift(grid, bits, -reach, reach, moved)
@@ -58,7 +58,7 @@ cdef inline void shift_on(
 
 
 cdef inline void advance(
-    Size size, const Layout* grid, word* bits, int sweep, bint gaps
+    Size size, const Extent* grid, word* bits, int sweep, bint gaps
 ) noexcept:
     """Replace cells by those where the next slot may lie. The line must be two cells or longer."""
     cdef bint vertical = sweep & VERTICAL
@@ -82,7 +82,7 @@ cdef inline bint run_sweep(
     Size size, const Spec* spec, const Lineup* board, int sweep, int misses, int budget, word* table
 ) noexcept:
     """Fill the table for the last slot, and say whether its widest allowance holds any cell."""
-    cdef const Layout* grid = board.grid
+    cdef const Extent* grid = board.grid
     cdef int words = words_in(size), row = (budget + 1) * words
     cdef int step, missed, waived, i
     cdef const PatternSlot* slot

@@ -105,7 +105,7 @@ cdef inline Seated tally(
     return total
 
 
-cdef inline word beside(const Layout* grid, word bits, bint diagonal) noexcept:
+cdef inline word beside(const Extent* grid, word bits, bint diagonal) noexcept:
     """The cells of a one-word grid that have a neighbour among these, and some past its end."""
     cdef word movable = grid.room[grid.stride]
     cdef word sides = (bits & movable) << 1 | (bits >> 1) & movable
@@ -115,7 +115,7 @@ cdef inline word beside(const Layout* grid, word bits, bint diagonal) noexcept:
 
 
 cdef inline WordRun ring(
-    Size size, const Layout* grid, int centre, bint diagonal, word* bits
+    Size size, const Extent* grid, int centre, bint diagonal, word* bits
 ) noexcept:
     cdef int x, y, column, row, first
     if Size is OneWord:

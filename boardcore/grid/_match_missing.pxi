@@ -52,7 +52,7 @@ cdef inline Cells cells_for(
 # Lines
 
 cdef inline void slide(
-    Size size, const Layout* grid, word* entries, int count, int dx, int dy, word keep
+    Size size, const Extent* grid, word* entries, int count, int dx, int dy, word keep
 ) noexcept:
     cdef word moved[MAX_WORDS]
     cdef word source, target
@@ -75,7 +75,7 @@ cdef bint sweep_line(
     Allowances table, word* tables,
 ) noexcept:
     """Write a table of where each slot in turn may lie, and a last of where the line can end."""
-    cdef const Layout* grid = board.grid
+    cdef const Extent* grid = board.grid
     cdef const int* steps = &HEX_STEPS[0] if grid.hex else &SQUARE_STEPS[0]
     cdef int dx = steps[2 * way], dy = steps[2 * way + 1]
     cdef int length = min(grid.width if dx else <int>MAX_SIDE, grid.height if dy else <int>MAX_SIDE)
@@ -149,7 +149,7 @@ cdef struct Ring:
     word* tables  # one for each set of neighbours, and then one for each place
 
 
-cdef inline word seen_from(const Layout* grid, const word* bits, int i, const int* step) noexcept:
+cdef inline word seen_from(const Extent* grid, const word* bits, int i, const int* step) noexcept:
     """Word i of the cells from which a step leads to one of these."""
     cdef int offset = step[1] * grid.width + step[0] + 128
     cdef int at = i + (offset >> 6) - 2, within = offset & 63
@@ -204,7 +204,7 @@ cdef word* lay_all_but(Ring* ring, int last, Allowances table) noexcept:
 cdef int ring_missing(
     const Spec* spec, const Lineup* board, const word* free, int budget, word* wanted
 ) except -2:
-    cdef const Layout* grid = board.grid
+    cdef const Extent* grid = board.grid
     cdef const int* steps = &HEX_STEPS[0] if grid.hex else &SQUARE_STEPS[0]
     cdef word stack[STACK_WORDS]
     cdef word ends[(MAX_AROUND + 1) * (MAX_AROUND + 1)]
@@ -245,7 +245,7 @@ cdef int ring_missing(
 cdef void look_around(
     Ring* ring, const Spec* spec, const Lineup* board, const word* free, const int* steps, int i
 ) noexcept:
-    cdef const Layout* grid = board.grid
+    cdef const Extent* grid = board.grid
     cdef const int* step
     cdef int slot, place
     cdef word room

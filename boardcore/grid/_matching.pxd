@@ -1,4 +1,4 @@
-from ._bits cimport Layout, word
+from ._bits cimport Extent, word
 
 cdef enum:
     MAX_SLOTS = 32
@@ -31,7 +31,7 @@ cdef struct Spec:
     LooseSlot loose[MAX_SLOTS]
 
 cdef struct Lineup:
-    const Layout* grid
+    const Extent* grid
     const word* pieces[MAX_KINDS]
     const word* ground[MAX_KINDS + 1]  # numbered as in PatternSlot
 

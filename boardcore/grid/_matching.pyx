@@ -57,7 +57,7 @@ cdef inline int screen(const Spec* spec, const Lineup* board, int budget) noexce
     Mispredicted branches are most of what a match costs, and nothing here branches on the board.
     For a line it gives the axes that are worth a sweep.
     """
-    cdef const Layout* grid = board.grid
+    cdef const Extent* grid = board.grid
     cdef word waived = 0 - <word>(budget > 0)
     cdef word a = candidates(&spec.slots[0], board, waived)
     cdef word b = candidates(&spec.slots[1], board, waived)

@@ -1,6 +1,6 @@
 cimport cython
 
-from ._bits cimport Layout, word
+from ._bits cimport Extent, word
 from ._cells cimport AnyGrid, AnySet
 
 cdef enum:
@@ -53,7 +53,7 @@ cdef AnySet cells_at(const Footprint* form, AnyGrid grid, int x, int y)
 
 
 cdef inline bint in_bounds(
-    const Footprint* form, const Layout* grid, Py_ssize_t x, Py_ssize_t y
+    const Footprint* form, const Extent* grid, Py_ssize_t x, Py_ssize_t y
 ) noexcept nogil:
     return (
         grid.left <= x <= grid.left + grid.width - form.width

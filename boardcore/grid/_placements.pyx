@@ -39,7 +39,7 @@ cdef inline void pad(Padded* out, const word* bits, int stride) noexcept nogil:
 
 
 cdef inline int find_anchors(
-    const Footprint* form, const Layout* grid, const Padded* free, const Padded* touching, word* out
+    const Footprint* form, const Extent* grid, const Padded* free, const Padded* touching, word* out
 ) noexcept nogil:
     """Write the corners at which the form lies in free and meets touching, and count them.
 
@@ -256,7 +256,7 @@ cdef class Placements:
         if not 0 <= orientation < self.orientations:
             return -1
         cdef const Footprint* form = &self.forms[orientation]
-        cdef const Layout* grid = &self.grid.layout
+        cdef const Extent* grid = &self.grid.layout
         if not in_bounds(form, grid, x, y):
             return -1
         if known is not None and not (
@@ -284,7 +284,7 @@ cdef class Placements:
         """The cells that at least one placement covers."""
         if not self.forms:
             raise GridError("these Placements have no shape")
-        cdef const Layout* grid = &self.grid.layout
+        cdef const Extent* grid = &self.grid.layout
         cdef AnySet out = new_set(self.grid)
         cdef const Footprint* form
         cdef const word* anchors

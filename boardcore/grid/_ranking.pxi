@@ -23,7 +23,7 @@ cdef struct Ranked:
     int spot  # its bit among the anchors
 
 
-cdef int count_pockets(const Layout* grid, const word* area, const word* seeds, int size) noexcept:
+cdef int count_pockets(const Extent* grid, const word* area, const word* seeds, int size) noexcept:
     """How many parts of an area have a seed, and fewer cells than size."""
     cdef word known[MAX_WORDS]
     cdef word part[MAX_WORDS]
@@ -50,7 +50,7 @@ cdef int count_pockets(const Layout* grid, const word* area, const word* seeds, 
     return count
 
 
-cdef int pockets_after(const Layout* grid, const Term* term, const word* cells) noexcept:
+cdef int pockets_after(const Extent* grid, const Term* term, const word* cells) noexcept:
     """Only the parts that a placement cuts into can change."""
     cdef word taken[MAX_WORDS]
     cdef word left[MAX_WORDS]
@@ -125,7 +125,7 @@ cdef class Ranking:
         if not isinstance(given, (tuple, list)) or len(given) != 2 + (measure == POCKETS):
             form = "(cells, size, weight)" if measure == POCKETS else "(cells, weight)"
             raise GridError(f"each item of {what} is {form}, not {brief(given)}")
-        cdef const Layout* grid = &self.spots.grid.layout
+        cdef const Extent* grid = &self.spots.grid.layout
         cdef Term* term = &self.terms[self.term_count]
         cdef tuple fields = tuple(given)
         self.held.append(fields[0])
@@ -162,7 +162,7 @@ cdef class Ranking:
 
     @cython.nonecheck(False)
     cdef double score(self, int spot) noexcept:
-        cdef const Layout* grid = &self.spots.grid.layout
+        cdef const Extent* grid = &self.spots.grid.layout
         cdef const Footprint* form = &self.spots.forms[spot // (grid.stride * 64)]
         cdef int i, n, anchor = spot % (grid.stride * 64)
         cdef word cells[MAX_WORDS]
@@ -172,7 +172,7 @@ cdef class Ranking:
             put(cells, anchor + form.cells[i].y * grid.width + form.cells[i].x)
 
         # Only the words that hold it or a neighbour matter, and they make a board of their own.
-        cdef Layout near = grid[0]
+        cdef Extent near = grid[0]
         cdef int first = max(anchor - grid.width, 0) >> 6
         near.words = min((anchor + (form.height + 1) * grid.width >> 6) + 1, grid.words) - first
         near.room += first

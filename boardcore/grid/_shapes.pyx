@@ -4,7 +4,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
-from ._bits cimport MAX_SIDE, Layout, has, word
+from ._bits cimport MAX_SIDE, Extent, has, word
 from ._cells cimport AnyGrid, AnySet, bit_at, bits_of, grid_of, point, whole
 from ._placements cimport cells_at, check_board, find_all, find_any, in_bounds
 
@@ -160,7 +160,7 @@ cdef class AnyShape:
         if not isinstance(grid, AnyGrid):
             raise GridError(f"grid must be a Grid or a HexGrid, not {brief(grid)}")
         check_board(self.forms, <AnyGrid>grid)
-        cdef const Layout* layout = &(<AnyGrid>grid).layout
+        cdef const Extent* layout = &(<AnyGrid>grid).layout
         cdef const Footprint* form = &self.forms[checked(self, orientation)]
         cdef Py_ssize_t left = whole(x, "x"), top = whole(y, "y")
         cdef AnySet cells

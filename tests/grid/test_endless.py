@@ -63,8 +63,9 @@ def test_the_grid_behaves_as_a_compiled_one_does(endless, walled):
     a, walls = (1, -1), [(0, 0), (2, 0), (1, 1)]
     assert (endless.sides, endless.directions) == (walled.sides, walled.directions)
     for side in walled.sides:
-        for ask in lambda g: g.beside(a, side), lambda g: (g.opposite(side), g.turned(side, -9)):
-            assert ask(endless) == ask(walled)
+        assert endless.beside(a, side) == walled.beside(a, side)
+        assert endless.opposite(side) == walled.opposite(side)
+        assert endless.turned(side, -9) == walled.turned(side, -9)
         end = moved(a, walled.directions[side], 4)
         assert list(endless.line(a, end)) == list(walled.line(a, end))
     for n, diagonal in product(range(4), [False, True]):

@@ -12,7 +12,7 @@ from libc.string cimport memset
 
 from boardcore.engine.moves.offers cimport Actions, Each
 from boardcore.engine.encoder.writers cimport ints, packed
-from boardcore.grid._bits cimport Layout, lowest, word
+from boardcore.grid._bits cimport Extent, lowest, word
 from boardcore.grid._cells cimport AnyGrid, AnySet, is_set
 from boardcore.grid._placements cimport MAX_FORMS, Placements
 
@@ -54,7 +54,7 @@ cdef class FieldTerms:
 cdef bytes table_for(tuple fields, int first, int width, AnyGrid grid, bint spots):
     """The term of each cell of a grid, or of each spot, as it fills some fields."""
     cdef FieldTerms field = fields[first]
-    cdef const Layout* box = &grid.layout
+    cdef const Extent* box = &grid.layout
     cdef int shape = 2 * width + spots
     if field.grid is grid and field.width == shape:
         return field.table
@@ -191,7 +191,7 @@ cdef class ActionMasks:
         cdef Py_ssize_t room = 0
         cdef int few[512]
         cdef int first = 0, width, turn, i
-        cdef const Layout* box
+        cdef const Extent* box
         cdef Placements spots
         cdef bytes table
         for factor in group.factors:

@@ -82,7 +82,7 @@ cdef class CellMapWriter(Writer):
             marks = zip(value.cells, map(self.planes_of, value.values))
             return 0 if buffer.loose is not None else mark_cells(buffer, value.grid, marks)
         cdef AnySet cells = <AnySet?>value.cells
-        cdef const Layout* grid = &cells.grid.layout
+        cdef const Extent* grid = &cells.grid.layout
         cdef int bit = -1
         buffer.paint(self.occupied, cells)
         for held in value.values:

@@ -84,7 +84,7 @@ cdef class Buffer:
                 return 0
             name = self.layout.allotted_planes[plane]
             raise RulesError(f"{name} must be a set of cells, not {quoted(cells)}")
-        cdef const Layout* grid = &(<AnySet>cells).grid.layout
+        cdef const Extent* grid = &(<AnySet>cells).grid.layout
         cdef bint alike = grid.width == self.width and grid.height <= self.height
         cdef word rest
         for i in range(grid.words):

@@ -79,7 +79,7 @@ class ObservationLayout:
             self.questions[cls] = flag, [fields]
         # A cell that is spread over several fields names no board, so it needs all grids to agree.
         spread = [(cls, f) for cls in program.askings for f in board_fields(cls) if f.names[1:]]
-        origins = {getattr(grid, "origin", None) for grid in entries.grids}
+        origins: set[Any] = {getattr(grid, "origin", None) for grid in entries.grids}
         if spread and len(origins) == 1 and None not in origins:
             plane, [origin] = entries.plane("question.cell"), origins
             for cls, field in spread:

@@ -12,7 +12,7 @@ from cpython.object cimport PyObject
 from boardcore.engine.secrets.knowledge cimport Knowledge
 from boardcore.engine.secrets.order_memory cimport AMONG, LOOSE, Note, OrderMemory
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
-from boardcore.grid._bits cimport Layout, has, lowest, next_bit, word
+from boardcore.grid._bits cimport Extent, has, lowest, next_bit, word
 from boardcore.grid._cells cimport AnySet, is_set
 from boardcore.support.slots cimport slot_offset
 

@@ -1,6 +1,6 @@
 # A set's connected parts, and summaries that need no set for each. Part of _cells.pyx.
 
-cdef inline bint take_part(const Layout* grid, word* rest, word* part, bint diagonal) noexcept:
+cdef inline bint take_part(const Extent* grid, word* rest, word* part, bint diagonal) noexcept:
     """Move the first connected part out of rest, unless it is empty."""
     cdef int i, seed = next_bit(rest, grid.words, 0)
     if seed < 0:
@@ -24,7 +24,7 @@ cdef list components_of(AnySet cells, bint diagonal):
 
 
 cdef AnySet pockets_of(AnySet cells, Py_ssize_t size):
-    cdef const Layout* grid = &cells.grid.layout
+    cdef const Extent* grid = &cells.grid.layout
     cdef AnySet out = new_set(cells.grid)
     cdef word rest[MAX_WORDS]
     cdef word part[MAX_WORDS]
@@ -36,7 +36,7 @@ cdef AnySet pockets_of(AnySet cells, Py_ssize_t size):
 
 
 cdef tuple census_of(AnySet cells, area):
-    cdef const Layout* grid = &cells.grid.layout
+    cdef const Extent* grid = &cells.grid.layout
     cdef const word* within = bits_of(area, cells.grid, "an area")
     cdef word rest[MAX_WORDS]
     cdef word part[MAX_WORDS]

@@ -114,7 +114,7 @@ cdef class AnyGrid:
     def beside(self, cell, side):
         """The cell across that side, or None if it is off the grid."""
         cdef int bit = locate_cell(self, cell), dx, dy
-        cdef const Layout* grid = &self.layout
+        cdef const Extent* grid = &self.layout
         dx, dy = rays(self, False)[read_side(self, side)]
         bit = bit_at(grid, grid.left + bit % grid.width + dx, grid.top + bit // grid.width + dy)
         return cell_at(grid, bit) if bit >= 0 and has(grid.inside, bit) else None
@@ -164,14 +164,14 @@ cdef class AnyGrid:
 
     def sight(self, a, b):
         """The cells that a line between two centres crosses, in order, with both ends."""
-        cdef const Layout* grid = &self.layout
+        cdef const Extent* grid = &self.layout
         start, end = cell_at(grid, locate_cell(self, a)), cell_at(grid, locate_cell(self, b))
         inside = self.all
         return [cell for cell in geometry.sight(start, end, grid.hex) if cell in inside]
 
     def sees(self, a, b, blocked):
         """Whether the line between two centres is clear of the blocked cells between them."""
-        cdef const Layout* grid = &self.layout
+        cdef const Extent* grid = &self.layout
         start, end = cell_at(grid, locate_cell(self, a)), cell_at(grid, locate_cell(self, b))
         check_set(blocked, self, "blocked")
         return geometry.sees(start, end, blocked, grid.hex)
@@ -202,7 +202,7 @@ cdef int lay_out(AnyGrid board, width, height, outline) except -1:
             f"a grid is from 1 x 1 to {MAX_SIDE} x {MAX_SIDE} cells, "
             f"not {brief(width)} x {brief(height)}"
         )
-    cdef Layout* grid = &board.layout
+    cdef Extent* grid = &board.layout
     grid.width, grid.height = w, h
     grid.words = (w * h + 63) // 64
     grid.stride = (grid.words + BLOCK - 1) // BLOCK * BLOCK

@@ -41,8 +41,8 @@ class CentredGrid(AnyGrid):
 
     def __new__(cls, radius):
         if whole(radius, "a radius") > MAX_RADIUS:
-            # A radius of n is for n tiles, which with their frontier take up to 3n + 2 cells.
-            return EndlessGrid(window=min(max(isqrt(3 * radius + 1) + 1, 21), MAX_SIDE))
+            # A radius of n is for n tiles, which with their frontier take up to 3n + 6 cells.
+            return EndlessGrid(window=min(max(isqrt(3 * radius + 5) + 1, 21), MAX_SIDE))
         cdef int n = read_radius(radius)
         return AnyGrid.__new__(cls, "square", -n, -n, 2 * n + 1, 2 * n + 1, None)
 

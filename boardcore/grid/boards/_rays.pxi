@@ -4,7 +4,7 @@ cdef enum:
     MAX_DIRECTIONS = 256
 
 
-cdef inline int apart(const Layout* grid, int a, int b, bint diagonal) noexcept:
+cdef inline int apart(const Extent* grid, int a, int b, bint diagonal) noexcept:
     cdef int dx = a % grid.width - b % grid.width, dy = a // grid.width - b // grid.width
     cdef int across = max(dx, -dx), down = max(dy, -dy)
     if grid.hex:
@@ -12,7 +12,7 @@ cdef inline int apart(const Layout* grid, int a, int b, bint diagonal) noexcept:
     return max(across, down) if diagonal else across + down
 
 
-cdef int hex_edge(const Layout* grid, const word* bits, word* out) except -1:
+cdef int hex_edge(const Extent* grid, const word* bits, word* out) except -1:
     cdef word moved[MAX_WORDS]
     cdef int dx, dy, i
     for dx, dy in HEX_SIDES:
@@ -23,7 +23,7 @@ cdef int hex_edge(const Layout* grid, const word* bits, word* out) except -1:
 
 
 cdef bint connects(AnySet cells, a, b, bint diagonal) except -1:
-    cdef const Layout* grid = &cells.grid.layout
+    cdef const Extent* grid = &cells.grid.layout
     cdef const word* start = bits_of(a, cells.grid, "a")
     cdef const word* goal = bits_of(b, cells.grid, "b")
     cdef word reached[MAX_WORDS]
@@ -47,7 +47,7 @@ cdef tuple read_directions(directions):
 
 cdef AnySet travel(AnySet start, way, onto, reach, bint diagonal, directions, bint jump):
     """Send a front along each direction. A slide may stop on its way, and a jump only past it."""
-    cdef const Layout* grid = &start.grid.layout
+    cdef const Extent* grid = &start.grid.layout
     cdef const word* passable = bits_of(way, start.grid, "over" if jump else "through")
     cdef const word* landing = passable
     if jump or onto is not None:
@@ -82,7 +82,7 @@ cdef AnySet in_a_row(AnySet cells, n, bint diagonal):
     cdef Py_ssize_t length = whole(n, "n")
     if length < 1:
         raise GridError(f"a row has at least one cell, not {brief(n)}")
-    cdef const Layout* grid = &cells.grid.layout
+    cdef const Extent* grid = &cells.grid.layout
     cdef AnySet out = new_set(cells.grid)
     cdef word ends[MAX_WORDS]
     cdef word moved[MAX_WORDS]

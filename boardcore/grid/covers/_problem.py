@@ -52,7 +52,7 @@ def read_problem(
     entries = list(_entries(pieces, usable))
     # Equal shapes are one kind. A piece that has its own placements is a kind by itself.
     keys = [shape if allowed is None else n for n, (shape, allowed, _) in enumerate(entries)]
-    tally: dict[object, tuple[AnyShape | None, Allowed, int | None]] = {}
+    tally: dict[AnyShape | int | None, tuple[AnyShape | None, Allowed, int | None]] = {}
     for key, (shape, allowed, count) in zip(keys, entries, strict=True):
         first, _, so_far = tally.get(key, (shape, allowed, 0))
         tally[key] = first, allowed, None if count is None or so_far is None else so_far + count

@@ -291,7 +291,7 @@ def _lay(tables: _TileTables, cell: Cell, tile: Any, turn: int) -> tuple[int, in
             frontier[near] = tuple(needs)
     _join(tables, cell, face, around)
     faces[cell] = face
-    return *cell, face.tile.name, face.turn
+    return cell[0], cell[1], face.tile.name, face.turn
 
 
 def _join(tables: _TileTables, cell: Cell, face: TileFace, around: list[Any]) -> None:
@@ -306,7 +306,7 @@ def _join(tables: _TileTables, cell: Cell, face: TileFace, around: list[Any]) ->
         # Both rims run clockwise, so the first stretch of a side meets the last of the other.
         if (name := other.rim[(side - half_way) * length + length - 1 - along]) is None:
             continue
-        met = (*around[side], name)
+        met = around[side][0], around[side][1], name
         if own is not None and face.parts[own].terrain == other.parts[name].terrain:
             meets[stretch] = met
         else:  # a dead end

@@ -79,7 +79,7 @@ def _with_tile(game: Game[Any], card: Card, tile: TileKind) -> Card:
     """Only a Tileset says what a tile's letters mean, and the state names those in play."""
     for form in schema_of(game).state.within():
         if form.kind == "tiles" and form.on and tile in (tileset := board_for(PART, form.on, game)):
-            return Card(**asdict(card) | {"diagram": tile_diagram(tileset, tile)})
+            return replace(Card(**asdict(card)), diagram=tile_diagram(tileset, tile))
     return card
 
 

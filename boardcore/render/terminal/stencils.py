@@ -1,6 +1,7 @@
 """Hexes as text, and any cells whose sides are drawn: each is stamped from a stencil."""
 
 from functools import lru_cache
+from math import copysign
 from typing import NamedTuple
 
 from rich.style import Style
@@ -15,6 +16,7 @@ from boardcore.render.terminal.faces import SIGNS, Face, faces, signs, token_sty
 from boardcore.render.terminal.tiles import best_places, parts_shown
 
 WALLS = "/\\|_"
+CORNERS = "┌┐└┘"
 WALL = Style(color=mix(BARE, INK, 0.55), bgcolor=BARE)
 MARK = Style(color="#ffffff", bgcolor="#1d4f91", bold=True)
 
@@ -157,51 +159,51 @@ def _stamp(
                     x, y, mark, WALL if row or mark != "_" or (x, y) in canvas.written else FAINT
                 )
             elif mark != " " and (mark != "_" or floor):
-                canvas.write(x, y, mark if wall and mark in "┌┐└┘" else " ", style)
+                canvas.write(x, y, mark if wall and mark in CORNERS else " ", style)
 
 
 @lru_cache(maxsize=8)
 def _interior(stencil: Stencil, kind: str) -> tuple[list[Cell], tuple[complex, ...]]:
-    """The characters within a cell's outline, and where on a tile each lies."""
+    """The characters within a cell's outline or at its corners, and where on a tile each lies."""
     column, row, width = stencil.middle
     (ax, ay), (bx, by) = stencil.across, stencil.down
     places, points = [], []
     for y, marks in enumerate(stencil.marks):
         # A square's last column is the gap before the next.
         for x, mark in enumerate(marks[:-1] if kind == "square" else marks):
-            if mark in ".*@":
+            if mark in ".*@" + CORNERS:
                 dx, dy, area = x - column - (width - 1) / 2, y - row, ax * by - ay * bx
                 across, down = (dx * by - dy * bx) / area, (dy * ax - dx * ay) / area
                 point = across * centre(kind, (1, 0)) + down * centre(kind, (0, 1))
                 places.append((x, y))
-                points.append(point if abs(point) < 0.45 else point / abs(point) * 0.45)
+                if mark in CORNERS:  # it stands for the end of the side that has only one character
+                    point = complex(copysign(0.46, dx), copysign(0.26, dy))
+                points.append(
+                    point if mark in CORNERS or abs(point) < 0.45 else point / abs(point) * 0.45
+                )
     return places, tuple(points)
 
 
 def _stamp_parts(canvas: Canvas, stencil: Stencil, at: Cell, face: Face, sign: str) -> None:
-    """A tile's terrains, and on top of those its marks, its tokens and any cursor."""
+    """A tile's terrains, and on top of those any cursor, its tokens and its marks."""
     assert face.tile is not None
     tile, (places, points) = face.tile, _interior(stencil, face.tile.kind)
-    shown = [
-        (part.symbol, Style(color=dark(part.colour), bgcolor=pale(part.colour))) if part else None
-        for part in parts_shown(tile, points)
-    ]
+    for (x, y), part in zip(places, parts_shown(tile, points), strict=True):
+        if part and stencil.marks[y][x] not in CORNERS:
+            style = Style(color=dark(part.colour), bgcolor=pale(part.colour))
+            canvas.write(at[0] + x, at[1] + y, part.symbol, style)
+    for y in (0, len(stencil.marks) - 1) if sign else ():  # so that the tile stays in sight
+        row = stencil.marks[y].rstrip(" .")
+        ends = len(row) - len(row.lstrip()), len(row) - 1
+        for x, mark in zip(ends, sign[0] + sign[-1], strict=True):
+            canvas.write(at[0] + x, at[1] + y, mark, SIGNS[sign])
     taken: set[int] = set()
     tokens = [(name, layer.symbol[:1], token_style(layer)) for name, layer in face.on_parts]
     marks = [(part.name, "+", MARK) for part in tile.parts for _ in range(part.marks)]
     for name, symbol, style in tokens + marks:
         for n in [n for n in best_places(tile, name, points) if n not in taken][:1]:
             taken.add(n)
-            shown[n] = symbol, style
-    for (x, y), written in zip(places, shown, strict=True):
-        if written:
-            canvas.write(at[0] + x, at[1] + y, *written)
-    if sign:  # on the outline, so that all of the tile stays in sight
-        for y in 0, len(stencil.marks) - 1:
-            row = stencil.marks[y].rstrip(" .")
-            ends = len(row) - len(row.lstrip()), len(row) - 1
-            for x, mark in zip(ends, sign[0] + sign[-1], strict=True):
-                canvas.write(at[0] + x, at[1] + y, mark, SIGNS[sign])
+            canvas.write(at[0] + places[n][0], at[1] + places[n][1], symbol, style)
 
 
 def _middle(face: Face, sign: str, width: int) -> tuple[str, Style]:
