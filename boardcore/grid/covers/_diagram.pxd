@@ -10,13 +10,13 @@ cdef enum:
     DEAD_END = 0  # the node from which there is no path
     GOAL = 1
 
-cdef struct Link:
+cdef struct DiagramLink:
     int option  # for a piece that is owed, the first of the `times` options that it stands for
     int child
     uint32_t times
 
-cdef struct Links:
-    Link* items
+cdef struct DiagramLinks:
+    DiagramLink* items
     size_t size
     size_t room
 
@@ -25,8 +25,8 @@ cdef struct Links:
 @cython.no_gc
 cdef class Diagram:
     cdef Cover cover
-    cdef Links links  # those of each node, after those of the node before
-    cdef Links pending  # those of the nodes that the search has yet to leave
+    cdef DiagramLinks links  # those of each node, after those of the node before
+    cdef DiagramLinks pending  # those of the nodes that the search has yet to leave
     cdef int* ends  # by node: where its links end
     cdef size_t nodes, node_room
     cdef bint full

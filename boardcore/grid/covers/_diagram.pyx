@@ -67,17 +67,19 @@ cdef inline word up_to_highest_bit(word bits) noexcept nogil:
     return bits
 
 
-cdef bint append(Links* links, const Link* added, size_t count) noexcept nogil:
+cdef bint append(DiagramLinks* links, const DiagramLink* added, size_t count) noexcept nogil:
     cdef size_t room = max(links.room, <size_t>256)
     cdef void* items
     if links.size + count > links.room:
         while room < links.size + count:
             room *= 2
-        items = PyMem_RawRealloc(links.items, room * sizeof(Link)) if room <= MAX_LINKS else NULL
+        if room > MAX_LINKS:
+            return False
+        items = PyMem_RawRealloc(links.items, room * sizeof(DiagramLink))
         if not items:
             return False
-        links.items, links.room = <Link*>items, room
-    memcpy(links.items + links.size, added, count * sizeof(Link))
+        links.items, links.room = <DiagramLink*>items, room
+    memcpy(links.items + links.size, added, count * sizeof(DiagramLink))
     links.size += count
     return True
 
@@ -101,7 +103,7 @@ cdef class Diagram:
         PyMem_RawFree(self.paths)
 
     cdef void add_link(self, int option, int child, uint32_t times) noexcept nogil:
-        cdef Link link = Link(option, child, times)
+        cdef DiagramLink link = DiagramLink(option, child, times)
         self.full |= not append(&self.pending, &link, 1)
 
     cdef int add_node(self, size_t links) noexcept nogil:
@@ -124,7 +126,7 @@ cdef class Diagram:
     cdef int finish(self, int root) except -1:
         cdef bint counted = False
         PyMem_RawFree(self.pending.items)
-        self.pending, self.limbs = Links(NULL, 0, 0), 1
+        self.pending, self.limbs = DiagramLinks(NULL, 0, 0), 1
         while not counted:
             PyErr_CheckSignals()
             self.limbs *= 2
@@ -142,7 +144,7 @@ cdef class Diagram:
     cdef bint count_paths(self) noexcept nogil:
         """Say whether there were enough limbs."""
         cdef int node, i, limbs = self.limbs
-        cdef const Link* link
+        cdef const DiagramLink* link
         memset(self.paths, 0, self.nodes * limbs * sizeof(limb))
         self.paths[GOAL * limbs] = 1
         for node in range(GOAL + 1, <int>self.nodes):
@@ -253,7 +255,7 @@ cdef class Proposer:
         cdef const limb* paths = self.diagram.paths
         cdef limb* number = self.numbers
         cdef limb* rest = self.numbers + limbs
-        cdef const Link* link
+        cdef const DiagramLink* link
         cdef word barred[MAX_WORDS]
         memset(barred, 0, self.diagram.cover.grid.layout.words * sizeof(word))
         self.random_below(paths + node * limbs, limbs, number)

@@ -131,7 +131,7 @@ def test_a_set_still_spreads_over_fields_of_its_own():
         (bc.Cell, r"Go.to: it needs its board: Annotated\[Cell, On\(board\)\]"),
         (Annotated[bc.Cell, bc.On(b.ROADS)], "Go.to: cells lie on a grid"),
         (Annotated[bc.Edge, bc.On(b.ISLAND)], "Go.to: edges lie on a graph"),
-        (Annotated[bc.Edge, bc.On(lambda game: 3)], "Go.to: On needs a grid or a graph, not 3"),
+        (Annotated[bc.Edge, bc.On(lambda game: 3)], "Go.to: On needs a grid, a Tileset or a graph, not 3"),
     ],
 )
 def test_a_field_without_a_fitting_board_is_refused_at_load(hint, message):
