@@ -8,7 +8,7 @@ import pytest
 
 import boardcore as bc
 from boardcore import arena
-from boardcore.grid import EndlessGrid, HexGrid, TileMap
+from boardcore.grid import EndlessGrid, EndlessSet, HexGrid, TileMap
 from boardcore.testing import check_game, play
 from tests.engine.board_games import game_with
 from tests.growing.games import FAR, MEADOWS, drifting, plots, positions
@@ -205,3 +205,38 @@ def test_openspiel_plays_it():
 
     theirs = openspiel.load(drifting(turns=4), recall=True, max_steps=8)
     pyspiel.random_sim_test(theirs, num_sims=1, serialize=False, verbose=False)
+
+
+def test_a_secret_moves_no_viewport():
+    plain = EndlessGrid(window=5)
+    hidden = bc.Hidden(among=[plain.cell(1, 0), plain.cell(40, 40)])
+
+    class State(msgspec.Struct):
+        lair: Annotated[EndlessSet, hidden]
+        camp: EndlessSet
+
+    class Search(bc.Action):
+        cell: Annotated[bc.Cell, bc.On(plain)]
+
+    async def search(t, seat):
+        await t.ask(seat, Search.each(t.state.camp.neighbours()))
+
+    class Hunt(bc.Game):
+        name = "hunt"
+        player_counts = (1,)
+
+        def setup(self, rng):
+            return State(rng.choice(hidden.among), plain.cell(0, 0))
+
+        def flow(self):
+            return bc.EachPlayer(search)
+
+        def score(self, state, seat):
+            return {}
+
+    game = bc.load(Hunt)
+    matches = [game.start(seed) for seed in range(8)]
+    assert len({match.state.lair for match in matches}) == 2
+    places = [*matches, *(match.view(0) for match in matches)]
+    assert len({game.action_id(Search((0, 1)), at) for at in places}) == 1
+    check_game(game, games=2)
