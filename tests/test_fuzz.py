@@ -181,8 +181,9 @@ def test_a_refusal_reads_the_same_whatever_is_hidden(name, settings):
             seen.append(rng.choice(match.actions(mover)))
             for seat in {mover, rng.randrange(game.players)}:
                 twin = match.resample(seat, len(seen))
-                near = (game.action_id(seen[-1]) + rng.randint(-20, 20)) % game.num_actions
-                for action in (*rng.choices(seen, k=2), seen[-1], game.action_from_id(near)):
+                number = game.action_id(seen[-1], match) + rng.randint(-20, 20)
+                near = game.action_from_id(number % game.num_actions, match)
+                for action in (*rng.choices(seen, k=2), seen[-1], near):
                     if action not in match.actions(seat):
                         assert refusal(match, seat, action) == refusal(twin, seat, action)
             match.play(mover, seen[-1])
@@ -230,7 +231,7 @@ def test_actions(name, settings):
             (game.parse_action, draw(garbled(str(action).encode())).decode("latin-1")),
             (game.decode_action, draw(garbled(msgspec.json.encode(action)))),
             (game.decode_action, draw(edited(msgspec.to_builtins(action)))),
-            (game.action_from_id, draw(VALUES)),
+            (lambda number: game.action_from_id(number, match), draw(VALUES)),
             (build, draw(edited(values))),
         ]
         accepts(match, seat, lambda same: same, draw(VALUES))

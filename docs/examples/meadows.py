@@ -100,7 +100,7 @@ def drawn_tile(t):
 
 
 def ways_to_lay(t):
-    return [Lay(cell, turn) for cell, turn in t.state.land.fits(drawn_tile(t))]
+    return t.state.land.fits(drawn_tile(t))
 
 
 def draw_a_tile(t):
@@ -127,7 +127,7 @@ async def take_a_turn(t, seat):
     draw_a_tile(t)
     if not state.drawn:
         return
-    lay = await t.ask(seat, ways_to_lay(t), text="Lay the tile")
+    lay = await t.ask(seat, [Lay(*way) for way in ways_to_lay(t)], text="Lay the tile")
     state.land = state.land.put(lay.cell, drawn_tile(t), lay.turn)
     t.move_all(state.drawn, state.used)
 

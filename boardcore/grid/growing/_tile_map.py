@@ -82,6 +82,11 @@ class TileMap(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     def _tables(self) -> _TileTables:
         raise GridError("a TileMap comes from its Tileset: use its `empty`, or `read` for JSON")
 
+    @cached_property
+    def _fits(self) -> dict[str, list[tuple[Cell, int]]]:
+        """Rules ask again to check a move, and so does every clone that shares the map."""
+        return {}
+
     @property
     def tileset(self) -> Tileset:
         """The kinds of tile that it takes."""
@@ -115,8 +120,10 @@ class TileMap(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         name, turns = tileset[tile].name, tileset._turns_between
         if not self.tiles:
             return [(cell, turn) for cell in self.frontier() for turn in tileset.turns(name)]
-        cells = sorted(frontier, key=ROW_MAJOR)
-        return [(cell, turn) for cell in cells for turn in turns(name, frontier[cell])]
+        if name not in self._fits:
+            cells = sorted(frontier, key=ROW_MAJOR)
+            self._fits[name] = [(cell, n) for cell in cells for n in turns(name, frontier[cell])]
+        return list(self._fits[name])
 
     def put(self, cell: Cell, tile: TileKind | str, turn: int = 0) -> "TileMap":
         """A map with the tile on an empty cell, turned clockwise. It need not touch another."""
