@@ -101,7 +101,7 @@ cdef class Observer:
         self.effect_seat_at = layout.effect_seat_at
         self.phases, self.counts, self.effects = layout.phases, layout.counts, layout.effects
         self.answers, self.answer_fields = layout.answers, layout.answer_fields
-        self.questions = layout.questions
+        self.questions, self.strays = layout.questions, layout.strays
         self.waits, self.rule_seat_at = layout.waits, layout.rule_seat_at
 
         own = layout.own_planes
@@ -127,6 +127,7 @@ cdef class Observer:
         seat = view.seat
         if seat is not None and seat not in range(self.players):
             raise BoardcoreError(f"the view is for seat {seat!r}, which this game does not have")
+        self.look_at(view.state)
         if self.reads is not None:
             self.follow(view.state)
         elif self.has_own:
@@ -140,7 +141,7 @@ cdef class Observer:
             self.effect(started)
         over = view.result is not None
         self.flow(view.asked, view.passed, over, view.phase, view.answer, view.question)
-        self.state.write(view.state, self.buffer)
+        self.write_state(view.state)
 
     def of_match(self, match, int viewer, float[::1] out not None):
         self.check_size(out.shape[0])
@@ -156,11 +157,13 @@ cdef class Observer:
 
     cdef int live(self, Table table, int viewer, char* planes, float* numbers) except -1:
         cdef Frame frame
+        cdef list written = [] if self.waits else None
         if table.layout.players != self.players or len(table.layout.zones) != self.zones:
             raise ValueError("the match is of another game")
         table.readers += 1
         try:
             table.layout.check_shape(table.state)
+            self.look_at(table.state)
             if self.reads is not None:
                 self.follow(table.state)
             elif self.has_own:
@@ -176,7 +179,7 @@ cdef class Observer:
                     elif frame._started is not None:
                         self.effect(frame._started)
                 elif self.waits and (<Question>each).rule is not None:
-                    self.waiting(<Question>each)
+                    self.waiting(<Question>each, written)
             self.flow(
                 () if table.at is None else table.at.asked,
                 table.passed,
@@ -185,7 +188,7 @@ cdef class Observer:
                 () if viewer == self.players else table.answer_of(viewer),
                 None if table.at is None else table.at.decision,
             )
-            self.state.write(table.state, self.buffer)
+            self.write_state(table.state)
             return self.memory.write(table._known, self.buffer)
         finally:
             table.readers -= 1
@@ -209,6 +212,17 @@ cdef class Observer:
                 memcpy(planes + plane * size, <char*>self.image + source[plane] * size, run * size)
             plane += run
         return buffer.put(self.seat_at + viewer, 1) if viewer < self.players else 0
+
+    cdef int look_at(self, state) except -1:
+        if self.strays:  # a viewport may have moved, so the game's own planes are painted again
+            self.buffer.look_at(state)
+            self.key, self.painted = None, [UNPAINTED] * len(self.own)
+        return 0
+
+    cdef int write_state(self, state) except -1:
+        for writer in self.strays:
+            (<Writer?>writer).write(state, self.buffer)
+        return self.state.write(state, self.buffer)
 
     cdef int flow(self, asked, passed, bint over, phase, answer, question) except -1:
         cdef Buffer buffer = self.buffer
@@ -243,16 +257,19 @@ cdef class Observer:
             self.buffer.add(self.effect_seat_at + checked(started.seat, self.players), 1)
         return 0
 
-    cdef int waiting(self, Question question) except -1:
+    cdef int waiting(self, Question question, list written) except -1:
+        """Of a rule that is under way twice, only the outermost has its values written."""
         cdef Pause pause = question.rule
         if question.turn >= 0:
             self.buffer.add(self.rule_seat_at + question.turn, 1)
         while pause is not None:
             flag, held = self.waits[pause.point]
             self.buffer.add(flag, 1)
-            for index, writer, convert in held:
+            for index, writer, convert in () if pause.point.rule in written else held:
                 if (value := pause.values[index]) is not UNSET:
-                    (<Writer?>writer).write(value if convert is None else convert(value), self.buffer)
+                    value = value if convert is None else convert(value)
+                    (<Writer?>writer).write(value, self.buffer)
+            written.append(pause.point.rule)
             pause = pause.inner
         return 0
 

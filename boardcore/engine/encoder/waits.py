@@ -24,7 +24,7 @@ Held = tuple[int, Writer, Convert]
 
 
 def waits_of(entries: Entries) -> dict[Point, tuple[int, list[Held]]]:
-    """For each point, its flag and its values. A rule may await itself, so they add up."""
+    """For each point, its flag and its values."""
     found = {}
     for rule in compiled(entries.game).program.rules.by_name.values():
         points = [rule.start, *rule.points.values()]
@@ -47,7 +47,7 @@ def _writers(
         hint, convert = declared.get(name, (None, None))
         form = None if hint is None else form_for(hint, title)
         if form is not None and _is_a_value(form):
-            yield name, (writer_for(entries, form, title, summed=True), convert)
+            yield name, (writer_for(entries, form, title), convert)
         else:
             entries.omit(title)
 

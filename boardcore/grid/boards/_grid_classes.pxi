@@ -35,11 +35,14 @@ class Grid(AnyGrid):
 @own_methods
 @cython.binding(True)
 class CentredGrid(AnyGrid):
-    """Square cells that reach `radius` from `(0, 0)` each way, for a board that grows."""
+    """Square cells that reach `radius` from `(0, 0)` each way."""
 
     __slots__ = ()
 
     def __new__(cls, radius):
+        if whole(radius, "a radius") > MAX_RADIUS:
+            # A radius of n is for n tiles, which with their frontier take up to 3n + 6 cells.
+            return EndlessGrid(window=min(max(isqrt(3 * radius + 5) + 1, 21), MAX_SIDE))
         cdef int n = read_radius(radius)
         return AnyGrid.__new__(cls, "square", -n, -n, 2 * n + 1, 2 * n + 1, None)
 
@@ -91,6 +94,16 @@ class HexGrid(AnyGrid):
     def parse(picture, *, flat=False, origin=(0, 0)):
         """The grid that a picture of hexes shows: any mark but a space or "~" is a cell."""
         return grid_from(hex_rows(picture, flat, "a grid"), hex_kind(flat), origin)
+
+    @staticmethod
+    def from_offset(cell, layout):
+        """The `(q, r)` of a `(column, row)` in staggered rows or columns."""
+        return geometry.from_offset(cell, layout)
+
+    @staticmethod
+    def to_offset(cell, layout):
+        """The `(column, row)` of a `(q, r)`: the inverse of `from_offset`."""
+        return geometry.to_offset(cell, layout)
 
     def __repr__(self):
         flat = ", flat=True" if self.kind == "flat" else ""

@@ -1,5 +1,7 @@
 """What a learner and a solver are told of a rule that waits."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -33,14 +35,22 @@ def test_an_observation_has_the_waits_and_what_they_hold(parlour):
     encoder = Encoder(game, observation="relative memory")
     numbers = encoder.observe(at_the_last_wait(game), 1)[-len(encoder.feature_names) :]
     found = dict(zip(encoder.feature_names, numbers, strict=True))
-    lit = {name: value for name, value in found.items() if value and name[:4] in ("wait", "held")}
+    lit = {name: value for name, value in found.items() if value and re.search("waits|held", name)}
     assert lit == {
         "waits.seat=+1": 1,
         "waits=turn:answer": 1,
         "waits=answer:knock#2": 1,
+        "len(held.turn.card)": 1,
         "held.turn.card[*]=fir": 1,
+        "type(held.turn.bid)=Bid": 1,
         "held.turn.bid<Bid>.amount=2": 1,
-    }, lit
+        "held.answer.stake": 7,
+        "len(held.answer.votes)": 2,
+        "keys(held.answer.votes)=+0": 1,
+        "keys(held.answer.votes)=+1": 1,
+        "type(held.answer.votes[+0])=Pass": 1,
+        "type(held.answer.votes[+1])=Knock": 1,
+    }
     assert {"held.answer.mood", "held.answer.seat"} <= set(encoder.omitted)
 
 
