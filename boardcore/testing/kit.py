@@ -4,7 +4,8 @@ import pickle
 import random
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, islice
 from typing import Any, Literal, get_args, get_origin
 
 from msgspec import Struct
@@ -15,13 +16,14 @@ from boardcore.engine.loading import GameSource, find_game
 from boardcore.engine.schema.annotations import field_types
 from boardcore.support.messages import quoted
 from boardcore.testing import integrity, learning, sampling, secrecy
-from boardcore.testing.coverage import Coverage
+from boardcore.testing.coverage import Coverage, Reach
 from boardcore.testing.elsewhere import signature, signatures_elsewhere
 from boardcore.testing.failure import Broken, CheckFailed, require, setting
+from boardcore.testing.pacing import Pacer
 from boardcore.testing.walk import MAX_ACTIONS, Check, Moment, walk
 
 SEEDS_REPEAT = "a seed always gives the same game"
-_ACTIONS_A_SETTING = 300
+_SECONDS_FOR_THE_REST = 2  # for the other processes and the advice
 _MOST_GAMES = 50
 _PLAIN_GAMES = 25
 SECONDS = 20
@@ -33,9 +35,9 @@ class Checked(Struct, frozen=True):
     settings: tuple[str, ...]
     """Each player count and choice of options."""
     games: int
-    """How many were played with every check on."""
+    """How many were checked."""
     actions: int
-    """How many those had."""
+    """How many of their actions had every check."""
     skipped: tuple[str, ...]
     """Checks that could not be made, with the reason."""
     unreached: tuple[str, ...] = ()
@@ -58,8 +60,8 @@ def check_game(
 
     A loaded game is checked as it is. A name, path or class is checked at each player count, and
     again with each other value of each `Literal` or `bool` option; keywords fix some of these.
-    Each setting gets `games` games. Without that, it gets its share of `seconds`, by default 20,
-    but at least a few hundred actions and at most 50 games.
+    Each setting gets `games` games. Without that, it gets its share of `seconds`, by default 20:
+    at least one game and at most 50. When time is short, the dearer checks skip some actions.
     """
     if games is not None and games < 1:
         raise BoardcoreError("check at least one game")
@@ -83,28 +85,19 @@ def check_settings(
     limit: int = MAX_ACTIONS,
     seconds: float | None = None,
 ) -> Checked:
-    played = actions = 0
-    coverage = Coverage(loaded)
-    end = time.monotonic() + (SECONDS if seconds is None else seconds)
+    played, coverage, pacer = 0, Coverage(loaded), Pacer()
+    seconds = SECONDS if seconds is None else seconds
+    end = time.monotonic() + seconds - min(seconds / 3, _SECONDS_FOR_THE_REST)
     for number, game in enumerate(loaded):
         now = time.monotonic()
-        deadline = now + (end - now) / (len(loaded) - number)
-        enough = actions + _ACTIONS_A_SETTING
-        # Many cheap games find the rarer stalls, and show which seeds reach something new.
-        unchecked = {one: coverage.of(game, one, limit) for one in range(seed, seed + _PLAIN_GAMES)}
-        for count in range(games or _MOST_GAMES):
-            one = seed + count if games else coverage.freshest(unchecked)
-            coverage.add(unchecked.pop(one))
-            later = seed + _PLAIN_GAMES + count
-            unchecked[later] = coverage.of(game, later, limit)
+        deadline = None if games else now + (end - now) / (len(loaded) - number)
+        for one in _seeds(game, seed, games, limit, coverage, deadline, pacer):
             try:
-                actions += check_one(game, one, limit)
+                check_one(game, one, limit, pacer, deadline)
             except CheckFailed as failure:
                 shortest = _shortest(failure, one + 1, limit)
                 raise shortest from shortest.__cause__
             played += 1
-            if games is None and actions >= enough and time.monotonic() >= deadline:
-                break
         progress(setting(game))
     skipped: tuple[str, ...] = ()
     if not _check_elsewhere([(game, seed) for game in loaded]):
@@ -113,7 +106,32 @@ def check_settings(
     lines = [*learning.advice(largest, seed, limit), *sampling.advice(largest, seed, limit)]
     advice = tuple(dict.fromkeys(lines))
     names = tuple(map(setting, loaded))
-    return Checked(names, played, actions, skipped, coverage.unreached(), advice)
+    return Checked(names, played, pacer.checked, skipped, coverage.unreached(), advice)
+
+
+def _seeds(
+    game: Game[Any],
+    first: int,
+    games: int | None,
+    limit: int,
+    coverage: Coverage,
+    deadline: float | None,
+    pacer: Pacer,
+) -> Iterator[int]:
+    """Those to check. Cheap games find the rarer stalls, and show which seeds reach the most."""
+    began, seeds = time.monotonic(), count(first)
+    unchecked: dict[int, Reach] = {}
+    for one in islice(seeds, _PLAIN_GAMES):
+        unchecked[one] = coverage.of(game, one, limit)
+        if deadline and pacer.has_begun and 4 * (time.monotonic() - began) > deadline - began:
+            break
+    for number in range(games or _MOST_GAMES):
+        one = first + number if games else coverage.freshest(unchecked)
+        coverage.add(unchecked.pop(one))
+        yield one
+        if deadline and pacer.has_begun and time.monotonic() >= deadline:
+            return
+        unchecked[later] = coverage.of(game, later := next(seeds), limit)
 
 
 def check_play(game: Game[Any], seed: int) -> Match[Any]:
@@ -167,9 +185,9 @@ def settings_of(source: GameSource, players: int | None, fixed: dict[str, Any]) 
     loaded, refusals = [], []
     counts = sorted(cls.player_counts) if players is None else [players]
     for variant in variants:
-        for count in counts:
+        for number in counts:
             try:
-                loaded.append(cls(count, **fixed, **variant))
+                loaded.append(cls(number, **fixed, **variant))
             except LoadError as error:  # not every option suits every player count
                 refusals.append(error)
     if not loaded:
@@ -177,7 +195,13 @@ def settings_of(source: GameSource, players: int | None, fixed: dict[str, Any]) 
     return loaded
 
 
-def check_one(game: Game[Any], seed: int, limit: int) -> int:
+def check_one(
+    game: Game[Any],
+    seed: int,
+    limit: int,
+    pacer: Pacer | None = None,
+    deadline: float | None = None,
+) -> None:
     # Cheap checks go first, as each later one assumes that these hold.
     _check_awaits(game, seed, limit)
     length = _check_repeats(game, seed, limit)
@@ -203,8 +227,7 @@ def check_one(game: Game[Any], seed: int, limit: int) -> int:
     ]
     if _pickles(game):
         checks.append(now_and_then(integrity.pickles_round_trip, 2))
-    walk(game, seed, checks, limit)
-    return length
+    walk(game, seed, [(pacer or Pacer()).paced(checks, length, deadline)], limit)
 
 
 def _check_awaits(game: Game[Any], seed: int, limit: int) -> None:

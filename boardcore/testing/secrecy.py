@@ -33,6 +33,11 @@ def _viewers(moment: Moment) -> list[int | None]:
     return [moment.seat, moment.rng.choice(others)]
 
 
+def _is_due(moment: Moment, gap: int) -> bool:
+    """For a check whose cost grows with the match: the gap doubles whenever the match does."""
+    return moment.number % (gap << (moment.number // 100).bit_length()) == 0
+
+
 def samples_match(moment: Moment) -> None:
     """A sample looks the same to its seat, and its own samples are those of the real match."""
     match = moment.match
@@ -44,7 +49,7 @@ def samples_match(moment: Moment) -> None:
             RULE,
             f"{name}'s options in {type(match.question).__name__} depend on what it cannot see",
         )
-        _compare_samples(match, twin, viewer, whole=moment.number % 25 == 0)
+        _compare_samples(match, twin, viewer, whole=_is_due(moment, 25))
 
 
 def _compare_samples(match: Match[Any], twin: Match[Any], viewer: int | None, whole: bool) -> None:
@@ -79,7 +84,7 @@ def moves_leak_nothing(moment: Moment) -> None:
         if _look_alike(witness, real, twin):
             _refuse_held_secrets(real, twin, viewer)
             # Unlike a mere sample, this twin has had another past: another sealed answer.
-            _compare_samples(real, twin, viewer, whole=acts_on_secrets and moment.number % 5 == 0)
+            _compare_samples(real, twin, viewer, whole=acts_on_secrets and _is_due(moment, 5))
         elif witness.seen(twin) != witness.seen(real):
             twins = [real, twin, *filter(None, [witness.twin() for _ in range(naming.FEWEST)])]
             naming.refuse_naming(witness, twins, [naming.hidden_items(t, viewer) for t in twins])

@@ -196,7 +196,7 @@ class _Secretly(_Picking, Choose):
         return taking.allows(self, t, seat, item)
 
 
-class _Awaited:
+class _OfAWait:
     """Makes a decision that of a `t.pick`, whose keywords are those of the open wait."""
 
     __slots__ = ()
@@ -247,18 +247,19 @@ def _decision_class(
         "text": text and text.replace("{", "{{").replace("}", "}}"),
         "plays_itself": plays_itself,
     }
+    unshown: Any = Bookkeeping
     bases: Any = (_Secretly if sealed else _Openly,)
     if awaited is None:
         members |= {"source": source, "target": source}
         made = msgspec.defstruct(path, [], bases=bases, namespace=members, tag=f"pick_:{path}")
     else:
         fields: Any = [
-            ("words", Bookkeeping[str | None], None),
-            ("source", Bookkeeping[str], source),
+            ("words", unshown[str | None], None),
+            ("source", unshown[str], source),
         ]
         members |= {"name": awaited[0]}
         made = msgspec.defstruct(
-            path, fields, bases=(_Awaited, *bases), namespace=members, tag=path, omit_defaults=True
+            path, fields, bases=(_OfAWait, *bases), namespace=members, tag=path, omit_defaults=True
         )
     made.__module__ = __name__
     return made  # type: ignore[return-value]

@@ -177,8 +177,9 @@ cdef class Taking:
             if self.way.picks[bit] is action:
                 places.append(i)
         if len(places) > 1 and choosy and self.is_choosy():
+            pool = self.way.pool
             return [
-                i for i in places if self.permits(t, seat, items[i], bit_of(self.way.pool, items[i]))
+                i for i in places if self.permits(t, seat, items[i], bit_of(pool, items[i]))
             ] or places
         return places
 
@@ -354,10 +355,12 @@ def take_openly(decision, Table t not None, Py_ssize_t seat, action):
         raise RulesError("to pick several in the open, say where they go with to=")
     for zone in reversed(<tuple>taking.way.sources[seat]):
         items = taking.reachable(t, seat, zone)
-        places = [
-            i for i in reversed(taking.copies(t, seat, action, items, False))
-            if taking.permits(t, seat, items[i], bit_of(taking.way.pool, items[i]))
-        ]
+        places = []
+        for i in reversed(taking.copies(t, seat, action, items, False)):
+            if taking.permits(t, seat, items[i], bit_of(taking.way.pool, items[i])):
+                places.append(i)
+                if zone.row < 0:  # of a face-up zone's copies, the newest goes
+                    break
         if places:
             items = [items[places[t.choose_copy(zone, [items[i] for i in places], True)]]]
             taking.carry(t, seat, zone, items, True)

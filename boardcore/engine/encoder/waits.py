@@ -12,7 +12,7 @@ from boardcore.engine.encoder.entries import Entries
 from boardcore.engine.encoder.values import writer_for
 from boardcore.engine.encoder.writers import Writer
 from boardcore.engine.inspection import compiled
-from boardcore.engine.program.rules import Rule, call_at
+from boardcore.engine.program.rules import Rule, call_at, keywords_at
 from boardcore.engine.schema.forms import Form, form_for
 from boardcore.engine.schema.marks import Among, Seat
 from boardcore.engine.waiting.lowering import local_name
@@ -96,11 +96,10 @@ def _answer(entries: Entries, point: Point) -> tuple[Any, Convert]:
             return None, None
         labels = compiled(entries.game).layout.pools[among.pool].labels
 
-        def labelled(items: Any) -> list[Any]:
-            items = items if isinstance(items, list) else [items]
-            return [labels[item] for item in items if item is not None]
-
-        return list[Annotated[int | str, Among(pool=among.pool)]], labelled
+        label: Any = Annotated[int | str, Among(pool=among.pool)]
+        if "count" in keywords_at(point):
+            return list[label], lambda items: [labels[item] for item in items]
+        return label | None, labels.get
     asking = compiled(entries.game).program.askings.get(decision)
     if asking is None or asking.sealed:
         return None, None

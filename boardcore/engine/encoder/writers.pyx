@@ -46,7 +46,7 @@ cdef struct KeptEntry:
 cdef object UNSEEN = Unseen, ENDLESS_GRID = EndlessGrid, ENDLESS_SET = EndlessSet
 cdef double EXACT = 2.0**24  # the widest whole number that a float32 holds
 
-include "buffer.pxi"
+include "writer_parts/buffer.pxi"
 
 
 cdef class Writer:
@@ -261,6 +261,6 @@ cdef class UnionWriter(Writer):
         return self.writer.write(value, buffer)
 
 
-include "zone_writers.pxi"
-include "memory_writer.pxi"
-include "board_writers.pxi"
+include "writer_parts/zone_writers.pxi"
+include "writer_parts/memory_writer.pxi"
+include "writer_parts/board_writers.pxi"

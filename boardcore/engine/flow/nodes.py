@@ -217,21 +217,21 @@ class Turns(ByTurns):
         return _ChosenTurns(self) if self._who else FinishingTurns(self)
 
 
-class _StandIn(ByTurns):
+class _SpecialTurns(ByTurns):
     def __init__(self, turns: Turns) -> None:
         super().__init__(*turns.steps, order=turns.order, until=turns.until, name=turns.name)
         self._turns: Any = turns
         self._declared_at = turns._declared_at
 
 
-class _ChosenTurns(_StandIn):
+class _ChosenTurns(_SpecialTurns):
     def again(self, t: Any, frame: Frame) -> bool:
         seat = None if self.until and self.until(t) else self._turns._who(t)
         frame.seat, frame.waiting = seat, () if seat is None else (seat,)
         return seat is not None
 
 
-class FinishingTurns(_StandIn):
+class FinishingTurns(_SpecialTurns):
     """Its frame's `data` says that the last turns have begun."""
 
     def again(self, t: Any, frame: Frame) -> bool:

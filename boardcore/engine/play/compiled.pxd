@@ -3,7 +3,7 @@ cimport cython
 from boardcore.engine.flow.frames cimport Site
 from boardcore.engine.schema.copier cimport Copier
 from boardcore.engine.schema.pools cimport Layout
-from boardcore.engine.waiting.pauses cimport Holding
+from boardcore.engine.waiting.pauses cimport Holdables
 
 
 @cython.final
@@ -19,7 +19,7 @@ cdef class Engine:
     cdef bint validates_samples
     cdef Site root
     cdef dict askings
-    cdef readonly Holding holding
+    cdef readonly Holdables holding
     cdef dict starts  # where each rule that waits begins, by the id of its code
     cdef dict direct  # the same by function, for those that can be called without a coroutine
     cdef dict takings  # what taking.pyx has worked out, for each Choose and Pick

@@ -43,22 +43,28 @@ cdef bint is_step(value) except -1:
     return isinstance(value, (Decision, Node, CoroutineType)) or callable(value)
 
 
+cdef tuple data_of(dict given):
+    return tuple([
+        (name, datum(value, f"an effect cannot be given {name}=")) for name, value in given.items()
+    ])
+
+
 cdef class Queue(Runner):
-    def ask(self, seat, *steps, **keywords):
+    def ask(self, seat, decision, *options, **keywords):
         """Put a question to a seat. Without `await`, it comes once this rule returns."""
-        if keywords or len(steps) != 1 or not is_step(steps[0]):
+        if keywords or options or not is_step(decision):
             raise RulesError(
                 "t.ask offers options only where an `async def` awaits it: "
                 "in a plain function, give it one Decision or other step"
             )
         self.check_seat(seat)
-        self.add(steps[0], seat)
+        self.add(decision, seat)
 
-    def ask_all(self, *given, **keywords):
+    def ask_all(self, seats, /, *options, **keywords):
         """Ask several seats at once. Answers stay sealed until all are in."""
         raise RulesError("write `await t.ask_all(...)` in an `async def`, with the table named t")
 
-    def pick(self, *given, **keywords):
+    def pick(self, seat, source, **keywords):
         """Ask a seat to pick from a zone, as `Pick` does."""
         raise RulesError("write `await t.pick(...)` in an `async def`, with the table named t")
 
@@ -94,8 +100,7 @@ cdef class Queue(Runner):
         program = self._engine.program
         answers = program.triggers.answers(self.state, moment, seat, given)
         if program.triggers.in_any_order:
-            given = {name: datum(v, f"an effect cannot be given {name}=") for name, v in given.items()}
-            queue_in_chosen_order(self, answers, {**given, "by": seat})
+            queue_in_chosen_order(self, answers, {**dict(data_of(given)), "by": seat})
             return
         for when, owner, item in answers:
             self.start(program.effects[when], owner, {**given, "by": seat, "this": item})
@@ -125,10 +130,7 @@ cdef class Queue(Runner):
                 f"over {MAX_UNDER_WAY:,} steps are under way or waiting"
             )
         cdef Frame frame = new_frame(site, seat)
-        frame._started = Started(site.name, seat, tuple([
-            (name, datum(value, f"an effect cannot be given {name}="))
-            for name, value in given.items()
-        ]))
+        frame._started = Started(site.name, seat, data_of(given))
         return self.enqueue(frame)
 
     cdef Question question_for(self, decision, tuple seats, bint together):

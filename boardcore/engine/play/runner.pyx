@@ -378,7 +378,7 @@ cdef class Runner(Trader):
         finally:
             coroutine.close()
         if given.get("t") is not self:
-            raise RulesError(f"{coroutine.__qualname__} must be given the table as t, for each call")
+            raise RulesError(f"{coroutine.__qualname__} needs the table as t, and a new call")
         values = tuple([given.get(name, UNSET) for name in (<Point>point).names])
         return self._engine.holding.pause(<Point>point, values, None)
 

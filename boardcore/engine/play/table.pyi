@@ -62,7 +62,7 @@ class Table(Trader[_S], Generic[_S, _G]):
     def others(self, seat: int) -> tuple[int, ...]:
         """Every other seat, clockwise from this one."""
     @overload
-    def ask(self, seat: int, decision: Sealed | type[Sealed], /) -> Awaitable[tuple[Any, ...]]:
+    def ask(self, seat: int, decision: Sealed | type[Sealed]) -> Awaitable[tuple[Any, ...]]:
         """Put a question to a seat. Await it for the action chosen, which may be `PASS`.
 
         Give a `Decision`, or the options themselves. Those are evaluated afresh each time that
@@ -72,7 +72,7 @@ class Table(Trader[_S], Generic[_S, _G]):
         A plain function may give it one decision or other step, which comes once it returns.
         """
     @overload
-    def ask(self, seat: int, step: Step | Coroutine[Any, Any, Any], /) -> Awaitable[Any]: ...
+    def ask(self, seat: int, decision: Step | Coroutine[Any, Any, Any]) -> Awaitable[Any]: ...
     @overload
     def ask(self, seat: int, options: _Options[_A], /, **how: Unpack[_Asking]) -> Awaitable[_A]: ...
     @overload

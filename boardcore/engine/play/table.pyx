@@ -11,7 +11,7 @@ from boardcore.engine.play.compiled cimport Engine
 from boardcore.engine.play.log cimport EVENT, MOVE, exported
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.play.queue cimport Queue
-from boardcore.engine.waiting.pauses cimport Holding
+from boardcore.engine.waiting.pauses cimport Holdables
 
 from types import GenericAlias
 
@@ -52,7 +52,7 @@ cdef bint holds_what_changes(list stack) except -1:
     return False
 
 
-cdef int copy_what_is_held(list stack, Holding holding, list pairs) except -1:
+cdef int copy_what_is_held(list stack, Holdables holding, list pairs) except -1:
     for entry in stack:
         if type(entry) is Question and (<Question>entry).rule is not None:
             (<Question>entry).rule = holding.copied((<Question>entry).rule, pairs)

@@ -21,7 +21,7 @@ from boardcore.engine.waiting.forgotten import refuse_forgotten
 from boardcore.engine.waiting.functions import Functions
 from boardcore.engine.waiting.lowering import local_name
 from boardcore.engine.waiting.outline import outline_of
-from boardcore.engine.waiting.pauses import Holding, Point
+from boardcore.engine.waiting.pauses import Holdables, Point
 from boardcore.engine.waiting.source import codes_in, definition, is_async, lines_of, place
 from boardcore.engine.waiting.syntax import TABLE, named_by
 from boardcore.errors import RulesError
@@ -102,7 +102,7 @@ class Rules:
         """By function, for those whose arguments are just the table and some others, in order."""
         self.misfits: dict[int, str] = {}
         """By the id of its code, why an `async def` cannot be one of this game's rules."""
-        self.holding = Holding(discovery.components(), _classes(discovery, schema))
+        self.holding = Holdables(discovery.components(), _classes(discovery, schema))
 
     def candidates(self) -> Iterator[tuple[CodeType, FunctionType, str]]:
         """Each `async def` that takes a table, with the function that has it, and its name."""

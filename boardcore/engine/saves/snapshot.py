@@ -1,6 +1,7 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
@@ -109,6 +110,7 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
     viewers = (*table.seats, None)
     everyone = 2 ** len(viewers) - 1
 
+    @cache
     def named(seen: int) -> tuple[Viewer, ...]:
         return tuple(viewer for bit, viewer in enumerate(viewers) if seen >> bit & 1)
 

@@ -225,7 +225,7 @@ class _Place(_OfGraph):
         return board.places([value])
 
 
-class _Edge(_OfGraph):
+class _GraphEdge(_OfGraph):
     name = "edge"
 
     def every(self, board: Any) -> Sequence[Any]:
@@ -270,7 +270,7 @@ def _edge_names(graph: Graph[Any]) -> tuple[list[str], list[str]]:
     return forwards, backwards
 
 
-CELL, SIDE, SPOT, PLACE, EDGE = _Cell(), _Side(), _Spot(), _Place(), _Edge()
+CELL, SIDE, SPOT, PLACE, EDGE = _Cell(), _Side(), _Spot(), _Place(), _GraphEdge()
 PART = _TilePart()
 
 SETS: dict[type, Member] = {

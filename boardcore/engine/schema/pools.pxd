@@ -25,7 +25,7 @@ cdef class Pool:
     cdef int* label_numbers  # by bit, counting labels from 0
     cdef list label_firsts  # for each of those, the first bit that has it
     cdef readonly bint has_alike  # whether distinct items share a label
-    cdef readonly tuple goods  # the names of its counted zones, in the order that setup() gives them
+    cdef readonly tuple goods  # the names in its counted zones, in the order that setup() gives
 
     cdef int look_up(self, item) except -1
 

@@ -24,7 +24,7 @@ cdef class Knowledge:
     cdef uint32_t* sight  # for each zone, who sees it now
     cdef uint32_t* orders  # for each zone with notes, a hash of it as the table last left it
     cdef uint64_t* rows
-    cdef PyObject** places  # for each viewer, NULL or a OrderMemory, which copies share until it changes
+    cdef PyObject** places  # for each viewer, NULL or an OrderMemory that copies share at first
     cdef uint64_t noted  # the `flag` of each zone that those name, and perhaps others
     cdef uint64_t layered  # the same for each face-down pile that has gained items since a shuffle
 

@@ -14,7 +14,9 @@ from cpython.ref cimport Py_REFCNT, Py_XDECREF, Py_XINCREF
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from boardcore.engine.secrets.order_memory cimport AMONG, LOOSE, UNKNOWN, Note, OrderMemory, needs_notes
+from boardcore.engine.secrets.order_memory cimport (
+    AMONG, LOOSE, UNKNOWN, Note, OrderMemory, needs_notes,
+)
 from boardcore.engine.schema.pools cimport Layout, Pool, Zone, bit_of
 
 from boardcore.errors import RulesError
@@ -117,7 +119,7 @@ cdef class Knowledge:
         """The viewer's, to be changed. Call `tidy` afterwards."""
         cdef PyObject* shared = self.places[viewer]
         if shared == NULL or Py_REFCNT(<object>shared) > 1:
-            own = OrderMemory.__new__(OrderMemory) if shared == NULL else (<OrderMemory>shared).copy()
+            own = OrderMemory() if shared == NULL else (<OrderMemory>shared).copy()
             self.places[viewer] = <PyObject*>own
             self.noted |= 1  # it is 0 only while there is nothing to free
             Py_XINCREF(self.places[viewer])
@@ -130,10 +132,11 @@ cdef class Knowledge:
     cdef int tidy(self, Zone zone) except -1:
         cdef int viewer
         cdef uint64_t noted = 0
+        cdef bint has_pool = zone is not None and zone.pool is not None
         for viewer in range(self.layout.players + 1):
             if self.places[viewer] == NULL:
                 continue
-            if (<OrderMemory>self.places[viewer]).loose and zone is not None and zone.pool is not None:
+            if has_pool and (<OrderMemory>self.places[viewer]).loose:
                 self.own_places(viewer).prune(
                     zone.pool, self.layout, self.rows + viewer * self.layout.viewer_words
                 )

@@ -35,9 +35,9 @@ def known_to(Knowledge known not None, state, int viewer):
             of_pool(known, state, pool, spectator, outward, found)
     for zone in known.layout.zones if known.places[viewer] != NULL else ():
         if zone.among and not known.sight[zone.number] >> viewer & 1:
-            notes = [] if known.is_reordered(zone, state) else notes_of(known.places_of(viewer), zone)
+            notes = notes_of(known.places_of(viewer), zone)
             values = [(place, as_item(zone.among[item + AMONG])) for place, item in notes]
-            if values:
+            if values and not known.is_reordered(zone, state):
                 placed = tuple([pair for pair in values if pair[0] != LOOSE])
                 found[zone.name] = Known(tuple([value for _, value in values]), placed)
     return found

@@ -189,7 +189,9 @@ cdef bint deal_world(
     return True
 
 
-cdef bint heed_notes(Places* places, Pool pool, OrderMemory memory, list zones, list lists) except -1:
+cdef bint heed_notes(
+    Places* places, Pool pool, OrderMemory memory, list zones, list lists
+) except -1:
     """Bring an item with the right label to each place that the viewer remembers."""
     cdef int i, z, at, other, bit, start = 0, size
     cdef int* bits = places.bits

@@ -30,7 +30,7 @@ class Untraceable(Exception):
     """The worlds cannot be followed any further, so what the rows say must do."""
 
 
-class Layer(NamedTuple):
+class PileLayer(NamedTuple):
     number: int
     size: int
 
@@ -49,7 +49,7 @@ class Worlds:
         self.doubtful: tuple[int, ...] = ()
         self.weights: dict[tuple[Bag, ...], float] = {(): 1}
         """For each world: its bag for each doubtful layer."""
-        self.stacks: dict[int, tuple[Layer, ...]] = dict.fromkeys(zones, ())
+        self.stacks: dict[int, tuple[PileLayer, ...]] = dict.fromkeys(zones, ())
         self._most = max(_FEWEST_WORLDS, min(_MOST_WORLDS, _BUDGET // max(len(hidden), 1) ** 2))
         self._may_loosen, self._layers = may_loosen, 0
         self._gone = 0  # the labels that some bag may still allow, though none is hidden
@@ -71,7 +71,7 @@ class Worlds:
     def shuffled(self, zone: int) -> None:
         self.stacks[zone] = self._merged(self.stacks[zone])
 
-    def taken_unseen(self, zone: int, count: int, *, from_top: bool) -> tuple[Layer, ...]:
+    def taken_unseen(self, zone: int, count: int, *, from_top: bool) -> tuple[PileLayer, ...]:
         """Some items leave a zone. Their layers are in the order that they lay in."""
         if not from_top and count < self.size(zone):
             self.shuffled(zone)
@@ -100,7 +100,7 @@ class Worlds:
         [layer] = self._merged(stack[holders[0] : holders[-1] + 1])
         self.stacks[zone] = (*below, *self._found(layer, label, by_chance), *above)
 
-    def hidden_again(self, labels: Sequence[int]) -> tuple[Layer, ...]:
+    def hidden_again(self, labels: Sequence[int]) -> tuple[PileLayer, ...]:
         """A layer for each item that goes out of sight."""
         if any(self._gone >> label & 1 for label in labels):
             self._forget_the_gone()
@@ -108,7 +108,7 @@ class Worlds:
             self.hidden[label] += 1
         return tuple(self._layer(1, frozenset([(1 << label, 1)])) for label in labels)
 
-    def put(self, zone: int, layers: tuple[Layer, ...], place: int | None) -> None:
+    def put(self, zone: int, layers: tuple[PileLayer, ...], place: int | None) -> None:
         """With no place, they could be anywhere in the zone."""
         if place is None:
             self.stacks[zone] = self._merged((*self.stacks[zone], *layers))
@@ -116,7 +116,7 @@ class Worlds:
             below, above = self._cut(self.stacks[zone], place)
             self.stacks[zone] = (*below, *layers, *above)
 
-    def narrow(self, layers: Iterable[Layer], allowed: int) -> None:
+    def narrow(self, layers: Iterable[PileLayer], allowed: int) -> None:
         for layer in layers:
             self._change([layer], [layer], partial(bags.narrowed, allowed=allowed))
 
@@ -128,22 +128,22 @@ class Worlds:
 
     # Layers.
 
-    def _layer(self, size: int, bag: Bag | None = None) -> Layer:
+    def _layer(self, size: int, bag: Bag | None = None) -> PileLayer:
         self._layers += 1
         if bag is not None:
             self.sure[self._layers] = bag
-        return Layer(self._layers, size)
+        return PileLayer(self._layers, size)
 
-    def _bags(self, layer: Layer) -> set[Bag]:
+    def _bags(self, layer: PileLayer) -> set[Bag]:
         if layer.number in self.sure:
             return {self.sure[layer.number]}
         index = self.doubtful.index(layer.number)
         return {world[index] for world in self.weights}
 
-    def _may_hold(self, layer: Layer, labels: int) -> bool:
+    def _may_hold(self, layer: PileLayer, labels: int) -> bool:
         return any(bags.union(bag) & labels for bag in self._bags(layer))
 
-    def _merged(self, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+    def _merged(self, layers: tuple[PileLayer, ...]) -> tuple[PileLayer, ...]:
         if len(layers) < 2:
             return layers
         merged = self._layer(sum(layer.size for layer in layers))
@@ -151,8 +151,8 @@ class Worlds:
         return (merged,)
 
     def _cut(
-        self, stack: tuple[Layer, ...], place: int, *, evenly: bool = True
-    ) -> tuple[tuple[Layer, ...], tuple[Layer, ...]]:
+        self, stack: tuple[PileLayer, ...], place: int, *, evenly: bool = True
+    ) -> tuple[tuple[PileLayer, ...], tuple[PileLayer, ...]]:
         """The layers below a place, and the rest. `evenly` splits a layer that lies across it."""
         if place < 0:
             raise Untraceable
@@ -165,7 +165,7 @@ class Worlds:
             place -= layer.size
         return stack, ()
 
-    def _split(self, layer: Layer, count: int) -> tuple[Layer, Layer]:
+    def _split(self, layer: PileLayer, count: int) -> tuple[PileLayer, PileLayer]:
         self._group_the_known(layer)
         ways = max(bags.ways_to_split(bag, count) for bag in self._bags(layer))
         if ways * len(self.weights) > _OVERLAP * self._most:
@@ -176,7 +176,7 @@ class Worlds:
         self._change([layer], parts, partial(split, count=count))
         return parts
 
-    def _group_the_known(self, layer: Layer) -> None:
+    def _group_the_known(self, layer: PileLayer) -> None:
         """Five known cards in any order are five that could each be any of them: one outcome."""
         known = [
             (labels, count)
@@ -193,13 +193,13 @@ class Worlds:
             labels ^= 1 << labels.bit_length() - 1
         return not labels
 
-    def _found(self, layer: Layer, label: int, by_chance: bool) -> tuple[Layer, ...]:
+    def _found(self, layer: PileLayer, label: int, by_chance: bool) -> tuple[PileLayer, ...]:
         if self.hidden[label] == 0:
             raise Untraceable
         found = partial(bags.found_by_chance, label=1 << label)
         if not by_chance and self.hidden[label] > 1:  # with one copy the two agree
             found = partial(bags.found_by_looking, wanted=1 << label, leaves=True)
-        left = Layer(layer.number, layer.size - 1)
+        left = PileLayer(layer.number, layer.size - 1)
         self._change([layer], [left], found)
         self.hidden[label] -= 1
         if self.hidden[label] == 0:
@@ -213,13 +213,13 @@ class Worlds:
     def _forget_the_gone(self) -> None:
         gone, self._gone = self._gone, 0
         for number in [*self.sure, *self.doubtful]:
-            if self._may_hold(layer := Layer(number, 0), gone):
+            if self._may_hold(layer := PileLayer(number, 0), gone):
                 self.narrow([layer], ~gone)
 
     # Worlds.
 
     def _change(
-        self, old: Sequence[Layer], new: Sequence[Layer], outcomes: Callable[..., Outcomes]
+        self, old: Sequence[PileLayer], new: Sequence[PileLayer], outcomes: Callable[..., Outcomes]
     ) -> None:
         """In each world, replace the bags of some layers by each of their outcomes."""
         numbers = [layer.number for layer in old]
@@ -261,5 +261,5 @@ class Worlds:
         if not self._may_loosen:
             raise Untraceable
         for number in self.doubtful:
-            self.sure[number] = bags.loosest(self._bags(Layer(number, 0)))
+            self.sure[number] = bags.loosest(self._bags(PileLayer(number, 0)))
         self.doubtful, self.weights = (), {(): 1}

@@ -25,7 +25,7 @@ cdef class Pause:
 
 
 @cython.final
-cdef class Holding:
+cdef class Holdables:
     cdef readonly dict objects
     cdef readonly set classes
 

@@ -27,7 +27,7 @@ class Pause:
     def chain(self) -> list[Pause]: ...
 
 @final
-class Holding:
+class Holdables:
     objects: dict[int, Any]
     classes: set[type]
     def __init__(self, objects: dict[int, Any], classes: set[type]) -> None: ...

@@ -82,7 +82,7 @@ cdef inline bint is_plain(value) noexcept:
 
 
 @cython.final
-cdef class Holding:
+cdef class Holdables:
     """What one game's rules may hold: `objects` are its own, by id, and `classes` its Structs."""
 
     def __cinit__(self, dict objects not None, set classes not None):

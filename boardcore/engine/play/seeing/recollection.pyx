@@ -167,7 +167,9 @@ cdef class LogReader:
                     hidden[label] += 1 if entry.source in sizes else -1
         if min(hidden, default=0) < 0 or min(sizes.values()) < 0:
             raise Untraceable
-        zones = {zone.number: (sizes[name], self.allowed(zone)) for name, zone in self.zones.items()}
+        zones = {}
+        for zone in self.zones.values():
+            zones[zone.number] = sizes[zone.name], self.allowed(zone)
         # Loosened worlds could forget which copies the rows follow by their ids.
         self.worlds = Worlds(hidden, zones, may_loosen=not self.pool.has_alike)
         return 0
