@@ -48,20 +48,26 @@ class Witness(NamedTuple):
 
     def shown(self, match: Match[Any]) -> list[Event]:
         """The events from which it may rightly learn about hidden things."""
-        return list(filter(self._shows, self.events(match)))
+        events = self.events(match)
+        return [event for event in events if self._shows(event, events)]
 
     def seen(self, match: Match[Any]) -> dict[str, Any]:
         """All else. What its view says that it knows follows from what it was shown."""
         events: dict[str, list[Event]] = {}
-        for event in self.events(match):
-            if not self._shows(event):
+        for event in (told := self.events(match)):
+            if not self._shows(event, told):
                 events.setdefault(f"the event {type(event).__name__}", []).append(event)
         return {"view": replace(match.view(self.viewer), known={}), **events}
 
-    def _shows(self, event: Event) -> bool:
+    def _shows(self, event: Event, among: list[Event]) -> bool:
         if not isinstance(event, Moved):
             return event.reveals or isinstance(event, Revealed | RuledOut | Disclosed | Shown)
-        source = next(zone for zone in zones(self.before.game) if zone.name == event.source)
+        by_name = {zone.name: zone for zone in zones(self.before.game)}
+        source, mark = by_name[event.source], by_name[event.target].mark
+        # "Lay all your lessons face down" tells how many were held, and samples take that in.
+        is_sorted_out = isinstance(mark, Hidden) and mark.only is not None
+        if is_sorted_out and any(isinstance(e, RuledOut) and e.zone == source.name for e in among):
+            return True
         bit = self.before.game.players if self.viewer is None else self.viewer
         # Which of its own equal copies moves depends on what others know, in which twins differ.
         is_either = isinstance(source.mark, Hidden) and bool(source.pool and source.pool.has_alike)
@@ -78,7 +84,8 @@ class Witness(NamedTuple):
         Without it, one card that is rightly shown would excuse any leak in the same move.
         """
         twin, game = self._redealt(stirred=self.rng.randrange(2) == 1), self.before.game
-        turned_up = {item for event in self.shown(real) for item in getattr(event, "items", ())}
+        told = [getattr(event, "items", None) or () for event in self.shown(real)]
+        turned_up = {item for items in told for item in items}
         hidden = [z for z in zones(game) if z.pool and not sees(self.before, self.viewer, z)]
         for pool in dict.fromkeys(zone.pool for zone in hidden):
             own = [zone for zone in hidden if zone.pool is pool]

@@ -12,8 +12,13 @@ from boardcore.testing import CheckFailed, check_game
 ACES = [0, 1, 2]
 
 
+def is_ace(game, card):
+    return card in ACES
+
+
 class Player(Struct):
     hand: Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER)] = []
+    aces: Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER, only=is_ace)] = []
 
 
 class State(Struct):
@@ -83,6 +88,16 @@ def draw_to_an_ace_openly(t, seat):
         t.draw(t.state.deck, hand)
 
 
+def lay_aces_aside(t, seat):
+    player = t.state.players[seat]
+    t.move_all(player.hand, player.aces, [card for card in player.hand if card in ACES])
+
+
+def lay_aces_aside_openly(t, seat):
+    lay_aces_aside(t, seat)
+    t.rule_out(t.zone("hand", seat), ACES)
+
+
 DEAL = bc.Deal(4, "deck", "hand")
 FIRST = bc.EachPlayer(draw_to_an_ace, order=lambda t: [0])
 LEAKS = {
@@ -91,6 +106,7 @@ LEAKS = {
     "in a later deal": lambda: game(DEAL, ROUND, gather, DEAL, lowest_leads, ROUND),
     "in setup": lambda: game(ROUND, deal=deal_in_setup),
     "a count at the start": lambda: game(FIRST, ROUND),
+    "all of a kind": lambda: game(DEAL, bc.EachPlayer(lay_aces_aside), ROUND),
     "a count later": lambda: game(bc.Deal(2, "deck", "hand"), ROUND, FIRST, ROUND),
 }
 
@@ -105,6 +121,7 @@ def test_it_can_be_meant():
     check_game(game(DEAL, turn_up_trumps, lowest_leads_openly, ROUND), games=3)
     check_game(game(lowest_leads_openly, ROUND, deal=deal_in_setup), games=3)
     check_game(game(bc.EachPlayer(draw_to_an_ace_openly), ROUND), games=3)
+    check_game(game(DEAL, bc.EachPlayer(lay_aces_aside_openly), ROUND), games=3)
 
 
 def test_samples_respect_what_was_disclosed():
