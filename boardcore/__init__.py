@@ -103,7 +103,7 @@ from boardcore.errors import (
 )
 from boardcore.support.faults import Faults, read_position
 
-__version__ = "1.1.0"
+__version__ = "2.0.0.dev0"
 
 __all__ = [
     "DONE",
