@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
@@ -18,14 +18,15 @@ from boardcore.engine.components.rows import Rows
 from boardcore.engine.components.tables import ComponentTable
 from boardcore.engine.flow.nodes import Step
 from boardcore.engine.moves.action import Action
-from boardcore.engine.moves.codec import Codec
+from boardcore.engine.moves.codec import Codec, ViewportOf
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
+from boardcore.engine.moves.result import ScoreBounds
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
+from boardcore.engine.play.seeing.view import View
 from boardcore.engine.play.table import Table
-from boardcore.engine.play.view import View
 from boardcore.engine.plugins.registry import find_expansions
 from boardcore.engine.program.discovery import attributes
 from boardcore.engine.program.program import Program
@@ -34,7 +35,7 @@ from boardcore.engine.rng import Rng
 from boardcore.engine.schema.game_schema import Schema, kinds_of, properties
 from boardcore.engine.secrets.narrowing import find_narrowings
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
-from boardcore.grid import CellSet, CentredSet, HexSet
+from boardcore.grid import CellSet, CentredSet, EndlessSet, HexSet
 from boardcore.support import reject_generators
 from boardcore.support.messages import blame, one_of, quoted
 
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 S = TypeVar("S")
 _T = TypeVar("_T")
 _EAGER = ("prepare", "label", "describe", "catch_up")
+_MOST_CHANCE_SAMPLES = 10_000
 
 
 def depends_on(
@@ -102,12 +104,12 @@ class Game(Generic[S]):
     """The component tables; each name is also a keyword of `load` that replaces the table."""
     holdings: ClassVar[Sequence[str]] = ()
     """The per-seat zones that an item enters when it is taken, for reports; by default, all."""
-    score_bounds: Any = None
+    score_bounds: ScoreBounds | None = None
     """A `ScoreBounds`, for solvers: the least and most final score, and whether they add up to 0.
 
     `prepare` may set it, where it depends on the options.
     """
-    chance_samples: Any = 32
+    chance_samples: int = 32
     """About how many outcomes bots compare the best moves by, if a roll or a draw decides them.
 
     With 1 they trust a single sample, which is quicker.
@@ -185,7 +187,7 @@ class Game(Generic[S]):
         """Describe a view as a `boardcore.render.Picture`; None gives a plain default."""
         return None
 
-    def planes(self, view: View[S]) -> Mapping[str, CellSet | CentredSet | HexSet]:
+    def planes(self, view: View[S]) -> Mapping[str, CellSet | CentredSet | HexSet | EndlessSet]:
         """Board planes for learners, beyond the state's own cell sets. The names never vary.
 
         Mark it with `depends_on`, or it needs a view at every step.
@@ -269,6 +271,7 @@ class Game(Generic[S]):
             self._prepared_names = [name for name in vars(self) if name not in before]
             self._kinds = kinds_of(attributes(self))
             self._check_rule_groups()
+            self._check_settings()
             self._engine = self._build()
         except (LoadError, DataError):
             raise
@@ -312,13 +315,21 @@ class Game(Generic[S]):
         """How many action ids there are."""
         return self._engine.codec.size
 
-    def action_id(self, action: Action) -> int:
-        """An action's number, fixed for this loaded game."""
-        return self._engine.codec.to_id(action)
+    def action_id(self, action: Action, at: Match[S] | View[S] | None = None) -> int:
+        """An action's number, fixed for this loaded game.
 
-    def action_from_id(self, number: SupportsIndex) -> Action:
-        """The action with this number."""
-        return self._engine.codec.from_id(number)
+        On an `EndlessGrid` it depends on the position, so give the match or any view of it as `at`.
+        """
+        return self._engine.codec.to_id(action, self._viewport_of(at))
+
+    def action_from_id(self, number: SupportsIndex, at: Match[S] | View[S] | None = None) -> Action:
+        """The action with this number. `at` is as for `action_id`."""
+        return self._engine.codec.from_id(number, self._viewport_of(at))
+
+    def _viewport_of(self, at: Match[S] | View[S] | None) -> ViewportOf | None:
+        if at is None or not self._engine.codec.most_endless:
+            return None
+        return cache(partial(self._engine.schema.viewports.of, at.state))
 
     def parse_action(self, text: str) -> Action:
         """Read `str(action)` back; letter case and extra spaces do not matter."""
@@ -378,6 +389,18 @@ class Game(Generic[S]):
                     f"expansion {expansion.name} adds rules to {group!r}, which {self.name} "
                     f"does not take: {one_of(group, sorted(self._rule_groups))}"
                 )
+
+    def _check_settings(self) -> None:
+        bounds, samples = self.score_bounds, self.chance_samples
+        if not isinstance(bounds, ScoreBounds | None):
+            raise RulesError(
+                f"score_bounds is a bc.ScoreBounds(least, most) or None, not {quoted(bounds)}"
+            )
+        if type(samples) is not int or not 1 <= samples <= _MOST_CHANCE_SAMPLES:
+            raise RulesError(
+                f"chance_samples is a whole number from 1 to {_MOST_CHANCE_SAMPLES:,}, "
+                f"not {quoted(samples)}"
+            )
 
     def _build(self) -> Engine:
         state = self.setup(Rng(0))

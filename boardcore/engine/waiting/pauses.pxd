@@ -27,7 +27,7 @@ cdef class Pause:
 
 
 @cython.final
-cdef class Holding:
+cdef class Holdables:
     cdef readonly dict objects
     cdef readonly set classes
     cdef set frozen  # those of the classes that have been found to be frozen Structs

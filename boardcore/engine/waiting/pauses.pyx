@@ -20,7 +20,7 @@ from boardcore.engine.moves.offers import Actions, Each
 from boardcore.engine.schema.boards import OFFERS, SETS
 from boardcore.engine.unknowns import Unknown
 from boardcore.errors import RulesError
-from boardcore.grid import CellMap
+from boardcore.grid import CellMap, TileMap, TileRegion
 
 cdef extern from "Python.h":
     object PyObject_Vectorcall(object function, PyObject** given, size_t count, PyObject* names)
@@ -37,7 +37,7 @@ class Unset(Enum):
 UNSET = Unset.UNSET
 """Stands for a local that has no value yet."""
 
-cdef frozenset FIXED = frozenset([float, range, CellMap, *SETS])
+cdef frozenset FIXED = frozenset([float, range, CellMap, TileMap, TileRegion, *SETS])
 cdef object STRUCT = Struct, ASTUPLE = astuple, COUNTER = Counter
 
 
@@ -105,7 +105,7 @@ cdef inline bint is_plain(value) noexcept:
 
 
 @cython.final
-cdef class Holding:
+cdef class Holdables:
     """What one game's rules may hold: `objects` are its own, by id, and `classes` its Structs."""
 
     def __cinit__(self, dict objects not None, set classes not None):
