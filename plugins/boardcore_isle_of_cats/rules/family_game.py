@@ -10,6 +10,7 @@ from .fields import fields_are_empty, fill_fields, night
 from .flow import DAYS
 from .placing import take, that_fit
 from .reading_lessons import reveal_lessons
+from .rescue import why_not_that_cat
 
 
 def family_game() -> list[bc.Step]:
@@ -29,12 +30,6 @@ class KeepFamilyLessons(bc.Choose):
     actions = (Keep,)
     source, target, rest = "pack", "lessons", "discards"
     most = 2
-
-
-def why_not_that_cat(t: Table, seat: int, action: Rescue) -> str:
-    if t.find(t.state.field(action.field), action.cat) is None:
-        return f"that cat is not in the {action.field} field"
-    return "that cat fits nowhere on the boat"
 
 
 async def take_cat(t: Table, seat: bc.Seat) -> bc.Pass | None:

@@ -57,9 +57,9 @@ def why_not_that_cat(t: Table, seat: int, action: Rescue) -> str:
     player = t.state.players[seat]
     if t.find(t.state.field(action.field), action.cat) is None:
         return f"that cat is not in the {action.field} field"
-    if not has_basket(player):
+    if t.game.mode != "family" and not has_basket(player):
         return "there is no basket left to carry it"
-    if player.fish < FISH_TO_LURE[action.field]:
+    if t.game.mode != "family" and player.fish < FISH_TO_LURE[action.field]:
         return f"a cat from the {action.field} field takes {FISH_TO_LURE[action.field]} fish"
     return "that cat fits nowhere on the boat"
 

@@ -32,13 +32,11 @@ def unlocked_spots(spaces: tuple[Space, ...], players: int) -> dict[Use, Spot]:
     return spots
 
 
-def barred_spaces(t: Table, seat: int) -> set[int]:
+def barred_spaces(t: Table, seat: int) -> set[int | None]:
     """A marker must move, and a closed space holds only one."""
-    own, barred = t.state.players[seat].space, set()
+    barred = {t.state.players[seat].space}
     for player in t.state.players:
-        if player.space is not None and (
-            player.space == own or player.space in t.game.closed_spaces
-        ):
+        if player.space in t.game.closed_spaces:
             barred.add(player.space)
     return barred
 
@@ -67,7 +65,8 @@ def idle_actions(state: State) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def within_means(game: Game, coins: int, *idle: str) -> dict[Use, Spot]:
-    return {u: s for u, s in game.spots.items() if s.cost <= coins and u.action not in idle}
+    spots = game.spots.items()
+    return {use: spot for use, spot in spots if spot.cost <= coins and use.action not in idle}
 
 
 def spaces_or_pass(t: Table, seat: int) -> list[Use | bc.Pass]:
@@ -77,7 +76,7 @@ def spaces_or_pass(t: Table, seat: int) -> list[Use | bc.Pass]:
     spots = within_means(t.game, coins, *idle_actions(t.state)).copy()
     barred = barred_spaces(t, seat)
     for space in barred:
-        if (spot := t.game.spot_of[space]).spaces <= barred:
+        if space is not None and (spot := t.game.spot_of[space]).spaces <= barred:
             spots.pop(spot.use, None)
     return [*spots, bc.PASS] if coins <= MOST_COINS_TO_PASS or not spots else [*spots]
 

@@ -123,7 +123,7 @@ def test_keywords_are_not_lost_on_a_decision_that_is_found_in_play(parlour):
         async def turn(t, seat):
             await t.ask(seat, {0: Tap}[0], text="Tap now")
     """)
-    with pytest.raises(bc.RulesError, match="t.ask offers actions"):
+    with pytest.raises(bc.RulesError, match="offers actions, such as"):
         game.start(0).actions(0)
 
 
@@ -192,6 +192,41 @@ def test_a_rule_can_await_a_decision_with_or_without_its_apply(parlour):
     play(match, "bid 1", "bid 2", "knock", "bid 3")
     assert match.state.notes == ["echo bid 2 knock", "bid 1 bid 2", "bid 3 pass"]
     check_game(game, games=2)
+
+
+def test_a_call_may_leave_out_defaults_and_a_rule_may_hold_many_values(parlour):
+    names = ", ".join(f"n{number}" for number in range(20))
+    game = parlour.load(f"""
+        async def bid(t, seat, least=1, most=3):
+            {names} = range(20)
+            move = await t.ask(seat, Bid.each(range(least, most + 1)), only_if=n19)
+            note(t, least, most, sum([{names}]), move)
+
+        async def turn(t, seat):
+            await bid(t, seat)
+            await bid(t, seat, 2)
+            await bid(t)
+    """)
+    match = game.start(0)
+    play(match, "bid 1")
+    assert (match.state.notes, texts(match, 0)) == (["1 3 190 bid 1"], ["bid 2", "bid 3"])
+    with pytest.raises(bc.RulesError, match="missing 1 required positional argument"):
+        play(match, "bid 2")
+
+
+def test_a_rule_is_read_whole_though_some_lines_are_not_indented(parlour):
+    game = parlour.load("""
+        async def turn(t, seat):
+        # A remark in the margin.
+            words = '''one
+        two'''
+            move = await t.ask(seat, Bid(
+        1))
+            note(t, *words.split(), move)
+    """)
+    match = game.start(0)
+    play(match, "bid 1")
+    assert match.state.notes == ["one two bid 1"]
 
 
 def test_picks_give_an_item_or_a_list(parlour):
