@@ -46,9 +46,10 @@ cdef bint is_step(value) except -1:
 
 
 cdef tuple with_defaults(function, tuple given, Py_ssize_t wanted):
-    """The arguments of a call that leaves some out. They are still too few if it is a mistake."""
+    """The arguments of a call that leaves some out; as they were, if that is a mistake."""
     cdef tuple defaults = function.__defaults__ or ()
-    return given + defaults[max(0, len(defaults) - wanted + len(given)):]
+    cdef Py_ssize_t missing = wanted - len(given)
+    return given + defaults[len(defaults) - missing:] if missing <= len(defaults) else given
 
 
 cdef tuple data_of(dict given):
