@@ -16,7 +16,7 @@ from boardcore.engine.inspection import (
     zones,
 )
 from boardcore.engine.moves.result import bounds_of
-from boardcore.engine.saves.snapshot import problems, try_out
+from boardcore.engine.saves.snapshot import play_on_from, problems
 from boardcore.support.enums import encode
 from boardcore.testing.failure import Broken, require
 from boardcore.testing.walk import Moment, finish_answer
@@ -168,9 +168,9 @@ def saves_round_trip(moment: Moment) -> None:
 
     sample = match.resample(moment.rng.randrange(match.game.players), moment.number)
     try:
-        try_out(table_of(sample))
+        play_on_from(table_of(sample))
     except BoardcoreError as error:
-        raise Broken("samples play to the end", str(error)) from error
+        raise Broken("samples play to the end", f"{error}{_why_in_a_sample(match)}") from error
     try:
         for original in (match, sample):
             data = original.to_json()
@@ -180,6 +180,16 @@ def saves_round_trip(moment: Moment) -> None:
             require(opened.to_json() == data, rule, "a save opens as another match")
     except (BoardcoreError, TypeError) as error:
         raise Broken(rule, str(error)) from error
+
+
+def _why_in_a_sample(match: Match[Any]) -> str:
+    values = dict.fromkeys(zone.field for zone in zones(match.game) if zone.pool is None)
+    if not values:
+        return ""
+    return (
+        f". A sample guesses {', '.join(values)} afresh, so the cause may be a guess that cannot "
+        "be true: refuse those in your game's validate()"
+    )
 
 
 def pickles_round_trip(moment: Moment) -> None:

@@ -146,3 +146,32 @@ def test_a_failure_in_a_sample_says_so():
     sample = next(each for each in samples if 0 not in each.state.players[0].hand)
     with pytest.raises(bc.RulesError, match="cards, in a sample: the item to be moved"):
         sample.playout(0)
+
+
+def test_a_sample_that_cannot_be_true_points_to_validate():
+    class Purse(Struct):
+        coins: Annotated[int, bc.Hidden(among=range(9), seen_by=0)] = 8
+
+    class Pay(bc.Action):
+        coins: Annotated[int, bc.Among(range(9))]
+
+    async def spend(t):
+        await t.ask(1, bc.PASS)
+        t.state.coins -= 8
+        await t.ask(0, Pay.each(range(t.state.coins + 1)))
+
+    class Shop(bc.Game):
+        name = "shop"
+        player_counts = (2,)
+
+        def setup(self, rng):
+            return Purse()
+
+        def flow(self):
+            return spend
+
+        def score(self, state, seat):
+            return {}
+
+    with pytest.raises(CheckFailed, match=r"in a sample.*guesses coins afresh.*validate"):
+        check_game(Shop, games=5)

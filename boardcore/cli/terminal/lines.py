@@ -82,7 +82,7 @@ def _hand_over(table: LocalTable, seat: int | None) -> None:
 
 def _tell(screen: Screen) -> None:
     for line in screen.log:
-        if line.kind == "move":
+        if line.kind in ("round", "move"):
             print(line.text)
 
 
@@ -162,6 +162,9 @@ def _obey(table: LocalTable, line: str) -> bool:
             return _command(table, line.lower(), refusal)
     except UnfairUndo as error:
         _complain(f"Error: {error}; undo! takes it back anyway")
+        return False
+    except bc.IllegalAction as error:
+        _complain(table.named(f"Error: {error}; list shows what you can play"))
         return False
     except bc.BoardcoreError as error:
         _complain(f"Error: {error}")

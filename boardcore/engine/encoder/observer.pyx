@@ -14,6 +14,7 @@ from types import SimpleNamespace
 
 from msgspec import Struct
 
+from boardcore.engine.encoder.waits import point_name
 from boardcore.engine.play.seeing.view import make_view
 from boardcore.engine.waiting.pauses import UNSET
 from boardcore.errors import BoardcoreError, RulesError
@@ -263,7 +264,8 @@ cdef class Observer:
         if question.turn >= 0:
             self.buffer.add(self.rule_seat_at + question.turn, 1)
         while pause is not None:
-            flag, held = self.waits[pause.point]
+            # A restored match has a load of its own, and so other points with the same names.
+            flag, held = self.waits.get(pause.point) or self.waits[point_name(pause.point)]
             self.buffer.add(flag, 1)
             for index, writer, convert in () if pause.point.rule in written else held:
                 if (value := pause.values[index]) is not UNSET:

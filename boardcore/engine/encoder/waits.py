@@ -23,17 +23,21 @@ Held = tuple[int, Writer, Convert]
 """A value's index among those of a pause, its writer, and what to make of it first."""
 
 
-def waits_of(entries: Entries) -> dict[Point, tuple[int, list[Held]]]:
-    """For each point, its flag and its values."""
-    found = {}
+def point_name(point: Point) -> str:
+    return f"{point.rule.name}:{point.stop.label if point.stop else ''}"
+
+
+def waits_of(entries: Entries) -> dict[Point | str, tuple[int, list[Held]]]:
+    """For each point, and for its name, its flag and its values."""
+    found: dict[Point | str, tuple[int, list[Held]]] = {}
     for rule in compiled(entries.game).program.rules.by_name.values():
         points = [rule.start, *rule.points.values()]
         held = dict.fromkeys(name for point in points for name in point.names)
         writers = dict(_writers(entries, rule, held))
         for point in points:
-            flag = entries.entry(f"waits={rule.name}:{point.stop.label if point.stop else ''}", inf)
-            names = enumerate(point.names)
-            found[point] = flag, [(n, *writers[name]) for n, name in names if name in writers]
+            flag = entries.entry(f"waits={point_name(point)}", inf)
+            values = [(n, *writers[name]) for n, name in enumerate(point.names) if name in writers]
+            found[point] = found[point_name(point)] = flag, values
     return found
 
 

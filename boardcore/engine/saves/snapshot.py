@@ -193,8 +193,7 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
         for problem in problems(game, snapshot.state):
             raise SaveError(problem)
         table = _Reader(game, snapshot).table()
-        try_out(table)
-        _probe(table)
+        play_on_from(table)
     except (BoardcoreError, msgspec.ValidationError) as error:
         reason = str(error)  # it may repeat any text of the save
         if len(reason) > 500 or not reason.isprintable():
@@ -398,13 +397,10 @@ def _at(frame: Frame) -> Site:
     return frame._site.children[frame._child]
 
 
-def try_out(table: Table[Any, Any]) -> None:
+def play_on_from(table: Table[Any, Any]) -> None:
     """Play on in a copy: no list of checks foresees every way that flow and state can clash."""
     _play_on(from_table(table), Rng(0, "trial"), _TRIAL_ACTIONS)
-
-
-def _probe(table: Table[Any, Any]) -> None:
-    """Watch the next few moves closely: one long trial may pass a clash by, or outlast it."""
+    # One long trial may pass a clash by, or outlast it, so the next few moves are watched closely.
     rng = Rng(0, "probe")
     for _ in range(_PROBES):
         match = from_table(table)

@@ -35,6 +35,9 @@ class Wait(Decision, omit_defaults=True):
     def _worded(self, t: Any) -> "Wait":
         return self if self.text else replace(self, words=str(t._keyword("text")))
 
+    def __repr__(self) -> str:
+        return f"Wait({self.name!r}, {self.prompt(None)!r})"
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _wait, (self._recipe, self.words)
 

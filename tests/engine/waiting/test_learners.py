@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pytest
 
+import boardcore as bc
 from boardcore.adapters.encoding import Encoder
-from boardcore.testing import Position, play
+from boardcore.testing import Position, check_game, play
 
 RULES = """
     async def answer(t, seat, rival: bc.Seat, stake: int, mood):
@@ -51,6 +52,31 @@ def test_an_observation_has_the_waits_and_what_they_hold(parlour):
         "type(held.answer.votes[+1])=Knock": 1,
     }
     assert {"held.answer.mood", "held.answer.seat"} <= set(encoder.omitted)
+
+
+def test_an_encoder_observes_a_match_of_another_load(parlour):
+    game = parlour.load(RULES)
+    match, encoder = at_the_last_wait(game), Encoder(game, observation="relative memory")
+    restored = bc.from_json(match.to_json(), game=game)
+    assert restored.game is not game
+    assert np.array_equal(encoder.observe(restored, 0), encoder.observe(match, 0))
+
+
+@pytest.mark.parametrize("annotation", ["", "price: int"])
+def test_the_kit_names_a_local_that_a_learner_lacks(parlour, annotation):
+    game = parlour.load(f"""
+        async def turn(t, seat):
+            {annotation}
+            me, price = t.state.players[seat], len(t.state.pile) + seat
+            await t.ask(seat, Knock(), bc.PASS)
+            me.points += price + seat
+    """)
+    advice = [line.split(":")[0] for line in check_game(game, games=1).advice if "given" in line]
+    assert advice == ([] if annotation else ["a learner is not given `price` in turn"])
+
+
+def test_a_question_prints_its_name_and_text(parlour):
+    assert repr(at_the_last_wait(parlour.load(RULES)).question) == "Wait('knock', 'Knock for 7')"
 
 
 def test_a_plain_observation_is_that_of_the_view(parlour):
