@@ -45,7 +45,8 @@ class Program:
         self.sites: dict[str, Site] = {}
         """By path. One that only a rule can start begins with an @."""
         self.nodes: dict[str, Node] = {}
-        """As they were written, by path."""
+        """As they were written, by path. For a `Together`, that is any `Pick` inside it."""
+        self._togethers: dict[str, Node] = {}
         self.misfits: dict[object, str] = {}
         """Why each of some things in the game's modules cannot be this game's."""
         flow = game.flow()
@@ -64,7 +65,8 @@ class Program:
         add_rules(self)
         self._queued: dict[object, Site] = {}
         self._by_name = self.discovery.function_names()
-        self._by_name |= {path.lstrip("@"): node for path, node in self.nodes.items() if path}
+        nodes = self.nodes | self._togethers
+        self._by_name |= {path.lstrip("@"): node for path, node in nodes.items() if path}
         self._names = {step: name for name, step in reversed(self._by_name.items())}
 
     def _add_what_was_found(self, discovery: Discovery) -> None:
@@ -99,7 +101,7 @@ class Program:
 
     def if_it_fits(self, found: Any, add: Callable[[], object]) -> bool:
         tables: list[dict[Any, Any]] = [self.askings, self.actions]
-        tables += self.effects, self.sites, self.nodes
+        tables += self.effects, self.sites, self.nodes, self._togethers
         sizes = list(map(len, tables))
         try:
             add()
@@ -190,6 +192,7 @@ class Program:
 
     def _site(self, step: Any, path: str, name: str, seated: bool) -> Site:
         if isinstance(step, Together):
+            self._togethers[path] = step
             if isinstance(asked := step.steps[0], Node):
                 self.nodes[path] = asked
                 asked = asked._for_all(path, self.layout)

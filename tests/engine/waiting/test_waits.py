@@ -187,6 +187,20 @@ def test_one_queue_takes_any_step(parlour):
     check_game(game, games=1)
 
 
+def test_a_pick_for_all_seats_can_be_queued(parlour):
+    game = parlour.load("""
+        DISCARD = bc.Together(bc.Pick("hand", to="pile", action="discard"))
+
+        async def turn(t, seat):
+            await t.then(DISCARD)
+            note(t, len(t.state.pile))
+    """)
+    match = bc.from_json(game.start(0).resample(0, 0).to_json(), game=game)
+    assert match.to_act == (0, 1)
+    match.playout(0)
+    assert match.state.notes == ["2", "4"]
+
+
 def test_closures_methods_and_triggers_may_wait(parlour):
     game = parlour.load(
         """
