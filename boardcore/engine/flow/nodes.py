@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from inspect import Parameter, signature
-from typing import Any, ClassVar, Literal, TypeVar, Union, get_args
+from typing import Any, ClassVar, Literal, TypeAlias, TypeVar, get_args
 
 from boardcore.engine.flow.frames import Frame, next_turn
 from boardcore.engine.moves.decision import Decision
@@ -12,9 +12,6 @@ from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
 from boardcore.support.messages import kebab, one_of, quoted
 from boardcore.support.reject_generators import check_function
-
-Step = Union["Node", Decision, type[Decision], Callable[..., object]]
-"""A node, a decision, or a function of `(t)` or `(t, seat)`, which may be an `async def`."""
 
 _T = TypeVar("_T")
 # Each is a function of (t), or of (t, seat).
@@ -56,7 +53,7 @@ class Node:
     sets_seat: ClassVar[bool] = False
     """Whether `again` sets `frame.seat`. Such a node also learns of passes, in `frame.passed`."""
 
-    def __init__(self, *steps: Step, name: str | None = None) -> None:
+    def __init__(self, *steps: "Step", name: str | None = None) -> None:
         self.steps = steps
         self.name = name or kebab(type(self).__name__)
         caller = sys._getframe(1)
@@ -74,6 +71,11 @@ class Node:
 
     def _for_all(self, path: str, layout: Layout) -> Decision:
         raise RulesError(f"{path}: Together takes a Decision or a Pick")
+
+
+# It names no class by a string, which could not be resolved in an author's annotation.
+Step: TypeAlias = Node | Decision | type[Decision] | Callable[..., object]
+"""A node, a decision, or a function of `(t)` or `(t, seat)`, which may be an `async def`."""
 
 
 def titled(node: Node, name: object) -> str:

@@ -84,6 +84,16 @@ def test_labels_words_and_traits_follow_from_the_kinds():
     assert pickle.loads(pickle.dumps(CARDS)).named("moat") == CARDS[6]
 
 
+def test_a_kind_may_have_a_step_as_its_power():
+    class Charm(Struct, frozen=True):
+        name: str
+        cost: int
+        power: bc.Step | None = None
+
+    charms = bc.Kinds("cards", {card: Charm(CARDS[card].name, 1, print) for card in CARDS})
+    assert variant(cards=charms).traits("cards", 0) == {"cost": 1}
+
+
 def test_selections_combine():
     moon, cheap = CARDS.where(suit="moon"), CARDS.where(lambda card: card.cost < 3)
     assert sorted(moon & cheap) == CARDS.of("moat") and sorted(moon - cheap) == CARDS.of("mine")
