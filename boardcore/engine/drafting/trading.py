@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from boardcore.engine.flow.nodes import Node
 from boardcore.engine.moves.action import DONE, PASS, Action, Done, Pass
 from boardcore.engine.moves.decision import Decision, Offer, Sealed
+from boardcore.engine.moves.events import Event
 from boardcore.engine.schema.marks import Among, Bookkeeping, Seat
 from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
@@ -50,6 +51,15 @@ def _goods(answer: Iterable[Action], kind: type[OfferGood | AskForGood]) -> tupl
 
 def _in_words(goods: Iterable[str]) -> str:
     return " and ".join(f"{count} {good}" for good, count in Counter(goods).items())
+
+
+class OfferMade(Event):
+    trader: Seat
+    give: tuple[Good, ...]
+    get: tuple[Good, ...]
+
+    def __str__(self) -> str:
+        return f"Seat {self.trader} offers {_in_words(self.give)} for {_in_words(self.get)}"
 
 
 class MakeAnOffer(Sealed):
@@ -138,7 +148,8 @@ class Trade(Node):
         if most is not None and not (isinstance(most, int) and most > 0):
             raise RulesError(f"Trade's most= is a number from 1 ({self._declared_at})")
         self._zone, self._partners, self._most = zone, partners, most
-        self._decisions = MakeAnOffer, ConsiderTheOffer, ChooseAPartner  # for the game to find
+        # The game finds its decisions and events by looking in its nodes.
+        self._uses = MakeAnOffer, ConsiderTheOffer, ChooseAPartner, OfferMade
 
     def _bound(self, path: str, layout: Layout) -> Node:
         zone = layout.named(self._zone, 0)
@@ -159,6 +170,7 @@ class Trade(Node):
             return
         give, get = _goods(answer, OfferGood), _goods(answer, AskForGood)
         t.show(give, t.zone(zone, seat))  # only goods that are held can be offered
+        t.emit(OfferMade(seat, give, get))
         replies = await t.ask_all(partners, ConsiderTheOffer(zone, seat, give, get))
         takers = tuple(other for other in partners if replies[other] != PASS)
         for taker in takers:
