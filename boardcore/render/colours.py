@@ -29,9 +29,10 @@ BARE = "#ece7dc"
 _NATURAL = {
     **{colour: colour for colour in PALETTE},
     **dict.fromkeys(("water", "sea", "lake", "river", "pond"), "blue"),
-    **dict.fromkeys(("forest", "wood", "grass", "meadow"), "green"),
-    **dict.fromkeys(("sand", "desert", "field", "wheat"), "yellow"),
-    **dict.fromkeys(("rock", "mountain", "wall"), "grey"),
+    **dict.fromkeys(("forest", "wood", "timber", "grass", "meadow"), "green"),
+    **dict.fromkeys(("sand", "desert", "field", "wheat", "grain", "oats"), "yellow"),
+    **dict.fromkeys(("rock", "mountain", "wall", "stone", "ore", "iron"), "grey"),
+    **dict.fromkeys(("clay", "brick"), "orange"),
 }
 
 

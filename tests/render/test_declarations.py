@@ -7,8 +7,8 @@ from msgspec import Struct
 
 import boardcore as bc
 from boardcore import render
-from boardcore.grid import CellMap, CellSet, Grid, Polyomino
-from boardcore.render import Badge, Board, Card, Panel, Picture
+from boardcore.grid import CellMap, CellSet, Grid, Lattice, PlaceSet, Polyomino
+from boardcore.render import Badge, Board, Card, Ground, Panel, Picture, Piece
 from boardcore.render.default.suits import suits
 from tests.render.declared import counters, parts, screen, still
 
@@ -255,3 +255,21 @@ def test_a_picture_cannot_show_a_zone_that_is_not_there():
     match = still(Dealt([[0], [1], [2]], []), picture=lambda self, view: picture)
     with pytest.raises(bc.RulesError, match=r"zone 'tricks'.*did you mean trick"):
         parts(match)
+
+
+def test_sites_on_a_lattice_are_named_apart_from_lands_and_do_not_look_like_pieces():
+    lattice = Lattice(ROW)
+    Corners = Annotated[PlaceSet, bc.On(lattice)]
+
+    class State(Struct):
+        land: CellMap[Literal["marsh", "moor"]]
+        docks: Annotated[dict[str, PlaceSet], bc.On(lattice)]
+        huts: bc.PerSeat[Corners]
+
+    corners = [lattice.places([corner]) for corner in lattice.all_places]
+    docks = {"moor": corners[0], "any": corners[1]}
+    match = still(State(CellMap(ROW).put((1, 0), "moor"), docks, corners[2:4]), players=2)
+    [board] = [part for part, _ in parts(match) if type(part) is Board]
+    layers = {each.name: each for each in board.layers}
+    assert layers["docks: moor"].colour == layers["moor"].colour
+    assert type(layers["docks: any"]) is Ground and type(layers["seat 0 huts"]) is Piece

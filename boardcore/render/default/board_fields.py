@@ -18,6 +18,8 @@ class Holding(NamedTuple):
     seat: int | None = None
     in_struct: bool = False
     """Whether it lies in a Struct that is the seat's own."""
+    group: str = ""
+    """The name of the dict that it is an entry of, if any."""
 
     @property
     def pawn(self) -> bool:

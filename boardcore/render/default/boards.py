@@ -13,7 +13,7 @@ from boardcore.engine.schema.boards import SIDE
 from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.phrases import phrase
 from boardcore.engine.schema.words import word
-from boardcore.grid import CellMap, CentredGrid, EdgeSet, Graph, HexGrid, PlaceSet
+from boardcore.grid import CellMap, CentredGrid, EdgeSet, Graph, HexGrid, Lattice, PlaceSet
 from boardcore.render.colours import COLOURS, mix, natural
 from boardcore.render.default.board_fields import Holding, by_surface
 from boardcore.render.lettering import columns
@@ -126,6 +126,8 @@ class _Dresser:
         sets = [each.name for each in held if each not in self.maps and each not in self.seated]
         for name in words + sets:
             self.looks(name, foreseen=True)
+        self.ambiguous = {each.group for each in held if each.group and each.name in words}
+        """The dicts whose keys are also a map's values, so that the key must tell them apart."""
 
     def boards(self) -> list[list[Part]]:
         stacks: list[list[tuple[Holding, list[Layer]]]] = []
@@ -157,8 +159,11 @@ class _Dresser:
         if holding.seat is not None and holding in self.seated:
             alike = {each.name for each in self.seated if type(each.members) is type(members)}
             return self.owned(holding.seat, name, name if len(alike) > 1 else "", members)
-        under = self.seated and not isinstance(self.surface, Graph)
-        return (Ground if under else Piece)(name, members, *self.looks(name), len(members))
+        # What is nobody's must not look like a seat's piece.
+        is_site = isinstance(self.surface, Lattice) and not holding.pawn
+        under = self.seated and (is_site or not isinstance(self.surface, Graph))
+        title = f"{holding.group}: {name}" if holding.group in self.ambiguous else name
+        return (Ground if under else Piece)(title, members, *self.looks(name), len(members))
 
     def of_map(self, holding: Holding) -> Iterator[Layer]:
         form, count = holding.form.parts[0], len(holding.board.sides)

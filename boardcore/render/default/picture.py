@@ -153,7 +153,10 @@ class _StateFold:
     def hold(self, route: Route, form: Form, held: Any, panel: _OpenPanel) -> None:
         if held is not None:
             in_struct = route.owner is not None and "]." in route.name
-            self.held.append((Holding(_title(route), form, held, route.owner, in_struct), panel))
+            is_entry = route.name.endswith("]") and isinstance(route.path[-1], str | Enum)
+            group = route.field.partition("[")[0].replace("_", " ") if is_entry else ""
+            holding = Holding(_title(route), form, held, route.owner, in_struct, group)
+            self.held.append((holding, panel))
 
     def lay_boards(self) -> None:
         shared = on_shared_boards([holding for holding, _ in self.held])

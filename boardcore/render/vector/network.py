@@ -17,6 +17,8 @@ USUAL_EDGE, LEAST_EDGE, LATTICE_EDGE = 150, 80, 56
 MOST_LABELLED = 300  # places, or edges
 LANE = 26
 TOKEN = 28
+SIDE_TOKEN, CORNER_TOKEN = 19, 36
+"""On a lattice, where a piece on a corner must stand out from those on the sides round it."""
 ROAD = "#b9b2a2"
 
 
@@ -125,17 +127,18 @@ def _edge(
     tokens = [each for each in layers if not isinstance(each, Ground | Region)]
     title = _title(f"edge {edge[1]}: {net.words(edge)}", layers)
     width = length(text, 11) + 9 if text else 0
-    left = middle.real - (width + len(tokens) * TOKEN * 0.7) / 2
+    size = TOKEN if net.named else SIDE_TOKEN
+    left = middle.real - (width + len(tokens) * size * 0.7) / 2
     tag = box(left, middle.imag - 8, width, 16, WHITE, ROAD, 4) * bool(text)
     tag += label(left + width / 2, middle.imag, text, 11, anchor="middle")
-    tag += _tokens(tokens, complex(left + width, middle.imag))
+    tag += _tokens(tokens, complex(left + width, middle.imag), size)
     return Figure(0, 0, titled(title, line)), Figure(0, 0, tag and titled(title, tag))
 
 
-def _tokens(layers: list[Layer], left: complex) -> str:
+def _tokens(layers: list[Layer], left: complex, size: int) -> str:
     """In a row from this point."""
     return "".join(
-        cells.token(layer, left + (n + 0.5) * TOKEN * 0.7, TOKEN) for n, layer in enumerate(layers)
+        cells.token(layer, left + (n + 0.5) * size * 0.7, size) for n, layer in enumerate(layers)
     )
 
 
@@ -163,5 +166,6 @@ def _place(net: Network, place: Site, scale: float, layers: tuple[Layer, ...]) -
             fill = pale(layer.colour)
     markup += pill(0, fill, INK if text else "")
     markup += label(at.real, at.imag, text, 12, bold=True, anchor="middle")
-    markup += _tokens(tokens, at - len(tokens) * TOKEN * 0.35 - 19j * bool(text))
+    size = TOKEN if net.named else CORNER_TOKEN
+    markup += _tokens(tokens, at - len(tokens) * size * 0.35 - 19j * bool(text), size)
     return Figure(0, 0, titled(_title(net.words(place), layers), markup))
