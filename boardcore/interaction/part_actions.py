@@ -113,9 +113,13 @@ class PartActions:
                         yield from ((name, action, True) for name in names)
 
     def _likeliest(self, names: list[str]) -> list[str]:
-        """Of parts with one name: those in the zone asked about, or else those not of others."""
+        """Of parts with one name: those in the zone asked about, or else those not of others.
+
+        Among those, an item of a zone comes before a line of a board's key.
+        """
         near = [name for name in names if self.sheet.placed[name].owner in (None, self.seat)]
-        return [name for name in near if name in self._asked] or near or names
+        items = [name for name in near if self.sheet.placed[name].zone]
+        return [name for name in near if name in self._asked] or items or near or names
 
 
 @lru_cache(maxsize=1024)

@@ -16,7 +16,7 @@ from boardcore.interaction.widgets import Drawing, LogLine, Menu
 from boardcore.render import compose
 from boardcore.render.lettering import clean
 from boardcore.render.model import Part, Picture
-from boardcore.render.names import named
+from boardcore.render.names import named, spoken
 from boardcore.render.vector.primitives import definitions
 from boardcore.support.messages import quoted
 
@@ -39,7 +39,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     moment: str
     """Where the game stands, such as `day 2 · explore`."""
     prompt: str
-    """The open question, or at the end who has won."""
+    """The open question, with the seat's sealed answer so far, or at the end who has won."""
     window: bool
     """Whether a `Window` put the question."""
     private: bool
@@ -94,7 +94,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             moment=compose.moment(view),
             prompt=compose.verdict(view.result, names)
             if view.result
-            else named(compose.prompt(game, view), names),
+            else named(_question(game, view), names),
             window=is_window(match),
             private=seat is not None and is_private(match, seat, events),
             picture=sheet.drawings,
@@ -116,6 +116,14 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     def schema(cls) -> dict[str, Any]:
         """The JSON Schema of `to_json`, which is the same for every game."""
         return msgspec.json.schema(cls)
+
+
+def _question(game: bc.Game[Any], view: bc.View[Any]) -> str:
+    prompt = compose.prompt(game, view)
+    if not (view.answer and view.seat in view.to_act):
+        return prompt
+    stop = "" if prompt.endswith((".", "?", "!")) else "."
+    return clean(f"{prompt}{stop} So far: {', '.join(map(spoken, view.answer))}")
 
 
 def shapes_of(screen: Screen) -> ScreenShapes:

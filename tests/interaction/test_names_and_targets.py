@@ -13,10 +13,12 @@ from boardcore.cli.terminal.cursors import Cursor
 from boardcore.cli.terminal.local_table import LocalTable
 from boardcore.grid import CellSet, Grid
 from boardcore.interaction import Screen
-from boardcore.render import Board, Card, Panel, Picture
+from boardcore.render import Board, Card, Panel, Picture, Piece
 from boardcore.render.model import walk
 from boardcore.render.replay.page import page
 from boardcore.render.replay.story import steps
+from boardcore.testing import play
+from tests.engine.drafting.test_trading import Fair
 from tests.render.declared import NAMES, Wait, offering, screen, still
 
 SEA = Grid(2, 2)
@@ -191,3 +193,20 @@ def test_a_games_own_picture_says_which_zones_it_shows():
     panels = [Panel("", [Card("plum")], zone=f"stalls[{key}]") for key in ("north", "south")]
     match = market(Take("plum", "south", 1), picture=lambda self, view: Picture(panels))
     assert list(screen(match).menu.parts) == ["card//plum/2"]
+
+
+def test_the_question_tells_a_seat_its_own_sealed_answer_so_far():
+    match = bc.load(Fair).start(0)
+    play(match, "offer wood", "ask for ore")
+    assert Screen.of(match, 0).prompt.endswith("ask for. So far: offer wood, ask for ore")
+    assert "So far" not in Screen.of(match, 1).prompt
+
+
+def test_an_item_is_clicked_rather_than_a_key_of_the_same_name():
+    parts = [Piece("plum", ()), Panel("", [Card("plum")], zone="stalls[north]")]
+
+    class Want(bc.Action):
+        fruit: Annotated[str, bc.Among(pool="fruit")]
+
+    match = market(Want("plum"), picture=lambda self, view: Picture(parts))
+    assert list(screen(match).menu.parts) == ["card//plum"]

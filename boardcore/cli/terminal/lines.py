@@ -93,8 +93,6 @@ def _show(table: LocalTable, screen: Screen, *, with_picture: bool) -> None:
         whole = with_names(Panel(heading(screen), shapes_of(screen).parts), table.names)
         console().print(Printed(whole, None), crop=False)
     print(table.named(f"Seat {table.seat}: ") + screen.prompt)
-    if answer := table.match.view(table.seat).answer:
-        print(clean(f"So far: {table.in_words(list(map(str, answer)))}"))
     for line in dict.fromkeys(_options(table, screen)):
         print(clean(line.rstrip()))
     if screen.menu and screen.menu.aim and (shapes := shapes_of(screen).aim) and not shapes.faces:

@@ -4,6 +4,8 @@ import { button, capital, html, refill } from "./dom.js";
 
 /** With more buttons than this, those that a part of the picture stands for are folded away. */
 const FEW = 5;
+const STOPS = ["pass", "done"];
+const verbOf = (each) => each.label.split(" ")[0];
 const list = new Intl.ListFormat("en");
 
 export class Bar {
@@ -12,7 +14,7 @@ export class Bar {
     this.title = html("p", { class: "prompt", role: "status", tabindex: -1 });
     this.buttons = html("div", { class: "buttons" });
     this.element = html("div", { class: "bar" }, this.title, this.buttons);
-    this.listing = false;
+    this.listing = null;
   }
 
   draw() {
@@ -38,7 +40,16 @@ export class Bar {
     const folds = all.length > FEW || all.some((each) => each.ticked != null);
     const folded = all.filter((each) => folds && each.tied && !each.free), shown = all.filter((each) => !folded.includes(each));
     const make = (each) => this.button(each, `button ${all.indexOf(each)}`);
-    const toggle = () => { this.listing = !this.listing; this.draw(); };
+    // A lit part does not say what a click does with it, so among several verbs each is named.
+    const verbs = new Set(all.filter((each) => !each.free).map(verbOf).filter((verb) => !STOPS.includes(verb)));
+    const lists = new Map();
+    for (const each of folded) {
+      const name = verbs.size > 1 && verbs.size <= FEW ? `${capital(verbOf(each))} …` : "List";
+      lists.set(name, [...lists.get(name) ?? [], each]);
+    }
+    const lister = ([name, some]) => button(`${name} (${some.length})`,
+      () => { this.listing = this.listing === name ? null : name; this.draw(); },
+      { class: name === "List" && "quiet", "aria-expanded": String(this.listing === name), "data-key": name.toLowerCase() });
     const advice = (move, n) => button(`${n + 1}. ${capital(move.label)}`,
       () => table.choose(move.actions.map((action) => `advice ${action}`)), { "data-key": `hint ${n}` });
     return [
@@ -48,10 +59,10 @@ export class Bar {
       shown.map(make),
       menu.confirm && !aim && this.button(menu.confirm, "confirm", menu.status && !menu.chosen ? "move" : "move primary"),
       menu.status && html("span", { class: "status" }, menu.status),
-      folded.length > 0 && button(`List (${folded.length})`, toggle, { class: "quiet", "aria-expanded": String(this.listing), "data-key": "list" }),
+      [...lists].map(lister),
       table.report.screen.window && !table.report.passes_windows
         && button("Pass these for me from now on", () => table.reseat({ passes_windows: true }), { class: "quiet" }),
-      this.listing && folded.length > 0 && html("div", { class: "more" }, folded.map(make)),
+      lists.has(this.listing) && html("div", { class: "more" }, lists.get(this.listing).map(make)),
       hints && html("div", { class: "more hints" }, html("span", { class: "status" }, hints.length ? "Hints, best first:" : "Thinking…"), hints.map(advice)),
     ];
   }
