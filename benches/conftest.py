@@ -34,6 +34,7 @@ RATIOS = [
         (f"Random games, {title}", f"games_beside_release[{name}]", "release 1.0.0", IN_TURNS, 0.95)
         for name, title in ((ISLE, "Isle of Cats"), (SERENGETI, "Serengeti"))
     ),
+    ("Buying money, in CPU time", "buying_money", "pyminion", IN_TURNS, None),
     ("Search, corners", "beside_release[corners]", "release 1.0.0", IN_TURNS, 20),
     ("Search, Connect Four", "beside_release[four_in_a_row]", "release 1.0.0", IN_TURNS, 2.5),
     ("Playout, Isle of Cats", f"playout[{ISLE}]", "the Python loop", IN_TURNS, 1.25),

@@ -9,14 +9,17 @@ from pathlib import Path
 import pytest
 
 
-def in_turns(benchmark, ours, theirs, rounds=15):
-    """Give both answers. The baseline's best time is kept as the benchmark's `baseline`."""
+def in_turns(benchmark, ours, theirs, rounds=15, timer=time.perf_counter):
+    """Give both answers. The baseline's best time is kept as the benchmark's `baseline`.
+
+    `timer` must be the benchmark's own.
+    """
     times, answers = [], []
 
     def their_turn():
-        began = time.perf_counter()
+        began = timer()
         answers[:] = [theirs()]
-        times.append(time.perf_counter() - began)
+        times.append(timer() - began)
 
     answer = benchmark.pedantic(ours, setup=their_turn, rounds=rounds)
     benchmark.extra_info["baseline"] = min(times)

@@ -81,11 +81,15 @@ class Block(bc.Action):
 
 
 Deed = Work | Borrow | Collect | Swap | Rob | Accuse | Banish
+PLAYER_AID = (
+    "Choose a deed. To collect you claim the banker, to swap the broker, to rob the pickpocket, "
+    "and to accuse (3 coins) the informer. To banish (7 coins) you need nobody."
+)
 
 
 async def turn(t, seat):
     me = t.state.players[seat]
-    deed = await t.ask(seat, deeds(t, seat), text="Choose a deed, with or without the card for it")
+    deed = await t.ask(seat, deeds(t, seat), text=PLAYER_AID)
     match deed:
         case Work():
             me.coins += 1
@@ -132,7 +136,9 @@ def deeds(t, seat):
 async def stands(t, claimant: bc.Seat, role: Role, deed: Deed, blocking: bool = False):
     """Whether a claim stands: nobody challenges it, or the claimant shows the card."""
     for rival in rivals(t, claimant):
-        answer = await t.ask(rival, Challenge(), bc.PASS, text=claim(claimant, role, deed, blocking))
+        answer = await t.ask(
+            rival, Challenge(), bc.PASS, text=claim(claimant, role, deed, blocking)
+        )
         if answer == bc.PASS:
             continue
         proof = await t.pick(

@@ -229,7 +229,12 @@ async def wrecker(t, seat):
     for rival in await attacked(t, seat):
         draw(t, rival, 2, to="set_aside")
         await t.pick(
-            rival, "set_aside", to="scrap", rest="discards", where=["florin", "ingot"], action="scrap"
+            rival,
+            "set_aside",
+            to="scrap",
+            rest="discards",
+            where=["florin", "ingot"],
+            action="scrap",
         )
 
 
@@ -297,14 +302,18 @@ TO_CHOOSE_FROM = [
     Card("seawall", 2, "Show it from your hand to be safe from an attack.", draws=2),
     Card("dredger", 3, "You may put one of your discards on your deck.", dredger, draws=1, plays=1),
     Card("chandler", 3, "1 more coin if you spend a florin this turn.", chandler, draws=1, plays=1),
-    Card("deckhand", 3, "Discard your top card. If it is crew, you may play it.", deckhand, coins=2),
+    Card(
+        "deckhand", 3, "Discard your top card. If it is crew, you may play it.", deckhand, coins=2
+    ),
     Card("quay", 3, draws=1, plays=2),
     Card("boatyard", 3, "Gain a card of cost 4 or less.", boatyard),
     Card("customs", 4, "Gain a florin on your deck. Attack: put a land on your deck.", customs),
     Card("saltings", 4, "1 point for every 10 cards that you own.", suit="land", copies=12),
     Card("press-gang", 4, "Attack: keep 3 cards, and discard the rest.", press_gang, coins=2),
     Card("pawnshop", 4, "You may scrap a penny for 3 coins.", pawnshop),
-    Card("beachcomber", 4, "Discard 1 for each empty pile.", beachcomber, draws=1, plays=1, coins=1),
+    Card(
+        "beachcomber", 4, "Discard 1 for each empty pile.", beachcomber, draws=1, plays=1, coins=1
+    ),
     Card("refit", 4, "Scrap a card, and gain one that costs up to 2 more.", refit),
     Card("trawler", 4, draws=3),
     Card("echo", 4, "You may play another crew card, and it works twice.", echo),
@@ -332,6 +341,12 @@ class HarbourTown(bc.Game):
     options = Options()
     cards = CARDS
     chance_samples = 1  # a turn has many questions, so the bots plan it on one sample
+
+    def prepare(self):
+        if unknown := set(self.options.crew) - {card.name for card in TO_CHOOSE_FROM}:
+            raise bc.LoadError(f"there is no {min(unknown)} to choose")
+        if len(set(self.options.crew)) > 10:
+            raise bc.LoadError("choose at most 10 cards")
 
     def setup(self, rng):
         box = {card.name: CARDS.of(card.name) for card in IN_EVERY_MATCH + TO_CHOOSE_FROM}

@@ -20,6 +20,10 @@ ROAD = {"clay": 1, "timber": 1}
 FARM = {"clay": 1, "timber": 1, "flax": 1, "oats": 1}
 HALL = {"oats": 2, "iron": 3}
 CARD = {"flax": 1, "oats": 1, "iron": 1}
+PLAYER_AID = (
+    "Build and trade. Road: clay, timber. Farm: clay, timber, flax, oats. Hall: 2 oats, 3 iron. "
+    "Card: flax, oats, iron."
+)
 MOST_ROADS, MOST_FARMS, MOST_HALLS = 15, 5, 4
 OFFERS_A_TURN = 2
 
@@ -40,7 +44,7 @@ CARDS = bc.Kinds(
         Card("relic", "Worth 1 point. It stays in your hand.", 5),
     ],
 )
-Good = Annotated[str, bc.Among(GOODS)]
+PLAYABLE = ("hunter", "surveyor", "windfall", "levy")
 Corner = Annotated[bc.Place, bc.On(MAP)]
 Corners = Annotated[PlaceSet, bc.On(MAP)]
 Land = Annotated[bc.Cell, bc.On(ISLAND)]
@@ -108,14 +112,14 @@ class BuyCard(bc.Action):
 
 
 class Play(bc.Action):
-    card: Annotated[str, bc.Among(pool="cards")]
+    card: Annotated[str, bc.Among(PLAYABLE)]
 
 
 class Sell(bc.Action):
     text = "sell {count} {give} for {get}"
     count: Literal[2, 3, 4]
-    give: Good
-    get: Good
+    give: Annotated[str, bc.Among(pool="goods", zone="goods")]
+    get: Annotated[str, bc.Among(pool="goods", zone="bank")]
 
 
 class MakeOffer(bc.Action):
@@ -133,7 +137,7 @@ class StealFrom(bc.Action):
 
 
 class Demand(bc.Action):
-    good: Good
+    good: Annotated[str, bc.Among(pool="goods")]
 
 
 # The order of play
@@ -164,7 +168,7 @@ async def turn(t, seat):
     await roll(t, seat)
 
     while move != bc.DONE:
-        move = await t.ask(seat, moves(t, seat, may_play, offers), text="Build and trade")
+        move = await t.ask(seat, moves(t, seat, may_play, offers), text=PLAYER_AID)
         match move:
             case BuildRoad() | BuildFarm() | BuildHall() | BuyCard():
                 buy(t, seat, move)
@@ -224,7 +228,11 @@ def half_if_over_seven(t, seat):
 
 DISCARD = bc.Together(
     bc.Pick(
-        "goods", to="bank", count=half_if_over_seven, action="discard", text="Discard half your goods"
+        "goods",
+        to="bank",
+        count=half_if_over_seven,
+        action="discard",
+        text="Discard half your goods",
     )
 )
 
@@ -320,7 +328,7 @@ def total(goods):
 
 
 def plays(t, seat):
-    return Play.each([card for card in t.labels(t.state.players[seat].cards) if card != "relic"])
+    return Play.each(t.labels(t.state.players[seat].cards, among=PLAYABLE))
 
 
 async def play_card(t, seat, card):
@@ -427,11 +435,12 @@ class NewShore(bc.Game):
         """For the bots: points, and what will lead to more."""
         state, me = t.state, t.state.players[seat]
         income = sum(me.share_of(land) * (6 - abs(7 - n)) for land, n in state.numbers.items())
+        saved = sum(min(me.goods[good], n) for price in (FARM, HALL) for good, n in price.items())
         return (
             total(self.score(state, seat))
             + 0.1 * income
             + 0.1 * len(me.roads)
             + 0.3 * bool(open_corners(state) & MAP.ends(me.roads))
             + 0.2 * (len(me.cards) + len(me.new_cards) + 1.5 * len(me.played))
-            + 0.02 * sum(min(count, 3) for count in me.goods.values())
+            + 0.03 * saved
         )

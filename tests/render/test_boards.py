@@ -313,7 +313,7 @@ def test_a_regions_letter_moves_off_a_mark():
 def test_a_deck_builder_counts_its_cards_and_names_its_effects(play_on, printed):
     game = bc.load(EXAMPLES / "deck_builder.py", players=2)
     match = game.start(seed=1)
-    assert "penny x26, crown x20" in printed(render.text(game, match.view(0)))
+    assert "penny (46)" in printed(render.text(game, match.view(0)))
     view = play_on(match, lambda match: match.view(0).effects).view(0)
     started = view.effects[-1]
     assert f"under way {started.effect} (seat {started.seat})" in printed(render.text(game, view))

@@ -265,9 +265,7 @@ def test_an_open_pick_from_hiding_is_seen(to):
 
 def test_the_deck_builders_samples_keep_each_players_cards():
     def owned(state):
-        return [
-            sorted(p.deck + p.hand + p.drawn + p.aside + p.played + p.pile) for p in state.players
-        ]
+        return [sorted(card.name for card in player.cards()) for player in state.players]
 
     game = bc.load(EXAMPLES / "deck_builder.py", 3)
     for limit in range(0, 60, 6):
