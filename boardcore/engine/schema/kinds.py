@@ -67,6 +67,9 @@ class Kinds(dict[int, _K]):
             if self._by_name.setdefault(kind.name, kind) != kind:
                 raise RulesError(f"two kinds of pool {pool!r} are both named {quoted(kind.name)}")
         super().__init__(kinds if isinstance(kinds, Mapping) else enumerate(_copies(listed)))
+        self._ids: dict[Any, list[int]] = {name: [] for name in self._by_name}
+        for item, kind in self.items():
+            self._ids[kind.name].append(item)
 
     def named(self, name: Any) -> _K:
         """The kind that has this name, as an action's field gives it."""
@@ -76,8 +79,7 @@ class Kinds(dict[int, _K]):
 
     def of(self, name: Any) -> list[int]:
         """The ids of all copies of one kind, as a new list."""
-        self.named(name)
-        return [item for item, kind in self.items() if kind.name == name]
+        return list(self._ids[self.named(name).name])
 
     def where(self, test: Callable[[_K], object] | None = None, /, **wanted: Any) -> Selection:
         """The items whose kind passes `test` and has these properties, such as `suit="hearts"`."""
