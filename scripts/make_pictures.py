@@ -12,6 +12,7 @@ SEED = 7
 MOMENTS = {"isle_of_cats": (4, "rescue-cat"), "wild_serengeti": (4, "take-turn")}
 """The round, and the question to seat 0, at which each game is stopped."""
 EXAMPLES = {
+    "bluff": 9,
     "canals": 14,
     "corners": 16,
     "crofts": 16,
@@ -22,6 +23,7 @@ EXAMPLES = {
     "kuhn": 1,
     "pottery": 16,
     "rummy": 84,
+    "settlers": 600,
     "smuggler": 3,
     "tic_tac_toe": 4,
     "tricks": 14,

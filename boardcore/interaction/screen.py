@@ -94,7 +94,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             moment=compose.moment(view),
             prompt=compose.verdict(view.result, names)
             if view.result
-            else named(_question(game, view), names),
+            else named(_question(game, view, builder is not None), names),
             window=is_window(match),
             private=seat is not None and is_private(match, seat, events),
             picture=sheet.drawings,
@@ -118,9 +118,9 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return msgspec.json.schema(cls)
 
 
-def _question(game: bc.Game[Any], view: bc.View[Any]) -> str:
+def _question(game: bc.Game[Any], view: bc.View[Any], is_asked: bool) -> str:
     prompt = compose.prompt(game, view)
-    if not (view.answer and view.seat in view.to_act):
+    if not (is_asked and view.answer):
         return prompt
     stop = "" if prompt.endswith((".", "?", "!")) else "."
     return clean(f"{prompt}{stop} So far: {', '.join(map(spoken, view.answer))}")

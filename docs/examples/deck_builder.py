@@ -134,14 +134,23 @@ async def pick_crew(t, seat, source, text="Play a crew card"):
     )
 
 
+async def discard(t, seat, count: int):
+    await t.pick(seat, "hand", to="discards", count=count, sealed=True, action="discard")
+
+
+async def discard_any(t, seat, source):
+    return await t.pick(
+        seat, source, to="discards", count=None, optional=True, sealed=True, action="discard"
+    )
+
+
 async def attacked(t, seat):
     """The rivals who do not show a seawall."""
     victims = []
     for rival in t.others(seat):
         if "seawall" in t.state.supply:
-            text = f"seat {seat} attacks. Show a seawall?"
             wall = await t.pick(
-                rival, "hand", where="seawall", optional=True, action="show", text=text
+                rival, "hand", where="seawall", optional=True, action="show", text="Show a seawall?"
             )
             if wall is not None:
                 continue
@@ -157,10 +166,7 @@ def empty_piles(t):
 
 
 async def rummage(t, seat):
-    cards = await t.pick(
-        seat, "hand", to="discards", count=None, optional=True, sealed=True, action="discard"
-    )
-    draw(t, seat, len(cards))
+    draw(t, seat, len(await discard_any(t, seat, "hand")))
 
 
 async def jetsam(t, seat):
@@ -197,8 +203,7 @@ async def customs(t, seat):
 
 async def press_gang(t, seat):
     for rival in await attacked(t, seat):
-        extra: int = len(t.zone("hand", rival)) - 3
-        await t.pick(rival, "hand", to="discards", count=extra, sealed=True, action="discard")
+        await discard(t, rival, len(t.zone("hand", rival)) - 3)
 
 
 async def pawnshop(t, seat):
@@ -207,8 +212,8 @@ async def pawnshop(t, seat):
         t.state.coins += 3
 
 
-async def beachcomber(t, seat):
-    await t.pick(seat, "hand", to="discards", count=empty_piles, sealed=True, action="discard")
+async def flotsam(t, seat):
+    await discard(t, seat, empty_piles(t))
 
 
 async def refit(t, seat):
@@ -268,11 +273,12 @@ async def assayer(t, seat):
 
 async def masthead(t, seat):
     draw(t, seat, 2, to="looking_at")
-    await t.pick(seat, "looking_at", to="scrap", count=2, optional=True, action="scrap")
     await t.pick(
-        seat, "looking_at", to="discards", count=2, optional=True, sealed=True, action="discard"
+        seat, "looking_at", to="scrap", count=2, optional=True, action="scrap", text="Scrap any"
     )
-    await t.pick(seat, "looking_at", to="deck", count=2, sealed=True, action="put-back")
+    await discard_any(t, seat, "looking_at")
+    text = "Put them back, the last on top"
+    await t.pick(seat, "looking_at", to="deck", count=2, sealed=True, action="put-back", text=text)
 
 
 async def squall(t, seat):
@@ -302,22 +308,23 @@ TO_CHOOSE_FROM = [
     Card("seawall", 2, "Show it from your hand to be safe from an attack.", draws=2),
     Card("dredger", 3, "You may put one of your discards on your deck.", dredger, draws=1, plays=1),
     Card("chandler", 3, "1 more coin if you spend a florin this turn.", chandler, draws=1, plays=1),
-    Card(
-        "deckhand", 3, "Discard your top card. If it is crew, you may play it.", deckhand, coins=2
-    ),
+    Card("deckhand", 3, "Discard your top card. You may play it, if crew.", deckhand, coins=2),
     Card("quay", 3, draws=1, plays=2),
     Card("boatyard", 3, "Gain a card of cost 4 or less.", boatyard),
-    Card("customs", 4, "Gain a florin on your deck. Attack: put a land on your deck.", customs),
+    Card("customs", 4, "A florin goes on your deck. Attack: rivals put a land on theirs.", customs),
     Card("saltings", 4, "1 point for every 10 cards that you own.", suit="land", copies=12),
-    Card("press-gang", 4, "Attack: keep 3 cards, and discard the rest.", press_gang, coins=2),
+    Card("press-gang", 4, "Attack: rivals keep only 3 cards in hand.", press_gang, coins=2),
     Card("pawnshop", 4, "You may scrap a penny for 3 coins.", pawnshop),
-    Card(
-        "beachcomber", 4, "Discard 1 for each empty pile.", beachcomber, draws=1, plays=1, coins=1
-    ),
+    Card("flotsam", 4, "Discard 1 for each empty pile.", flotsam, draws=1, plays=1, coins=1),
     Card("refit", 4, "Scrap a card, and gain one that costs up to 2 more.", refit),
     Card("trawler", 4, draws=3),
     Card("echo", 4, "You may play another crew card, and it works twice.", echo),
-    Card("wrecker", 5, "Gain an ingot. Attack: turn up 2, and scrap a florin or ingot.", wrecker),
+    Card(
+        "wrecker",
+        5,
+        "Gain an ingot. Attack: rivals turn up 2, and scrap a florin or ingot.",
+        wrecker,
+    ),
     Card("regatta", 5, "Your rivals draw 1 each.", regatta, draws=4, buys=1),
     Card("fish-fair", 5, plays=2, buys=1, coins=2),
     Card("chart-room", 5, draws=2, plays=1),
@@ -325,7 +332,7 @@ TO_CHOOSE_FROM = [
     Card("arcade", 5, draws=1, plays=1, buys=1, coins=1),
     Card("assayer", 5, "You may scrap money, for money in hand that costs up to 3 more.", assayer),
     Card("masthead", 5, "Scrap, discard or reorder your top 2 cards.", masthead, draws=1, plays=1),
-    Card("squall", 5, "Attack: gain a barnacle.", squall, draws=2),
+    Card("squall", 5, "Attack: rivals gain a barnacle.", squall, draws=2),
     Card("shipwright", 6, "Take a card of cost 5 or less in hand. Put 1 on your deck.", shipwright),
 ]
 CARDS = bc.Kinds("cards", IN_EVERY_MATCH + TO_CHOOSE_FROM)

@@ -15,7 +15,7 @@ from tests.web.serving import in_process, in_thread
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 GAMES = {name: name for name in ("isle_of_cats", "wild_serengeti")}
 GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("crofts", "canals", "kuhn", "five_dice")}
-GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("deck_builder", "hex")}
+GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("bluff", "deck_builder", "hex", "settlers")}
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
@@ -39,6 +39,7 @@ def client():
         ("crofts", PHONE, {"ghost"}),
         ("canals", LAPTOP, {"spot"}),
         ("deck_builder", LAPTOP, {"button", "part"}),
+        ("bluff", PHONE, {"button", "part"}),
         ("five_dice", PHONE, {"button", "part"}),
     ],
 )
@@ -54,6 +55,21 @@ def test_a_game_is_played_to_the_score_sheet_by_mouse(new_page, client, name, si
     totals = page.locator(".scores tr:last-child td").all_inner_texts()
     assert totals == ["Total", *map(str, result.scores)]
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def test_an_offer_is_made_by_mouse(page, client):
+    match = bc.load(GAMES["settlers"], 3).start(3)
+    while match.to_act != (0,) or "make an offer" not in map(str, match.actions(0)):
+        match.playout(len(match.history), max_steps=1)
+    goods = match.state.players[0].goods
+    give, get = max(goods, key=goods.get), min(goods, key=goods.get)
+    table, tokens = client.serve(match, ["person"] * 3, names=["Ann", "Bo", "Cy"])
+    sit(page, client, table, tokens[0])
+    for name in "Make an offer", "Offer …", f"Offer {give}", "Ask …", f"Ask for {get}":
+        press(page, name)
+    expect(page.locator(".prompt")).to_contain_text(f"So far: offer {give}, ask for {get}")
+    press(page, "Done")
+    expect(page.locator(".prompt")).to_contain_text(f"Ann offers 1 {give} for 1 {get}")
 
 
 def at_question(name, players, tag, **options):

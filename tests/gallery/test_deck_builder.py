@@ -97,7 +97,7 @@ CASES = [
     ),
     case("pawnshop penny penny", "scrap penny", {"scrap": "penny", "coins": 4}),
     case(
-        "beachcomber manor",
+        "flotsam manor",
         "discard manor",
         {"hand": "hut", "coins": 1, "plays": 1},
         empty="cottage",

@@ -203,8 +203,10 @@ def layer(
     elif isinstance(shown, Wedge):
         markup = _sides(shown, size, kind)
     elif isinstance(shown, Badge):
-        spots = (_middle(cell, size, kind) + (0.32 - 0.32j) * size for cell in cells)
-        markup = "".join(token(shown, at, max(18, size * 0.5)) for at in spots)
+        # On a lattice, which has small tokens, it keeps clear of the corners.
+        aside, share = (0.32 - 0.32j, 0.5) if token_scale > 0.5 else (0.3 + 0j, 0.36)
+        spots = (_middle(cell, size, kind) + aside * size for cell in cells)
+        markup = "".join(token(shown, at, max(18, size * share)) for at in spots)
     else:
         markup = "".join(token(shown, _middle(c, size, kind), size * token_scale) for c in cells)
     icons = shown.icon, shown.pattern if isinstance(shown, Tile) else None

@@ -164,8 +164,10 @@ def _place(net: Network, place: Site, scale: float, layers: tuple[Layer, ...]) -
             markup += pill(3, rgb(layer.colour), dark(layer.colour))
         else:
             fill = pale(layer.colour)
-    markup += pill(0, fill, INK if text else "")
+    # A corner of a lattice has no room above it, so its ground shows as a ring round the piece.
+    is_ringed = bool(text and tokens) and not net.named
+    markup += pill(6 if is_ringed else 0, fill, INK if text else "")
     markup += label(at.real, at.imag, text, 12, bold=True, anchor="middle")
-    size = TOKEN if net.named else CORNER_TOKEN
-    markup += _tokens(tokens, at - len(tokens) * size * 0.35 - 19j * bool(text), size)
+    size, lift = (TOKEN, 19j) if net.named else (CORNER_TOKEN, 0j)
+    markup += _tokens(tokens, at - len(tokens) * size * 0.35 - lift, size)
     return Figure(0, 0, titled(_title(net.words(place), layers), markup))
