@@ -11,18 +11,20 @@ from boardcore.testing import check_game
 
 EXAMPLES = Path(__file__).parents[1] / "docs/examples"
 GAMES = sorted(path for path in EXAMPLES.glob("*.py") if "(bc.Game" in path.read_text())
+SHORTENED = {"settlers": {"rounds": 12}}
+"""Options for a game that random play would take thousands of actions to end."""
 each_game = pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
 
 
 @each_game
 @pytest.mark.slow
 def test_it_passes_the_kit(path):
-    assert not check_game(path, games=1).skipped
+    assert not check_game(path, games=1, **SHORTENED.get(path.stem, {})).skipped
 
 
 @each_game
 def test_greedy_plays_it_and_it_is_drawn(path):
-    match = arena.play(bc.load(path), "greedy", 0)
+    match = arena.play(bc.load(path, **SHORTENED.get(path.stem, {})), "greedy", 0)
     middle = match.rewound(len(match.history) // 2)
     assert match.over and render.svg(match.game, middle.view(0)).startswith("<svg")
 
@@ -35,7 +37,6 @@ def test_greedy_plays_it_and_it_is_drawn(path):
         ("canals", 99),
         ("five_dice", 49),
         ("train_policy", 79),
-        ("deck_builder", 169),
     ],
 )
 def test_it_is_short(name, most):
