@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from hashlib import sha256
 from types import NoneType
 from typing import TypeVar
 
@@ -23,6 +24,9 @@ _LARGEST = 10_000
 _S = TypeVar("_S", bound=msgspec.Struct)
 _T = TypeVar("_T", bound=str)
 _V = TypeVar("_V")
+
+Cells = list[dict[str, str]]
+"""A table as plain data: each row's text, by column."""
 
 
 def whole_number(cell: str) -> int | None:
@@ -152,13 +156,17 @@ class Rows(list[Row]):
             made.append(cls(**values))
         return made
 
-    def _records(self) -> list[dict[str, str]]:
+    def _records(self) -> Cells:
         """What reads back as this table. Empty cells are kept, as the columns may be required."""
         return [row._cells for row in self]
 
     def _filled(self) -> list[list[tuple[str, str]]]:
         """What to digest: without empty cells, so that a new optional column changes nothing."""
         return [sorted(pair for pair in row._cells.items() if pair[1]) for row in self]
+
+    def _edition(self) -> str:
+        """The digest by which saves and playtest rows name this table."""
+        return sha256(msgspec.json.encode(self._filled())).hexdigest()[:16]
 
 
 def _typed(row: Row, column: str, form: Form, text: str) -> object:
