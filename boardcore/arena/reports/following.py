@@ -17,7 +17,7 @@ from boardcore.engine.inspection import all_events, compiled, event_count, pools
 from boardcore.engine.schema.words import word
 
 MOST_ROUNDS = 100
-MOST_WORDS = 30
+MOST_WORDS = 40
 """A verb is broken down by its first field if that has no more values than this."""
 
 

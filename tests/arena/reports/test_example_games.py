@@ -32,9 +32,9 @@ def test_effects_and_starting_decks():
     )
     items = {item.label: item for item in variant.pools["cards"].items}
     # The starting decks have huts too, which nobody chose.
-    assert items["hut"].copies_taken.value == pytest.approx(
-        2 * variant.actions["buy hut"].uses.value
-    )
+    taken = [variant.actions[name] for name in ("buy hut", "gain hut") if name in variant.actions]
+    assert items["hut"].copies_taken.value == pytest.approx(2 * sum(t.uses.value for t in taken))
+    assert taken
 
 
 class Shop(Struct):
