@@ -37,8 +37,9 @@ SETTINGS = [
 ]
 EXAMPLES = [
     pytest.param(ROOT / f"docs/examples/{name}.py", {}, id=name)
-    for name in ("deck_builder", "rummy", "five_dice", "crofts", "canals")
+    for name in ("rummy", "five_dice", "crofts", "canals")
 ]
+EXAMPLES += [pytest.param(ROOT / "tests/released/games/deck_builder.py", {}, id="deck_builder")]
 
 
 def fields(data):
