@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
@@ -18,15 +18,15 @@ from boardcore.engine.components.rows import Rows
 from boardcore.engine.components.tables import ComponentTable
 from boardcore.engine.flow.nodes import Step
 from boardcore.engine.moves.action import Action
-from boardcore.engine.moves.codec import Codec
+from boardcore.engine.moves.codec import Codec, ViewportOf
 from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
 from boardcore.engine.moves.result import ScoreBounds
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
+from boardcore.engine.play.seeing.view import View
 from boardcore.engine.play.table import Table
-from boardcore.engine.play.view import View
 from boardcore.engine.plugins.registry import find_expansions
 from boardcore.engine.program.discovery import attributes
 from boardcore.engine.program.program import Program
@@ -35,7 +35,7 @@ from boardcore.engine.rng import Rng
 from boardcore.engine.schema.game_schema import Schema, kinds_of, properties
 from boardcore.engine.secrets.narrowing import find_narrowings
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
-from boardcore.grid import CellSet, CentredSet, HexSet
+from boardcore.grid import CellSet, CentredSet, EndlessSet, HexSet
 from boardcore.support import reject_generators
 from boardcore.support.messages import blame, one_of, quoted
 
@@ -187,7 +187,7 @@ class Game(Generic[S]):
         """Describe a view as a `boardcore.render.Picture`; None gives a plain default."""
         return None
 
-    def planes(self, view: View[S]) -> Mapping[str, CellSet | CentredSet | HexSet]:
+    def planes(self, view: View[S]) -> Mapping[str, CellSet | CentredSet | HexSet | EndlessSet]:
         """Board planes for learners, beyond the state's own cell sets. The names never vary.
 
         Mark it with `depends_on`, or it needs a view at every step.
@@ -315,13 +315,21 @@ class Game(Generic[S]):
         """How many action ids there are."""
         return self._engine.codec.size
 
-    def action_id(self, action: Action) -> int:
-        """An action's number, fixed for this loaded game."""
-        return self._engine.codec.to_id(action)
+    def action_id(self, action: Action, at: Match[S] | View[S] | None = None) -> int:
+        """An action's number, fixed for this loaded game.
 
-    def action_from_id(self, number: SupportsIndex) -> Action:
-        """The action with this number."""
-        return self._engine.codec.from_id(number)
+        On an `EndlessGrid` it depends on the position, so give the match or any view of it as `at`.
+        """
+        return self._engine.codec.to_id(action, self._viewport_of(at))
+
+    def action_from_id(self, number: SupportsIndex, at: Match[S] | View[S] | None = None) -> Action:
+        """The action with this number. `at` is as for `action_id`."""
+        return self._engine.codec.from_id(number, self._viewport_of(at))
+
+    def _viewport_of(self, at: Match[S] | View[S] | None) -> ViewportOf | None:
+        if at is None or not self._engine.codec.most_endless:
+            return None
+        return cache(partial(self._engine.schema.viewports.of, at.state))
 
     def parse_action(self, text: str) -> Action:
         """Read `str(action)` back; letter case and extra spaces do not matter."""

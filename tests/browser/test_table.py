@@ -14,7 +14,7 @@ from tests.web.serving import in_process, in_thread
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 GAMES = {name: name for name in ("isle_of_cats", "wild_serengeti")}
-GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("crofts", "canals", "kuhn", "five_dice")}
+GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("meadows", "canals", "kuhn", "five_dice")}
 GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("bluff", "deck_builder", "hex", "settlers")}
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -36,7 +36,7 @@ def client():
     [
         ("isle_of_cats", LAPTOP, {"part", "ghost"}),
         ("wild_serengeti", LAPTOP, {"part", "spot"}),
-        ("crofts", PHONE, {"ghost"}),
+        ("meadows", PHONE, {"ghost", "spot"}),
         ("canals", LAPTOP, {"spot"}),
         ("deck_builder", LAPTOP, {"button", "part"}),
         ("bluff", PHONE, {"button", "part"}),
@@ -55,6 +55,13 @@ def test_a_game_is_played_to_the_score_sheet_by_mouse(new_page, client, name, si
     totals = page.locator(".scores tr:last-child td").all_inner_texts()
     assert totals == ["Total", *map(str, result.scores)]
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def test_an_island_is_settled_by_mouse(new_page, client):
+    match = bc.load(GAMES["settlers"], 3, rounds=6).start(3)
+    table, tokens = client.serve(match, ["person", "random", "random"])
+    page = sit(new_page(reduced_motion="reduce"), client, table, tokens[0])
+    assert {"spot", "button", "part"} <= set(play_out(page))
 
 
 def test_an_offer_is_made_by_mouse(page, client):
