@@ -89,7 +89,7 @@ PLAYER_AID = (
 
 async def turn(t, seat):
     me = t.state.players[seat]
-    deed = await t.ask(seat, deeds(t, seat), text=PLAYER_AID)
+    deed: Deed = await t.ask(seat, deeds(t, seat), text=PLAYER_AID)
     match deed:
         case Work():
             me.coins += 1

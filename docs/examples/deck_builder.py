@@ -117,7 +117,9 @@ def gain(t, seat, name, to="discards"):
     t.draw(t.state.supply[name], t.zone(to, seat))
 
 
-async def gain_up_to(t, seat, limit: int, to="discards", only_money: bool = False):
+async def gain_up_to(
+    t, seat, limit: int, to: Literal["discards", "hand"], only_money: bool = False
+):
     await t.pick(
         seat,
         "supply",
@@ -191,7 +193,7 @@ async def deckhand(t, seat):
 
 
 async def boatyard(t, seat):
-    await gain_up_to(t, seat, 4)
+    await gain_up_to(t, seat, 4, "discards")
 
 
 async def customs(t, seat):
@@ -219,7 +221,7 @@ async def flotsam(t, seat):
 async def refit(t, seat):
     card = await t.pick(seat, "hand", to="scrap", action="scrap")
     if card is not None:
-        await gain_up_to(t, seat, CARDS[card].cost + 2)
+        await gain_up_to(t, seat, CARDS[card].cost + 2, "discards")
 
 
 async def echo(t, seat):
@@ -268,7 +270,7 @@ async def logbook(t, seat):
 async def assayer(t, seat):
     card = await t.pick(seat, "hand", to="scrap", where=MONEY, optional=True, action="scrap")
     if card is not None:
-        await gain_up_to(t, seat, CARDS[card].cost + 3, to="hand", only_money=True)
+        await gain_up_to(t, seat, CARDS[card].cost + 3, "hand", only_money=True)
 
 
 async def masthead(t, seat):
@@ -287,7 +289,7 @@ async def squall(t, seat):
 
 
 async def shipwright(t, seat):
-    await gain_up_to(t, seat, 5, to="hand")
+    await gain_up_to(t, seat, 5, "hand")
     await t.pick(seat, "hand", to="deck", sealed=True, action="put-back")
 
 

@@ -46,7 +46,7 @@ def test_mcts_plays_it(name):
 @each_game
 def test_a_learner_observes_every_question(name):
     game = load(name, **SHORT[name])
-    match, encoder = game.start(0), Encoder(game)
+    match, encoder = game.start(0), Encoder(game, observation="memory")
     while not match.over:
         seat = match.to_act[0]
         assert (
@@ -57,7 +57,7 @@ def test_a_learner_observes_every_question(name):
 
 def test_a_learner_sees_which_deed_is_claimed():
     game = load("bluff", players=3)
-    encoder, seen = Encoder(game), set()
+    encoder, seen = Encoder(game, observation="memory"), set()
     for deed in "rob seat 1", "rob seat 2", "collect 3 coins":
         match = game.start(0)
         match.play(0, game.parse_action(deed))
