@@ -37,9 +37,8 @@ SETTINGS = [
 ]
 EXAMPLES = [
     pytest.param(ROOT / f"docs/examples/{name}.py", {}, id=name)
-    for name in ("rummy", "five_dice", "meadows", "canals")
+    for name in ("deck_builder", "rummy", "five_dice", "meadows", "canals")
 ]
-EXAMPLES += [pytest.param(ROOT / "tests/released/games/deck_builder.py", {}, id="deck_builder")]
 
 
 def fields(data):

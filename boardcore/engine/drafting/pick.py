@@ -205,6 +205,9 @@ class _OfAWait:
     def prompt(self: Any, game: Any) -> str:
         return str(self.words or self.recipe[3])
 
+    def __repr__(self: Any) -> str:
+        return f"Wait({self.name!r}, {self.prompt(None)!r})"
+
     def _worded(self: Any, t: Any) -> Any:
         _, source, _, text, *_ = self.recipe
         words = None if text else str(t._keyword("text"))
@@ -253,10 +256,7 @@ def _decision_class(
         members |= {"source": source, "target": source}
         made = msgspec.defstruct(path, [], bases=bases, namespace=members, tag=f"pick_:{path}")
     else:
-        fields: Any = [
-            ("words", unshown[str | None], None),
-            ("source", unshown[str], source),
-        ]
+        fields: Any = [("words", unshown[str | None], None), ("source", unshown[str], source)]
         members |= {"name": awaited[0]}
         made = msgspec.defstruct(
             path, fields, bases=(_OfAWait, *bases), namespace=members, tag=path, omit_defaults=True

@@ -79,6 +79,9 @@ def _is_instance(form: Form) -> tuple[Any, tuple[Any, ...]]:
     """How to know a value of this member of a union: by its class, or among some values."""
     if form.kind == "choice":
         return (), form.choices
+    if form.kind == "union":  # one that is annotated, within another
+        classes, values = zip(*map(_is_instance, form.parts), strict=True)
+        return classes, sum(values, ())
     if form.type is Any:  # a place
         return (str, int, tuple), ()
     return (int, float) if form.type is float else form.type, ()

@@ -20,6 +20,7 @@ from boardcore.engine.rng import Rng
 from boardcore.engine.saves import key_order
 from boardcore.engine.saves.held_values import HeldReader, HeldWriter, Waiting
 from boardcore.engine.saves.text import alike
+from boardcore.engine.schema.marks import Public
 from boardcore.errors import BoardcoreError, RulesError, SaveError
 from boardcore.support.enums import as_data
 from boardcore.support.messages import quoted
@@ -259,11 +260,22 @@ class _Reader:
             most = _MOST_PLACES + sum(len(zone.pool.items) for zone in layout.zones if zone.pool)
             for viewer, places in enumerate(snapshot.places):
                 _require(sum(map(len, places.values())) <= most, "it has too many places")
-                table._known.load_places(viewer, places)
+                table._known.load_places(viewer, self._that_hold(places))
         table._note_orders()
         if zone := table._known.contradicted(snapshot.state):
             raise SaveError(f"{zone} holds something that cannot be there")
         return table
+
+    def _that_hold(self, places: dict[str, list[tuple[int, int]]]) -> dict[str, Any]:
+        """Without any false memory of a zone's order, as 1.1 kept if a rule reordered a deck."""
+        kept = dict(places)
+        for zone in self.engine.layout.zones:
+            if (pool := zone.pool) and not isinstance(zone.mark, Public) and zone.name in places:
+                truth = dict(enumerate(map(pool.labels.get, zone.contents(self.snapshot.state))))
+                placed = [(at, n) for at, n in places[zone.name] if at >= 0 and n < len(pool.items)]
+                false = any(truth.pop(at, None) != pool.labels[pool.items[n]] for at, n in placed)
+                kept[zone.name] = [] if false else places[zone.name]
+        return kept
 
     def _seats(self, seats: Any) -> None:
         _require(all(seat in range(self.players) for seat in seats), "it names a missing seat")

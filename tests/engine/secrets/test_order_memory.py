@@ -231,6 +231,13 @@ def test_damaged_places_are_refused(damage):
         snapshot.load(match.game, data)
 
 
+@pytest.mark.parametrize("notes", [[[3, 0]], [[17, 0], [17, 0]], [[99, 0]]])
+def test_a_false_place_is_forgotten(notes):
+    match = after(put(0))
+    data = json.loads(match.to_json())["snapshot"] | {"places": [{"deck": notes}] * 4}
+    assert snapshot.dump(snapshot.load(match.game, data))["places"] == [{}] * 4
+
+
 def look(seat, count):
     return lambda t: t.look(t.state.deck, count, to=seat)
 
