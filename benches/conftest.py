@@ -36,6 +36,7 @@ RATIOS = [
         for name, title in ((ISLE, "Isle of Cats"), (SERENGETI, "Serengeti"))
     ),
     ("Random games, Isle of Cats, always", "games_by_the_printed_rule", "phases", IN_TURNS, None),
+    ("Buying money, in CPU time", "buying_money", "pyminion", IN_TURNS, None),
     ("Search, corners", "beside_release[corners]", "release 1.1.0", IN_TURNS, 0.95),
     ("Search, Connect Four", "beside_release[four_in_a_row]", "release 1.1.0", IN_TURNS, 0.95),
     ("Playout, Isle of Cats", f"playout[{ISLE}]", "the Python loop", IN_TURNS, 1.25),
