@@ -15,6 +15,8 @@ from .explore import KeepDrawnCards, KeepLatestDraw
 from .fields import fields_are_empty, treasure_to_supply
 from .placing import held_tile, may_interrupt, place, that_fit
 
+Cats = tuple[Annotated[int, bc.Among(lambda game: game.tiles_by_type["cat"])], ...]
+
 
 class Effect(Struct, frozen=True):
     """An anytime card's rule. Both functions are given `(t, seat, value)`."""
@@ -151,13 +153,13 @@ async def add_tiles(t: Table, seat: bc.Seat, count: int) -> None:
         t.move(t.state.held[-1], t.state.held, zone)
 
 
-def unmoved(t: Table, side: Field, moved: tuple[int, ...]) -> dict[str, int]:
+def unmoved(t: Table, side: Field, moved: Cats) -> dict[str, int]:
     return {t.game.tiles[cat].name: cat for cat in t.state.field(side) if cat not in moved}
 
 
 class MoveCats(bc.Decision):
     most: int
-    moved: tuple[Annotated[int, bc.Among(lambda game: game.tiles_by_type["cat"])], ...] = ()
+    moved: Cats = ()
     text = "Move a cat to the other field ({most} at most)"
     actions = (MoveCat, bc.Done)
 
@@ -171,7 +173,7 @@ class MoveCats(bc.Decision):
 
 async def move_cats(t: Table, seat: bc.Seat, most: int) -> None:
     """Move different cats, each to the end of the other field. The first move is a must."""
-    moved: tuple[int, ...] = ()
+    moved: Cats = ()
     while isinstance(move := await t.ask(seat, MoveCats(most, moved)), MoveCat):
         cat = unmoved(t, move.field, moved)[move.cat]
         other = t.state.right if move.field == "left" else t.state.left

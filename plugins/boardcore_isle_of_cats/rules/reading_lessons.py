@@ -19,12 +19,13 @@ class NameLessonColour(bc.Decision):
 
 
 async def read_lessons(t: Table, seat: bc.Seat) -> None:
-    player, of_type = t.state.players[seat], t.game.of_type
-    if private := [number for number in player.hand if number in of_type["lesson"]]:
-        t.move_all(player.hand, player.lessons, private)
-    public = [number for number in player.hand if number in of_type["public lesson"]]
+    hand, of_type = t.state.players[seat].hand, t.game.of_type
+    if not hand:
+        return
+    t.move_all(hand, t.state.players[seat].lessons, [n for n in hand if n in of_type["lesson"]])
+    public = [n for n in hand if n in of_type["public lesson"]]
     for number in public:
-        t.move(number, player.hand, t.state.public_lessons)
+        t.move(number, hand, t.state.public_lessons)
     for number in public:
         if t.game.cards[number].rule.names_colour:
             await name_colour(t, seat, number)
