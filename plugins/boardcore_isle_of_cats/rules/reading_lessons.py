@@ -26,6 +26,7 @@ async def read_lessons(t: Table, seat: bc.Seat) -> None:
     public = [n for n in hand if n in of_type["public lesson"]]
     for number in public:
         t.move(number, hand, t.state.public_lessons)
+    t.rule_out(hand, t.game.all_lessons)
     for number in public:
         if t.game.cards[number].rule.names_colour:
             await name_colour(t, seat, number)

@@ -51,6 +51,16 @@ def test_own_discards_stay_discarded_and_face_down_cards_keep_their_type():
         assert {cards[card].type for card in state.players[1].committed} == {"rescue"}
 
 
+def test_a_hand_is_known_to_hold_no_lesson_once_lessons_are_read():
+    position = arrange()
+    hand(position, 1, "rats", "oshax", "half", "basket")
+    match = position.start("read lessons")
+    play(match, "pass")
+    for seed in range(30):
+        sample = match.resample(0, seed).state.players[1]
+        assert not any("lesson" in match.game.cards[card].type for card in sample.hand)
+
+
 def test_a_seat_with_any_card_is_asked_even_if_it_can_only_pass():
     position = arrange()
     hand(position, 1, "oshax")
