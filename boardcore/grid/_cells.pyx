@@ -16,6 +16,7 @@ from ._bits cimport (
 
 import operator
 from dataclasses import dataclass
+from math import isqrt
 from sys import intern
 
 from boardcore.errors import GridError
@@ -23,6 +24,8 @@ from boardcore.errors import GridError
 from ._drawing import svg
 from ._hex_text import hex_picture, hex_rows
 from ._input import OutOfRange, ReadOnly, brief, each, read_rows
+from .boards import _geometry as geometry
+from .growing._endless import EndlessGrid
 
 include "_arguments.pxi"
 include "_class_makers.pxi"
@@ -123,6 +126,15 @@ cdef class AnySet:
         combine_words(self.grid.layout.inside, c"-", self.bits, self.grid.layout.words, out.bits)
         return out
 
+    def union(self, *others):
+        """The cells that are in this set or in any of the others."""
+        cdef AnySet out = copy_set(self.grid, self.bits)
+        cdef const word* theirs
+        for other in others:
+            theirs = bits_of(other, self.grid, "each of the others")
+            combine_words(out.bits, c"|", theirs, self.grid.layout.words, out.bits)
+        return out
+
     def isdisjoint(self, other, /):
         """Whether the sets have no cell in common."""
         cdef const word* theirs = bits_of(other, self.grid, "the other set")
@@ -147,7 +159,7 @@ cdef class AnySet:
     def __getitem__(self, index):
         if type(index) is slice:
             return list(self)[index]
-        cdef const Layout* grid = &self.grid.layout
+        cdef const Extent* grid = &self.grid.layout
         cdef int i = nth_bit(self.bits, sequence_index(index, count_bits(self.bits, grid.words)))
         return cell_at(grid, i)
 
@@ -165,7 +177,7 @@ cdef class AnySet:
 
     def corners(self):
         """The cells outside the set that touch it by a corner, and nowhere by a side."""
-        cdef const Layout* grid = &self.grid.layout
+        cdef const Extent* grid = &self.grid.layout
         cdef AnySet out = new_set(self.grid)
         cdef word beside[MAX_WORDS]
         grow(grid, self.bits, grid.inside, False, beside)
@@ -175,7 +187,7 @@ cdef class AnySet:
 
     def edge(self):
         """The members with a side on a cell not in the set, on the outside or on the border."""
-        cdef const Layout* grid = &self.grid.layout
+        cdef const Extent* grid = &self.grid.layout
         cdef const word* bits = self.bits
         cdef AnySet out = new_set(self.grid)
         cdef int i
@@ -188,6 +200,10 @@ cdef class AnySet:
                 & north(grid, bits, i) & south(grid, bits, i)
             )
         return out
+
+    def coast(self):
+        """The members on the outside of a connected set, clockwise from its first."""
+        return geometry.coast(self)
 
     def components(self, *, bint diagonal=False):
         """The connected parts, in the row-major order of their first cells."""
@@ -239,7 +255,7 @@ cdef AnyGrid NOWHERE = Grid(1, 1, ())
 
 
 cdef tuple rows_of(AnySet cells):
-    cdef const Layout* grid = &cells.grid.layout
+    cdef const Extent* grid = &cells.grid.layout
     cdef char line[MAX_SIDE]
     cdef int x, i = 0
     rows = []
@@ -276,7 +292,7 @@ cdef class CellIterator:
     def __next__(self):
         if self.source is None:
             raise StopIteration
-        cdef const Layout* grid = &self.source.grid.layout
+        cdef const Extent* grid = &self.source.grid.layout
         cdef int i = next_bit(self.source.bits, grid.words, self.start)
         if i < 0:
             raise StopIteration
