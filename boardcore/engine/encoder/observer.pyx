@@ -5,7 +5,8 @@ cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.string cimport memcpy, memset
 
-from boardcore.engine.flow.frames cimport Frame
+from boardcore.engine.flow.frames cimport Frame, Question
+from boardcore.engine.waiting.pauses cimport Pause
 from boardcore.engine.play.table cimport Table
 from boardcore.engine.encoder.writers cimport Buffer, Writer, ints, packed
 
@@ -13,7 +14,8 @@ from types import SimpleNamespace
 
 from msgspec import Struct
 
-from boardcore.engine.play.view import make_view
+from boardcore.engine.play.seeing.view import make_view
+from boardcore.engine.waiting.pauses import UNSET
 from boardcore.errors import BoardcoreError, RulesError
 
 
@@ -100,6 +102,7 @@ cdef class Observer:
         self.phases, self.counts, self.effects = layout.phases, layout.counts, layout.effects
         self.answers, self.answer_fields = layout.answers, layout.answer_fields
         self.questions, self.strays = layout.questions, layout.strays
+        self.waits, self.rule_seat_at = layout.waits, layout.rule_seat_at
 
         own = layout.own_planes
         self.own, self.has_own, self.reads = own.numbers, own.given, own.reads
@@ -154,6 +157,7 @@ cdef class Observer:
 
     cdef int live(self, Table table, int viewer, char* planes, float* numbers) except -1:
         cdef Frame frame
+        cdef list written = [] if self.waits else None
         if table.layout.players != self.players or len(table.layout.zones) != self.zones:
             raise ValueError("the match is of another game")
         table.readers += 1
@@ -174,6 +178,8 @@ cdef class Observer:
                         self.buffer.put(self.counts[frame._site.title], frame.count)
                     elif frame._started is not None:
                         self.effect(frame._started)
+                elif self.waits and (<Question>each).rule is not None:
+                    self.waiting(<Question>each, written)
             self.flow(
                 () if table.at is None else table.at.asked,
                 table.passed,
@@ -249,6 +255,22 @@ cdef class Observer:
         self.buffer.add(self.effects[started.effect], 1)
         if started.seat is not None:
             self.buffer.add(self.effect_seat_at + checked(started.seat, self.players), 1)
+        return 0
+
+    cdef int waiting(self, Question question, list written) except -1:
+        """Of a rule that is under way twice, only the outermost has its values written."""
+        cdef Pause pause = question.rule
+        if question.turn >= 0:
+            self.buffer.add(self.rule_seat_at + question.turn, 1)
+        while pause is not None:
+            flag, held = self.waits[pause.point]
+            self.buffer.add(flag, 1)
+            for index, writer, convert in () if pause.point.rule in written else held:
+                if (value := pause.values[index]) is not UNSET:
+                    value = value if convert is None else convert(value)
+                    (<Writer?>writer).write(value, self.buffer)
+            written.append(pause.point.rule)
+            pause = pause.inner
         return 0
 
     cdef int follow(self, state) except -1:
