@@ -12,10 +12,10 @@ bury buy call capture cast catch challenge check choose claim collect commit com
 cross cut deal declare decline defend deliver deploy destroy dig discard discover do double draft
 draw drop end enter exchange explore feed fight fill find finish fire flip fly fold follow gain
 gather give go grow guess harvest hide hire hit hold join jump keep lay lead leave lift load look
-make mark meld move name offer open pass pay pick place plant play pull push put raise recruit
+make mark meld moor move name offer open pass pay pick place plant play pull push put raise recruit
 refresh remove reroll rescue reserve rest return reveal rob roll rotate sail save score search
 select sell send set settle shoot show skip slide sneak sow spend split stand stay steal stop swap
-take throw trade trash travel turn upgrade use visit vote wait walk"""
+take tell throw trade trash travel turn upgrade use visit vote wait walk"""
 """An action may as well begin with a noun, as `north` does, so only known verbs are inflected."""
 _KNOWN = frozenset(VERBS.split())
 

@@ -26,6 +26,7 @@ class PartActions:
         self._by_name: dict[str, list[str]] = {}
         self._by_words: dict[str, list[str]] = {}
         self._by_zone: dict[str, list[str]] = {}
+        self._remembered: set[str] = set()
         for name, (part, owner, _, zone) in sheet.placed.items():
             if type(part) is Panel:
                 continue
@@ -43,6 +44,8 @@ class PartActions:
                 for each in zones_called(game, zone):
                     if owner is None or each.owner in (None, owner):
                         self._by_zone.setdefault(each.name, []).append(name)
+                        if not each.seen >> seat & 1:
+                            self._remembered.add(name)
         self._asked = self._parts_of(source, {None, seat}) if isinstance(source, str) else []
 
     def _tie(self, name: str, actions: Any) -> None:
@@ -113,9 +116,10 @@ class PartActions:
                         yield from ((name, action, True) for name in names)
 
     def _likeliest(self, names: list[str]) -> list[str]:
-        """Of parts with one name: those in the zone asked about, or else those not of others."""
+        """Of parts with one name: those in the zone asked about, or else those nearest to hand."""
         near = [name for name in names if self.sheet.placed[name].owner in (None, self.seat)]
-        return [name for name in near if name in self._asked] or near or names
+        in_sight = [name for name in near if name not in self._remembered]
+        return [name for name in near if name in self._asked] or in_sight or near or names
 
 
 @lru_cache(maxsize=1024)

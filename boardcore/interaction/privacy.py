@@ -20,6 +20,7 @@ def is_private(match: bc.Match[Any], seat: int, events: list[bc.Event]) -> bool:
         (is_sealed(match) and seat in match.view(seat).asked)
         or events != public
         or _sees_a_secret(match, seat)
+        or match.view(seat).known != match.view(None).known
         or _options_tell(match, seat)
     )
 

@@ -19,10 +19,6 @@ MOST_SHOWN = 4
 class Sentences(Narrator):
     """For a screen's log, where a replay's has arrows and colons."""
 
-    def __init__(self, game: bc.Game[Any]) -> None:
-        super().__init__(game)
-        self.game = game
-
     def _moved(self, source: str, target: str, what: str, count: int) -> str:
         return f"{what} {'goes' if count == 1 else 'go'} from {source} to {target}"
 
@@ -47,11 +43,12 @@ class Sentences(Narrator):
 
     def panel(self, event: bc.Shown) -> Panel:
         pool = self.zones[event.zone].pool if event.zone in self.zones else None
-        return Panel(self._source(event), faces(self.game, pool, event.items), share=0.5)
+        items = event.items if pool else [self._items(event.zone, [each]) for each in event.items]
+        return Panel(self._source(event), faces(self.game, pool, items), share=0.5)
 
 
 def just_shown(game: bc.Game[Any], new: list[bc.Event]) -> list[Panel]:
-    """What the seat has just been shown, which its view does not hold."""
+    """What the seat has just been shown, which a game's own picture may leave out."""
     shown = [event for event in new if type(event) is bc.Shown]
     return [_sentences(game).panel(event) for event in shown[-MOST_SHOWN:]]
 

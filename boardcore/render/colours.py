@@ -31,7 +31,8 @@ _NATURAL = {
     **dict.fromkeys(("water", "sea", "lake", "river", "pond"), "blue"),
     **dict.fromkeys(("forest", "wood", "grass", "meadow"), "green"),
     **dict.fromkeys(("sand", "desert", "field", "wheat"), "yellow"),
-    **dict.fromkeys(("rock", "mountain", "wall"), "grey"),
+    **dict.fromkeys(("rock", "mountain", "wall", "miss", "misses"), "grey"),
+    **dict.fromkeys(("fire", "hit", "hits"), "red"),
 }
 
 

@@ -36,8 +36,9 @@ cdef class MemoryWriter(Writer):
     cdef tuple pools
     cdef bytes items  # an `ItemMemory` for each item of each hidden zone
     cdef bytearray zones  # a `ZoneMemory` by number
+    cdef tuple hints  # each zone that faces outwards, with an entry for each item
 
-    def __cinit__(self, Py_ssize_t count, dict entries not None):
+    def __cinit__(self, Py_ssize_t count, dict entries not None, dict hints not None):
         cdef Zone zone
         cdef list table = []
         self.zones = bytearray(count * sizeof(ZoneMemory))
@@ -53,6 +54,10 @@ cdef class MemoryWriter(Writer):
             table += [places.get(item, -1) for item in items for places in kinds]
         self.items = packed(table)
         self.pools = tuple({zone.pool: None for zone in entries if zone.pool is not None})
+        self.hints = tuple([
+            (zone, packed([places.get(item, -1) for item in zone.pool.items]))
+            for zone, places in hints.items()
+        ])
 
     cdef int write(self, value, Buffer buffer) except -1:
         cdef Knowledge known = <Knowledge?>value
@@ -62,6 +67,19 @@ cdef class MemoryWriter(Writer):
             self.write_followed(memory, rows, buffer)
         for pool in self.pools:
             self.write_others(<Pool>pool, rows, buffer)
+        for zone, entries in self.hints:
+            self.write_hints(known, <Zone>zone, ints(entries), buffer)
+        return 0
+
+    cdef int write_hints(
+        self, Knowledge known, Zone zone, const int* entries, Buffer buffer
+    ) except -1:
+        cdef int bit, spectator = known.layout.players
+        cdef const word* row = known.row(spectator, zone)
+        if zone.seen >> buffer.viewer & 1 and not known.sight[zone.number] >> spectator & 1:
+            for bit in range(len(zone.pool.items)):
+                if has(row, bit) and entries[bit] >= 0 and buffer.where[entries[bit]] >= 0:
+                    buffer.numbers[buffer.where[entries[bit]]] = 1
         return 0
 
     cdef int write_followed(self, OrderMemory memory, const word* rows, Buffer buffer) except -1:

@@ -92,10 +92,16 @@ class MemoryWriter(Writer):
     """Takes a table's knowledge, after its state, and writes what the viewer can tell of secrets.
 
     Each hidden zone has three entries by item: how many may be there, how many surely are, and the
-    least known depth. `count` is the number of all zones.
+    least known depth. `count` is the number of all zones. `hints` has an entry by item for each
+    zone that faces outwards: whether the item could be there, for all that everyone has been told.
     """
 
-    def __init__(self, count: int, entries: dict[Zone, list[dict[Any, int]]]) -> None: ...
+    def __init__(
+        self,
+        count: int,
+        entries: dict[Zone, list[dict[Any, int]]],
+        hints: dict[Zone, dict[Any, int]],
+    ) -> None: ...
 
 class CellSetWriter(Writer):
     def __init__(self, plane: int) -> None: ...

@@ -11,6 +11,7 @@ from boardcore.engine.encoder.entries import NOTHING, Entries
 from boardcore.engine.encoder.traits import Amounts, names_of, of_items
 from boardcore.engine.encoder.writers import ItemEntries, MemoryWriter, Writer, ZoneWriter
 from boardcore.engine.inspection import pools, zones
+from boardcore.engine.schema.marks import OTHERS
 from boardcore.engine.schema.pools import Zone
 from boardcore.engine.schema.routes import Path
 from boardcore.engine.schema.words import as_item
@@ -28,13 +29,16 @@ class ZoneEntries:
         self._everyone = (2 << game.players) - 1
         self._has_memory = "memory" in observation
         self._memories: dict[Zone, list[ItemPlaces]] = {}
+        self._hints: dict[Zone, ItemPlaces] = {}
         self._traits: dict[str, dict[Any, Amounts]] = {}
         if "traits" in observation:
             self._traits = {pool: of_items(game, pool) for pool in pools(game)}
 
     def memory_writer(self) -> Writer:
         """For the table's knowledge, once every zone has been allotted."""
-        return MemoryWriter(len(self._zones), self._memories) if self._memories else NOTHING
+        if not self._memories:
+            return NOTHING
+        return MemoryWriter(len(self._zones), self._memories, self._hints)
 
     def writer(self, path: Path, name: str, of_seats: bool, whole: Writer) -> Writer:
         """`whole` takes the zone's value, if the viewer sees it."""
@@ -59,6 +63,8 @@ class ZoneEntries:
             has_order = zone.ordered and not zone.single
             depth = places(f"depth({name})", blind, most) if has_order else {}
             self._memories[zone] = [maybe, surely, depth]
+            if zone.pool and getattr(zone.mark, "seen_by", None) is OTHERS:
+                self._hints[zone] = places(f"hinted({name})", zone.seen, high=1)
             both = {item: {at: 1.0, maybe.get(item, at): 1.0} for item, at in surely.items()}
             parts["revealed"] = ItemEntries(zone, both)
         return ZoneWriter(zone, plain(name), size_at, in_sight, whole, **parts)

@@ -517,6 +517,9 @@ cdef class Mover:
         self.tell(Disclosed(found.name, asked), None)
         if len(set(asked)) == 1 and found.row >= 0:
             self._known.shown(found, asked[:1], None, self.layout.everyone)
+        elif found.size(self.state) == 1:
+            others = set(found.pool.items).difference(asked)
+            self._known.rule_out(found, tuple(others))
         return True
 
     def labels(self, zone, *, among=None):

@@ -86,7 +86,10 @@ class Decoder:
 
     def read(self, data: Any, cls: Any) -> Any:
         """Check parsed JSON against a Struct class and build the value; raises ValidationError."""
-        strict = self.strict(form_of(cls))
+        return self.read_as(data, form_of(cls))
+
+    def read_as(self, data: Any, form: Form) -> Any:
+        strict = self.strict(form)
         return self._rebuilt(msgspec.convert(data, strict, str_keys=True, dec_hook=_member))
 
     def schema(self, cls: Any) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from boardcore.engine.schema.boards import EDGE
 from boardcore.engine.schema.forms import Form
 from boardcore.engine.schema.marks import Unseen
 from boardcore.engine.schema.routes import Route
@@ -15,6 +16,8 @@ def phrase(form: Form, value: Any) -> str:
     form = form.of_value(value)
     if isinstance(value, Unseen):
         return f"{value.count} unseen" if value.count else "none"
+    if value is not None and form.kind in ("set", "map"):
+        return _on_a_board(form, value) or "none"
     if value is None or form.kind not in ("list", "tuple", "dict", "struct"):
         return f"seat {value}" if form.seat and value is not None else word(value)
     said = []
@@ -31,6 +34,17 @@ def phrase(form: Form, value: Any) -> str:
         if not is_bookkeeping(route.form):
             said.append(text)
     return ", ".join(said) or "none"
+
+
+def _on_a_board(form: Form, value: Any) -> str:
+    """A set as `0,0 1,0`, and a map as `rock at 0,0 1,0; mine at 2,2`."""
+    if form.kind == "set":
+        names = form.member.names(value.graph) if form.member is EDGE else ()
+        return " ".join(names[each] if names else word(each) for each in value)
+    cells: dict[str, list[str]] = {}
+    for cell, entry in value.items():
+        cells.setdefault(phrase(form.parts[0], entry), []).append(word(cell))
+    return "; ".join(f"{entry} at {' '.join(some)}" for entry, some in cells.items())
 
 
 def is_bookkeeping(form: Form) -> bool:

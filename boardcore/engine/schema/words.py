@@ -20,4 +20,10 @@ def as_item(value: object) -> int | str:
     """A hidden value as events name it: an int or a str as it is, and all else as text."""
     if isinstance(value, int | str):
         return value
-    return word(value) if isinstance(value, Enum | tuple) else encode(value).decode()
+    return word(value) if _is_a_word(value) else encode(value).decode()
+
+
+def _is_a_word(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_a_word, value))
+    return isinstance(value, int | str | Enum | None)

@@ -4,7 +4,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from boardcore import Game
-from boardcore.engine.schema.boards import board_for
+from boardcore.engine.schema.boards import CELL, EDGE, PLACE, board_for
 from boardcore.engine.schema.forms import Form
 from boardcore.grid import CellMap, EdgeSet, Graph, Lattice, PlaceSet, TileMap
 
@@ -18,6 +18,8 @@ class Holding(NamedTuple):
     seat: int | None = None
     in_struct: bool = False
     """Whether it lies in a Struct that is the seat's own."""
+    unseen: bool = False
+    """Whether it is empty, in the place of a secret. Boards and colours are then as its owner's."""
 
     @property
     def pawn(self) -> bool:
@@ -54,6 +56,23 @@ def spots_named(game: Game[Any], form: Form, values: Any) -> Any:
             one = form.member.set_of(board, value)
             found = one if found is None else found | one
     return found
+
+
+def united(game: Game[Any], form: Form, values: list[Any]) -> Any:
+    """One set of several spots or sets; None for any other values."""
+    if form.kind == "member":
+        return spots_named(game, form, values)
+    return values[0].union(*values[1:]) if form.kind == "set" else None
+
+
+def nothing_on(game: Game[Any], form: Form) -> Any:
+    """The empty set or map of a form's board; None if it declares none."""
+    if not (form.on and form.member in (CELL, PLACE, EDGE)):
+        return None
+    board = board_for(form.member, form.on, game)
+    if form.member is CELL:
+        return CellMap(board) if form.kind == "map" else board.empty
+    return board.places([]) if form.member is PLACE else board.edges([])
 
 
 def by_surface(found: list[Holding]) -> dict[Any, list[Holding]]:

@@ -134,9 +134,9 @@ class _Dresser:
         self.kinds = _Looks(0)
         """For the second character of a seat's piece."""
         # What is declared gets its looks first, so that they stay the same throughout a match.
-        words = [word(each) for form in forms if form.kind == "choice" for each in form.choices]
+        words = [word(each) for form in forms for each in _declared(form)]
         sets = [each.name for each in held if each not in (*self.maps, *self.tiled, *self.seated)]
-        for name in words + sets:
+        for name in sorted(words + sets, key=lambda name: not any(natural(name))):
             self.looks(name, foreseen=True)
 
     def boards(self) -> list[list[Part]]:
@@ -149,6 +149,8 @@ class _Dresser:
         return [self.keyed(stack) for stack in stacks]
 
     def layers(self, holding: Holding) -> list[Layer]:
+        if holding.unseen:
+            return []
         if holding in self.tiled:
             return list(tile_layers(holding.held))
         return list(self.of_map(holding)) if holding in self.maps else [self.of_set(holding)]
@@ -222,6 +224,13 @@ class _Dresser:
         second = self.kinds(kind)[1][-1].lower() if kind else ""
         plain = Piece.of_seat(seat, cells, f"seat {seat} {name}".strip())
         return replace(plain, symbol=plain.symbol + second, count=len(cells))
+
+
+def _declared(form: Form) -> Sequence[Any]:
+    """The words that a map's value can be, if it lists them."""
+    if form.type is str and form.among and isinstance(form.among.values, tuple):
+        return form.among.values
+    return form.choices if form.kind == "choice" else ()
 
 
 def _sample(layer: Layer) -> Layer:

@@ -44,7 +44,7 @@ def face(game: Game[Any], pool: Pool, item: Any) -> Card:
     colour = next(natural(name), "grey")
     if kinds := schema_of(game).kinds.get(pool.name):
         plain = Card(name, game.describe(pool.name, item), colour)
-        card = _of_kind(plain, kinds[item], _suits(game, pool))
+        card = _of_kind(plain, kinds[item], suits_of(game, pool))
         return _with_tile(game, card, kinds[item]) if isinstance(kinds[item], TileKind) else card
     title, text = _printed(game, pool.name).get(name, ("", ""))
     text = game.describe(pool.name, item) or text
@@ -59,7 +59,8 @@ def _of_kind(card: Card, kind: Any, looks: dict[str, Suit]) -> Card:
     shapes: dict[str, Any] = {
         k: v for k, v in shown.items() if isinstance(v, CellSet | Polyomino | Polyhex)
     }
-    tags = [_tag(name, value) for name, value in shown.items() if name not in shapes and value]
+    said = {name: value for name, value in shown.items() if name not in shapes and value}
+    tags = [_tag(name, value) for name, value in said.items() if word(value) != title]
     if not (card.text or cost or shapes) and (suit.sign or not (title or tags)):
         return Slip(card.name, "", suit.colour, suit.sign, icon=suit.icon, title=title, tags=tags)
     if suit.sign:
@@ -101,8 +102,9 @@ def _tag(name: str, value: Any) -> Counter:
 
 
 @lru_cache(maxsize=64)
-def _suits(game: Game[Any], pool: Pool) -> dict[str, Suit]:
-    given = (getattr(kind, "suit", None) for kind in schema_of(game).kinds[pool.name].values())
+def suits_of(game: Game[Any], pool: Pool) -> dict[str, Suit]:
+    kinds = schema_of(game).kinds.get(pool.name, {})
+    given = (getattr(kind, "suit", None) for kind in kinds.values())
     return suits(word(suit) for suit in given if suit not in (None, ""))
 
 

@@ -7,17 +7,25 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from boardcore import Game, RulesError, TurnOrder, Unseen, View
+from boardcore import Game, Known, RulesError, TurnOrder, Unseen, View
 from boardcore.engine.inspection import schema_of, zones
 from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.phrases import is_bookkeeping, phrase
+from boardcore.engine.schema.pools import Zone
 from boardcore.engine.schema.routes import Route
 from boardcore.engine.schema.words import word
-from boardcore.render.default.board_fields import Holding, on_shared_boards, spots_named
+from boardcore.render.default.board_fields import (
+    Holding,
+    nothing_on,
+    on_shared_boards,
+    spots_named,
+    united,
+)
 from boardcore.render.default.boards import boards
 from boardcore.render.default.items import MOST_CARDS, Die, Listing
-from boardcore.render.default.zones import zone_part
+from boardcore.render.default.zones import slots_part, zone_part
 from boardcore.render.model import Board, Card, Chart, Counter, Layer, Panel, Part, Picture
+from boardcore.render.secret_values import entry_form, value_named
 from boardcore.support.messages import one_of, quoted
 
 _KIND_ORDER = (Board, Layer, Counter, Card, Chart, Panel)
@@ -39,7 +47,7 @@ def default_parts(game: Game[Any], view: View[Any], *, without: Iterable[str] = 
         if name not in state.fields:
             known = one_of(str(name), state.fields)
             raise RulesError(f"the state has no field {quoted(name)}: {known}")
-    fold = _StateFold(game, view.seat)
+    fold = _StateFold(game, view)
     for route, value in Route(state).inside(view.state):
         if route.field not in omitted:
             fold.add(route, value, fold.table)
@@ -84,8 +92,8 @@ class _OpenPanel:
 
 
 class _StateFold:
-    def __init__(self, game: Game[Any], viewer: int | None) -> None:
-        self.game, self.viewer = game, viewer
+    def __init__(self, game: Game[Any], view: View[Any]) -> None:
+        self.game, self.viewer, self.known = game, view.seat, view.known
         self.zones = {zone.path: zone for zone in zones(game)}
         self.table = _OpenPanel()
         self.areas: dict[int, _OpenPanel] = {}
@@ -101,7 +109,9 @@ class _StateFold:
         form, name = route.form.of_value(value), name or _title(route)
         if is_bookkeeping(route.form):
             return
-        if form.kind in ("set", "map", "tiles"):
+        if isinstance(value, Unseen) and not (zone := self.zones[route.path]).pool:
+            self.add_secret(route, zone, value, panel, name)
+        elif form.kind in ("set", "map", "tiles"):
             self.hold(route, form, value, panel)
         elif form.per_seat and "[" not in route.name:  # it lies in no other list or dict
             for number, (inner, entry) in enumerate(route.inside(value)):
@@ -114,6 +124,24 @@ class _StateFold:
             for inner, entry, seat in _entries(route, value):
                 self.add(inner, entry, panel, "" if seat is None else f"seat {seat}")
 
+    def add_secret(
+        self, route: Route, zone: Zone, value: Unseen, panel: _OpenPanel, name: str
+    ) -> None:
+        """A hidden value is drawn as far as the viewer has seen it. Its board is always there."""
+        known, form = self.known.get(zone.name, Known()), entry_form(self.game, zone)
+        seen = [value_named(self.game, zone, item) for item in known.holds]
+        if zone.single and seen:
+            self.add(route, seen[0], panel, name)
+            return
+        words = [phrase(form, each) for each in seen]
+        told = f"{phrase(form, value)}: {', '.join(words)}" if words else phrase(form, value)
+        panel.members.append(Counter(name, told, zone=zone.name))
+        form = form.of_value(value)
+        if seen:
+            self.hold(route, form, united(self.game, form, seen), panel)
+        else:
+            self.hold(route, form, nothing_on(self.game, form), panel, unseen=True)
+
     def add_to_area(self, route: Route, value: Any, area: _OpenPanel, name: str) -> None:
         if route.form.of_value(value).kind != "struct" or isinstance(value, TurnOrder):
             self.add(route, value, area, name)
@@ -124,18 +152,35 @@ class _StateFold:
     def part(self, route: Route, value: Any, name: str) -> Part | None:
         """None for what must be drawn entry by entry."""
         form, zone = route.form.of_value(value), self.zones.get(route.path)
-        if value is None or (isinstance(value, Unseen) and value.top is None):
+        known = self.known.get(zone.name) if zone else None
+        if value is None or (isinstance(value, Unseen) and value.top is None and not known):
             return Counter(name, phrase(form, value), zone=zone.name if zone else "")
         if zone and zone.grouped and value:
             groups = [zone_part(self.game, zone, f"#{n}", each) for n, each in enumerate(value)]
             return Panel(name, groups)
         if zone and zone.pool:
-            return zone_part(self.game, zone, name, value)
+            return zone_part(self.game, zone, name, value, known)
+        if slots := self.slots(route, value):
+            return slots_part(self.game, name, slots)
         if isinstance(value, TurnOrder):
             return Counter(name, " → ".join(f"seat {seat}" for seat in value))
         if dice := _dice(name, route.form, value):
             return replace(dice, zone=zone.name) if zone else dice
+        if zone and value and any(each.kind in ("set", "map") for each in form.within()):
+            return None
         return _plain(name, form, value) if zone or _is_plain(form, value) else None
+
+    def slots(self, route: Route, value: Any) -> list[tuple[Zone, Any, Known | None]]:
+        """The entries of a list or a dict, if each is a zone with room for one item."""
+        form, found = route.form.of_value(value), []
+        if form.kind not in ("list", "dict") or form.per_seat or form.parts[0].seat:
+            return []
+        for inner, entry in route.inside(value):
+            zone = self.zones.get(inner.path)
+            if not (zone and zone.pool and zone.single):
+                return []
+            found.append((zone, entry, self.known.get(zone.name)))
+        return found
 
     def hold_pawns(self, route: Route, value: Any, panel: _OpenPanel) -> None:
         """A field that names a spot is a piece there, and a list of them is one kind of piece."""
@@ -150,10 +195,13 @@ class _StateFold:
             for inner, entry, _ in _entries(route, value):
                 self.hold_pawns(inner, entry, panel)
 
-    def hold(self, route: Route, form: Form, held: Any, panel: _OpenPanel) -> None:
+    def hold(
+        self, route: Route, form: Form, held: Any, panel: _OpenPanel, *, unseen: bool = False
+    ) -> None:
         if held is not None:
             in_struct = route.owner is not None and "]." in route.name
-            self.held.append((Holding(_title(route), form, held, route.owner, in_struct), panel))
+            holding = Holding(_title(route), form, held, route.owner, in_struct, unseen)
+            self.held.append((holding, panel))
 
     def lay_boards(self) -> None:
         shared = on_shared_boards([holding for holding, _ in self.held])

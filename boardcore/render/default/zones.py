@@ -1,29 +1,36 @@
 """A zone's items as cards."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
 
-from boardcore import Game, Unseen
+from boardcore import Game, Known, Unseen
 from boardcore.engine.inspection import schema_of
 from boardcore.engine.schema.pools import Pool, Zone
 from boardcore.engine.schema.words import word
 from boardcore.render.default.card_faces import copies, face, faces
 from boardcore.render.default.items import MOST_CARDS, Listing, Slip
+from boardcore.render.default.known import Told, as_others_know, remembered, tagged
 from boardcore.render.geometry import has_sides
-from boardcore.render.model import Card, Panel, Part
+from boardcore.render.model import Card, Counter, Panel, Part
 
 LONG_PILE = 8
+EMPTY = "·"
 
 
-def zone_part(game: Game[Any], zone: Zone, name: str, value: Any) -> Part:
-    """What a seat sees of a zone of a pool's items: all of them, or only the top one."""
+def zone_part(
+    game: Game[Any], zone: Zone, name: str, value: Any, known: Known | None = None
+) -> Part:
+    """What a seat sees or knows of a zone of a pool's items."""
     pool = zone.pool
     assert pool is not None
     order, note = hand_order(game, pool), ""
+    if isinstance(value, Unseen) and value.top is None:
+        told = remembered(game, zone, value.count, known or Known())
+        return _listed(name, f"{value.count} unseen", told, zone.name)
     if isinstance(value, Unseen):
         cards, note = faces(game, pool, [value.top]), f"the top of {value.count}"
     elif zone.counted:
@@ -35,7 +42,47 @@ def zone_part(game: Game[Any], zone: Zone, name: str, value: Any) -> Part:
         # A long pile with many alike is summed up, and keeps only its top in order.
         if len(cards) > max(LONG_PILE, len({card.name for card in cards})):
             cards, note = faces(game, pool, sorted(value, key=order)), f"{cards[-1].name} on top"
+    if known and not isinstance(value, Unseen):
+        said = as_others_know(game, pool, known, sum(card.count for card in cards))
+        note = "; ".join(filter(None, [note, _knows(said)]))
     return _laid(name, cards, note, zone)
+
+
+def slots_part(game: Game[Any], name: str, slots: Iterable[tuple[Zone, Any, Known | None]]) -> Part:
+    """A list or a dict of zones of one item each, as one row of cards."""
+    row = []
+    for zone, value, known in slots:
+        assert zone.pool is not None
+        if value is None or value == Unseen(0):
+            card, words = Slip("", title=EMPTY), "none"
+        elif isinstance(value, Unseen):
+            [(card, words)] = remembered(game, zone, 1, known or Known())
+        else:
+            said = as_others_know(game, zone.pool, known, 1) if known else []
+            card = face(game, zone.pool, value)
+            words = _in_words(card, name, False) + (f" ({_knows(said)})" if said else "")
+            card = tagged(card, "known:", *said) if said else card
+        key = word(zone.path[-1])
+        card = replace(card, tags=[Counter("", key), *card.tags], zone=zone.name)
+        row.append(Told(card, f"{key}: {words}"))
+    if any(type(card) is not Slip for card, _ in row):
+        return Panel(name, [card for card, _ in row])
+    return _listed(name, "", row, "")
+
+
+def _knows(said: list[str]) -> str:
+    return f"known: {'; '.join(said)}" if said else ""
+
+
+def _listed(name: str, note: str, told: list[Told], zone: str) -> Listing:
+    words = ", ".join(each.words for each in told)
+    return Listing(
+        name,
+        f"{note}: {words}" if note else words,
+        cards=tuple(each.card for each in told) if len(told) <= MOST_CARDS else (),
+        title=f"{name}, {note}" if note else name,
+        zone=zone,
+    )
 
 
 def _laid(name: str, cards: list[Card], note: str, zone: Zone) -> Part:

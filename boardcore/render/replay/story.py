@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from boardcore import (
     Began,
+    Disclosed,
     Event,
     Game,
     Match,
@@ -20,13 +21,14 @@ from boardcore import (
     Started,
     View,
 )
-from boardcore.engine.inspection import schema_of, zones
-from boardcore.engine.schema.forms import Form, form_of
+from boardcore.engine.inspection import zones
+from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.phrases import is_bookkeeping, names_seats, phrase
-from boardcore.engine.schema.routes import Path
 from boardcore.engine.schema.words import word
 from boardcore.render.lettering import clean, counted
+from boardcore.render.likeness import name_for
 from boardcore.render.names import spoken
+from boardcore.render.secret_values import entry_form, value_in_words
 
 INDENTS = {"round": "", "phase": "  ", "move": "    ", "detail": "        "}
 
@@ -50,9 +52,7 @@ class Narrator:
 
     def __init__(self, game: Game[Any]) -> None:
         self.zones = {zone.name: zone for zone in zones(game)}
-        self._of_seats = {
-            z.name for z in zones(game) if _holds_seats(schema_of(game).state, z.path)
-        }
+        self.game = game
 
     def tell(self, events: Iterable[Event]) -> list[StoryLine]:
         entries: list[StoryLine] = []
@@ -111,9 +111,9 @@ class Narrator:
                 return StoryLine(
                     "move", f"{self._place(zone)} has {self._items(zone, items)}{where}"
                 )
-            case RuledOut(zone, items):
-                text = f"{self._place(zone)} holds none of {self._items(zone, items)}"
-                return StoryLine("detail", text)
+            case RuledOut(zone, items) | Disclosed(zone, items):
+                holds = self._holding(zone, items, some=isinstance(event, Disclosed))
+                return StoryLine("detail", f"{self._place(zone)} {holds}")
         if type(event).__str__ is not Event.__str__:
             return StoryLine("move", str(event))
         name = str(event.__struct_config__.tag).replace("-", " ").replace("_", " ").capitalize()
@@ -127,21 +127,43 @@ class Narrator:
             name = f"seat {zone.owner}'s {zone.field}"
         return re.sub(r"[_.\[]", " ", name.replace("]", ""))
 
-    def _items(self, zone: str, items: Iterable[Any]) -> str:
-        if zone in self._of_seats:
-            items = [f"seat {item}" for item in items]
-        pool = self.zones[zone].pool if zone in self.zones else None
-        labels = pool.labels if pool else {}
-        return counted(word(labels.get(item, item)) for item in items) or "nothing"
+    def _items(self, name: str, items: Iterable[Any]) -> str:
+        zone = self.zones.get(name)
+        if zone and not zone.pool:
+            words = [value_in_words(self.game, zone, item) for item in items]
+            if len(words) > 1:  # a set of cells has commas and spaces of its own
+                words = [f"({each})" if "," in each else each for each in words]
+        elif zone and names_seats(entry_form(self.game, zone)):
+            words = [f"seat {item}" for item in items]
+        else:
+            words = [word(label) for label in self._labels(name, items)]
+        return counted(words) or "nothing"
 
+    def _labels(self, name: str, items: Iterable[Any]) -> list[Any]:
+        pool = self.zones[name].pool if name in self.zones else None
+        return [pool.labels.get(item, item) if pool else item for item in items]
 
-def _holds_seats(form: Form, path: Path) -> bool:
-    if not path:
-        return names_seats(form)
-    if form.kind == "union":
-        return any(_holds_seats(part, path) for part in form.parts if part.holds_zones)
-    inner = form.fields.get(path[0]) if form.kind == "struct" else form.parts[-1]
-    return inner is not None and _holds_seats(inner, path[1:])
+    def _holding(self, name: str, items: Iterable[Any], *, some: bool) -> str:
+        """That a zone has some of these items, or none: `holds no hearts`, `is red`."""
+        zone = self.zones.get(name)
+        asked = dict(zip(self._labels(name, items), items, strict=True))
+        pool, single = (zone.pool, zone.single) if zone else (None, False)
+        sort = name_for(self.game, pool, asked) if pool and len(asked) > 1 else None
+        what = sort or self._items(name, asked.values())
+        if pool and not (some or sort) and len(asked) > 1:
+            left = {label: item for item, label in pool.labels.items() if label not in asked}
+            other_sort = name_for(self.game, pool, left)
+            if other_sort or 0 < len(left) < len(asked):
+                rest = other_sort or self._items(name, left.values())
+                several = "is one of" if len(left) > 1 and not other_sort else "is"
+                return f"{several if single else 'holds nothing but'} {rest}"
+        if len(asked) != 1 and not sort:
+            return f"{'is' if single else 'holds'} {'one' if some else 'none'} of {what}"
+        if single:
+            return f"is {what}" if some else f"is not {what}"
+        if not some:
+            return f"holds no {what}"
+        return f"holds some {what}" if sort else f"holds {what}"
 
 
 def _echoes(event: Event, played: Played | None) -> bool:

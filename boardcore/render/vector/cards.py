@@ -68,7 +68,7 @@ def card(shown: Card, room: int, least_height: int = 0) -> Figure:
 
 def slip(shown: Card) -> Figure:
     """A card that has only a name, with its number of copies at the foot."""
-    if shown.corner:
+    if shown.corner or shown.title or shown.tags:
         return _suited(shown)
     size = 18 if len(shown.name) <= 2 + shown.name[:1].isdigit() else 12
     name = shorten(shown.name, WIDTH - 14, partial(length, size=size, bold=True))
