@@ -24,7 +24,9 @@ from boardcore.bots.moves import (
 from boardcore.engine.inspection import position_of
 
 MOST_RACED = 64
-"""How many moves with chance in them are tried again."""
+"""How many moves with chance in them are tried again, besides those that tie with the last."""
+MOST_GAMBLES = 4 * MOST_RACED
+"""How many are tried at all."""
 POSITIONS = 200
 """For each of a game's `chance_samples`, about how many positions one race may reach."""
 ONWARD = 100
@@ -41,6 +43,13 @@ def _beaten(values: list[float], leader: list[float]) -> bool:
     count, mean = len(gaps), fmean(gaps)
     variance = sum((gap - mean) ** 2 for gap in gaps) / max(count - 1, 1)
     return count >= 8 and variance > 1e-9 and mean > 3 * sqrt(variance / count)
+
+
+def _with_ties(values: list[float], count: int) -> int:
+    """How many of some sorted values to keep, so that a cut after `count` parts no equals."""
+    while count < len(values) and values[count] == values[count - 1]:
+        count += 1
+    return count
 
 
 class Odds:
@@ -88,7 +97,8 @@ class Odds:
         if not chancy:
             return moves
         sure = [move for move in moves if not self.matters_to(move)]
-        best, *rest = self._race(sample, sure[:1] + chancy[:MOST_RACED], late)
+        raced = min(_with_ties([move.worth for move in chancy], MOST_RACED), MOST_GAMBLES)
+        best, *rest = self._race(sample, sure[:1] + chancy[:raced], late)
         return [best, *sorted(rest + sure[1:], key=lambda move: -move.worth)]
 
     def _plan(self, sample: Match[Any], seat: int, rng: Rng, keep: bool) -> list[Move]:
@@ -99,7 +109,7 @@ class Odds:
         if not planner.gambles:
             self._unanswered = {}
             return planner.moves
-        gambles = rng.shuffled(planner.gambles)[: 4 * MOST_RACED]
+        gambles = rng.shuffled(planner.gambles)[:MOST_GAMBLES]
         self._unanswered = {each.actions: each.unanswered for each in gambles}
         self._gambles.update(each.actions[-1] for each in gambles)
         for gamble in gambles:
@@ -139,8 +149,13 @@ class Odds:
                 racing = [i for i in racing if not _beaten(trials[i], leader)]
                 if len(racing) == 1:
                     break
-            racing.sort(key=lambda i: (-round(sum(trials[i]), 9), i))  # a tie goes to the sure move
-            del racing[(len(racing) + 1) // 2 :]
+            totals = {i: round(sum(trials[i]), 9) for i in racing}
+            racing.sort(key=lambda i: (-totals[i], i))  # a tie goes to the sure move
+            half = (len(racing) + 1) // 2
+            # Where a prize is rare, as a hit is among shots, most moves tie over a few samples.
+            if len(trials[racing[0]]) < self.samples and self._positions <= limit and not late():
+                half = _with_ties([totals[i] for i in racing], half)
+            del racing[half:]
         means = [fmean(values) for values in trials]
         pairs = zip(moves, means, strict=True)
         weighed = [move._replace(worth=mean, shift=mean - move.worth) for move, mean in pairs]

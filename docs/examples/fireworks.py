@@ -48,9 +48,10 @@ class Player(Struct):
 
 
 class State(Struct):
+    rockets: dict[str, int]
     players: bc.PerSeat[Player]
     deck: Annotated[list[int], bc.Hidden("cards")]
-    rockets: dict[str, Open]
+    played: bc.Bookkeeping[Open] = []
     discards: Open = []
     hints: int = HINTS
     fuses: int = FUSES
@@ -130,21 +131,17 @@ class TakeATurn(bc.Decision):
 
 def play(t, seat, slot):
     state, card = t.state, CARDS[held(t, seat)[slot]]
-    rocket = state.rockets[card.suit]
-    if card.rank == len(rocket) + 1:
-        t.draw(zone_of(t, seat, slot), rocket)
+    if card.rank == state.rockets[card.suit] + 1:
+        t.draw(zone_of(t, seat, slot), state.played)
+        state.rockets[card.suit] = card.rank
         if card.rank == max(COPIES):
             state.hints = min(state.hints + 1, HINTS)
     else:
         t.draw(zone_of(t, seat, slot), state.discards)
         t.emit(Misfired())
         state.fuses -= 1
-    if not state.fuses or height(state) == len(COLOURS) * len(COPIES):
+    if not state.fuses or len(state.played) == len(COLOURS) * len(COPIES):
         t.end()
-
-
-def height(state):
-    return sum(len(rocket) for rocket in state.rockets.values())
 
 
 def the_deck_is_empty(t):
@@ -159,9 +156,9 @@ class Fireworks(bc.Game):
     def setup(self, rng):
         slots = SLOTS if self.players < 4 else SLOTS[:4]
         return State(
+            rockets=dict.fromkeys(COLOURS, 0),
             players=[Player(dict.fromkeys(slots)) for _ in range(self.players)],
             deck=rng.shuffled(CARDS),
-            rockets={colour: [] for colour in COLOURS},
         )
 
     def flow(self):
@@ -171,7 +168,7 @@ class Fireworks(bc.Game):
         ]
 
     def score(self, state, seat):
-        return {"rockets": height(state) if state.fuses else 0}
+        return {"rockets": len(state.played) if state.fuses else 0}
 
     def winners(self, state, scores):
         return range(self.players) if state.fuses else ()

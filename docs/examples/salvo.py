@@ -48,6 +48,7 @@ class State(Struct):
 
 
 class Moor(bc.Action):
+    text = "moor at {spot}"
     spot: Annotated[bc.Spot, OWN_WATERS]
 
 

@@ -133,8 +133,9 @@ class _StateFold:
         if zone.single and seen:
             self.add(route, seen[0], panel, name)
             return
-        words = [phrase(form, each) for each in seen]
-        told = f"{phrase(form, value)}: {', '.join(words)}" if words else phrase(form, value)
+        told = "unseen" if zone.single and value.count else phrase(form, value)
+        if seen:
+            told += f": {', '.join(phrase(form, each) for each in seen)}"
         panel.members.append(Counter(name, told, zone=zone.name))
         form = form.of_value(value)
         if seen:

@@ -63,7 +63,11 @@ def card(shown: Card, room: int, least_height: int = 0) -> Figure:
         (6, height - tags.height, tags),
     )
     children = tuple(each for each in inner if each[2].height)
-    return Figure(width, height, box(0, 0, width, height, WHITE, rgb(shown.colour), 6), children)
+    return Figure(width, height, box(0, 0, width, height, WHITE, _outline(shown), 6), children)
+
+
+def _outline(shown: Card) -> str:
+    return rgb("grey" if shown.colour == "white" else shown.colour)
 
 
 def slip(shown: Card) -> Figure:
@@ -74,7 +78,7 @@ def slip(shown: Card) -> Figure:
     name = shorten(shown.name, WIDTH - 14, partial(length, size=size, bold=True))
     width = max(44, length(name, size, bold=True) + 14)
     fill = WHITE if shown.colour == "grey" else pale(shown.colour)
-    markup = box(0, 0, width, 58, fill, rgb(shown.colour), 6)
+    markup = box(0, 0, width, 58, fill, _outline(shown), 6)
     markup += label(width / 2, 27, name, size, bold=True, anchor="middle")
     copies = "" if shown.count == 1 else f"x{shown.count}"
     return Figure(width, 58, markup + label(width / 2, 47, copies, 11, anchor="middle"))
@@ -96,7 +100,7 @@ def _suited(shown: Card) -> Figure:
         return label(width / 2, y, text, size, fill, bold=bold, anchor="middle")
 
     fill, ink = (WHITE, rgb(shown.colour)) if shown.icon else (pale(shown.colour), INK)
-    markup = box(0, 0, width, height, fill, rgb(shown.colour), 6) + middle(
+    markup = box(0, 0, width, height, fill, _outline(shown), 6) + middle(
         14, title, size, ink, True
     )
     markup += stamps(shown.icon, [complex(width / 2, 38)], 26) + middle(38, suit, 12, INK)
