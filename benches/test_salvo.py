@@ -22,7 +22,7 @@ class Practice(SALVO):
 
 
 class HuntAndTarget:
-    """Fires beside its hits, along a line of them first; with none, at one colour of a chessboard."""
+    """Fires beside a hit, in line with two if it can. With none, it fires at every other cell."""
 
     def choose(self, turn):
         hits = set(turn.view.state.players[1].hits)

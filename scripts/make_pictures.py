@@ -15,16 +15,18 @@ EXAMPLES = {
     "canals": 14,
     "corners": 16,
     "deck_builder": 40,
+    "fireworks": 4,
     "five_dice": 46,
     "four_in_a_row": 15,
+    "hearts": 31,
     "hex": 36,
     "kuhn": 1,
     "meadows": 44,
     "pottery": 16,
     "rummy": 84,
+    "salvo": 110,
     "smuggler": 3,
     "tic_tac_toe": 4,
-    "tricks": 14,
 }
 """The number of random moves after which each example is drawn."""
 DOCS = Path(__file__).parents[1] / "docs"

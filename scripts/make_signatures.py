@@ -24,7 +24,8 @@ FILE = ROOT / "tests/signatures.txt"
 
 def game_of(setting: str) -> bc.Game[Any]:
     name, players, *words = setting.split()
-    source = ROOT / "docs/examples" / name if name.endswith(".py") else name
+    files = (ROOT / folder / name for folder in ("docs/examples", "tests/released/games"))
+    source = next((file for file in files if file.is_file()), name)
     options: dict[str, Any] = dict(word.split("=") for word in words if word != "recorded")
     return bc.load(source, int(players), **options)
 

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 import boardcore as bc
 from boardcore.engine.inspection import event_count, is_sealed, sees, zones
 from boardcore.engine.play.seeing.undo_check import unseen_items
+from boardcore.render.compose import picture_of
 
 _SAMPLES = 4
 _OPTIONS_COMPARED = 30
@@ -20,7 +23,7 @@ def is_private(match: bc.Match[Any], seat: int, events: list[bc.Event]) -> bool:
         (is_sealed(match) and seat in match.view(seat).asked)
         or events != public
         or _sees_a_secret(match, seat)
-        or match.view(seat).known != match.view(None).known
+        or _draws_what_it_knows(match, seat)
         or _options_tell(match, seat)
     )
 
@@ -30,6 +33,13 @@ def _sees_a_secret(match: bc.Match[Any], seat: int) -> bool:
         sees(match, seat, zone) and not sees(match, None, zone) and zone.contents(match.state)
         for zone in zones(match.game)
     )
+
+
+def _draws_what_it_knows(match: bc.Match[Any], seat: int) -> bool:
+    view, public = match.view(seat), match.view(None).known
+    if view.known == public:
+        return False
+    return picture_of(match.game, view) != picture_of(match.game, replace(view, known=public))
 
 
 def _options_tell(match: bc.Match[Any], seat: int) -> bool:

@@ -70,7 +70,7 @@ class Discard(bc.Action):
 
 class Hint(bc.Action):
     text = "tell {mate} about {clue}"
-    mate: Annotated[bc.Seat, bc.Among(lambda game: range(game.players), zone="hand")]
+    mate: Annotated[bc.Seat, bc.Among(zone="hand")]
     clue: Annotated[str, bc.Among(CLUES)]
 
 

@@ -83,7 +83,7 @@ def test_bad_requests(among, seat, says):
         analysed(marked(0), 5, among, seat)
 
 
-@pytest.mark.parametrize("name", ["leduc", "tricks", "deck_builder"])
+@pytest.mark.parametrize("name", ["leduc", "hearts", "deck_builder"])
 def test_no_value_changes_when_only_hidden_cards_do(name):
     match, differing = bc.load(EXAMPLES / f"{name}.py").start(1), 0
     for seed in range(2):

@@ -153,3 +153,25 @@ def test_only_chance_that_matters_costs_much():
 def test_a_wrong_number_of_samples_is_refused_at_load(given):
     with pytest.raises(bc.RulesError, match="chance_samples is a whole number"):
         toy(bc.EachPlayer(lottery(60)), chance_samples=given)
+
+
+class Rivals(Struct):
+    hands: bc.PerSeat[Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER)]]
+    deck: Annotated[list[int], bc.Hidden("cards")]
+    points: bc.PerSeat[int]
+
+
+@pytest.mark.parametrize("bot", THINKERS)
+def test_a_guess_at_a_rivals_hand_counts_at_its_average(bot):
+    """Naming one card of six pays 3, and naming the other five pays 2."""
+
+    def guess(t, seat, number):
+        if t.disclose(t.state.hands[1], range(1, 6) if number else [0]):
+            t.state.points[seat] += 2 if number else 3
+
+    game = toy(
+        bc.EachPlayer(asking(2, guess), order=lambda t: [0]),
+        players=2,
+        setup=lambda self, rng: Rivals([[], [0]], [1, 2, 3, 4, 5], [0, 0]),
+    )
+    assert choices(bot, game.start(0), 30) == {Say(1)}

@@ -16,6 +16,7 @@ EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 GAMES = {name: name for name in ("isle_of_cats", "wild_serengeti")}
 GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("meadows", "canals", "kuhn", "five_dice")}
 GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("deck_builder", "hex")}
+GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("salvo", "hearts", "fireworks")}
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
@@ -40,6 +41,7 @@ def client():
         ("canals", LAPTOP, {"spot"}),
         ("deck_builder", LAPTOP, {"button", "part"}),
         ("five_dice", PHONE, {"button", "part"}),
+        ("fireworks", PHONE, {"button", "part"}),
     ],
 )
 def test_a_game_is_played_to_the_score_sheet_by_mouse(new_page, client, name, size, kinds):
@@ -54,6 +56,16 @@ def test_a_game_is_played_to_the_score_sheet_by_mouse(new_page, client, name, si
     totals = page.locator(".scores tr:last-child td").all_inner_texts()
     assert totals == ["Total", *map(str, result.scores)]
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def test_hearts_and_salvo_are_played_by_mouse(page, client):
+    hearts = bc.load(GAMES["hearts"], limit=1).start(3)
+    table, tokens = client.serve(hearts, ["person", "random", "random", "random"])
+    assert play_out(sit(page, client, table, tokens[0]))["part"] >= 10
+
+    salvo = bc.load(GAMES["salvo"]).start(3)
+    table, tokens = client.serve(salvo, ["person", "greedy"])
+    assert {"ghost", "spot"} <= set(play_out(sit(page, client, table, tokens[0])))
 
 
 def at_question(name, players, tag, **options):

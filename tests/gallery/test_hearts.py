@@ -16,7 +16,7 @@ THEIR_SUITS = ("clubs", "diamonds", "hearts", "spades")
 THEIR_IDS = {k.name: 4 * (k.rank - 2) + THEIR_SUITS.index(k.suit) for k in CARDS.values()}
 
 
-def compare_a_deal(match, state, way, choose):
+def compare_a_deal(match, state, way, rng):
     """OpenSpiel's game is one deal. It passes in turn, where here all pass at once."""
     state.apply_action(way)
     for cards in zip(*(player.hand for player in match.state.players), strict=True):
@@ -29,7 +29,7 @@ def compare_a_deal(match, state, way, choose):
         assert match.to_act == (tuple(range(seat, 4)) if passing else (seat,))
         legal = sorted(match.actions(seat), key=lambda action: THEIR_IDS[action.card])
         assert [THEIR_IDS[action.card] for action in legal] == sorted(state.legal_actions())
-        action = choose(seat, legal, passing)
+        action = rng.choice(legal)
         match.play(seat, action)
         state.apply_action(THEIR_IDS[action.card])
     points = [player.points - old for player, old in zip(match.state.players, before, strict=True)]
@@ -38,20 +38,12 @@ def compare_a_deal(match, state, way, choose):
 
 
 def compare(seeds):
-    """Whole games to 100. In every other one, a seat plays high and the others low."""
+    """Whole games to 100. It counts the deals, and those in which the moon was shot."""
     theirs, met = pytest.importorskip("pyspiel").load_game("hearts"), Counter()
     for seed in seeds:
         match, rng, totals, deals = GAME.start(seed), bc.Rng(seed), [0] * 4, 0
-
-        def choose(seat, legal, passing, seed=seed, rng=rng):
-            if seed % 2 == 0 or rng.randrange(5) == 0:
-                return rng.choice(legal)
-            return legal[-1] if (seat == seed // 2 % 4) != passing else legal[0]
-
         while max(totals) < 100:
-            points = compare_a_deal(
-                match, theirs.new_initial_state(), (1, 3, 2, 0)[deals % 4], choose
-            )
+            points = compare_a_deal(match, theirs.new_initial_state(), (1, 3, 2, 0)[deals % 4], rng)
             totals, deals = [a + b for a, b in zip(totals, points, strict=True)], deals + 1
             met.update(deals=1, moons=sum(points) == 78)
         assert match.result.scores == tuple(-total for total in totals)
@@ -59,12 +51,12 @@ def compare(seeds):
 
 
 def test_it_agrees_with_openspiel_move_for_move():
-    assert compare(range(6))["moons"]
+    assert compare(range(9))["moons"]
 
 
 @pytest.mark.slow
 def test_it_agrees_with_openspiel_over_many_games():
-    assert compare(range(6, 66))["deals"] > 400
+    assert compare(range(9, 69))["deals"] > 400
 
 
 def after(moves, seed):

@@ -7,6 +7,7 @@ from msgspec import Struct, defstruct
 
 import boardcore as bc
 from boardcore.interaction import Screen
+from boardcore.render import Picture
 from tests.interaction.secret_games import Say, Talk, game, nothing_hidden, only, play
 
 
@@ -84,6 +85,8 @@ def test_so_are_options_that_rest_on_a_peek_of_long_ago():
     def peek(t):
         t.look(t.state.deck, to=0)
 
-    match = game(cards, peek, only(0, *[Talk] * 91, Recall)).start(0)
+    # The default picture would show the peek itself.
+    flow = peek, only(0, *[Talk] * 91, Recall)
+    match = game(cards, *flow, picture=lambda self, view: Picture([])).start(0)
     assert private(play(match, *[(0, "pass")] * 90)) == [False, False]
     assert private(play(match, (0, "pass"))) == [True, False]

@@ -214,3 +214,11 @@ def test_a_click_means_the_card_in_hand_and_not_a_remembered_copy():
     assert "tin" in counters(match)[0, "deck"]
     now = Screen.of(match, 0, since=len(match.events(0)))
     assert [button.play for button in now.menu.parts.values()] == [["use tin"]]
+
+
+def test_only_a_seat_can_point_at_a_zone_without_a_range():
+    class Rob(bc.Action):
+        slot: Annotated[str, bc.Among(zone="rack")]
+
+    with pytest.raises(bc.RulesError, match=r"Rob\.slot is no Seat"):
+        dealt(lambda t: None, offering(Rob("a")))

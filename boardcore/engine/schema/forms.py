@@ -160,6 +160,10 @@ def _marked(form: Form, marks: tuple[Any, ...], dice: Dice | None) -> Form:
     among, seat = _mark(marks, Among), Meaning.SEAT in marks
     if among is None and seat:
         among = _SEATS
+    if among and among.values is None and among.pool is None:
+        if not seat:
+            raise RulesError(f"{form.where} is no Seat, so its Among takes either values or pool=")
+        among = Among(_SEATS.values, zone=among.zone)
     if among is None and dice and form.type in (int, str):
         among = Among(dice.faces)
     per_seat = None

@@ -150,6 +150,7 @@ class Among:
 
     zone: the zone that an action's field points at, so that a click there chooses it. The value is
     the label of an item in that zone or, if that is a list or dict of zones, the key of one.
+    A `Seat` needs no values beside it, and points at that seat's zone.
     """
 
     def __init__(
@@ -159,7 +160,7 @@ class Among:
         pool: str | None = None,
         zone: str | None = None,
     ) -> None:
-        if (values is None) == (pool is None):
+        if (values is None) == (pool is None) and (values is not None or zone is None):
             raise RulesError("Among takes either values or pool=")
         self.values = tuple(values) if isinstance(values, Iterable) else values
         self.pool = pool

@@ -100,9 +100,7 @@ def _suited(shown: Card) -> Figure:
         return label(width / 2, y, text, size, fill, bold=bold, anchor="middle")
 
     fill, ink = (WHITE, rgb(shown.colour)) if shown.icon else (pale(shown.colour), INK)
-    markup = box(0, 0, width, height, fill, _outline(shown), 6) + middle(
-        14, title, size, ink, True
-    )
+    markup = box(0, 0, width, height, fill, _outline(shown), 6) + middle(14, title, size, ink, True)
     markup += stamps(shown.icon, [complex(width / 2, 38)], 26) + middle(38, suit, 12, INK)
     markup += "".join(middle(60 + 13 * n, line, 10, "#4d5157") for n, line in enumerate(lines))
     return Figure(width, height, markup, icons=(shown.icon,))

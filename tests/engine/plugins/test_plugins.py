@@ -210,8 +210,9 @@ def test_the_scaffold_loads_from_its_file_before_it_is_installed(tmp_path):
     assert bc.load(project / "boardcore_plot/game.py", 3).start(0).to_act == (0, 1, 2)
 
 
-def test_the_trick_taking_example_conforms():
-    assert check_game(EXAMPLES / "tricks.py", players=3, games=1).games == 4
+def test_a_file_is_checked_with_each_value_of_its_options():
+    file = Path(__file__).parents[2] / "released/games/tricks.py"
+    assert check_game(file, players=3, games=1).games == 4
 
 
 def test_a_game_of_several_files_is_told_to_install(tmp_path):
