@@ -116,10 +116,14 @@ class PartActions:
                         yield from ((name, action, True) for name in names)
 
     def _likeliest(self, names: list[str]) -> list[str]:
-        """Of parts with one name: those in the zone asked about, or else those nearest to hand."""
+        """Of parts with one name: those in the zone asked about, or else those not of others.
+
+        Among those, an item in sight comes before a line of a board's key, or a remembered item.
+        """
         near = [name for name in names if self.sheet.placed[name].owner in (None, self.seat)]
-        in_sight = [name for name in near if name not in self._remembered]
-        return [name for name in near if name in self._asked] or in_sight or near or names
+        items = [name for name in near if self.sheet.placed[name].zone]
+        in_sight = [name for name in items if name not in self._remembered]
+        return [name for name in near if name in self._asked] or in_sight or items or near or names
 
 
 @lru_cache(maxsize=1024)

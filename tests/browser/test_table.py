@@ -15,7 +15,7 @@ from tests.web.serving import in_process, in_thread
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 GAMES = {name: name for name in ("isle_of_cats", "wild_serengeti")}
 GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("meadows", "canals", "kuhn", "five_dice")}
-GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("deck_builder", "hex")}
+GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("bluff", "deck_builder", "hex", "settlers")}
 GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("salvo", "hearts", "fireworks")}
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -40,6 +40,7 @@ def client():
         ("meadows", PHONE, {"ghost", "spot"}),
         ("canals", LAPTOP, {"spot"}),
         ("deck_builder", LAPTOP, {"button", "part"}),
+        ("bluff", PHONE, {"button", "part"}),
         ("five_dice", PHONE, {"button", "part"}),
         ("fireworks", PHONE, {"button", "part"}),
     ],
@@ -66,6 +67,28 @@ def test_hearts_and_salvo_are_played_by_mouse(page, client):
     salvo = bc.load(GAMES["salvo"]).start(3)
     table, tokens = client.serve(salvo, ["person", "greedy"])
     assert {"ghost", "spot"} <= set(play_out(sit(page, client, table, tokens[0])))
+
+
+def test_an_island_is_settled_by_mouse(new_page, client):
+    match = bc.load(GAMES["settlers"], 3, rounds=6).start(3)
+    table, tokens = client.serve(match, ["person", "random", "random"])
+    page = sit(new_page(reduced_motion="reduce"), client, table, tokens[0])
+    assert {"spot", "button", "part"} <= set(play_out(page))
+
+
+def test_an_offer_is_made_by_mouse(page, client):
+    match = bc.load(GAMES["settlers"], 3).start(3)
+    while match.to_act != (0,) or "make an offer" not in map(str, match.actions(0)):
+        match.playout(len(match.history), max_steps=1)
+    goods = match.state.players[0].goods
+    give, get = max(goods, key=goods.get), min(goods, key=goods.get)
+    table, tokens = client.serve(match, ["person"] * 3, names=["Ann", "Bo", "Cy"])
+    sit(page, client, table, tokens[0])
+    for name in "Make an offer", "Offer …", f"Offer {give}", "Ask …", f"Ask for {get}":
+        press(page, name)
+    expect(page.locator(".prompt")).to_contain_text(f"So far: offer {give}, ask for {get}")
+    press(page, "Done")
+    expect(page.locator(".prompt")).to_contain_text(f"Ann offers 1 {give} for 1 {get}")
 
 
 def at_question(name, players, tag, **options):

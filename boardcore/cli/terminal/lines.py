@@ -82,7 +82,7 @@ def _hand_over(table: LocalTable, seat: int | None) -> None:
 
 def _tell(screen: Screen) -> None:
     for line in screen.log:
-        if line.kind == "move":
+        if line.kind in ("round", "move"):
             print(line.text)
 
 
@@ -93,8 +93,6 @@ def _show(table: LocalTable, screen: Screen, *, with_picture: bool) -> None:
         whole = with_names(Panel(heading(screen), shapes_of(screen).parts), table.names)
         console().print(Printed(whole, None), crop=False)
     print(table.named(f"Seat {table.seat}: ") + screen.prompt)
-    if answer := table.match.view(table.seat).answer:
-        print(clean(f"So far: {table.in_words(list(map(str, answer)))}"))
     for line in dict.fromkeys(_options(table, screen)):
         print(clean(line.rstrip()))
     if screen.menu and screen.menu.aim and (shapes := shapes_of(screen).aim) and not shapes.faces:
@@ -162,6 +160,9 @@ def _obey(table: LocalTable, line: str) -> bool:
             return _command(table, line.lower(), refusal)
     except UnfairUndo as error:
         _complain(f"Error: {error}; undo! takes it back anyway")
+        return False
+    except bc.IllegalAction as error:
+        _complain(table.named(f"Error: {error}; list shows what you can play"))
         return False
     except bc.BoardcoreError as error:
         _complain(f"Error: {error}")

@@ -18,6 +18,8 @@ class Holding(NamedTuple):
     seat: int | None = None
     in_struct: bool = False
     """Whether it lies in a Struct that is the seat's own."""
+    group: str = ""
+    """The name of the dict that it is an entry of, if any."""
     unseen: bool = False
     """Whether it is empty, in the place of a secret. Boards and colours are then as its owner's."""
 

@@ -201,7 +201,9 @@ class _StateFold:
     ) -> None:
         if held is not None:
             in_struct = route.owner is not None and "]." in route.name
-            holding = Holding(_title(route), form, held, route.owner, in_struct, unseen)
+            is_entry = route.name.endswith("]") and isinstance(route.path[-1], str | Enum)
+            group = route.field.partition("[")[0].replace("_", " ") if is_entry else ""
+            holding = Holding(_title(route), form, held, route.owner, in_struct, group, unseen)
             self.held.append((holding, panel))
 
     def lay_boards(self) -> None:
