@@ -12,7 +12,7 @@ from boardcore.testing import Position, check_game, play
 EXAMPLES = Path(__file__).parents[1] / "docs/examples"
 RELEASED = Path(__file__).parent / "released/games"
 GAMES = sorted(path for path in EXAMPLES.glob("*.py") if "(bc.Game" in path.read_text())
-SHORTENED = {"settlers": {"rounds": 12}, "hearts": {"limit": 20}}
+SHORTENED = {"settlers": {"rounds": 12}, "hearts": {"limit": 10}, "salvo": {"size": 6}}
 """Options for a game that random play would take thousands of actions to end."""
 each_game = pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
 

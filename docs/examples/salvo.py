@@ -6,7 +6,7 @@ player to sink a whole fleet wins.
 
 from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 import boardcore as bc
 from boardcore.grid import CellMap, CellSet, Grid, Polyomino, tilings
@@ -31,6 +31,10 @@ def deal_fleet(game, view, owner, rng):
     hulls = tilings(seen.hits, berths, optional=~(seen.misses | seen.wrecks)).random(rng)
     moored = zip(seen.afloat, hulls, strict=True)
     return CellMap.from_pairs(game.sea, {at: ship for ship, hull in moored for at in hull.cells})
+
+
+class Options(bc.Options):
+    size: Annotated[int, Meta(ge=6, le=16, description="Cells along each side of a sea")] = 10
 
 
 class Player(Struct):
@@ -137,8 +141,11 @@ def a_fleet_is_sunk(t):
 class Salvo(bc.Game):
     name = "salvo"
     player_counts = (2,)
-    sea = Grid(10, 10)
+    options = Options()
     ships = tuple(SHIPS)
+
+    def prepare(self):
+        self.sea = Grid(self.options.size, self.options.size)
 
     def setup(self, rng):
         none = self.sea.empty

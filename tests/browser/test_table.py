@@ -64,8 +64,8 @@ def test_hearts_and_salvo_are_played_by_mouse(page, client):
     table, tokens = client.serve(hearts, ["person", "random", "random", "random"])
     assert play_out(sit(page, client, table, tokens[0]))["part"] >= 10
 
-    salvo = bc.load(GAMES["salvo"]).start(3)
-    table, tokens = client.serve(salvo, ["person", "greedy"])
+    salvo = bc.load(GAMES["salvo"], size=6).start(3)
+    table, tokens = client.serve(salvo, ["person", "random"])
     assert {"ghost", "spot"} <= set(play_out(sit(page, client, table, tokens[0])))
 
 

@@ -11,7 +11,7 @@ from boardcore.testing.coverage import Coverage
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 SHORT = {"bluff": {"players": 3}, "settlers": {"rounds": 4}, "deck_builder": {}}
-SHORT |= {"hearts": {"limit": 1}, "fireworks": {"players": 3}, "salvo": {}}
+SHORT |= {"hearts": {"limit": 1}, "fireworks": {"players": 3}, "salvo": {"size": 6}}
 each_game = pytest.mark.parametrize("name", SHORT)
 
 
@@ -78,4 +78,5 @@ def test_openspiel_plays_it_with_explicit_chance(name):
             assert sum(odds for _, odds in state.chance_outcomes()) == pytest.approx(1)
             nodes += 1
         state.apply_action(rng.choice(state.legal_actions()))
-    assert nodes > 5 and state.match.over
+    assert state.match.over
+    assert nodes == 0 if name == "salvo" else nodes > 5  # its secrets are chosen, not dealt

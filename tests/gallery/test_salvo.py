@@ -17,8 +17,17 @@ from boardcore.testing import play
 
 GAME = bc.load(Path(__file__).parents[2] / "docs/examples/salvo.py")
 SHIPS = sys.modules[type(GAME).__module__].SHIPS
-POND = type("Pond", (type(GAME),), {"sea": Grid(4, 3), "ships": ("brig", "yawl")})()
 IN_ROWS = [f"moor at 0,{y},0" for y in range(0, 10, 2) for _ in range(2)]
+
+
+class Pond(type(GAME)):
+    ships = ("brig", "yawl")
+
+    def prepare(self):
+        self.sea = Grid(4, 3)
+
+
+POND = Pond()
 
 
 def after(shots, seed):
