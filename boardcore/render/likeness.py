@@ -29,7 +29,7 @@ class Feature(NamedTuple):
 @lru_cache(maxsize=256)
 def features(game: Game[Any], pool: Pool) -> list[Feature]:
     """Those in which kinds differ. A property that only repeats the title is left out."""
-    kinds = schema_of(game).kinds.get(pool.name, {})
+    kinds: dict[int, Any] = schema_of(game).kinds.get(pool.name) or {}
     found: dict[str, dict[str, set[Any]]] = {}
     for label, kind in {pool.labels[item]: kinds[item] for item in pool.items if kinds}.items():
         title = getattr(kind, "title", None)

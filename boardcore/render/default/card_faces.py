@@ -103,7 +103,7 @@ def _tag(name: str, value: Any) -> Counter:
 
 @lru_cache(maxsize=64)
 def suits_of(game: Game[Any], pool: Pool) -> dict[str, Suit]:
-    kinds = schema_of(game).kinds.get(pool.name, {})
+    kinds: dict[int, Any] = schema_of(game).kinds.get(pool.name) or {}
     given = (getattr(kind, "suit", None) for kind in kinds.values())
     return suits(word(suit) for suit in given if suit not in (None, ""))
 

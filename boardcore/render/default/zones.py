@@ -51,6 +51,7 @@ def zone_part(
 def slots_part(game: Game[Any], name: str, slots: Iterable[tuple[Zone, Any, Known | None]]) -> Part:
     """A list or a dict of zones of one item each, as one row of cards."""
     row = []
+    card: Card
     for zone, value, known in slots:
         assert zone.pool is not None
         if value is None or value == Unseen(0):
