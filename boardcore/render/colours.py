@@ -33,6 +33,8 @@ _NATURAL = {
     **dict.fromkeys(("sand", "desert", "field", "wheat", "grain", "oats"), "yellow"),
     **dict.fromkeys(("rock", "mountain", "wall", "stone", "ore", "iron"), "grey"),
     **dict.fromkeys(("clay", "brick"), "orange"),
+    **dict.fromkeys(("fire", "hit", "hits"), "red"),
+    **dict.fromkeys(("miss", "misses"), "grey"),
 }
 
 
