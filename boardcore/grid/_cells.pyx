@@ -2,10 +2,11 @@
 """Grids and the sets of their cells. _cells.pyi documents them in full."""
 
 cimport cython
+from cpython.list cimport PyList_GET_ITEM, PyList_New, PyList_SET_ITEM
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport Py_EQ, Py_NE, PyObject, PyTypeObject
 from cpython.pyport cimport PY_SSIZE_T_MAX
-from cpython.ref cimport Py_XDECREF
+from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.string cimport memcmp, memcpy
 
 from ._algebra cimport combine_words, compare_words, overlap
@@ -13,6 +14,7 @@ from ._bits cimport (
     MAX_SIDE, MAX_WORDS, count_bits, east, flood, grow, has, mix, next_bit, north, nth_bit, put,
     rank, shift, south, west,
 )
+from ._parts cimport Partition, find_parts, find_pockets, put_run
 
 import operator
 from dataclasses import dataclass
