@@ -9,12 +9,13 @@ from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memcpy, memset
 
 from ._bits cimport (
-    BLOCK, MAX_WORDS, Pair, both, count_bits, either, grow, has, load, next_bit, nth_bit, popcount,
-    put, rank, shifted, store,
+    BLOCK, MAX_WORDS, Pair, both, count_bits, either, grow, has, load, lowest, next_bit, nth_bit,
+    popcount, put, rank, shifted, store,
 )
 from ._cells cimport (
     bit_at, bits_of, clamped, grid_of, is_whole, new_set, same_grid, sequence_index, whole,
 )
+from ._parts cimport find_pockets, row_at
 
 from collections.abc import Sequence
 from types import GenericAlias
@@ -23,7 +24,25 @@ from boardcore.errors import GridError
 
 from ._input import brief, each
 
+include "_windows.pxi"
 include "_ranking.pxi"
+
+cdef extern from "_wide.h" nogil:
+    bint has_wide "bc_has_wide"()
+    int wide_anchors "bc_wide_anchors"(
+        const unsigned char* cells, int size, int width, int stride,
+        const word* room, const word* within, const word* touching, word* out,
+    )
+
+cdef bint wide = has_wide()
+
+
+def _use_wide_vectors(bint wanted):
+    """For tests and benchmarks, which compare the two kernels. Says whether they are now in use."""
+    global wide
+    wide = wanted and has_wide()
+    return wide
+
 
 # A board followed by as many zeros, so that a shift never has to test for the end.
 cdef struct Padded:
@@ -53,6 +72,11 @@ cdef inline int find_anchors(
         memset(out, 0, grid.stride * sizeof(word))
         return 0
     cdef const word* room = grid.room + (form.width - 1) * grid.stride
+    if wide:
+        return wide_anchors(
+            <const unsigned char*>form.cells, form.size, grid.width, grid.stride,
+            room, free.bits, <const word*>touching, out,
+        )
     while start < <size_t>grid.stride:
         fit, fit2 = load(room + start), load(room + start + 2)
         meet = meet2 = load(&free.bits[grid.stride])  # zeros

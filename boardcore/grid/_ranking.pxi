@@ -7,6 +7,11 @@ cdef enum Measure:
     FILLS
     POCKETS
 
+cdef enum:
+    # Cutting a set into strips pays if there is a placement to score for every so many cells.
+    CELLS_PER_PLACEMENT = 32
+    BATCH = 256  # placements scored between looks for Ctrl-C
+
 cdef tuple MEASURES = ("covers", "touches", "meets", "fills", "pockets")
 cdef double MAX_WEIGHT = 1e100  # so that no sum overflows
 
@@ -16,11 +21,13 @@ cdef struct Term:
     double weight
     int size  # of the set, or of the smallest part that is no pocket
     int pockets  # before any placement
+    word pocket_cells[MAX_WORDS]
 
 cdef struct Ranked:
     double score
     int order
-    int spot  # its bit among the anchors
+    short orientation
+    short anchor
 
 
 cdef int count_pockets(const Extent* grid, const word* area, const word* seeds, int size) noexcept:
@@ -50,6 +57,24 @@ cdef int count_pockets(const Extent* grid, const word* area, const word* seeds, 
     return count
 
 
+cdef inline void lay(const Extent* grid, const Footprint* form, int anchor, word* cells) noexcept:
+    cdef int i
+    memset(cells, 0, grid.stride * sizeof(word))
+    for i in range(form.size):
+        put(cells, anchor + form.cells[i].y * grid.width + form.cells[i].x)
+
+
+cdef inline void add_term(double* total, const Term* term, int n) noexcept:
+    """Add a term's share, given how many of its cells or pockets were counted."""
+    if term.measure == MEETS:
+        n = n > 0
+    elif term.measure == FILLS:
+        n = n == term.size
+    # Never fused with the sum, so that every processor rounds alike.
+    cdef volatile double part = term.weight * n
+    total[0] += part
+
+
 cdef int pockets_after(const Extent* grid, const Term* term, const word* cells) noexcept:
     """Only the parts that a placement cuts into can change."""
     cdef word taken[MAX_WORDS]
@@ -59,10 +84,8 @@ cdef int pockets_after(const Extent* grid, const Term* term, const word* cells) 
     for i in range(grid.words):
         taken[i], left[i] = term.bits[i] & cells[i], term.bits[i] & ~cells[i]
     grow(grid, taken, left, False, near)
-    return (
-        term.pockets - (count_pockets(grid, term.bits, taken, term.size) if term.pockets else 0)
-        + count_pockets(grid, left, near, term.size)
-    )
+    cdef int lost = count_pockets(grid, term.pocket_cells, taken, term.size) if term.pockets else 0
+    return term.pockets - lost + count_pockets(grid, left, near, term.size)
 
 
 cdef int most_first(const void* left, const void* right) noexcept nogil:
@@ -97,6 +120,8 @@ cdef class Ranking:
     cdef Term* terms
     cdef Ranked* ranked
     cdef int term_count, count
+    cdef unsigned char* strips  # of the term in hand, and then of its pockets
+    cdef int* corners  # where each placement's window starts in them
 
     def __cinit__(self, Placements spots not None, tuple measures not None, among):
         if not spots.forms:
@@ -104,21 +129,29 @@ cdef class Ranking:
         self.spots, self.held = spots, []
         cdef int i
         given = [listed(measures[i], MEASURES[i]) for i in range(len(MEASURES))]
-        self.terms = <Term*>PyMem_Malloc(sum([len(terms) for terms in given]) * sizeof(Term))
+        cdef size_t room = 0
+        for terms in given:
+            room += len(terms)
+        self.terms = <Term*>PyMem_Malloc(room * sizeof(Term))
         if not self.terms:
             raise MemoryError
         for i in range(len(given)):
             for term in given[i]:
                 self.read_term(<Measure>i, term)
         self.choose(None if among is None else listed(among, "among"))
+        if self.suits_windows():
+            self.score_in_windows()
+            return
         for i in range(self.count):
-            if i & 0xFF == 0xFF:
+            if i % BATCH == BATCH - 1:
                 PyErr_CheckSignals()
-            self.ranked[i].score, self.ranked[i].order = self.score(self.ranked[i].spot), i
+            self.score_on_board(&self.ranked[i])
 
     def __dealloc__(self):
         PyMem_Free(self.terms)
         PyMem_Free(self.ranked)
+        PyMem_Free(self.strips)
+        PyMem_Free(self.corners)
 
     cdef int read_term(self, Measure measure, given) except -1:
         cdef str what = MEASURES[<int>measure]
@@ -138,38 +171,119 @@ cdef class Ranking:
                 size = min(whole(fields[1], "the size of a pocket"), size)
             if size < 0:
                 raise GridError(f"the size of a pocket cannot be negative: {brief(fields[1])}")
-            term.size, term.pockets = size, count_pockets(grid, term.bits, term.bits, size)
+            memset(term.pocket_cells, 0, grid.words * sizeof(word))
+            term.size, term.pockets = size, find_pockets(grid, term.bits, size, term.pocket_cells)
         self.term_count += not empty
         return 0
 
     cdef int choose(self, list among) except -1:
         cdef Placements spots = self.spots
-        cdef int i, bit = -1, count = spots.total if among is None else len(among)
-        cdef int words = spots.orientations * spots.grid.layout.stride
+        cdef int i, bit, orientation, stride = spots.grid.layout.stride
+        cdef int count = spots.total if among is None else len(among)
+        cdef word rest
         self.ranked = <Ranked*>PyMem_Malloc(count * sizeof(Ranked))
         if not self.ranked:
             raise MemoryError
-        for i in range(count):
-            if among is None:
-                bit = next_bit(spots.anchors, words, bit + 1)
-            else:
+        if among is not None:
+            for i in range(count):
                 bit = spots.position(among[i])
                 if bit < 0:
                     raise GridError(f"{brief(among[i])} is not among the placements")
-            self.ranked[i].spot = bit
+                self.ranked[i] = Ranked(0, i, bit // (stride * 64), bit % (stride * 64))
+            self.count = count
+            return 0
+        count = 0
+        for orientation in range(spots.orientations):
+            for i in range(stride):
+                rest = spots.anchors[orientation * stride + i]
+                while rest:
+                    self.ranked[count] = Ranked(0, count, orientation, i * 64 + lowest(rest))
+                    rest &= rest - 1
+                    count += 1
         self.count = count
         return 0
 
-    @cython.nonecheck(False)
-    cdef double score(self, int spot) noexcept:
+    cdef bint suits_windows(self) noexcept:
         cdef const Extent* grid = &self.spots.grid.layout
-        cdef const Footprint* form = &self.spots.forms[spot // (grid.stride * 64)]
-        cdef int i, n, anchor = spot % (grid.stride * 64)
+        cdef int i
+        for i in range(self.spots.orientations):
+            if not fits_window(&self.spots.forms[i]):
+                return False
+        return self.count > grid.width * grid.height // CELLS_PER_PLACEMENT
+
+    @cython.nonecheck(False)
+    cdef int score_in_windows(self) except -1:
+        """One term at a time, for all the placements: see _windows.pxi."""
+        cdef const Extent* grid = &self.spots.grid.layout
+        cdef int i, size = strips_size(grid), length = strip_length(grid)
+        cdef unsigned int anchor, width = grid.width
+        cdef Framed forms[MAX_FORMS]
+        self.strips = <unsigned char*>PyMem_Malloc(2 * size)
+        self.corners = <int*>PyMem_Malloc(self.count * sizeof(int))
+        if not self.strips or not self.corners:
+            raise MemoryError
+        for i in range(self.spots.orientations):
+            forms[i] = framed(grid, &self.spots.forms[i])
+        for i in range(self.count):
+            anchor = self.ranked[i].anchor
+            self.corners[i] = forms[self.ranked[i].orientation].corner
+            self.corners[i] += anchor % width * length + anchor // width
+
+        cdef const Term* term
+        cdef const Framed* form
+        cdef word ours
+        for term in self.terms[:self.term_count]:
+            PyErr_CheckSignals()
+            memset(self.strips, 0, 2 * size)
+            cut_strips(grid, term.bits, self.strips)
+            if term.measure == POCKETS:
+                cut_strips(grid, term.pocket_cells, self.strips + size)
+                self.add_pockets(term, forms, self.strips + size)
+                continue
+            for i in range(self.count):
+                form = &forms[self.ranked[i].orientation]
+                ours = form.around if term.measure == TOUCHES else form.cells
+                ours &= window_at(self.strips + self.corners[i])
+                add_term(&self.ranked[i].score, term, popcount(ours))
+        return 0
+
+    @cython.nonecheck(False)
+    cdef int add_pockets(
+        self, const Term* term, const Framed* forms, const unsigned char* pocket_strips
+    ) except -1:
+        """As pockets_after does, which is still asked when the window does not show enough."""
+        cdef const Extent* grid = &self.spots.grid.layout
+        cdef const Framed* form
+        cdef Ranked* spot
+        cdef word area, left, near, before
+        cdef word cells[MAX_WORDS]
+        cdef int i, lost, made, size = term.size
+        cdef bint hexes = grid.hex
+        for i in range(self.count):
+            if i % BATCH == BATCH - 1:
+                PyErr_CheckSignals()
+            spot = &self.ranked[i]
+            form = &forms[spot.orientation]
+            area = window_at(self.strips + self.corners[i])
+            left, near = area & ~form.cells, widened(area & form.cells, hexes)
+            before = window_at(pocket_strips + self.corners[i])
+            lost = pockets_in_window(before, form.cells, 0, size, hexes)
+            made = pockets_in_window(left, near, roomy(left, size, hexes), size, hexes)
+            if lost == UNSURE or made == UNSURE:
+                lay(grid, &self.spots.forms[spot.orientation], spot.anchor, cells)
+                add_term(&spot.score, term, pockets_after(grid, term, cells))
+            else:
+                add_term(&spot.score, term, term.pockets - lost + made)
+        return 0
+
+    @cython.nonecheck(False)
+    cdef void score_on_board(self, Ranked* spot) noexcept:
+        cdef const Extent* grid = &self.spots.grid.layout
+        cdef const Footprint* form = &self.spots.forms[spot.orientation]
+        cdef int i, n, anchor = spot.anchor
         cdef word cells[MAX_WORDS]
         cdef word around[MAX_WORDS]
-        memset(cells, 0, grid.stride * sizeof(word))
-        for i in range(form.size):
-            put(cells, anchor + form.cells[i].y * grid.width + form.cells[i].x)
+        lay(grid, form, anchor, cells)
 
         # Only the words that hold it or a neighbour matter, and they make a board of their own.
         cdef Extent near = grid[0]
@@ -182,8 +296,6 @@ cdef class Ranking:
 
         cdef const Term* term
         cdef const word* ours
-        cdef double total = 0
-        cdef volatile double part  # never fused with the sum, so that every processor rounds alike
         for term in self.terms[:self.term_count]:
             if term.measure == POCKETS:
                 n = pockets_after(grid, term, cells)
@@ -191,13 +303,7 @@ cdef class Ranking:
                 n, ours = 0, &around[0] if term.measure == TOUCHES else &cells[first]
                 for i in range(near.words):
                     n += popcount(ours[i] & term.bits[first + i])
-                if term.measure == MEETS:
-                    n = n > 0
-                elif term.measure == FILLS:
-                    n = n == term.size
-            part = term.weight * n
-            total += part
-        return total
+            add_term(&spot.score, term, n)
 
     cdef list scores(self):
         cdef int i
@@ -208,7 +314,6 @@ cdef class Ranking:
         if asked < 0:
             raise GridError(f"count cannot be negative, but is {brief(count)}")
         cdef int i, kept = 0, wanted = min(asked, <Py_ssize_t>self.count)
-        cdef int board = self.spots.grid.layout.stride * 64
         cdef double bar = -INFINITY
         # Each sort of the leaders raises the bar, and soon few pass it.
         for i in range(self.count if wanted else 0):
@@ -222,7 +327,7 @@ cdef class Ranking:
         return [
             (
                 self.ranked[i].score,
-                self.spots.make(self.ranked[i].spot // board, self.ranked[i].spot % board),
+                self.spots.make(self.ranked[i].orientation, self.ranked[i].anchor),
             )
             for i in range(wanted)
         ]

@@ -8,6 +8,7 @@ import pytest
 
 from boardcore import GridError
 from boardcore.grid import CellSet, Grid, Polyomino, fitting
+from boardcore.grid._placements import _use_wide_vectors
 
 CASES = Path(__file__).parents[1] / "cases" / "isle-placements.jsonl"
 SIZES = [(1, 1), (64, 1), (1, 64), (8, 8), (13, 5), (64, 2), (3, 64), (63, 3), (22, 9), (16, 16)]
@@ -43,8 +44,17 @@ def reference(shape, grid, free, touching):
     return found
 
 
+@pytest.fixture(params=["narrow", "wide"])
+def each_kernel(request):
+    wide = request.param == "wide"
+    if _use_wide_vectors(wide) != wide:
+        pytest.skip("this processor or build has no wide vectors")
+    yield
+    _use_wide_vectors(True)
+
+
 @pytest.mark.parametrize(("width", "height"), SIZES)
-def test_against_trying_every_cell(width, height):
+def test_against_trying_every_cell(width, height, each_kernel):
     rng = random.Random(f"{width} {height}")
     everywhere = list(product(range(width), range(height)))
     for _ in range(4 if len(everywhere) > 1000 else 12):

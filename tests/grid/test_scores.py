@@ -3,7 +3,7 @@ import random
 import pytest
 
 from boardcore.grid import Grid, HexGrid, Polyhex, Polyomino
-from tests.grid.hex_boards import BOARDS, each, near, parts, scatter, steps
+from tests.grid.hex_boards import BOARDS, LARGEST, each, near, parts, scatter, steps
 
 
 def plain_score(cells, ways, covers, touches, meets, fills, pockets):
@@ -69,3 +69,35 @@ def test_pockets_and_census_agree_with_plain_sets(grid):
             assert set(ours.pockets(size)) == {c for p in theirs if len(p) < size for c in p}
         expected = [(len(cells & area), len(parts(cells & area, ways))) for area in areas]
         assert ours.census(map(grid.cells, areas)) == expected
+
+
+@each({name: BOARDS[name] for name in ("grid8x8", "grid13x5", "grid64x3", "hexagon4", "holes")})
+def test_every_placement_of_shapes_that_fill_a_window_or_pass_it(grid):
+    rng, ways = random.Random(4), steps(grid)
+    for length in 1, 2, 3, 4, 6, 7:
+        cells = [*((x, 0) for x in range(length)), (rng.randrange(length), 1)]
+        spots = (Polyhex if isinstance(grid, HexGrid) else Polyomino)(cells).placements(grid.all)
+        plain = {
+            name: [(scatter(rng, grid, 0.3), rng.uniform(-2, 2))]
+            for name in ("covers", "touches", "meets", "fills")
+        }
+        plain["pockets"] = [
+            (scatter(rng, grid, rng.choice([0.5, 0.65, 0.8])), size, rng.uniform(-2, 2))
+            for size in (3, 5, 6, 7, 12)
+        ]
+        terms = {name: [(grid.cells(a), *rest) for a, *rest in plain[name]] for name in plain}
+        scores = spots.scores(**terms)
+        # One placement alone is scored on the whole board, not through a window.
+        assert scores == [spots.scores(**terms, among=[spot])[0] for spot in spots]
+        for i in rng.sample(range(len(spots)), min(len(spots), 4)):
+            assert scores[i] == plain_score(set(spots[i].cells), ways, **plain)
+
+
+@each(LARGEST | {"grid64x64": Grid(64, 64)})
+def test_parts_that_are_very_many_or_join_late(grid):
+    chequers = {(x, y) for x, y in grid.all if (x + y) % 2}
+    comb = {(x, y) for x, y in grid.all if x % 2 or y == grid.all[-1][1]}
+    for cells in chequers, comb, scatter(random.Random(5), grid, 0.55):
+        for diagonal in False, True:
+            found = grid.cells(cells).components(diagonal=diagonal)
+            assert list(map(set, found)) == parts(cells, steps(grid, diagonal))

@@ -26,6 +26,7 @@ cdef tuple census_of(AnySet cells, area):
     cdef const word* within = bits_of(area, cells.grid, "an area")
     cdef word members[MAX_WORDS]
     cdef Partition found
+    members[0] = 0  # there is always a word, but compilers warn as if there might not be
     combine_words(cells.bits, c"&", within, grid.words, members)
     find_parts(grid, members, False, &found)
     return count_bits(members, grid.words), found.parts
