@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from benches import grid_baselines as plain
+from benches.turns import in_turns
 from boardcore.grid import CellSet, Grid, Pattern, Patterns, Polyomino, tilings
+from boardcore.grid._placements import _use_wide_vectors
 
 CASES = Path(__file__).parents[1] / "tests" / "cases" / "isle-placements.jsonl"
 PICTURES = ".##/##./.#. ##### ####/#... ##../.### ###/##. ###/.#./.#. #.#/### #../#../###"
@@ -83,6 +85,24 @@ def test_placements_64x64(benchmark):
 @pytest.mark.benchmark(group="placements_64x64")
 def test_placements_64x64_baseline(benchmark):
     assert benchmark(count_plainly, as_ints(scattered(64))) == count_placements(scattered(64))
+
+
+@pytest.mark.benchmark(group="wide_vectors")
+@pytest.mark.parametrize("side", [20, 64])
+def test_wide_vectors(benchmark, side):
+    if not _use_wide_vectors(True):
+        pytest.skip("this processor or build has no wide vectors")
+    questions = scattered(side) * 50
+
+    def narrow():
+        _use_wide_vectors(False)
+        try:
+            return count_placements(questions)
+        finally:
+            _use_wide_vectors(True)
+
+    ours, theirs = in_turns(benchmark, lambda: count_placements(questions), narrow, rounds=200)
+    assert ours == theirs
 
 
 def parts_as_ints(regions):
@@ -213,6 +233,14 @@ def test_tiling(benchmark, case):
 
     assert benchmark.pedantic(ours, setup=their_turn, rounds=6) == answer
     benchmark.extra_info["baseline"] = min(times)
+
+
+@pytest.mark.benchmark(group="tiling_threads")
+def test_tiling_on_two_threads(benchmark):
+    """The pentominoes and a square on a chessboard, which have 16,146 tilings up to symmetry."""
+    found = tilings(Grid(8, 8).all, [*PENTOMINOES, Polyomino.parse("##/##")])
+    answers = in_turns(benchmark, lambda: found.count(threads=2), found.count, rounds=4)
+    assert answers == (8 * 16_146, 8 * 16_146)
 
 
 SEA = Grid(10, 10)

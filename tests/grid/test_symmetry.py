@@ -103,10 +103,12 @@ def test_a_mirror_may_swap_one_sided_pieces():
     assert answer.count() == sum(1 for _ in answer) > 0
 
 
-def test_symmetry_saves_steps():
+def test_symmetry_saves_steps(monkeypatch):
     answer = tilings(Grid(12, 5).all, PENTOMINOES, limit=1_000_000)
-    assert answer.count() == 4040
-    with pytest.raises(WorkLimitExceeded):
-        list(answer)
+    assert answer.count() == len(list(answer)) == 4040
     with pytest.raises(WorkLimitExceeded, match="limit of 50000 steps"):
         tilings(Grid(12, 5).all, PENTOMINOES, limit=50_000).count()
+    monkeypatch.setattr("boardcore.grid.covers._tilings.find_shortcut", lambda *_: None)
+    for ask in list, lambda found: found.count():
+        with pytest.raises(WorkLimitExceeded):
+            ask(answer)

@@ -9,6 +9,7 @@ cdef enum:
     ENTRIES = 1 << CHUNK
     STRIDE = 3  # a small problem's probes come in runs of this many
     BLANK = -1
+    GAPS = 4  # a rectangle has two, or three if of hexes; a ragged outline adds more
     IGNORED = -1  # the number of a cell that has no bit of state
 
 # One move of the search: a placement, or leaving an optional cell BLANK.
@@ -38,6 +39,11 @@ cdef struct OptionGroup:
     int probe
     int probes
 
+# The cells that have a neighbour whose number is higher by so much.
+cdef struct Gap:
+    word cells
+    int distance
+
 
 @cython.final
 @cython.no_gc
@@ -52,6 +58,8 @@ cdef class Cover:
     cdef int cell_words, state_words
     cdef bint small  # the cells fit in one word, and the counters in another
     cdef int cell_probes, stock_probes  # per group, if small
+    cdef Gap gaps[GAPS]  # the commonest, if small
+    cdef word sociable  # the required cells that no option covers without a cell beside them
     cdef short number[MAX_WORDS * 64]  # by bit of the grid
     cdef word* start
     cdef PieceStock* kinds
@@ -68,14 +76,28 @@ cdef class Cover:
     cdef void surround(self, const Option* option, word* out) noexcept nogil
     cdef int needs(self, const Option* option, int* bits) noexcept
     cdef list choose_probes(self, const OptionGroup* group, int cell)
+    cdef int find_gaps(self) except -1
     cdef int tabulate(self, int options) except -1
     cdef void fill_tables(self, const OptionGroup* group) noexcept
     cdef tuple described(self, int option)
+    cdef int option_over(self, int kind, list cells) except -1
     cdef object placement(self, const Option* option, shape)
     cdef tuple arranged(self, const int* options, int count)
 
     cdef inline const Footprint* footprint(self, const Option* option) noexcept nogil:
         return &self.kinds[option.kind].forms[option.orientation]
+
+
+cdef inline word across(const Gap* gap, word cells) noexcept nogil:
+    return cells >> gap.distance & gap.cells | (cells & gap.cells) << gap.distance
+
+
+cdef inline word beside(const Gap* gaps, word cells) noexcept nogil:
+    """In a small cover, the cells that are one of the gaps away from any of these."""
+    return (
+        across(gaps, cells) | across(gaps + 1, cells)
+        | across(gaps + 2, cells) | across(gaps + 3, cells)
+    )
 
 
 cdef inline int cell_of(

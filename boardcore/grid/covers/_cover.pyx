@@ -16,7 +16,7 @@ from libc.stdlib cimport qsort
 from libc.string cimport memcpy, memset
 
 from .._algebra cimport combine_words, overlap
-from .._bits cimport count_bits, grow, has, lowest, next_bit, popcount, put
+from .._bits cimport Extent, count_bits, grow, has, lowest, next_bit, popcount, put
 from .._cells cimport AnySet, bit_at, bits_of, grid_of
 from .._placements cimport MAX_FORMS, Placements, new_placement
 from .._shapes cimport AnyShape
@@ -80,6 +80,8 @@ cdef class Cover:
         self.stock(problem.supplies)
         self.option_count = self.list_options(problem)
         self.tabulate(self.first_loose)
+        if self.small and not rough:
+            self.find_gaps()
 
     def __dealloc__(self):
         PyMem_Free(self.start)
@@ -235,6 +237,33 @@ cdef class Cover:
                 chunks.add(bits[i] // CHUNK * CHUNK)
         return sorted(chunks)
 
+    cdef int find_gaps(self) except -1:
+        """Prepare to see, with a few shifts, that a state has walled in a cell."""
+        cdef const Extent* grid = &self.grid.layout
+        cdef word lower[64]  # by distance
+        cdef int i, x, y, way, cell, other, best
+        memset(lower, 0, sizeof(lower))
+        for i in range(grid.width * grid.height):
+            cell, x, y = self.number[i], i % grid.width + grid.left, i // grid.width + grid.top
+            for way in range(0 if cell == IGNORED else 3 if grid.hex else 2):
+                other = bit_at(grid, x + 1 - way, y + (way > 0))
+                if other >= 0 and self.number[other] != IGNORED:
+                    other = self.number[other]
+                    put(&lower[max(cell, other) - min(cell, other)], min(cell, other))
+        for i in range(GAPS):
+            best = 0
+            for other in range(64):
+                if popcount(lower[other]) > popcount(lower[best]):
+                    best = other
+            self.gaps[i] = Gap(lower[best], best)
+            lower[best] = 0
+        # Judged by the options themselves, so it holds for any shape and any gap left out.
+        for cell in range(self.required):
+            put(&self.sociable, cell)
+        for i in range(self.option_count):
+            self.sociable &= ~self.options[i].cells | beside(self.gaps, self.options[i].cells)
+        return 0
+
     cdef int tabulate(self, int options) except -1:
         cdef int cell, size, option = 0, groups = 0
         cdef word reach
@@ -318,6 +347,26 @@ cdef class Cover:
     cdef tuple described(self, int option):
         cdef int kind = self.options[option].kind
         return option, kind, self.placement(&self.options[option], self.shapes[kind]).cells
+
+    cdef int option_over(self, int kind, list cells) except -1:
+        """The option that lays a kind on just these cells."""
+        cdef int bits[MAX_NEEDS]
+        cdef word wanted[MAX_WORDS]
+        cdef int i, cell, option, first = self.cells
+        memset(wanted, 0, self.cell_words * sizeof(word))
+        for x, y in cells:
+            cell = self.number[bit_at(&self.grid.layout, x, y)]
+            put(wanted, cell)
+            first = min(first, cell)
+        for option in range(self.groups[self.first_group[first]].option, self.option_count):
+            if self.options[option].kind == kind:
+                self.needs(&self.options[option], bits)
+                for i in range(len(cells)):
+                    if not has(wanted, bits[i]):
+                        break
+                else:
+                    return option
+        raise GridError(f"no piece of the tiling covers just {cells}")
 
     cdef object placement(self, const Option* option, shape):
         """An option as a placement of a shape that equals its kind's."""

@@ -1,8 +1,9 @@
 # Counting, when the cells fit in one word and the counters in another. Part of _search.pyx.
 #
-# It takes the same steps as walk(), but a count never stops to hand anything over, so it can
-# recurse and keep its state in registers. Most steps are dead ends, and no branch predicts which:
-# so it first tries all the options at a cell, with no such branch, and then follows the live ones.
+# It searches as walk() does, but a count never stops to hand anything over, so it can recurse and
+# keep its state in registers. Most steps are dead ends, and no branch predicts which: so it first
+# tries all the options at a cell, with no such branch, and then follows the live ones. Its steps
+# are so cheap that a look for walled-in cells would cost as much as it saved.
 
 cdef struct Child:
     const Option* option
@@ -56,7 +57,9 @@ cdef word count_from(
         option = child.option
         state[0], state[1] = cells | option.cells, stock + option.tick
         entry = entry_for(search, state, 2) if search.memo else NULL
-        if child.cell >= search.cover.required and owed == option.due:
+        if left_to_others(search, state, 2, option, child.cell, owed):
+            found = 0
+        elif child.cell >= search.cover.required and owed == option.due:
             found = 1
         elif entry and holds(entry, state, 2):
             found = entry[2]

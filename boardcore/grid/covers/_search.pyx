@@ -7,8 +7,9 @@ to give up. Different moves often leave the same state, so it remembers what sta
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_RawCalloc, PyMem_RawFree, PyMem_RawMalloc
 from libc.stdint cimport UINT64_MAX
+from libc.stdlib cimport qsort
 from libc.string cimport memcpy, memset
 
 from .._bits cimport (
@@ -16,7 +17,7 @@ from .._bits cimport (
 )
 from .._placements cimport Footprint
 from ._cover cimport (
-    BLANK, CHUNK, ENTRIES, IGNORED, STRIDE, Cover, Option, OptionGroup, PieceStock, cell_of,
+    BLANK, CHUNK, ENTRIES, IGNORED, STRIDE, Cover, Option, OptionGroup, PieceStock, beside, cell_of,
 )
 from ._diagram cimport DEAD_END, GOAL, Diagram
 
@@ -34,7 +35,7 @@ cdef enum:
     # Cheaper states are quicker to search again than to store.
     WORTH_KEEPING = 8
 
-cdef str TOO_MANY = "there are too many tilings to count: 2**64 or more"
+TOO_MANY = "there are too many tilings to count: 2**64 or more"
 
 cdef enum Halt:
     PAUSED
@@ -78,15 +79,20 @@ cdef class Tiler:
     cdef int moats_end
     cdef word* memo  # entries of a state and its number of tilings
     cdef size_t memo_size
-    cdef word hits  # in the memo, by a one-word count
+    cdef word hits  # in the memo, by a one-word search
     # What a shortcut leaves of the problem.
     cdef word* members  # by group
     cdef unsigned char* weights  # by option
     cdef int deadline  # the last cell from which the needed piece can be laid
     cdef int needed_bit  # the bit of state that says it has been
+    # Its share of a count on several threads: see _threads.py.
+    cdef int fork, thread, threads
+    cdef object report
     cdef CellProbe sites[65]
 
-    def __cinit__(self, Cover cover not None, word limit, bint listing, shortcut=None):
+    def __cinit__(self, Cover cover not None, word limit, bint listing, shortcut=None, share=None):
+        if share is not None:
+            self.fork, self.thread, self.threads, self.report = share
         self.cover, self.limit, self.listing = cover, limit, listing
         self.owed, self.slack = cover.owed, cover.cells - cover.owed
         self.state = <word*>PyMem_Calloc(cover.state_words, sizeof(word))
@@ -125,16 +131,16 @@ cdef class Tiler:
         if not self.weights:
             raise MemoryError
         memset(self.weights, 1, cover.option_count)
-        weights, needed = shortcut
-        for option in weights:
-            self.weights[option] = weights[option]
+        orbits, needed = shortcut.orbits, shortcut.needed
+        for option in orbits:
+            self.weights[option] = len(orbits[option])
         for i in range(groups):
             for member in range(popcount(cover.groups[i].members)):
                 if not self.weights[cover.groups[i].option + member]:
                     self.members[i] ^= (<word>1) << member
         if needed is not None:
             self.needed_bit, self.deadline = cover.kinds[<int>needed].spent_bit, 0
-            for option in weights:
+            for option in orbits:
                 if self.weights[option]:
                     self.deadline = max(self.deadline, cover.options[option].first)
         return 0
@@ -144,9 +150,11 @@ cdef class Tiler:
         cdef size_t size = max(self.memo_size * 4, <size_t>SMALLEST_MEMO)
         if self.steps < size or size * (self.cover.state_words + 1) > MEMO_WORDS:
             return
-        # A memo that outgrows the processor's cache halves the speed of a one-word count, so it has
-        # to earn that. Waiting costs some steps, which a search with a limit may not have.
-        if self.cover.small and not self.listing and self.limit == UINT64_MAX:
+        # A memo that outgrows the processor's cache halves the speed of a one-word search, so it
+        # has to earn that. Waiting costs some steps, which a count with a limit may not have, nor a
+        # listing that has no shortcut.
+        cdef bint can_wait = self.weights != NULL if self.listing else self.limit == UINT64_MAX
+        if self.cover.small and can_wait:
             if size > CACHED_ENTRIES and self.hits < self.steps // 32 and self.steps < 64 * size:
                 return
         self.replace_memo(size)
@@ -157,8 +165,14 @@ cdef class Tiler:
             PyMem_Free(self.memo)
             self.memo, self.memo_size = memo, size
 
+    cdef int report_steps(self) except -1:
+        if self.report is not None:
+            self.report(self.thread, self.steps)
+        return 0
+
     cdef int next_slice(self) except -1:
         PyErr_CheckSignals()
+        self.report_steps()
         self.grow_memo()
         cdef word length = min(max(self.steps, <word>FIRST_SLICE), <word>LONGEST_SLICE)
         self.until = min(self.steps + length, self.limit)
@@ -212,36 +226,36 @@ cdef class Tiler:
             raise GridError(TOO_MANY)
         return total
 
-    cdef tuple tiling(self):
-        cdef int options[MAX_WORDS * 64]
+    cdef int laid(self, int* options) noexcept:
+        """Write the options of the tiling just found, in rising order, and give their number."""
         cdef int i, count = 0
         for i in range(self.depth + 1):
             if self.frames[i].option.kind != BLANK:
                 options[count] = self.frames[i].option - self.cover.options
                 count += 1
+        return count
+
+    cdef tuple tiling(self):
+        cdef int options[MAX_WORDS * 64]
+        cdef int count = self.laid(options)
         return self.cover.arranged(options, count)
 
 
 include "_walk.pxi"
 include "_one_word.pxi"
+include "_ledgers.pxi"
 include "_recording.pxi"
+include "_images.pxi"
 
 
 cdef word read_limit(limit) except? 0:
     return UINT64_MAX if limit is None else min(limit, UINT64_MAX)
 
 
-def count_tilings(Cover cover not None, limit, shortcut=None):
+def count_tilings(Cover cover not None, limit, shortcut=None, share=None):
     if not (cover.required or cover.owed):
         return 1
-    cdef Tiler search = Tiler(cover, read_limit(limit), False, shortcut)
-    return search.count()
-
-
-def list_tilings(Cover cover not None, limit):
-    if not (cover.required or cover.owed):
-        yield ()
-        return
-    cdef Tiler search = Tiler(cover, read_limit(limit), True)
-    while search.resume():
-        yield search.tiling()
+    cdef Tiler search = Tiler(cover, read_limit(limit), False, shortcut, share)
+    total = search.count()
+    search.report_steps()
+    return total

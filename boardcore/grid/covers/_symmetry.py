@@ -1,9 +1,9 @@
-"""Counting one of each family of tilings that are turns or mirror images of each other.
+"""Finding one of each family of tilings that are turns or mirror images of each other.
 
 Take some placements of which no tiling has two: those of a single piece, or those over one cell.
 A symmetry of the problem pairs the tilings that use one of them with the tilings that use its
-image. So the search keeps the first placement of each orbit, and counts it once for each member.
-It then takes only steps that the full search would take too.
+image. So the search keeps the first placement of each orbit, and counts or lists it once for each
+member. It then takes only steps that the full search would take too.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,8 +25,10 @@ class Symmetry(NamedTuple):
 
 
 class Shortcut(NamedTuple):
-    weights: dict[int, int]
-    """By option, where it is not 1. An option of weight 0 is left out."""
+    group: list[Symmetry]
+    """The first moves nothing."""
+    orbits: dict[int, list[int]]
+    """For some options, a symmetry that leads to each image. One that has none is left out."""
     needed: int | None = None
     """The kind that those options place, if every tiling has it."""
 
@@ -47,24 +49,27 @@ def find_shortcut(cover: Cover, problem: Problem) -> Shortcut | None:
             singles.append((not exact, -len(keeping), len(shape.placements(usable)), kind, keeping))
     if singles:
         spare, _, _, kind, keeping = min(singles)
-        return Shortcut(_weights(cover.placing(kind), keeping), None if spare else kind)
+        return Shortcut(keeping, _orbits(cover.placing(kind), keeping), None if spare else kind)
     for cell in cover.in_order(free):
         keeping = [symmetry for symmetry in group if symmetry.cells[cell] == cell]
         if len(keeping) > 1:
-            return Shortcut(_weights(cover.covering(*cell), keeping))
+            return Shortcut(keeping, _orbits(cover.covering(*cell), keeping))
     return None
 
 
-def _weights(options: list[tuple[int, int, AnySet]], group: list[Symmetry]) -> dict[int, int]:
-    weights = {}
+def _orbits(options: list[tuple[int, int, AnySet]], group: list[Symmetry]) -> dict[int, list[int]]:
+    orbits: dict[int, list[int]] = {}
     seen: set[tuple[int, frozenset[Cell]]] = set()
     for option, kind, cells in options:
-        weights[option] = 0
-        if (kind, frozenset(cells)) not in seen:
-            orbit = {(s.kinds[kind], frozenset([s.cells[cell] for cell in cells])) for s in group}
-            weights[option] = len(orbit)
-            seen |= orbit
-    return weights
+        orbits[option] = []
+        if (kind, frozenset(cells)) in seen:
+            continue
+        for n, symmetry in enumerate(group):
+            image = symmetry.kinds[kind], frozenset([symmetry.cells[cell] for cell in cells])
+            if image not in seen:
+                seen.add(image)
+                orbits[option].append(n)
+    return orbits
 
 
 def _symmetries(free: AnySet, usable: AnySet, supplies: list[Supply]) -> Iterator[Symmetry]:

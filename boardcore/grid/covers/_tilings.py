@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
+from operator import index
 from typing import Any, Protocol, TypeAlias
 
 from boardcore.errors import GridError
@@ -14,11 +16,17 @@ from ._cover import Cover
 from ._diagram import Diagram
 from ._problem import Problem, natural, read_problem
 from ._sampling import choose_diagram
-from ._search import count_tilings, list_tilings
+from ._search import count_by_ledgers, count_tilings, list_tilings
 from ._symmetry import find_shortcut
+from ._threads import count_on_threads
 
 # Steps for each cell. A count that is done by then is quicker than a look for symmetry.
 SHORT_COUNT = 200
+# Likewise, and quicker than ledgers that may fill up and come to nothing.
+MODEST_COUNT = 1500
+# Steps for each cell and tiling. A listing that takes fewer spends its time making the tilings.
+EASY_LISTING = 1
+MAX_THREADS = 256
 
 Tiling: TypeAlias = tuple[Placement[Any, Any], ...]
 
@@ -43,17 +51,34 @@ class Tilings:
         self._diagram: Diagram | None = None
         self._started: Iterator[Tiling] | None = None
 
-    def count(self) -> int:
-        """The number of tilings, often found without visiting each one."""
+    def count(self, *, threads: int = 1) -> int:
+        """The number of tilings, often found without visiting each one.
+
+        A long search is shared between that many ``threads``, whose steps all count to the limit.
+        """
+        if not hasattr(threads, "__index__") or not 1 <= index(threads) <= MAX_THREADS:
+            raise GridError(
+                f"threads must be a whole number from 1 to {MAX_THREADS}, not {brief(threads)}"
+            )
         if self._problem is None:
             return 0
         cover = self._compiled(self._problem)
-        short = SHORT_COUNT * len(self._problem.usable)
+        cells = len(self._problem.usable)
+        short = SHORT_COUNT * cells
         if self._limit is not None and self._limit <= short:
             return count_tilings(cover, self._limit)
         with suppress(WorkLimitExceeded):
             return count_tilings(cover, short)
-        return count_tilings(cover, self._limit, find_shortcut(cover, self._problem))
+        shortcut = find_shortcut(cover, self._problem)
+        # Ledgers take no steps that a limit could count, and a needed piece prunes more than they.
+        if self._limit is None and (shortcut is None or shortcut.needed is None):
+            with suppress(WorkLimitExceeded):
+                return count_tilings(cover, MODEST_COUNT * cells, shortcut)
+            if (total := count_by_ledgers(cover)) is not None:
+                return total
+        if index(threads) == 1:
+            return count_tilings(cover, self._limit, shortcut)
+        return count_on_threads(cover, cells, self._limit, shortcut, index(threads))
 
     def first(self) -> Tiling | None:
         """One tiling, or None if there is none."""
@@ -90,7 +115,9 @@ class Tilings:
     def _search(self) -> Iterator[Tiling]:
         if self._problem is None:
             return iter(())
-        return list_tilings(self._compiled(self._problem), self._limit)
+        cover, cells = self._compiled(self._problem), len(self._problem.usable)
+        shortcut = partial(find_shortcut, cover, self._problem)
+        return list_tilings(cover, self._limit, SHORT_COUNT * cells, EASY_LISTING * cells, shortcut)
 
     def _compiled(self, problem: Problem) -> Cover:
         if self._cover is None:

@@ -16,6 +16,22 @@ cdef inline bint in_time(Size size, Tiler search, const word* state, int cell) n
     return (cell <= search.deadline) | (counters >> (search.needed_bit & 63)) & 1
 
 
+cdef inline bint walls_in(Tiler search, word filled) noexcept nogil:
+    """Whether a one-word state has an empty cell that is too cut off for any piece to cover."""
+    return ~filled & search.cover.sociable & ~beside(search.cover.gaps, ~filled) != 0
+
+
+cdef inline bint left_to_others(
+    Tiler search, const word* state, int words, const Option* option, int cell, int owed
+) noexcept nogil:
+    """Whether an option passes the fork or ends a tiling short of it, into another's share."""
+    if option.first >= search.fork:
+        return False
+    if cell < search.fork and not (cell >= search.cover.required and owed == option.due):
+        return False
+    return <int>((mix(state, words, 0) >> 32) % search.threads) != search.thread
+
+
 cdef inline word probed(const word* table, word bits, int probes) noexcept nogil:
     """The options that some chunks of state leave open. By threes, which compilers unroll."""
     cdef word members = ~(<word>0)
@@ -174,14 +190,20 @@ cdef Halt walk(Size size, Tiler search, word until) noexcept nogil:
                     take_back(size, search, state, option, apart)
                     continue
             cell = lowest_empty(size, state, frame.cell, search.cover.cell_words)
+            if left_to_others(search, state, words, option, cell, owed):
+                take_back(size, search, state, option, apart)
+                continue
             if cell >= search.cover.required and owed == option.due:
                 found = ending(search, in_memory(size, search, state)) if recording else 1
                 complete = True
             else:
                 group = first_group[cell]
                 opened = open_options(size, search, state, group, cell)
-                if (not opened and first_group[cell + 1] == group + 1) or not in_time(
-                    size, search, state, cell
+                # A recording is not cut short: its steps decide which tiling a seed draws.
+                if (
+                    (not opened and first_group[cell + 1] == group + 1)
+                    or not in_time(size, search, state, cell)
+                    or (Size is OneWord and not recording and walls_in(search, state[0]))
                 ):
                     take_back(size, search, state, option, apart)
                     continue
@@ -189,6 +211,7 @@ cdef Halt walk(Size size, Tiler search, word until) noexcept nogil:
                 # A listing has to visit every tiling, so it skips only the dead ends.
                 if entry and holds(entry, state, words) and not (search.listing and entry[words]):
                     found = entry[words]
+                    search.hits += search.listing
                 else:
                     owed -= option.due
                     slack -= spent
