@@ -196,7 +196,7 @@ class _Secretly(_Picking, Choose):
         return taking.allows(self, t, seat, item)
 
 
-class _Awaited:
+class _OfAWait:
     """Makes a decision that of a `t.pick`, whose keywords are those of the open wait."""
 
     __slots__ = ()
@@ -204,6 +204,9 @@ class _Awaited:
 
     def prompt(self: Any, game: Any) -> str:
         return str(self.words or self.recipe[3])
+
+    def __repr__(self: Any) -> str:
+        return f"Wait({self.name!r}, {self.prompt(None)!r})"
 
     def _worded(self: Any, t: Any) -> Any:
         _, source, _, text, *_ = self.recipe
@@ -247,18 +250,16 @@ def _decision_class(
         "text": text and text.replace("{", "{{").replace("}", "}}"),
         "plays_itself": plays_itself,
     }
+    unshown: Any = Bookkeeping
     bases: Any = (_Secretly if sealed else _Openly,)
     if awaited is None:
         members |= {"source": source, "target": source}
         made = msgspec.defstruct(path, [], bases=bases, namespace=members, tag=f"pick_:{path}")
     else:
-        fields: Any = [
-            ("words", Bookkeeping[str | None], None),
-            ("source", Bookkeeping[str], source),
-        ]
+        fields: Any = [("words", unshown[str | None], None), ("source", unshown[str], source)]
         members |= {"name": awaited[0]}
         made = msgspec.defstruct(
-            path, fields, bases=(_Awaited, *bases), namespace=members, tag=path, omit_defaults=True
+            path, fields, bases=(_OfAWait, *bases), namespace=members, tag=path, omit_defaults=True
         )
     made.__module__ = __name__
     return made  # type: ignore[return-value]

@@ -12,7 +12,7 @@ from boardcore.engine.encoder.entries import Entries
 from boardcore.engine.encoder.values import writer_for
 from boardcore.engine.encoder.writers import Writer
 from boardcore.engine.inspection import compiled
-from boardcore.engine.program.rules import Rule, call_at
+from boardcore.engine.program.rules import Rule, call_at, keywords_at
 from boardcore.engine.schema.forms import Form, form_for
 from boardcore.engine.schema.marks import Among, Seat
 from boardcore.engine.waiting.lowering import local_name
@@ -23,17 +23,21 @@ Held = tuple[int, Writer, Convert]
 """A value's index among those of a pause, its writer, and what to make of it first."""
 
 
-def waits_of(entries: Entries) -> dict[Point, tuple[int, list[Held]]]:
-    """For each point, its flag and its values."""
-    found = {}
+def point_name(point: Point) -> str:
+    return f"{point.rule.name}:{point.stop.label if point.stop else ''}"
+
+
+def waits_of(entries: Entries) -> dict[Point | str, tuple[int, list[Held]]]:
+    """For each point, and for its name, its flag and its values."""
+    found: dict[Point | str, tuple[int, list[Held]]] = {}
     for rule in compiled(entries.game).program.rules.by_name.values():
         points = [rule.start, *rule.points.values()]
         held = dict.fromkeys(name for point in points for name in point.names)
         writers = dict(_writers(entries, rule, held))
         for point in points:
-            flag = entries.entry(f"waits={rule.name}:{point.stop.label if point.stop else ''}", inf)
-            names = enumerate(point.names)
-            found[point] = flag, [(n, *writers[name]) for n, name in names if name in writers]
+            flag = entries.entry(f"waits={point_name(point)}", inf)
+            values = [(n, *writers[name]) for n, name in enumerate(point.names) if name in writers]
+            found[point] = found[point_name(point)] = flag, values
     return found
 
 
@@ -96,11 +100,10 @@ def _answer(entries: Entries, point: Point) -> tuple[Any, Convert]:
             return None, None
         labels = compiled(entries.game).layout.pools[among.pool].labels
 
-        def labelled(items: Any) -> list[Any]:
-            items = items if isinstance(items, list) else [items]
-            return [labels[item] for item in items if item is not None]
-
-        return list[Annotated[int | str, Among(pool=among.pool)]], labelled
+        label: Any = Annotated[int | str, Among(pool=among.pool)]
+        if "count" in keywords_at(point):
+            return list[label], lambda items: [labels[item] for item in items]
+        return label | None, labels.get
     asking = compiled(entries.game).program.askings.get(decision)
     if asking is None or asking.sealed:
         return None, None

@@ -1,6 +1,7 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
@@ -19,6 +20,7 @@ from boardcore.engine.rng import Rng
 from boardcore.engine.saves import key_order
 from boardcore.engine.saves.held_values import HeldReader, HeldWriter, Waiting
 from boardcore.engine.saves.text import alike
+from boardcore.engine.schema.marks import Public
 from boardcore.errors import BoardcoreError, RulesError, SaveError
 from boardcore.support.enums import as_data
 from boardcore.support.messages import quoted
@@ -109,6 +111,7 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
     viewers = (*table.seats, None)
     everyone = 2 ** len(viewers) - 1
 
+    @cache
     def named(seen: int) -> tuple[Viewer, ...]:
         return tuple(viewer for bit, viewer in enumerate(viewers) if seen >> bit & 1)
 
@@ -191,8 +194,7 @@ def load(game: Game[Any], data: Any) -> Table[Any, Any]:
         for problem in problems(game, snapshot.state):
             raise SaveError(problem)
         table = _Reader(game, snapshot).table()
-        try_out(table)
-        _probe(table)
+        play_on_from(table)
     except (BoardcoreError, msgspec.ValidationError) as error:
         reason = str(error)  # it may repeat any text of the save
         if len(reason) > 500 or not reason.isprintable():
@@ -258,11 +260,22 @@ class _Reader:
             most = _MOST_PLACES + sum(len(zone.pool.items) for zone in layout.zones if zone.pool)
             for viewer, places in enumerate(snapshot.places):
                 _require(sum(map(len, places.values())) <= most, "it has too many places")
-                table._known.load_places(viewer, places)
+                table._known.load_places(viewer, self._that_hold(places))
         table._note_orders()
         if zone := table._known.contradicted(snapshot.state):
             raise SaveError(f"{zone} holds something that cannot be there")
         return table
+
+    def _that_hold(self, places: dict[str, list[tuple[int, int]]]) -> dict[str, Any]:
+        """Without any false memory of a zone's order, as 1.1 kept if a rule reordered a deck."""
+        kept = dict(places)
+        for zone in self.engine.layout.zones:
+            if (pool := zone.pool) and not isinstance(zone.mark, Public) and zone.name in places:
+                truth = dict(enumerate(map(pool.labels.get, zone.contents(self.snapshot.state))))
+                placed = [(at, n) for at, n in places[zone.name] if at >= 0 and n < len(pool.items)]
+                false = any(truth.pop(at, None) != pool.labels[pool.items[n]] for at, n in placed)
+                kept[zone.name] = [] if false else places[zone.name]
+        return kept
 
     def _seats(self, seats: Any) -> None:
         _require(all(seat in range(self.players) for seat in seats), "it names a missing seat")
@@ -396,13 +409,10 @@ def _at(frame: Frame) -> Site:
     return frame._site.children[frame._child]
 
 
-def try_out(table: Table[Any, Any]) -> None:
+def play_on_from(table: Table[Any, Any]) -> None:
     """Play on in a copy: no list of checks foresees every way that flow and state can clash."""
     _play_on(from_table(table), Rng(0, "trial"), _TRIAL_ACTIONS)
-
-
-def _probe(table: Table[Any, Any]) -> None:
-    """Watch the next few moves closely: one long trial may pass a clash by, or outlast it."""
+    # One long trial may pass a clash by, or outlast it, so the next few moves are watched closely.
     rng = Rng(0, "probe")
     for _ in range(_PROBES):
         match = from_table(table)
