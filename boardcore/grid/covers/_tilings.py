@@ -17,7 +17,7 @@ from ._diagram import Diagram
 from ._problem import Problem, natural, read_problem
 from ._sampling import choose_diagram
 from ._search import count_by_ledgers, count_tilings, list_tilings
-from ._symmetry import find_shortcut
+from ._symmetry import Shortcut, find_shortcut
 from ._threads import count_on_threads
 
 # Steps for each cell. A count that is done by then is quicker than a look for symmetry.
@@ -70,8 +70,8 @@ class Tilings:
         with suppress(WorkLimitExceeded):
             return count_tilings(cover, short)
         shortcut = find_shortcut(cover, self._problem)
-        # Ledgers take no steps that a limit could count, and a needed piece prunes more than they.
-        if self._limit is None and (shortcut is None or shortcut.needed is None):
+        # Ledgers take no steps that a limit could count.
+        if self._limit is None and _suits_ledgers(self._problem, shortcut):
             with suppress(WorkLimitExceeded):
                 return count_tilings(cover, MODEST_COUNT * cells, shortcut)
             if (total := count_by_ledgers(cover)) is not None:
@@ -123,6 +123,15 @@ class Tilings:
         if self._cover is None:
             self._cover = Cover(problem)
         return self._cover
+
+
+def _suits_ledgers(problem: Problem, shortcut: Shortcut | None) -> bool:
+    """Whether they are likely to beat the search: see _ledgers.pxi."""
+    if shortcut is not None and shortcut.needed is not None:
+        return False  # a piece that must be laid early prunes more than they save
+    # They visit whatever an endless supply could leave, and a tiny piece could leave anything.
+    largest = max([len(supply.shape) for supply in problem.supplies], default=0)
+    return all(2 * len(supply.shape) > largest for supply in problem.supplies if supply.pieces)
 
 
 def tilings(
