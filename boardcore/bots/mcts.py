@@ -1,14 +1,14 @@
-"""The bot that searches: it lists its moves, picks a way to value them, and halves them."""
+"""The bot that searches: it lists its moves, and picks how to grow and value a tree."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import accumulate
 from math import isfinite
 from typing import Any, NamedTuple
 
 from boardcore import Action, BoardcoreError, Game, IllegalAction, LoadError, Match
-from boardcore.bots.guided import Guide, Guided
-from boardcore.bots.halving import Budget, Search, halve
-from boardcore.bots.lookahead import Lookahead
+from boardcore.bots.expanding import ByMoves, ByPrior, Expansion
+from boardcore.bots.guide import Guide
 from boardcore.bots.moves import (
     Line,
     Move,
@@ -20,7 +20,9 @@ from boardcore.bots.moves import (
 )
 from boardcore.bots.odds import Odds
 from boardcore.bots.planning import PlanningBot
-from boardcore.bots.playouts import Playouts
+from boardcore.bots.tree import Budget, Tree
+from boardcore.bots.valuing import ByEvaluator, ByLeads, ByPlayout, Valuation
+from boardcore.engine.inspection import is_sealed
 from boardcore.engine.play.turn import Turn
 from boardcore.support.messages import quoted
 
@@ -95,43 +97,50 @@ class MctsBot(PlanningBot):
             raise BoardcoreError(f"seat {turn.seat} has no move to analyse: it is not to act")
         budget, sample = Budget(self._iterations, self._ms), turn.sample()
         given = None if among is None else _given(among, turn, sample)
-        search, _ = self._search(turn, sample, budget, given)
-        order = self._halve(search, budget)
+        expansion, valuation, _ = self._strategy(turn, sample, budget, given)
+        order, values = zip(*self._search(turn, budget, expansion, valuation), strict=True)
         # A move that dropped out early had few tries, and its value may be luck.
-        values = accumulate((search.values[move] for move in order), min)
-        return list(map(Candidate, order, values))
+        return list(map(Candidate, order, accumulate(values, min)))
 
     def _move(self, turn: Turn, sample: Match[Any]) -> Line:
         budget = Budget(self._iterations, self._ms)
-        search, thorough = self._search(turn, sample, budget, None)
-        best, *_ = self._halve(search, budget) if len(search.values) > 1 else search.values
+        expansion, valuation, thorough = self._strategy(turn, sample, budget, None)
+        best, *others = expansion.moves
+        if others:
+            best = self._search(turn, budget, expansion, valuation)[0][0]
         return best if thorough else best[:1]
 
-    def _halve(self, search: Search, budget: Budget) -> list[Line]:
-        order = halve(search, budget)
+    def _search(
+        self, turn: Turn, budget: Budget, expansion: Expansion, valuation: Valuation
+    ) -> list[tuple[Line, float]]:
+        batch = self._guide.batch if self._guide else 1
+        ranked = Tree(turn, budget, expansion, valuation, batch).search()
         self.searches += 1
         self.iterations_done += budget.done
-        return order
+        return ranked
 
-    def _search(
-        self, turn: Turn, sample: Match[Any], budget: Budget, moves: list[Move] | None
-    ) -> tuple[Search, bool]:
-        """The search that suits the game, and whether every follow-up of its moves was weighed."""
-        odds, guide = self._odds_in(turn), self._guide
-        if guide is None and has_evaluation(turn.game):
-            if moves is not None:
-                return Lookahead(turn, sample, moves), True
-            moves = odds.weigh(sample, turn.seat, turn.rng, keep=True, late=budget.half_gone)
-            return Lookahead(turn, sample, moves), odds.thorough
-        if moves is not None:
-            lines = [move.actions for move in moves]
-        elif guide is not None and guide.prior is not None:
-            lines = turn.rng.shuffled([(action,) for action in turn.actions])
+    def _strategy(
+        self, turn: Turn, sample: Match[Any], budget: Budget, given: list[Move] | None
+    ) -> tuple[Expansion, Valuation, bool]:
+        """What suits the game, and whether every follow-up of the root's moves was weighed."""
+        odds, game = self._odds_in(turn), turn.game
+        guide = self._guide and replace(self._guide, encoder=self._encoder(self._guide, game))
+        if guide is None and has_evaluation(game):
+            moves = given or _weighed(turn, sample, odds, budget, keep=True)
+            planned = ByMoves(turn, moves, budget)
+            # A sealed answer has yet to have its effect, and a gamble's average is known already.
+            unseen = {move.actions for move in moves if move.shift or is_sealed(sample)}
+            known = {move: lead for move, lead in planned.moves.items() if move in unseen}
+            return planned, ByLeads(sample, known), odds.thorough
+        lines = [move.actions for move in given or ()]
+        if guide and guide.prior is not None:
+            lines = lines or turn.rng.shuffled([(action,) for action in turn.actions])
+            expansion: Expansion = ByPrior(turn, lines, guide)
         else:
-            lines = _steps(turn, sample, odds, budget)
-        if guide is None:
-            return Playouts(turn, lines), True
-        return Guided(turn, lines, guide._replace(encoder=self._encoder(guide, turn.game))), True
+            expansion = Expansion(turn, lines or _steps(turn, sample, odds, budget))
+        if guide and guide.evaluator is not None:
+            return expansion, ByEvaluator(guide), True
+        return expansion, Valuation() if has_evaluation(game) else ByPlayout(game, budget), True
 
     def _encoder(self, guide: Guide, game: Game[Any]) -> Any:
         if game not in self._encoders:
@@ -176,12 +185,17 @@ def _given(among: Iterable[Iterable[Action]], turn: Turn, sample: Match[Any]) ->
     return sorted(moves.values(), key=lambda move: -move.worth)
 
 
+def _weighed(turn: Turn, sample: Match[Any], odds: Odds, budget: Budget, keep: bool) -> list[Move]:
+    late, overdue = budget.half_gone, budget.late
+    return odds.weigh(sample, turn.seat, turn.rng, keep=keep, late=late, overdue=overdue)
+
+
 def _steps(turn: Turn, sample: Match[Any], odds: Odds, budget: Budget) -> list[Line]:
     """Single actions, those that score most at once first."""
-    steps = single_steps(sample.clone(), turn.seat, turn.rng)
+    steps = single_steps(sample.clone(), turn.seat, turn.rng, budget.half_gone)
     poor: set[Line] = set()
     if odds.samples > 1 and sum(step.lucky for step in steps) > GAMBLES:
-        poor = _poor_gambles(odds.weigh(sample, turn.seat, turn.rng, late=budget.half_gone), odds)
+        poor = _poor_gambles(_weighed(turn, sample, odds, budget, keep=False), odds)
     return [step.actions for step in steps if step.actions not in poor]
 
 

@@ -1,6 +1,6 @@
 """Whole moves: an answer to one question of the flow, with its free actions and follow-ups."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import chain, islice
 from math import inf
 from typing import Any, NamedTuple, NoReturn
@@ -33,8 +33,14 @@ BEAM = 2
 """How many lines go on to try optional extras."""
 WIN = 1.0
 """What winning adds to an evaluation, so that the game's own tie-break counts."""
+LEAD = 0.02
+"""The most that a lead in points adds to an outcome, so that a won game is still played well."""
+LONGEST_WALK = 5000
+"""The most actions down a tree, or in a playout: random play need never end."""
 
 Line = tuple[Action, ...]
+Values = Sequence[float]
+"""A number for each seat."""
 
 
 class Move(NamedTuple):
@@ -56,7 +62,7 @@ class Gamble(NamedTuple):
     unanswered: bool
 
 
-class _Pause(NamedTuple):
+class _Opening(NamedTuple):
     """A point in a move at which the seat may do more, but need not."""
 
     worth: float
@@ -66,6 +72,10 @@ class _Pause(NamedTuple):
     unanswered: bool
     at_question: bool
     """Whether a free action has led back to the flow's question."""
+
+
+def never() -> bool:
+    return False
 
 
 def has_evaluation(game: Game[Any]) -> bool:
@@ -164,11 +174,14 @@ def fill_in_others(match: Match[Any], seat: int, rng: Rng) -> None:
         match.play(other, rng.choice(match.actions(other)))
 
 
-def single_steps(sample: Match[Any], seat: int, rng: Rng) -> list[Move]:
+def single_steps(sample: Match[Any], seat: int, rng: Rng, late: Callable[[], bool]) -> list[Move]:
     """Each candidate action as a move of its own, best first. It uses the sample up."""
     fill_in_others(sample, seat, rng)
     moves, luck = [], Luck(sample, seat)
     for action in rng.shuffled(candidates(sample, seat, rng))[:ALLOWANCE]:
+        if late() and action in sample.actions(seat):
+            moves.append(Move(-inf, (action,)))
+            continue
         after = sample.clone()
         play_candidate(after, seat, action)
         moves.append(Move(worth(after, seat), (action,), None, luck.struck(after)))
@@ -195,15 +208,16 @@ class Planner:
         unanswered: bool = False,
         allowance: int = ALLOWANCE,
         skip: Container[Action] = (),
+        late: Callable[[], bool] = never,
     ) -> None:
         self.gambles: list[Gamble] = []
         self.moves: list[Move] = []
         """Best first; of equals, the shortest."""
         self.thorough = True
-        """False if there were too many follow-ups to try them all."""
+        """False if there were too many follow-ups to try them all, or no time to."""
         self._seat, self._rng = seat, rng
-        self._keep = keep
-        self._pauses: list[_Pause] = []
+        self._keep, self._late = keep, late
+        self._pauses: list[_Opening] = []
         self._subsets: set[Line] = set()
         fill_in_others(sample, seat, rng)
         self._luck = Luck(sample, seat) if cautious else None
@@ -259,6 +273,9 @@ class Planner:
             options = self._new_subsets(match, line, options)
         best = -inf
         for number, action in enumerate(options, 1):
+            if (self.moves or self.gambles) and self._late():
+                self.thorough = False
+                break
             still = unanswered if follow_up else is_free(match, action)
             after = match.clone() if keep or number < len(options) else match
             play_candidate(after, self._seat, action)
@@ -291,12 +308,12 @@ class Planner:
                 more = len(match.actions(seat)) > 1
                 value = self._fan(match, line, [first], allowance, unanswered, keep=more)
                 if more:
-                    self._pauses.append(_Pause(value, line, match, options, unanswered, False))
+                    self._pauses.append(_Opening(value, line, match, options, unanswered, False))
                 return value
             if unanswered:
                 value = worth(match, seat)
                 options = candidates(match, seat, self._rng)
-                self._pauses.append(_Pause(value, line, match, options, True, True))
+                self._pauses.append(_Opening(value, line, match, options, True, True))
                 return value
         value = worth(match, seat)
         self.moves.append(Move(value, line, match if self._keep else None, lucky))

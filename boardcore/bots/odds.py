@@ -18,6 +18,7 @@ from boardcore.bots.moves import (
     Planner,
     fill_in_others,
     goes_on,
+    never,
     play_what_fits,
     worth,
 )
@@ -72,10 +73,14 @@ class Odds:
         rng: Rng,
         *,
         keep: bool = False,
-        late: Callable[[], bool] = lambda: False,
+        late: Callable[[], bool] = never,
+        overdue: Callable[[], bool] = never,
     ) -> list[Move]:
-        """The moves, best first. One that chance decides ends at its roll or draw."""
-        moves = self._plan(sample.clone(), seat, rng, keep)
+        """The moves, best first. One that chance decides ends at its roll or draw.
+
+        Once it is `late` no more samples are tried, and once it is `overdue` no more moves.
+        """
+        moves = self._plan(sample.clone(), seat, rng, keep, overdue)
         if len(moves) == 1 or self.samples == 1:
             return moves
         by_class: dict[type[Action], list[Move]] = {}
@@ -91,9 +96,11 @@ class Odds:
         best, *rest = self._race(sample, sure[:1] + chancy[:MOST_RACED], late)
         return [best, *sorted(rest + sure[1:], key=lambda move: -move.worth)]
 
-    def _plan(self, sample: Match[Any], seat: int, rng: Rng, keep: bool) -> list[Move]:
+    def _plan(
+        self, sample: Match[Any], seat: int, rng: Rng, keep: bool, late: Callable[[], bool]
+    ) -> list[Move]:
         self._seat, self._rng = seat, rng
-        planner = Planner(sample, seat, rng, keep=keep, cautious=self.samples > 1)
+        planner = Planner(sample, seat, rng, keep=keep, cautious=self.samples > 1, late=late)
         self.thorough = planner.thorough
         self._finished.clear()
         if not planner.gambles:
@@ -103,6 +110,8 @@ class Odds:
         self._unanswered = {each.actions: each.unanswered for each in gambles}
         self._gambles.update(each.actions[-1] for each in gambles)
         for gamble in gambles:
+            if planner.moves and late():
+                break
             end = self._finish(gamble)
             planner.moves.append(Move(end.worth, gamble.actions, end.after, lucky=True))
         return sorted(planner.moves, key=lambda move: -move.worth)

@@ -1,5 +1,6 @@
 """A quick plan of one move, for the many positions that a search passes through."""
 
+from collections.abc import Callable
 from typing import Any
 
 from boardcore import Action, Match, Rng
@@ -10,6 +11,7 @@ from boardcore.bots.moves import (
     fill_in_others,
     goes_on,
     is_free,
+    never,
     play_candidate,
     worth,
 )
@@ -21,7 +23,9 @@ MOST_TRIED = 64
 """How many actions it tries at a question that has no shortlist."""
 
 
-def sketch(sample: Match[Any], seat: int, rng: Rng, cautious: bool) -> list[Line]:
+def sketch(
+    sample: Match[Any], seat: int, rng: Rng, cautious: bool, late: Callable[[], bool] = never
+) -> list[Line]:
     """Some good moves, best first. It uses the sample up.
 
     It settles one question at a time, and judges each answer with the first candidate at every
@@ -38,6 +42,8 @@ def sketch(sample: Match[Any], seat: int, rng: Rng, cautious: bool) -> list[Line
         if len(options) > MOST_TRIED:
             options[1:] = rng.sample(options[1:], MOST_TRIED)
         for action in options:
+            if worths and late():
+                break
             if best and action == best[len(line)]:
                 continue
             after = sample.clone()

@@ -376,6 +376,10 @@ class Game(Generic[S]):
             raise LoadError(f"{self.name} is for {listed} players, not {quoted(players)}")
         return index(players)
 
+    def _wins_by_score(self) -> bool:
+        """Whether a seat that has the best score alone is sure to be the one winner."""
+        return type(self).winners is Game.winners
+
     def _validates_samples(self) -> bool:
         return self.validate_samples and type(self).validate is not Game.validate
 

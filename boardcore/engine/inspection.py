@@ -96,7 +96,8 @@ def is_follow_up(match: Match[Any]) -> bool:
 
 
 def is_sealed(match: Match[Any]) -> bool:
-    return any(isinstance(top, Question) and top.answers for top in match._table._stack[-1:])
+    stack = match._table._stack
+    return bool(stack and isinstance(top := stack[-1], Question) and top.answers)
 
 
 def is_window(match: Match[Any]) -> bool:

@@ -7,8 +7,8 @@ import pytest
 
 import boardcore as bc
 from boardcore.bots import MctsBot, Turn
-from boardcore.bots.playouts import shuffled
 from boardcore.bots.sketch import sketch
+from boardcore.bots.tree import shuffled
 from tests.bots.playing import choice
 from tests.bots.test_any_game import TIC_TAC_TOE, Say, asking, bait, gain, reward, toy
 

@@ -7,6 +7,7 @@ cdef enum EntryKind:
     MOVE  # `number` is the count; `seen` says who saw the items
     EVENT
     FENCE  # the start of a sample: before it, only viewer `number` keeps its own knowledge
+    SINK  # all the log of a table that nobody will read; it stands for whatever came last
 
 cdef enum:
     ON_TOP = -1  # in place of a place

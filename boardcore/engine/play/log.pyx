@@ -28,6 +28,9 @@ cdef class Entry:
 
 
 cdef Entry logged(Entry before, EntryKind kind, uint32_t seen, int number, payload):
+    if before is not None and before.kind == SINK:
+        before.seen = seen  # a verb may read this back from the entry that it has just made
+        return before
     cdef Entry entry = Entry.__new__(Entry)
     if before is not None:
         entry.before = <PyObject*>before

@@ -161,6 +161,14 @@ cdef class Match:
     def _is_at(self, Match bookmark not None):
         return self.log is bookmark.log
 
+    def _give_up_table(self):
+        """A table for the caller to keep and spoil. If the match is read again, it rebuilds one."""
+        cdef Table table = self.table()
+        if table.readers or self.moving:
+            return table.copy()
+        self.listed = self.current = None
+        return table
+
     @property
     def _table(self):
         return self.table()

@@ -8,7 +8,7 @@ from boardcore.engine.flow.frames cimport (
     new_question, take_turn, with_entry, without,
 )
 from boardcore.engine.moves.offers cimport Actions, no_actions
-from boardcore.engine.play.log cimport ACTION, EVENT
+from boardcore.engine.play.log cimport ACTION, EVENT, SINK
 from boardcore.engine.play.goods cimport Trader
 from boardcore.engine.schema.copier cimport settled
 from boardcore.engine.waiting.pauses cimport Pause, Point, innermost
@@ -216,6 +216,8 @@ cdef class Runner(Trader):
             if self.ending or not self._stack:
                 del self._stack[:]
                 self.to_act = ()
+                if self.log is not None and self.log.kind == SINK:
+                    return 0  # a playout needs less than a result, and works that out itself
                 # Scores may tell of whatever is still face down.
                 self.unveiled |= self._known.hides_anything(self.state)
                 self._result = final_result(self.game, self.state)
