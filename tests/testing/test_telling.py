@@ -12,8 +12,13 @@ from boardcore.testing import CheckFailed, check_game
 ACES = [0, 1, 2]
 
 
+def is_ace(game, card):
+    return card in ACES
+
+
 class Player(Struct):
     hand: Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER)] = []
+    aces: Annotated[list[int], bc.Hidden("cards", seen_by=bc.OWNER, only=is_ace)] = []
 
 
 class State(Struct):
@@ -83,6 +88,16 @@ def draw_to_an_ace_openly(t, seat):
         t.draw(t.state.deck, hand)
 
 
+def lay_aces_aside(t, seat):
+    player = t.state.players[seat]
+    t.move_all(player.hand, player.aces, [card for card in player.hand if card in ACES])
+
+
+def lay_aces_aside_openly(t, seat):
+    lay_aces_aside(t, seat)
+    t.rule_out(t.zone("hand", seat), ACES)
+
+
 DEAL = bc.Deal(4, "deck", "hand")
 FIRST = bc.EachPlayer(draw_to_an_ace, order=lambda t: [0])
 LEAKS = {
@@ -91,6 +106,7 @@ LEAKS = {
     "in a later deal": lambda: game(DEAL, ROUND, gather, DEAL, lowest_leads, ROUND),
     "in setup": lambda: game(ROUND, deal=deal_in_setup),
     "a count at the start": lambda: game(FIRST, ROUND),
+    "all of a kind": lambda: game(DEAL, bc.EachPlayer(lay_aces_aside), ROUND),
     "a count later": lambda: game(bc.Deal(2, "deck", "hand"), ROUND, FIRST, ROUND),
 }
 
@@ -105,6 +121,7 @@ def test_it_can_be_meant():
     check_game(game(DEAL, turn_up_trumps, lowest_leads_openly, ROUND), games=3)
     check_game(game(lowest_leads_openly, ROUND, deal=deal_in_setup), games=3)
     check_game(game(bc.EachPlayer(draw_to_an_ace_openly), ROUND), games=3)
+    check_game(game(DEAL, bc.EachPlayer(lay_aces_aside_openly), ROUND), games=3)
 
 
 def test_samples_respect_what_was_disclosed():
@@ -129,3 +146,32 @@ def test_a_failure_in_a_sample_says_so():
     sample = next(each for each in samples if 0 not in each.state.players[0].hand)
     with pytest.raises(bc.RulesError, match="cards, in a sample: the item to be moved"):
         sample.playout(0)
+
+
+def test_a_sample_that_cannot_be_true_points_to_validate():
+    class Purse(Struct):
+        coins: Annotated[int, bc.Hidden(among=range(9), seen_by=0)] = 8
+
+    class Pay(bc.Action):
+        coins: Annotated[int, bc.Among(range(9))]
+
+    async def spend(t):
+        await t.ask(1, bc.PASS)
+        t.state.coins -= 8
+        await t.ask(0, Pay.each(range(t.state.coins + 1)))
+
+    class Shop(bc.Game):
+        name = "shop"
+        player_counts = (2,)
+
+        def setup(self, rng):
+            return Purse()
+
+        def flow(self):
+            return spend
+
+        def score(self, state, seat):
+            return {}
+
+    with pytest.raises(CheckFailed, match=r"in a sample.*guesses coins afresh.*validate"):
+        check_game(Shop, games=5)
