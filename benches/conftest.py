@@ -27,8 +27,11 @@ RATIOS = [
     ("Deal a fleet after 30 shots", "fleet", "drawing until one fits", "fleet_baseline", None),
     ("Connectivity, 50 places", "connectivity", "networkx", "connectivity_baseline", 20),
     *(
-        (f"{work}, {title}", f"{test}[{name}]", "OpenSpiel's C++", IN_TURNS, None)
-        for work, test in (("Random games", "random_games"), ("Search", "first_move"))
+        (f"{work}, {title}", f"{test}[{name}]", "OpenSpiel's C++", IN_TURNS, reaches.get(name))
+        for work, test, reaches in (
+            ("Random games", "random_games", {}),
+            ("Search", "first_move", {"four_in_a_row": 0.3, "hex": 0.4}),
+        )
         for name, title in SAME_GAMES.items()
     ),
     *(

@@ -16,7 +16,7 @@ from boardcore.bots.moves import (
     refuse,
 )
 from boardcore.bots.sketch import sketch
-from boardcore.bots.tree import AdvisedNode, Budget, Node, Walk, WideningNode, shuffled
+from boardcore.bots.tree import AdvisedNode, Budget, SearchNode, Walk, WideningNode, shuffled
 from boardcore.engine.inspection import is_sealed
 from boardcore.engine.play.turn import Turn
 
@@ -30,7 +30,7 @@ MOVES_A_TURN = 25
 """A walk gives up after this many moves for each of its seat's, whose turn may never come."""
 
 
-class Expansion:
+class ByActions:
     """Adds one action to the tree in each walk, from the game's shortlist if it has one."""
 
     eager = False
@@ -53,22 +53,22 @@ class Expansion:
         play_what_fits(walk.match, seat, move)
         return False
 
-    def node(self, walk: Walk, seat: int, legal: Actions, view: Hashable) -> Node | None:
+    def node(self, walk: Walk, seat: int, legal: Actions, view: Hashable) -> SearchNode | None:
         """A node for the position that a walk is passing, or None to stop there."""
         if not self._shortlisted:
-            return Node(seat, len(legal), shuffled(len(legal), self._rng))
+            return SearchNode(seat, len(legal), shuffled(len(legal), self._rng))
         # A fresh sample, or the list could rest on what the seat cannot see.
         sample = walk.match.resample(seat, self._rng.randrange(2**32))
         listed = self._rng.shuffled(candidates(sample, seat, self._rng))
         places = [legal.index(a) if a in legal else refuse(sample, repr(a)) for a in listed]
-        return Node(seat, len(places), iter(places))
+        return SearchNode(seat, len(places), iter(places))
 
-    def nodes_at(self, walks: list[Walk]) -> Iterable[tuple[Walk, Node]]:
+    def nodes_at(self, walks: list[Walk]) -> Iterable[tuple[Walk, SearchNode]]:
         """Nodes for the positions at which a batch of walks has stopped."""
         return ()
 
 
-class ByPrior(Expansion):
+class ByPrior(ByActions):
     """Makes nodes only in batches, since each needs the prior's advice."""
 
     def __init__(self, turn: Turn, moves: Sequence[Line], guide: Guide) -> None:
@@ -81,13 +81,13 @@ class ByPrior(Expansion):
     def node(self, walk: Walk, seat: int, legal: Actions, view: Hashable) -> None:
         return None
 
-    def nodes_at(self, walks: list[Walk]) -> Iterable[tuple[Walk, Node]]:
+    def nodes_at(self, walks: list[Walk]) -> Iterable[tuple[Walk, SearchNode]]:
         seats = [walk.match.to_act[0] for walk in walks]
         shares = self._guide.shares([walk.match for walk in walks], seats)
         return zip(walks, map(AdvisedNode, seats, shares), strict=True)
 
 
-class ByMoves(Expansion):
+class ByMoves(ByActions):
     """Sketches whole moves for each seat, and looks further ahead as the budget is spent."""
 
     eager = True
@@ -119,7 +119,7 @@ class ByMoves(Expansion):
             walk.room = 0
         return first or (counts and finished and self._turns > 0 and not is_sealed(match))
 
-    def node(self, walk: Walk, seat: int, legal: Actions, view: Hashable) -> Node:
+    def node(self, walk: Walk, seat: int, legal: Actions, view: Hashable) -> SearchNode:
         if view not in self._sketches:
             # A fresh sample, or the order of the moves would rest on what the seat cannot see.
             sample = walk.match.resample(seat, walk.seed)

@@ -32,7 +32,7 @@ cdef list halve(Tree tree, Budget budget):
     cdef list order = tree.root.edges[:]
     cdef Py_ssize_t entered = tree.round(order, OPENING)
     cdef Py_ssize_t left = entered
-    cdef double spent
+    cdef double spent, kept
     if not entered:
         return order
     rank, verdict = tree.rank, tree.verdict
@@ -43,5 +43,6 @@ cdef list halve(Tree tree, Budget budget):
         spent = budget.spent()
         if spent >= 1:
             return order[:entered]
-        left = min(left, max(2, <Py_ssize_t>rint(entered * pow(2. / entered, min(1, spent / FINAL)))))
+        kept = entered * pow(2.0 / entered, min(1, spent / FINAL))
+        left = min(left, max(2, <Py_ssize_t>rint(kept)))
         tree.round(order[:left], 1)

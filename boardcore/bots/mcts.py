@@ -7,7 +7,7 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from boardcore import Action, BoardcoreError, Game, IllegalAction, LoadError, Match
-from boardcore.bots.expanding import ByMoves, ByPrior, Expansion
+from boardcore.bots.expanding import ByActions, ByMoves, ByPrior
 from boardcore.bots.guide import Guide
 from boardcore.bots.moves import (
     Line,
@@ -111,7 +111,7 @@ class MctsBot(PlanningBot):
         return best if thorough else best[:1]
 
     def _search(
-        self, turn: Turn, budget: Budget, expansion: Expansion, valuation: Valuation
+        self, turn: Turn, budget: Budget, expansion: ByActions, valuation: Valuation
     ) -> list[tuple[Line, float]]:
         batch = self._guide.batch if self._guide else 1
         ranked = Tree(turn, budget, expansion, valuation, batch).search()
@@ -121,7 +121,7 @@ class MctsBot(PlanningBot):
 
     def _strategy(
         self, turn: Turn, sample: Match[Any], budget: Budget, given: list[Move] | None
-    ) -> tuple[Expansion, Valuation, bool]:
+    ) -> tuple[ByActions, Valuation, bool]:
         """What suits the game, and whether every follow-up of the root's moves was weighed."""
         odds, game = self._odds_in(turn), turn.game
         guide = self._guide and replace(self._guide, encoder=self._encoder(self._guide, game))
@@ -135,9 +135,9 @@ class MctsBot(PlanningBot):
         lines = [move.actions for move in given or ()]
         if guide and guide.prior is not None:
             lines = lines or turn.rng.shuffled([(action,) for action in turn.actions])
-            expansion: Expansion = ByPrior(turn, lines, guide)
+            expansion: ByActions = ByPrior(turn, lines, guide)
         else:
-            expansion = Expansion(turn, lines or _steps(turn, sample, odds, budget))
+            expansion = ByActions(turn, lines or _steps(turn, sample, odds, budget))
         if guide and guide.evaluator is not None:
             return expansion, ByEvaluator(guide), True
         return expansion, Valuation() if has_evaluation(game) else ByPlayout(game, budget), True

@@ -16,7 +16,8 @@ cdef class Edge:
     cdef double share  # of the prior's favour; 0 without a prior
     cdef double value  # at the root, what it seems to be worth so far
     cdef bint certain  # whether it always leads to one position, which everybody sees whole
-    cdef Node node  # kept only if it is certain; otherwise each view that follows has a node
+    cdef SearchNode node  # kept only if it is certain; otherwise each view that follows has a node
+    cdef Actions legal  # those of that node, if it comes straight after the edge
     cdef object proven  # how the game ends after it, with best play
 
     def __dealloc__(self):
@@ -24,7 +25,7 @@ cdef class Edge:
 
 
 @cython.no_gc
-cdef class Node:
+cdef class SearchNode:
     """A seat's choice among actions. It tries each once, and then chooses by UCB1."""
 
     cdef int seat, players
@@ -83,7 +84,7 @@ cdef class Node:
 
 
 @cython.no_gc
-cdef class WideningNode(Node):
+cdef class WideningNode(SearchNode):
     """A choice among whole moves, best first, of which it tries the square root of its visits."""
 
     cdef list lines
@@ -102,7 +103,7 @@ cdef class WideningNode(Node):
 
 
 @cython.no_gc
-cdef class AdvisedNode(Node):
+cdef class AdvisedNode(SearchNode):
     """A choice by PUCT, which may never try what the prior thinks little of."""
 
     cdef list shares, order

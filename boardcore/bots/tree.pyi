@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import Any, final
 
 from boardcore import Match, Rng
-from boardcore.bots.expanding import Expansion
+from boardcore.bots.expanding import ByActions
 from boardcore.bots.moves import Line
 from boardcore.bots.valuing import Valuation
 from boardcore.engine.play.turn import Turn
@@ -15,13 +15,13 @@ class Budget:
     def late(self) -> bool: ...
     def half_gone(self) -> bool: ...
 
-class Node:
+class SearchNode:
     def __init__(self, seat: int, size: int, untried: Iterator[int]) -> None: ...
 
-class WideningNode(Node):
+class WideningNode(SearchNode):
     def __init__(self, seat: int, lines: list[Line]) -> None: ...
 
-class AdvisedNode(Node):
+class AdvisedNode(SearchNode):
     def __init__(self, seat: int, shares: list[float]) -> None: ...
 
 @final
@@ -37,7 +37,7 @@ class Walk:
 @final
 class Tree:
     def __init__(
-        self, turn: Turn, budget: Budget, expansion: Expansion, valuation: Valuation, batch: int = 1
+        self, turn: Turn, budget: Budget, expansion: ByActions, valuation: Valuation, batch: int = 1
     ) -> None: ...
     def search(self) -> list[tuple[Line, float]]:
         """Spend the budget, and give the moves that were tried, best first, with their values."""

@@ -45,7 +45,7 @@ cdef class Tree:
     cdef object turn, expansion, valuation
     cdef Budget budget
     cdef Rng rng
-    cdef Node root
+    cdef SearchNode root
     cdef dict by_view
     cdef Py_ssize_t batch, rounds
     cdef bint eager, steady, has_proofs
@@ -55,7 +55,7 @@ cdef class Tree:
         self.expansion, self.eager = expansion, expansion.eager
         self.valuation, self.steady = valuation, valuation.steady
         self.by_view = {}
-        self.root = Node(turn.seat, len(expansion.moves), iter(range(len(expansion.moves))))
+        self.root = SearchNode(turn.seat, len(expansion.moves), iter(range(len(expansion.moves))))
         self.root.players = turn.game.players
         everyone = 2 ** (turn.game.players + 1) - 1
         if not self.eager and all([zone.seen == everyone for zone in zones(turn.game)]):
@@ -119,17 +119,21 @@ cdef class Tree:
         """Play down the tree for as far as the expansion goes. None if the time ran out."""
         cdef Walk walk = Walk.__new__(Walk)
         cdef Actions legal
-        cdef Node node
+        cdef SearchNode node
         cdef tuple to_act
         cdef int forced = 0, longest = LONGEST
         walk.match = match = sample.clone()
         walk.move, walk.sample, walk.seed, walk.room = edge.line, sample, seed, LONGEST_WALK
         walk.nodes, walk.edges = [], []
+        if self.root.certain:
+            match._assume_actions(self.root.seat, self.turn.actions)
         self.take(walk, self.root, edge, None)
         while edge.proven is None and walk.room > 0 and (to_act := match.to_act):
             if self.budget.late():
                 return None
             walk.room -= 1
+            if edge.legal is not None:
+                match._assume_actions(to_act[0], edge.legal)
             legal = match.actions(to_act[0])
             if legal.size == 1 and forced < longest:
                 forced += 1
@@ -137,6 +141,8 @@ cdef class Tree:
                 continue
             if edge.visits == 1 and not self.eager:
                 break
+            if edge.node is not None and not forced:
+                edge.legal = legal
             node = edge.node or self.node_after(walk, edge, to_act[0], legal)
             if node is None:
                 break
@@ -156,7 +162,7 @@ cdef class Tree:
                 self.prove(walk, self.valuation.ended(walk))
         return walk
 
-    cdef int take(self, Walk walk, Node node, Edge edge, Actions legal) except -1:
+    cdef int take(self, Walk walk, SearchNode node, Edge edge, Actions legal) except -1:
         node.visits += 1
         edge.visits += 1
         walk.nodes.append(node)
@@ -168,18 +174,18 @@ cdef class Tree:
             walk.noted[len(walk.edges) - 1] = self.valuation.on_the_way(walk, node is self.root)
         return 0
 
-    cdef Node node_after(self, Walk walk, Edge edge, seat, Actions legal):
-        cdef Node node
+    cdef SearchNode node_after(self, Walk walk, Edge edge, seat, Actions legal):
+        cdef SearchNode node
         key = None if edge.certain else key_of(walk.match, seat, legal)
         node = self.by_view.get(key)
         if node is None:
             return self.attach(edge, key, self.expansion.node(walk, seat, legal, key))
-        if type(node) is Node:
+        if type(node) is SearchNode:
             # With ties in a fixed order, seats that cannot see each other's choices fall into step.
             self.rng.shuffle(node.edges)
         return node
 
-    cdef Node attach(self, Edge edge, key, Node node):
+    cdef SearchNode attach(self, Edge edge, key, SearchNode node):
         if node is not None:
             node.players, node.certain = self.root.players, edge.certain
             if edge.certain:
@@ -192,7 +198,7 @@ cdef class Tree:
         cdef Py_ssize_t depth
         for depth in range(len(walk.edges) - 1, 0, -1):
             (<Edge>walk.edges[depth]).proven = values
-            values = (<Node>walk.nodes[depth]).settled(walk.edges[depth])
+            values = (<SearchNode>walk.nodes[depth]).settled(walk.edges[depth])
             if values is None:
                 return 0
         (<Edge>walk.edges[0]).proven, self.has_proofs = values, True
@@ -204,7 +210,7 @@ cdef class Tree:
         cdef dict found = {}
         cdef Walk walk
         cdef Edge edge
-        cdef Node node
+        cdef SearchNode node
         for walk in walks:
             if walk.loss:
                 charge(walk, -walk.loss)
@@ -218,7 +224,8 @@ cdef class Tree:
         if going:
             for walk, node in self.expansion.nodes_at(going):
                 edge, legal = walk.edges[-1], walk.match.actions(node.seat)
-                self.attach(edge, None if edge.certain else key_of(walk.match, node.seat, legal), node)
+                key = None if edge.certain else key_of(walk.match, node.seat, legal)
+                self.attach(edge, key, node)
             for walk, values in zip(going, self.valuation.values(going)):
                 found[walk] = values
         for walk in walks:
@@ -236,7 +243,7 @@ cdef class Tree:
         cdef int seat, count = 1, players = self.root.players
         cdef Py_ssize_t depth
         cdef Edge edge = None, best
-        cdef Node node
+        cdef SearchNode node
         for seat in range(players):
             values[seat] = leaf[seat]
         for depth in range(len(walk.edges) - 1, -1, -1):
@@ -247,7 +254,8 @@ cdef class Tree:
                     values[seat] += (<double>walk.noted[depth][seat] - values[seat]) / count
             for seat in range(players):
                 edge.totals[seat] += values[seat]
-            node.low, node.high = min(node.low, values[node.seat]), max(node.high, values[node.seat])
+            node.low = min(node.low, values[node.seat])
+            node.high = max(node.high, values[node.seat])
             # With steady values, a failed experiment is not held against the moves that led to it.
             best = node.best(0) if self.steady and depth else edge
             if best is not edge:
@@ -276,7 +284,7 @@ cdef class Tree:
 
 cdef int charge(Walk walk, double amount) except -1:
     for node, edge in zip(walk.nodes, walk.edges):
-        (<Edge>edge).totals[(<Node>node).seat] += amount
+        (<Edge>edge).totals[(<SearchNode>node).seat] += amount
     return 0
 
 

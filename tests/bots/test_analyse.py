@@ -160,3 +160,12 @@ def test_a_sketch_costs_the_sum_of_its_questions():
     game = toy(bc.EachPlayer(first), follow_ups=[second, third], evaluated=False, evaluate=evaluate)
     assert sketch(game.start(0), 0, bc.Rng(0), False)[0] == (Say(9),) * 3
     assert len(calls) == 10 + 9 + 9
+
+
+def test_a_playout_heeds_the_games_own_winners():
+    def lowest(self, state, scores):
+        return [seat for seat, score in enumerate(scores) if score == min(scores)]
+
+    steps = bc.EachPlayer(asking(2, lambda t, seat, n: gain(t, seat, 2 * n if seat == 0 else 1)))
+    game = toy(steps, players=2, evaluated=False, winners=lowest)
+    assert [move.actions for move in analysed(game.start(0), 2)] == [(Say(0),), (Say(1),)]

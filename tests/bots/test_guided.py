@@ -155,3 +155,18 @@ def test_text_cannot_name_a_guide():
 def test_the_bots_load_without_numpy():
     code = "import sys, boardcore.bots; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_evaluator_gets_the_array_that_the_prior_did():
+    calls = []
+
+    def prior(observations, masks):
+        calls.append(observations)
+        return flat(observations, masks)
+
+    def evaluator(observations):
+        assert observations is calls[-1]
+        return level(observations)
+
+    analysed(marked(), 50, evaluator=evaluator, prior=prior, encoder=Encoder)
+    assert len(calls) > 3

@@ -2,6 +2,8 @@
 """The flow tree as the runner walks it, and the frames that mark a match's place in it."""
 
 cimport cython
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from boardcore.engine.schema.copier cimport settled
 from boardcore.engine.waiting.pauses cimport Pause, innermost
@@ -119,6 +121,17 @@ cdef class Question:
         return twin
 
 
+cdef inline tuple rotated(tuple seats):
+    """The first goes last. Slicing would make three tuples at every turn."""
+    cdef Py_ssize_t i, size = len(seats)
+    cdef tuple made = PyTuple_New(size)
+    for i in range(size):
+        seat = seats[i + 1 if i + 1 < size else 0]
+        Py_INCREF(seat)
+        PyTuple_SET_ITEM(made, i, seat)
+    return made
+
+
 cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1:
     """The `again` of the turn-order nodes: `frame.waiting` is the seats to come, in order."""
     cdef tuple waiting = frame.waiting
@@ -134,7 +147,7 @@ cdef bint take_turn(Rotation rotation, order, until, t, Frame frame) except -1:
         cut = waiting.index(frame.seat) + 1 if frame.seat in waiting else 0
         waiting = waiting[cut:] + waiting[:cut]
     else:
-        waiting = waiting[1:] + waiting[:1]
+        waiting = rotated(waiting)
     frame.waiting = waiting
     if not waiting or (until is not None and until(t)):
         return False

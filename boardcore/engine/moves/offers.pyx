@@ -13,12 +13,13 @@ from msgspec.structs import astuple
 from boardcore.engine.schema.board_fields import takes_whole
 from boardcore.engine.schema.boards import OFFERS
 from boardcore.errors import RulesError
-from boardcore.grid import CellSet, Placements
+from boardcore.grid import CellSet, HexSet, Placements
 
-cdef object CELLS = CellSet, SPOTS = Placements
+cdef object CELLS = CellSet, HEXES = HexSet, SPOTS = Placements
 # For each of a board's sets, the fields that a member fills if it is spread over several.
 cdef dict WIDTHS = {cls: len(member.parts) or 1 for cls, member in OFFERS.items()}
 cdef Py_ssize_t CELL_WIDTH = WIDTHS[CELLS], SPOT_WIDTH = WIDTHS[SPOTS]  # spared the look-up
+cdef Py_ssize_t HEX_WIDTH = WIDTHS[HEXES]
 
 
 cdef inline Py_ssize_t spread_over(factor) except -1:
@@ -26,11 +27,15 @@ cdef inline Py_ssize_t spread_over(factor) except -1:
         return 1
     if type(factor) is CELLS:
         return CELL_WIDTH
+    if type(factor) is HEXES:
+        return HEX_WIDTH
     return SPOT_WIDTH if type(factor) is SPOTS else WIDTHS[type(factor)]
 
 
 cdef inline object owned(factor):
     if type(factor) is CELLS or type(factor) is SPOTS or type(factor) is tuple:
+        return factor
+    if type(factor) is HEXES:
         return factor
     return factor if type(factor) is not list and type(factor) in WIDTHS else tuple(factor)
 
@@ -104,7 +109,7 @@ cdef class Each:
         if len(self.factors) == 1:  # by far the commonest, and so spared the arithmetic
             factor = self.factors[0]
             value = factor[position]
-            if type(factor) is tuple:
+            if type(factor) is tuple or (not self.spread and type(factor) is not SPOTS):
                 return self.action(value)
             if type(factor) is SPOTS and self.spread:
                 return self.action(value.x, value.y, value.orientation)

@@ -161,6 +161,11 @@ cdef class Match:
     def _is_at(self, Match bookmark not None):
         return self.log is bookmark.log
 
+    def _assume_actions(self, int seat, Actions actions not None):
+        """Take the seat's actions from another match in this very position, to spare the rules."""
+        if not self.engine.compound:  # or one might hold a live list of that match
+            self.listed, self.listed_for = actions, seat
+
     def _give_up_table(self):
         """A table for the caller to keep and spoil. If the match is read again, it rebuilds one."""
         cdef Table table = self.table()

@@ -29,17 +29,18 @@ cdef class Playouts:
     def ending(self, match, seed):
         if self.seeded is None or seed != self.seed:
             self.seeded, self.seed = Rng(seed, "playout"), seed
+        to_act = match.to_act
+        cdef Actions first = match.actions(to_act[0]) if to_act else None  # often listed already
         cdef Table table = match._give_up_table()
         table.log, table.as_format_1 = logged(None, SINK, 0, 0, None), False
         try:
-            return self.scored(table) if self.played(table, self.seeded.copy()) else None
+            return self.scored(table) if self.played(table, first, self.seeded.copy()) else None
         except Exception as error:
             whose = f"{self.game.name}, in a sample" if table.is_sample else self.game.name
             raise blame(whose, error, at=table.step_path()) from error
 
-    cdef bint played(self, Table table, Rng rng) except -1:
+    cdef bint played(self, Table table, Actions actions, Rng rng) except -1:
         """Say whether it reached the end."""
-        cdef Actions actions
         cdef Py_ssize_t step
         cdef int seat
         for step in range(self.longest):
@@ -50,7 +51,8 @@ cdef class Playouts:
                 if self.late is not None and self.late():
                     break
             seat = table.to_act[0]
-            actions = table.offered(seat)
+            if step:
+                actions = table.offered(seat)
             table.play(seat, actions.at(rng.below(actions.size)))
         return not table.to_act
 

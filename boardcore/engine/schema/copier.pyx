@@ -116,13 +116,30 @@ def is_frozen(cls):
     return cls.__struct_config__.frozen
 
 
+# The last frozen struct to be settled, and its fields. One class of action often follows itself.
+cdef tuple last_frozen = (None, ())
+
+
+cdef bint is_flat(value, tuple names) except -1:
+    for name in names:
+        field = getattr(value, name)
+        if not (is_plain(field) or (type(field) is tuple and all_plain(field))):
+            return False
+    return True
+
+
 cdef object settled(value):
     """The value as it is now, for good: a rule may have put a live list where a tuple belongs."""
+    global last_frozen
     cdef Py_ssize_t i = 0
+    if type(value) is last_frozen[0] and is_flat(value, last_frozen[1]):
+        return value
     if is_plain(value) or (all_plain(value) if type(value) is tuple else type(value) in ON_BOARDS):
         return value
     if PyObject_TypeCheck(value, <PyTypeObject*>STRUCT):
         twin = value if is_frozen(type(value)) else value.__copy__()
+        if twin is value:
+            last_frozen = type(value), value.__struct_fields__
         for field in <tuple>ASTUPLE(value):
             if not is_plain(field) and (kept := settled(field)) is not field:
                 twin = value.__copy__() if twin is value else twin

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
+from boardcore.engine.play.playouts import Playouts
 from tests.engine.toys import Speak, toy
 
 TIC_TAC_TOE = Path(__file__).parents[3] / "docs/examples/tic_tac_toe.py"
@@ -57,3 +58,29 @@ def test_a_failing_rule_leaves_the_position_before_it():
     with pytest.raises(bc.RulesError, match="ZeroDivisionError"):
         match.playout()
     assert len(match.history) == 2 and match.to_act == (2,)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["isle_of_cats", "wild_serengeti"]
+    + ["tic_tac_toe", "hex", "bluff", "deck_builder", "five_dice", "tricks", "meadows", "settlers"],
+)
+def test_a_playout_without_a_log_ends_the_same_and_leaves_the_match_alone(name):
+    path = TIC_TAC_TOE.with_stem(name)
+    game = bc.load(path if path.exists() else name)
+    playouts = Playouts(game, 10**6)
+    for seed in range(20 if name == "tic_tac_toe" else 2):  # some are drawn
+        match = game.start(seed)
+        match.playout(seed, max_steps=3)
+        saved, logged = match.to_json(), match.clone()
+        endings = [playouts.ending(match, seed) for _ in range(2)]
+        assert match.to_json() == saved
+        result = logged.playout(seed)
+        assert endings == [(result.scores, result.winners)] * 2
+        assert playouts.ending(logged, seed) == endings[0] and logged.result == result
+
+
+def test_a_playout_without_a_log_stops_at_its_limits():
+    match = toy(bc.Turns(Speak)).start(0)
+    assert Playouts(match.game, 300).ending(match, 0) is None
+    assert Playouts(match.game, 10**15, lambda: True).ending(match, 0) is None
