@@ -8,6 +8,16 @@ from boardcore.engine.play.playouts import Playouts
 from tests.engine.toys import Speak, toy
 
 TIC_TAC_TOE = Path(__file__).parents[3] / "docs/examples/tic_tac_toe.py"
+GALLERY = (
+    "tic_tac_toe",
+    "hex",
+    "bluff",
+    "deck_builder",
+    "five_dice",
+    "tricks",
+    "meadows",
+    "settlers",
+)
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
@@ -60,11 +70,7 @@ def test_a_failing_rule_leaves_the_position_before_it():
     assert len(match.history) == 2 and match.to_act == (2,)
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["isle_of_cats", "wild_serengeti"]
-    + ["tic_tac_toe", "hex", "bluff", "deck_builder", "five_dice", "tricks", "meadows", "settlers"],
-)
+@pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti", *GALLERY])
 def test_a_playout_without_a_log_ends_the_same_and_leaves_the_match_alone(name):
     path = TIC_TAC_TOE.with_stem(name)
     game = bc.load(path if path.exists() else name)
