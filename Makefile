@@ -11,7 +11,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 .PHONY: play demo test test-slow browser lint docs bench sanitize extras build clean
 
 demo: build
-	$(BIN)/python docs/examples/demo.py
+	$(BIN)/python docs/examples/programs/demo.py
 
 play: $(VENV)/group-web build
 	$(BIN)/boardcore serve $(ARGS)

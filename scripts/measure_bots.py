@@ -60,7 +60,9 @@ TRIALS = {
     "serengeti-solo-greedy": Trial(SERENGETI, ("greedy",), 100),
     "serengeti-solo-mcts": Trial(SERENGETI, (SEARCH,), 20),
     "tic-tac-toe": Trial(TIC_TAC_TOE, ("mcts:iterations=500", "random")),
-    "five-dice": Trial(DICE, ("greedy", f"{EXAMPLES / 'commonest_face.py'}:CommonestFace"), 400),
+    "five-dice": Trial(
+        DICE, ("greedy", f"{EXAMPLES / 'programs/commonest_face.py'}:CommonestFace"), 400
+    ),
 }
 
 

@@ -131,7 +131,8 @@ def _seeds(
         yield one
         if deadline and pacer.has_begun and time.monotonic() >= deadline:
             return
-        unchecked[later] = coverage.of(game, later := next(seeds), limit)
+        later = next(seeds)
+        unchecked[later] = coverage.of(game, later, limit)
 
 
 def check_play(game: Game[Any], seed: int) -> Match[Any]:

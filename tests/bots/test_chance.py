@@ -43,7 +43,7 @@ def test_greedy_rerolls_poor_dice():
 
 
 def test_greedy_beats_keeping_the_commonest_face():
-    by_rule = f"{EXAMPLES / 'commonest_face.py'}:CommonestFace"
+    by_rule = f"{EXAMPLES / 'programs/commonest_face.py'}:CommonestFace"
     usual = sum(play(DICE, seed, by_rule).result.scores[0] for seed in range(20)) / 20
     assert 80 < usual < play(DICE, 0, "greedy").result.scores[0] - 10
 

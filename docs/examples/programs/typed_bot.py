@@ -1,6 +1,6 @@
 """A bot for The Isle of Cats, with the types that an editor sees. `make lint` checks them.
 
-boardcore simulate isle_of_cats --bots docs/examples/typed_bot.py:RatCatcher,random
+boardcore simulate isle_of_cats --bots docs/examples/programs/typed_bot.py:RatCatcher,random
 """
 
 from typing import assert_type
