@@ -60,7 +60,7 @@ cdef tuple data_of(dict given):
 
 cdef class Queue(Runner):
     def ask(self, seat, decision, *options, **keywords):
-        """Put a question to a seat. Without `await`, it comes once this rule returns."""
+        """Put a question to a seat. Await it for the action chosen, which may be `PASS`."""
         if keywords or options or not is_step(decision):
             raise RulesError(
                 "t.ask offers options only where an `async def` awaits it: "
@@ -70,10 +70,10 @@ cdef class Queue(Runner):
         self.add(decision, seat)
 
     def ask_all(self, seats, /, *options, **keywords):
-        """Ask several seats at once. Answers stay sealed until all are in."""
+        """Ask several seats at once, and await their answers by seat."""
         raise RulesError("write `await t.ask_all(...)` in an `async def`, with the table named t")
 
-    def pick(self, seat, source, **keywords):
+    def pick(self, seat, source, *, optional=False, **keywords):
         """Ask a seat to pick from a zone, as `Pick` does."""
         raise RulesError("write `await t.pick(...)` in an `async def`, with the table named t")
 

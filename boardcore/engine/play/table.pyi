@@ -157,9 +157,10 @@ class Table(Trader[_S], Generic[_S, _G]):
         optional: Literal[False] = False,
         **how: Unpack[_Picking],
     ) -> Awaitable[_I | Any]:
-        """Ask a seat to pick from a zone, with the keywords of `Pick`, and await the item or None.
+        """Ask a seat to pick from a zone, as `Pick` does.
 
-        With `count`, it gives a list of items. A zone is given by its name, or as itself.
+        Await the item, or None. With `count`, it gives a list of items. A zone is given by its
+        name, or as itself.
         """
     @overload
     def pick(
