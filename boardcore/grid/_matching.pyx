@@ -9,9 +9,9 @@ from ._bits cimport (
     shift, word_at, words_in,
 )
 
-include "_match_loose.pxi"
-include "_match_lines.pxi"
-include "_match_missing.pxi"
+include "match_parts/loose.pxi"
+include "match_parts/lines.pxi"
+include "match_parts/missing.pxi"
 
 
 cdef int fewest_waivers(const Spec* spec, const Lineup* board, int budget, int* cells) except -2:

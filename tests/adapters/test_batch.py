@@ -56,7 +56,7 @@ def follow_whole_games(game, observation):
             match = matches[row]
             seat = match.to_act[0]
             assert batch.seats[row] == seat
-            legal = {game.action_id(action) for action in match.actions(seat)}
+            legal = {game.action_id(action, match) for action in match.actions(seat)}
             assert set(batch.masks[row].nonzero()[0].tolist()) == legal
             assert np.array_equal(vector(batch, row), seen(match, seat))
             if step % 5 == 0:

@@ -138,7 +138,7 @@ def test_planes_and_ids_use_the_same_slots():
         assert lit(encoder, seen, "grazed") == slots(herds[0].neighbours())
         assert lit(encoder, seen, "state.cairns") == slots(match.state.cairns)
         assert any(slots(herd) <= lit(encoder, seen, "stray") for herd in herds)
-    assert not encoder.omitted
+    assert encoder.omitted == ("held",)  # only memory has what a waiting rule holds
 
 
 def test_a_learner_sees_who_holds_a_road_on_every_tile_of_it():

@@ -499,9 +499,8 @@ cdef class Mover:
         """Let everyone know that the zone holds none of `items`, as after not following suit."""
         cdef Zone found = self.identify(zone)
         cdef tuple absent = own_items(found, items)
-        for item in found.read(self.state):
-            if item in absent:
-                raise RulesError(f"{found.name} holds an item that was just ruled out of it")
+        if not set(found.read(self.state)).isdisjoint(absent):
+            raise RulesError(f"{found.name} holds an item that was just ruled out of it")
         self._known.rule_out(found, absent)
         self.unveiled = True
         self.tell(RuledOut(found.name, absent), None)

@@ -78,7 +78,7 @@ cdef class Queue(Runner):
         raise RulesError("write `await t.pick(...)` in an `async def`, with the table named t")
 
     def run(self, effect, seat, /, **given):
-        """Start an `Effect`, or the one of that name, for a seat once this rule returns."""
+        """Queue an `Effect`, the one of that name, or any other step, for a seat."""
         if not isinstance(effect, (str, Effect)):
             if given:
                 raise RulesError(f"only an Effect can be given data, and {quoted(effect)} is none")
@@ -99,7 +99,7 @@ cdef class Queue(Runner):
         self.start(site, seat, given)
 
     def then(self, *steps, seat=None):
-        """Queue any steps, for `seat` or else for `t.seat`."""
+        """Queue any steps, or calls of rules that wait, for `seat` or else for `t.seat`."""
         for step in steps:
             self.add(step, self.seat if seat is None else seat)
 

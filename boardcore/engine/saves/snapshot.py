@@ -271,9 +271,9 @@ class _Reader:
         kept = dict(places)
         for zone in self.engine.layout.zones:
             if (pool := zone.pool) and not isinstance(zone.mark, Public) and zone.name in places:
-                truth = dict(enumerate(map(pool.labels.get, zone.contents(self.snapshot.state))))
+                truth = dict(enumerate(zone.contents(self.snapshot.state)))
                 placed = [(at, n) for at, n in places[zone.name] if at >= 0 and n < len(pool.items)]
-                false = any(truth.pop(at, None) != pool.labels[pool.items[n]] for at, n in placed)
+                false = any(truth.pop(at, None) != pool.items[n] for at, n in placed)
                 kept[zone.name] = [] if false else places[zone.name]
         return kept
 

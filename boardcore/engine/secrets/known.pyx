@@ -106,9 +106,11 @@ cdef object of_zone(
     notes = [(place, item - pool.first) for place, item in notes_of(known.places_of(viewer), zone)]
     if notes and known.is_reordered(zone, state):
         notes = [(LOOSE, bit) for _, bit in notes]
-    for place, bit in notes:
-        if pool.copies[bit] > 1 or (place != LOOSE and bit not in certain):
-            certain.append(bit)
+    cdef set listed = set(certain) if notes else None
+    for place, number in notes:
+        if pool.copies[<int>number] > 1 or (place != LOOSE and number not in listed):
+            certain.append(number)
+            listed.add(number)
     holds, could_be = in_order(pool, certain), None
     if lacks_some and len(certain) < zone.size(state):
         could_be = tuple(dict.fromkeys(in_order(pool, possible)))

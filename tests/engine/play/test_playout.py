@@ -14,7 +14,7 @@ GALLERY = (
     "bluff",
     "deck_builder",
     "five_dice",
-    "tricks",
+    "hearts",
     "meadows",
     "settlers",
 )

@@ -50,8 +50,8 @@ def test_an_item_is_followed_out_of_sight():
 
 def test_a_swap_of_secrets_names_neither_and_known_values_change_places():
     def rule(t):
-        t.swap(1, t.state.row, 9, t.zone("safe"))
-        t.swap(1, t.zone("safe"), 10, t.zone("drawer"))
+        t.swap(1, t.state.row, t.state.safe, t.zone("safe"))
+        t.swap(1, t.zone("safe"), t.state.drawer, t.zone("drawer"))
 
     match = library(rule)
     assert (match.state.safe, match.state.drawer) == (10, 1)
