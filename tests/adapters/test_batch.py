@@ -62,7 +62,7 @@ def follow_whole_games(game, observation):
             if step % 5 == 0:
                 twin = match.resample(seat, step)
                 assert np.array_equal(vector(batch, row), encoder.observe(twin, seat))
-            match.play(seat, game.action_from_id(ids[row]))
+            match.play(seat, game.action_from_id(ids[row], match))
         rewards, ended = batch.step(ids, only=left)
         for row in left.nonzero()[0]:
             result = matches[row].result

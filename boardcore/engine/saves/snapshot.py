@@ -256,25 +256,31 @@ class _Reader:
             _require(len(snapshot.knowledge) == self.players + 1, "its knowledge lacks a viewer")
             for viewer, rows in enumerate(snapshot.knowledge):
                 table._known.load(viewer, rows)
-            _require(len(snapshot.places) in (0, self.players + 1), "its places lack a viewer")
-            most = _MOST_PLACES + sum(len(zone.pool.items) for zone in layout.zones if zone.pool)
-            for viewer, places in enumerate(snapshot.places):
-                _require(sum(map(len, places.values())) <= most, "it has too many places")
-                table._known.load_places(viewer, self._that_hold(places))
+        remembered = snapshot.places if snapshot.knowledge is not None else []
+        _require(len(remembered) in (0, self.players + 1), "its places lack a viewer")
+        most = _MOST_PLACES + sum(len(zone.pool.items) for zone in layout.zones if zone.pool)
+        for viewer, places in enumerate(remembered or [{}] * (self.players + 1)):
+            _require(sum(map(len, places.values())) <= most, "it has too many places")
+            table._known.load_places(viewer, self._mended(places))
         table._note_orders()
         if zone := table._known.contradicted(snapshot.state):
             raise SaveError(f"{zone} holds something that cannot be there")
         return table
 
-    def _that_hold(self, places: dict[str, list[tuple[int, int]]]) -> dict[str, Any]:
-        """Without any false memory of a zone's order, as 1.1 kept if a rule reordered a deck."""
+    def _mended(self, places: dict[str, list[tuple[int, int]]]) -> dict[str, Any]:
+        """Without a false memory of a zone's order, as 1.1 could keep; with each face-up top."""
         kept = dict(places)
         for zone in self.engine.layout.zones:
-            if (pool := zone.pool) and not isinstance(zone.mark, Public) and zone.name in places:
-                truth = dict(enumerate(zone.contents(self.snapshot.state)))
-                placed = [(at, n) for at, n in places[zone.name] if at >= 0 and n < len(pool.items)]
-                false = any(truth.pop(at, None) != pool.items[n] for at, n in placed)
-                kept[zone.name] = [] if false else places[zone.name]
+            if not (pool := zone.pool) or isinstance(zone.mark, Public):
+                continue
+            items, notes = zone.contents(self.snapshot.state), places.get(zone.name, [])
+            truth = dict(enumerate(items))
+            placed = [(at, n) for at, n in notes if at >= 0 and n < len(pool.items)]
+            if any(truth.pop(at, None) != pool.items[n] for at, n in placed):
+                notes = []
+            if zone.top_shown and items and len(items) - 1 not in dict(notes):
+                notes = [*notes, (len(items) - 1, pool.items.index(items[-1]))]
+            kept[zone.name] = notes
         return kept
 
     def _seats(self, seats: Any) -> None:

@@ -1,5 +1,6 @@
 """A pool's kinds, piles that setup chooses, and a pile whose top is face up."""
 
+import json
 import pickle
 from typing import Annotated, Literal
 
@@ -7,6 +8,8 @@ import pytest
 from msgspec import Meta, Struct
 
 import boardcore as bc
+from boardcore.engine.play.match import from_table
+from boardcore.engine.saves import snapshot
 from boardcore.grid import Polyomino
 from boardcore.testing import check_game, play
 
@@ -155,6 +158,14 @@ def test_keys_that_vary_must_be_declared():
     )
     with pytest.raises(bc.RulesError, match=r"supply holds zones.* same keys in every match"):
         [game.start(seed) for seed in range(10)]
+
+
+def test_a_top_stays_in_samples_of_a_snapshot_that_has_lost_its_knowledge():
+    match = bc.load(Market).start(3)
+    match.play(0, match.actions(0)[0])
+    data = json.loads(match.to_json())["snapshot"] | {"knowledge": None}
+    opened = from_table(snapshot.load(match.game, data))
+    assert {opened.resample(1, seed).state.heap[-1] for seed in range(30)} == {match.state.heap[-1]}
 
 
 def test_only_the_top_of_the_heap_is_seen_and_can_be_taken():
