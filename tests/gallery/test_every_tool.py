@@ -22,7 +22,7 @@ def load(name, **options):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "games", "options"),
-    [("bluff", 30, {}), ("settlers", 2, {}), ("deck_builder", 30, {"crew": ["shipwright"]})],
+    [("bluff", 150, {}), ("settlers", 2, {}), ("deck_builder", 30, {"crew": ["shipwright"]})],
 )
 def test_random_play_reaches_every_question_action_and_effect(name, games, options):
     game = load(name, **options)

@@ -59,6 +59,10 @@ def in_hand_order(zones):
     return zones[0], *["".join(sorted(zone)) for zone in zones[1:]]
 
 
+def first_place(name, zone):
+    return [zone.index(name)] if name in zone else []
+
+
 def one_step(t, rng, truth, label):
     """Do something that the table allows now, and tell the enumeration what seat 0 saw of it."""
     kind = rng.choice(["draw"] * 3 + ["steal"] * 4 + ["play", "show", "ask", "ask", "look", "mix"])
@@ -79,9 +83,7 @@ def one_step(t, rng, truth, label):
         name = label(rng.choice(start))
         shown = kind == "play" or seen
         t.move(t.find(start, name) if shown else rng.choice(start), start, end, at=at, shown=shown)
-        truth.move(
-            source, target, lambda z: [z.index(name)] * (name in z) if shown else range(len(z)), at
-        )
+        truth.move(source, target, lambda z: first_place(name, z) if shown else range(len(z)), at)
     elif kind == "show":
         t.show(items := rng.sample(start, min(len(start), rng.randint(1, 2))), start, to=0)
         truth.keep(source, lambda zone: Counter(map(label, items)) <= Counter(zone))
