@@ -62,7 +62,8 @@ def opened(path: Path | None, files: ExitStack) -> sqlite3.Connection:
 
 
 def _connected(path: Path | str, files: ExitStack) -> sqlite3.Connection:
-    db = sqlite3.connect(path, BUSY_MS / 1000, isolation_level=None, check_same_thread=False)
+    seconds = BUSY_MS / 1000
+    db = sqlite3.connect(path, timeout=seconds, isolation_level=None, check_same_thread=False)
     return files.enter_context(closing(db))
 
 

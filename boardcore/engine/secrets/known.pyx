@@ -88,12 +88,11 @@ cdef object of_zone(
 ):
     cdef Pool pool = zone.pool
     cdef uint64_t* row = known.row(viewer, zone)
-    cdef list certain = [], possible = []
+    cdef list certain = []
     cdef bint has_rivals = False, lacks_some = False
     cdef int bit = next_bit(unseen, pool.words, 0)
     while bit >= 0:
         if has(row, bit):
-            possible.append(bit)
             if not has(twice, bit) and pool.copies[bit] == 1:
                 certain.append(bit)
         else:
@@ -113,13 +112,33 @@ cdef object of_zone(
             listed.add(number)
     holds, could_be = in_order(pool, certain), None
     if lacks_some and len(certain) < zone.size(state):
-        could_be = tuple(dict.fromkeys(in_order(pool, possible)))
-        could_be = could_be if len(could_be) <= MOST_LISTED else None
+        could_be = possible_labels(pool, row, unseen)
     places = tuple([(place, pool.label_of[bit]) for place, bit in notes if place != LOOSE])
     return Known(holds, places, could_be) if holds or could_be else None
 
 
+cdef tuple possible_labels(Pool pool, uint64_t* row, uint64_t* unseen):
+    """Each once, in the order of `in_order`; None if there are too many."""
+    cdef int found[MOST_LISTED]
+    cdef int i, at, count = 0, bit = next_bit(unseen, pool.words, 0)
+    while bit >= 0:
+        if has(row, bit):
+            at = count
+            while at and pool.label_numbers[found[at - 1]] > pool.label_numbers[bit]:
+                at -= 1
+            if not at or pool.label_numbers[found[at - 1]] != pool.label_numbers[bit]:
+                if count == MOST_LISTED:
+                    return None
+                for i in range(count, at, -1):
+                    found[i] = found[i - 1]
+                found[at] = bit
+                count += 1
+        bit = next_bit(unseen, pool.words, bit + 1)
+    return tuple([pool.label_of[found[i]] for i in range(count)])
+
+
 cdef tuple in_order(Pool pool, list bits):
     """Their labels, in an order that no copy's id has a part in."""
-    cdef list firsts = sorted([(pool.label_numbers[<int>bit], bit) for bit in bits])
-    return tuple([pool.label_of[bit] for _, bit in firsts])
+    cdef list keys = [<uint64_t>pool.label_numbers[<int>bit] << 32 | <int>bit for bit in bits]
+    keys.sort()
+    return tuple([pool.label_of[<uint64_t>key & 0xFFFFFFFFULL] for key in keys])
