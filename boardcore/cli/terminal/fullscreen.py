@@ -65,6 +65,7 @@ class _Terminal:
         keys.add("<bracketed-paste>")(self.paste)
         keys.add("c-c")(lambda event: self.stop())
         keys.add("c-d")(lambda event: self.stop())
+        keys.add("c-l")(lambda event: self.app.renderer.clear())
         rich_colours = os.environ.get("COLORTERM") in ("truecolor", "24bit")
         self.app: Application[None] = Application(
             Layout(Window(FormattedTextControl(self.fragments, show_cursor=False))),

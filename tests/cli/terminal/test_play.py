@@ -1,5 +1,6 @@
 """The command itself: by lines, and through a pseudo-terminal."""
 
+import json
 import os
 import select
 import shlex
@@ -126,14 +127,17 @@ class Terminal:
         os.close(slave)
 
     def until(self, text, repeating=""):
-        """Read until some text comes, pressing some keys whenever the screen is still."""
+        """Read until some text comes, pressing some keys whenever the screen is still.
+
+        `repeating` may be a function that gives the keys.
+        """
         output, deadline = b"", time.monotonic() + 90
         while text.encode() not in output:
             assert time.monotonic() < deadline, output[-2000:]
             if select.select([self.master], [], [], 0.02)[0]:
                 output += os.read(self.master, 2**16)
             else:
-                self.send(repeating)
+                self.send(repeating() if callable(repeating) else repeating)
         return output.decode(errors="replace")
 
     def send(self, keys):
@@ -157,12 +161,18 @@ def terminal(tmp_path):
 def test_from_start_to_score_sheet_in_a_terminal(terminal, tmp_path, name):
     screen = terminal(name, "--seed", "3", "--bots", "random", "--hint-bot", "random")
     screen.until("Space tick")
-    # Only changed cells are redrawn, so wait for words that replace unlike ones.
-    screen.until("game over", repeating="h\r" * 4)
+    save = tmp_path / f"{name}-1.json"
+
+    def keys():
+        """Only changed cells are redrawn, so at the end Ctrl-L has the whole screen written."""
+        over = save.exists() and not json.loads(save.read_bytes())["outcome"]["to_act"]
+        return "\x0c" if over else "h\r" * 4
+
+    screen.until("game over", repeating=keys)
     screen.send("q")
     sheet = screen.until("Watch it again").partition("\x1b[?1049l")[2]
     assert screen.process.wait(30) == 0
-    scores = bc.restore(tmp_path / f"{name}-1.json").result.scores
+    scores = bc.restore(save).result.scores
     assert ["total", *map(str, scores)] in [line.split() for line in sheet.splitlines()]
 
 
