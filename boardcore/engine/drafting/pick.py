@@ -18,6 +18,7 @@ from boardcore.engine.schema.kinds import Selection
 from boardcore.engine.schema.marks import Among, Bookkeeping
 from boardcore.engine.schema.naming import check_labels, zones_named
 from boardcore.engine.schema.pools import Layout
+from boardcore.engine.waiting.question import Wait
 from boardcore.errors import RulesError
 from boardcore.support.reject_generators import check_function, check_step
 
@@ -206,7 +207,7 @@ class _OfAWait:
         return str(self.words or self.recipe[3])
 
     def __repr__(self: Any) -> str:
-        return f"Wait({self.name!r}, {self.prompt(None)!r})"
+        return Wait.__repr__(self)
 
     def _worded(self: Any, t: Any) -> Any:
         _, source, _, text, *_ = self.recipe

@@ -77,6 +77,7 @@ def test_the_kit_names_a_local_that_a_learner_lacks(parlour, annotation):
 
 def test_a_question_prints_its_name_and_text(parlour):
     assert repr(at_the_last_wait(parlour.load(RULES)).question) == "Wait('knock', 'Knock for 7')"
+    assert repr(parlour.load(RULES).start(0).question).startswith("Wait('pick', 'Pick")
 
 
 def test_a_plain_observation_is_that_of_the_view(parlour):
