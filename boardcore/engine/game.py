@@ -172,6 +172,15 @@ class Game(Generic[S]):
         """
         return ""
 
+    def can_wait(self, view: View[S], seat: int) -> bool:
+        """Whether the open question is only a chance to play something that could be played later.
+
+        A table passes such a question for a person, whatever they hold, unless they have raised
+        their hand. So it must be false at the last chance. `view` is a spectator's, and thus to be
+        asked tells nobody of a seat's cards.
+        """
+        return False
+
     def evaluate(self, t: Table[S, Any], seat: int) -> float:
         """How good the table looks for a seat, in points, for bots: by default its score."""
         return sum(self.score(t.state, seat).values())

@@ -28,6 +28,16 @@ def is_private(match: bc.Match[Any], seat: int, events: list[bc.Event]) -> bool:
     )
 
 
+def has_a_secret(match: bc.Match[Any], seat: int) -> bool:
+    """Whether the seat sees or remembers more than a spectator, so that its options may tell."""
+    return (
+        is_sealed(match)
+        or _sees_a_secret(match, seat)
+        or match.view(seat).known != match.view(None).known
+        or event_count(match, seat) != event_count(match, None)
+    )
+
+
 def _sees_a_secret(match: bc.Match[Any], seat: int) -> bool:
     return any(
         sees(match, seat, zone) and not sees(match, None, zone) and zone.contents(match.state)

@@ -4,11 +4,11 @@ An undo is free only if nothing that rests on a secret has been learnt since the
 is free rests only on what the seat knows: not on the deal, nor on the others' sealed actions.
 """
 
-from collections.abc import Container
-from typing import Any
+from collections.abc import Callable, Container
+from typing import Any, NamedTuple
 
 import boardcore as bc
-from boardcore.engine.inspection import answer_of, is_sealed, is_window
+from boardcore.engine.inspection import answer_of, is_sealed
 from boardcore.engine.play.seeing.undo_check import taught_seat, unseen_items
 
 
@@ -16,72 +16,70 @@ class UnfairUndo(bc.BoardcoreError):
     """An undo was refused, though people who trust each other may have it all the same."""
 
 
-def might_undo(
-    match: bc.Match[Any], seat: int, bots: Container[int], passers: Container[int]
-) -> bool:
-    """A quick answer, which does not ask whether anything has been revealed."""
-    if answer_of(match, seat):
-        return True
-    try:
-        _own_move(match, seat, bots, passers, ())
-    except bc.BoardcoreError:
-        return False
-    return not match.over
+class Undoer(NamedTuple):
+    """Finds a person's last move among those of the bots, and those that were made for people."""
 
+    bots: Container[int]
+    answered_for: Container[int]
+    is_unasked: Callable[[bc.Match[Any], int], bool]
+    """Whether the open question is one that is declined for a seat."""
 
-def taken_back(
-    match: bc.Match[Any],
-    seat: int,
-    bots: Container[int],
-    passers: Container[int],
-    *,
-    present: Container[int] = (),
-    anyway: bool = False,
-) -> bc.Match[Any]:
-    """The match before the seat's last action or sealed answer, and the bots' replies to it.
+    def might_undo(self, match: bc.Match[Any], seat: int) -> bool:
+        """A quick answer, which does not ask whether anything has been revealed."""
+        if self._has_answered(match, seat):
+            return True
+        try:
+            self._own_move(match, seat, ())
+        except bc.BoardcoreError:
+            return False
+        return not match.over
 
-    `passers` have their windows passed for them, so their passes are no moves of their own.
-    `present` are at the same keyboard, so it is known that they have not begun to answer.
-    """
-    if answer_of(match, seat):
-        earlier = match.clone()
-    else:
-        start = _own_move(match, seat, bots, passers, present)
-        earlier = match.rewound(start)
-        if not anyway:
-            _check_fair(earlier, seat, match, bots)
-    while answer_of(earlier, seat):
-        earlier.retract(seat)
-    return earlier
+    def taken_back(
+        self, match: bc.Match[Any], seat: int, *, present: Container[int] = (), anyway: bool = False
+    ) -> bc.Match[Any]:
+        """The match before the seat's last action or sealed answer, and the bots' replies to it.
 
+        `present` are at the same keyboard, so it is known that they have not begun to answer.
+        """
+        if self._has_answered(match, seat):
+            earlier = match.clone()
+        else:
+            earlier = match.rewound(self._own_move(match, seat, present))
+            if not anyway:
+                _check_fair(earlier, seat, match, self.bots)
+        while answer_of(earlier, seat):
+            earlier.retract(seat)
+        return earlier
 
-def last_decision(
-    match: bc.Match[Any], bots: Container[int], passers: Container[int]
-) -> tuple[int, int]:
-    """The place in the history of the last action that a person chose, and that person's seat."""
-    history = match.history
-    for number in reversed(range(len(history))):
-        seat, action = history[number]
-        passed = seat in passers and isinstance(action, bc.Pass)
-        if seat not in bots and not (passed and is_window(match.rewound(number))):
-            return number, seat
-    raise bc.BoardcoreError("there is no move to undo")
+    def last_decision(self, match: bc.Match[Any]) -> tuple[int, int]:
+        """The place in the history of the last action that a person chose, and their seat."""
+        history = match.history
+        for number in reversed(range(len(history))):
+            seat, action = history[number]
+            if seat in self.bots:
+                continue
+            doubtful = seat in self.answered_for and isinstance(action, bc.Pass | bc.Done)
+            if not (doubtful and self.is_unasked(match.rewound(number), seat)):
+                return number, seat
+        raise bc.BoardcoreError("there is no move to undo")
 
+    def _has_answered(self, match: bc.Match[Any], seat: int) -> bool:
+        """Whether the seat itself has given some of a sealed answer that is still open."""
+        answer = answer_of(match, seat)
+        if len(answer) != 1 or seat not in self.answered_for:
+            return bool(answer)
+        before = match.clone()
+        before.retract(seat)
+        return not self.is_unasked(before, seat)
 
-def _own_move(
-    match: bc.Match[Any],
-    seat: int,
-    bots: Container[int],
-    passers: Container[int],
-    present: Container[int],
-) -> int:
-    asked = match.view(seat).asked if is_sealed(match) else ()
-    if any(other != seat and other not in bots and other not in present for other in asked):
-        raise bc.BoardcoreError("others may have begun to answer")
-    number, mover = last_decision(match, bots, passers)
-    if mover != seat:
-        raise bc.BoardcoreError("somebody else has moved since")
-    return number
+    def _own_move(self, match: bc.Match[Any], seat: int, present: Container[int]) -> int:
+        for other in match.view(seat).asked if is_sealed(match) else ():
+            if other != seat and other not in self.bots and other not in present:
+                raise bc.BoardcoreError("others may have begun to answer")
+        number, mover = self.last_decision(match)
+        if mover != seat:
+            raise bc.BoardcoreError("somebody else has moved since")
+        return number
 
 
 def _check_fair(

@@ -124,7 +124,7 @@ class ServedTable:
         """
         setup = setup or self.setup
         session = self.session(match, setup)
-        moves = [(seat, str(action)) for seat, action in (*played, *session.pass_windows())]
+        moves = [(seat, str(action)) for seat, action in (*played, *session.answer_for_people())]
         match = session.match
         if branch is None:
             packed = self._packed._replace(moves=[*self._packed.moves, *moves])

@@ -65,6 +65,7 @@ class IsleOfCats(bc.Game[State]):
     score = scoring.score
     tie_break = scoring.tie_break
     validate = validation.validate
+    can_wait = flow.can_wait
 
     def flow(self) -> list[bc.Step]:
         if self.mode == "family":

@@ -3,7 +3,8 @@
 import pytest
 
 import boardcore as bc
-from boardcore.interaction.undo import UnfairUndo, might_undo, taken_back
+from boardcore.interaction.session import Session
+from boardcore.interaction.undo import UnfairUndo
 from tests.interaction.secret_games import (
     Guess,
     Interrupt,
@@ -19,6 +20,12 @@ from tests.interaction.secret_games import (
 )
 
 ASK, AGAIN = only(0, Question), only(0, Talk)
+
+
+def taken_back(match, seat, bots, passers, anyway=False):
+    session = Session(match, bots, passers)
+    session.undo([seat], anyway=anyway)
+    return session.match
 
 
 def verdict(match, bots=(1,), passers=()):
@@ -80,6 +87,6 @@ def test_a_refusal_does_not_tell_whether_a_rule_used_a_secret():
 def test_a_bots_sealed_answer_neither_stops_an_undo_nor_shows_in_it(answer):
     match = game(number(7), ASK, bc.Together(Whisper)).start(0)
     play(match, (0, "ask 3"), *((1, text) for text in answer))
-    assert might_undo(match, 0, [1], [])
+    assert Session(match, [1]).can_undo(0)
     assert verdict(match) == 0
     assert verdict(match, bots=[]) == "others may have begun to answer"

@@ -85,7 +85,7 @@ def command(
     seated, adviser = _seated(match.game, seats, hot_seat, bots), BotSpec(hint_bot)
     called = read_names(names, match.game.players)
     # A script that pipes its moves in must be asked every question.
-    table = LocalTable(match, seated, adviser, skips_empty_windows=typing, names=called)
+    table = LocalTable(match, seated, adviser, auto=typing, names=called)
     if resume is not None and not no_save and (save is None or save.resolve() == resume.resolve()):
         table.file = file if file.is_kept_by(match) else SaveFile.create(None, match)
     elif not no_save:

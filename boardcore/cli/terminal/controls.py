@@ -86,7 +86,7 @@ class Controls:
             self._say(str(error))
 
     def _look(self, key: str, page_height: int) -> bool:
-        """The keys that change nothing, and so work while a bot thinks."""
+        """The keys that play nothing, and so work while a bot thinks."""
         jumps = {"pageup": 2 - page_height, "pagedown": page_height - 2, "[": -3, "]": 3}
         jumps |= {"home": -(10**6), "end": 10**6}
         if self.page != "table" or not self.pickers:
@@ -104,9 +104,17 @@ class Controls:
             self.log = self.table.whole_log()
         elif key == "?":
             self.page, self.scroll = "help", 0
+        elif key == "a":
+            self._toggle_hand()
         else:
             return False
         return True
+
+    def _toggle_hand(self) -> None:
+        stopped = self.table.stopped
+        self._say(self.table.toggle_hand())
+        if stopped:
+            self.refresh()
 
     def _act(self, key: str, warned: bool) -> None:
         table, self.pinned = self.table, True
@@ -120,6 +128,9 @@ class Controls:
             self._back()
         elif key == "h":
             self._hint()
+        elif key == "p" and table.stopped:
+            table.play_texts([str(bc.PASS)], keep_hand=True)
+            self.refresh()
         elif key == "p":
             self._say(table.toggle_passing())
             self.refresh()

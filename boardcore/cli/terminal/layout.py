@@ -27,6 +27,7 @@ HELP = [
     ("Esc", "back out of a half-made move"),
     ("u", "undo your last decision"),
     ("h", "go to a bot's hint"),
+    ("a", "raise your hand, to be asked at the next chance to interrupt; or lower it"),
     ("p", "pass for me whenever I may only interrupt, or stop doing so"),
     (":", "type an action"),
     ("PgUp, PgDn, [, ]", "scroll; Home and End too"),
@@ -131,6 +132,10 @@ def _keys(controls: Controls, width: int) -> str:
     if not controls.pickers:
         return "arrows scroll · u undo · l log · q quit"
     passing = ["p always pass these"] if window else []
+    if controls.table.stopped:
+        passing = ["p pass, and keep your hand up"]
+    elif controls.table.can_raise_hand:
+        passing.append("a lower hand" if controls.table.session.hands else "a raise hand")
     keys = [*controls.pickers[-1].keys, *passing, "Esc back", "u undo", "h hint", "q quit"]
     while keys and len(" · ".join([*keys, "? keys"])) > width:
         keys.pop()

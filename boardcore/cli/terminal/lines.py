@@ -20,7 +20,7 @@ from boardcore.render.names import spoken, with_names
 from boardcore.render.terminal.parts import Printed
 from boardcore.support.messages import printable
 
-HELP = "Type an action, or: list, show, hint, undo, undo!, autopass, quit."
+HELP = "Type an action, or: list, show, hint, undo, undo!, hand, autopass, quit."
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 """Wipes the screen and its scrollback."""
 
@@ -176,6 +176,9 @@ def _command(table: LocalTable, word: str, refusal: bc.IllegalAction) -> bool:
         return True
     if word == "autopass":
         print(table.toggle_passing())
+        return True
+    if word == "hand":
+        print(table.toggle_hand())
         return True
     if word == "quit":
         raise _Quit

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import boardcore as bc
 from boardcore.bots import BotSpec
 from boardcore.cli.terminal.autosave import SaveFile
-from boardcore.engine.inspection import answer_of, event_count, is_follow_up, is_window
+from boardcore.engine.inspection import answer_of, event_count, is_follow_up
 from boardcore.interaction import Screen
 from boardcore.interaction.recent_events import count_old
 from boardcore.interaction.session import Session
@@ -29,12 +29,13 @@ class LocalTable:
         bots: Mapping[int, BotSpec],
         adviser: BotSpec,
         *,
-        skips_empty_windows: bool = True,
+        auto: bool = True,
         names: tuple[str, ...] = (),
     ) -> None:
         self.names = names
-        self.session, self.bots, self.adviser = Session(match, bots), bots, adviser
+        self.bots, self.adviser = bots, adviser
         self.people = [seat for seat in range(match.game.players) if seat not in bots]
+        self.session = Session(match, bots, auto=self.people if auto else ())
         self.file: SaveFile | None = None
         self.unsaved = ""
         """Why the last save failed, if it did. Play goes on, and each move tries again."""
@@ -44,10 +45,8 @@ class LocalTable:
         """The person who must take the keyboard before their secrets are shown."""
         self.holder: int | None = None
         """The person who has the terminal to themselves."""
-        # Among several people, a question that was skipped would tell of an empty hand.
-        self._skips = skips_empty_windows and len(self.people) == 1
         self._seen = self._events_seen()
-        self._skip_empty_windows()
+        self.session.answer_for_people()
 
     @property
     def match(self) -> bc.Match[Any]:
@@ -105,9 +104,9 @@ class LocalTable:
         best = self.session.hints(self.match.to_act[0], self.adviser)[0]
         return list(map(str, best.actions))
 
-    def play_texts(self, texts: Sequence[str]) -> None:
+    def play_texts(self, texts: Sequence[str], *, keep_hand: bool = False) -> None:
         """Play for the person who is to act."""
-        self.play(self.match.to_act[0], list(map(self._parsed, texts)))
+        self.play(self.match.to_act[0], list(map(self._parsed, texts)), keep_hand=keep_hand)
 
     def _parsed(self, text: str) -> bc.Action:
         """A seat may be typed as a screen shows it, by its player's name."""
@@ -128,9 +127,9 @@ class LocalTable:
         """Some actions as a screen tells them."""
         return self.named("; ".join(spoken(self.match.game.parse_action(each)) for each in texts))
 
-    def play(self, seat: int, actions: Sequence[bc.Action]) -> None:
+    def play(self, seat: int, actions: Sequence[bc.Action], *, keep_hand: bool = False) -> None:
         before = self.match
-        self.session.play(seat, actions)
+        self.session.play(seat, actions, keep_hand=keep_hand)
         if seat == self.seat:  # A pass from behind the curtain leaves the news unread.
             self._seen[seat] = event_count(before, seat) + len(actions)
         if seat in self.people:
@@ -141,23 +140,36 @@ class LocalTable:
         """Start or stop passing the windows of the person to act, and say which."""
         seat = self.match.to_act[0]
         self.session.passers ^= {seat}
-        self.session.pass_windows()
+        self.session.answer_for_people()
         self._changed()
         name = self.named(f"Seat {seat}")
         if seat in self.session.passers:
             return f"{name} passes every chance to interrupt. Do the same again to be asked."
         return f"{name} is asked at each chance to interrupt."
 
+    @property
+    def can_raise_hand(self) -> bool:
+        return any(map(self.session.can_raise_hand, self.people))
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the open question is put only because a hand is up."""
+        return any(map(self.session.stopped_for, self.people))
+
+    def toggle_hand(self) -> str:
+        """Raise or lower the hands of all at the keyboard, since any of them may have asked."""
+        if not self.can_raise_hand:
+            return "You are asked at every chance already."
+        self.session.hands = set() if self.session.hands else set(self.people)
+        self.session.answer_for_people()
+        self._changed()
+        if self.session.hands:
+            return "Your hand is up: you will be asked at the next chance."
+        return "Your hand is down."
+
     def undo(self, *, anyway: bool) -> None:
         """Go back to the last question that a person was asked."""
-        present = self.match
-        try:
-            self.session.undo(self.people, anyway=anyway)
-            while self._in_empty_window():
-                self.session.undo(self.people, anyway=anyway)
-        except bc.BoardcoreError:
-            self.session.match = present
-            raise
+        self.session.undo(self.people, anyway=anyway)
         self._seen = self._events_seen()
         self._changed()
 
@@ -173,18 +185,7 @@ class LocalTable:
         last_move = max(count_old(public, seat) for seat in self.people) - 1
         return {None: max(0, last_move)} | seen
 
-    def _in_empty_window(self) -> bool:
-        if not self._skips or not is_window(self.match):
-            return False
-        actions = self.match.actions(self.people[0])
-        return len(actions) == 1 and bc.PASS in actions
-
-    def _skip_empty_windows(self) -> None:
-        while self._in_empty_window():
-            self.session.play(self.people[0], [bc.PASS])
-
     def _changed(self) -> None:
-        self._skip_empty_windows()
         try:
             if self.file:
                 self.file.write(self.match)

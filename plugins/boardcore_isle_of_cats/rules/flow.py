@@ -1,8 +1,9 @@
 """The standard game's order of play. solo.py and family_game.py have their own."""
 
+import boardcore as bc
 from boardcore import Draft, EachPlayer, Phase, Repeat, Step, Together, Unless, UntilAllPass, Window
 
-from ..state import Game, island_order
+from ..state import Game, State, island_order
 from .anytime import PlayAnytimeOrPass
 from .explore import KeepCards, PickTwo, left_then_right
 from .fields import fields_are_empty, fill_fields, go_fishing, night
@@ -38,6 +39,18 @@ def standard_game(game: Game) -> list[Step]:
         Phase("night", night),
     )
     return [day, Phase("scoring", window, reveal_lessons)]
+
+
+def can_wait(game: Game, view: bc.View[State], seat: int) -> bool:
+    """Whether the question is only about anytime cards, and is not the last chance to play one."""
+    match view.question:
+        case PlayAnytimeOrPass():
+            return "scoring" not in view.phase
+        case bc.Wait(name="rescue-another"):
+            return not view.state.players[seat].extra_rescues
+        case bc.Wait(name="finish-rare-find"):
+            return True
+    return False
 
 
 def exploring(game: Game, *draft: Step) -> Phase:

@@ -39,22 +39,33 @@ def test_a_person_who_could_interrupt_is_asked_until_they_say_otherwise():
 
 
 @pytest.mark.parametrize("secret", [6, 7])
-def test_among_people_everyone_is_asked_and_may_pass_without_looking(secret):
+def test_among_people_whoever_has_a_secret_is_asked_and_may_pass_without_looking(secret):
     player = Player(windows(secret))
-    screen = player.press("enter", "enter")
+    screen = player.press("enter")
     assert "Pass the keyboard to seat 1" in screen and "Space pass without looking" in screen
     assert "Seat 0: Question" in player.press(" ")
 
 
 def test_news_waits_for_a_person_who_passed_without_looking():
     player = Player(windows(6))
-    player.press("down", "enter", "enter", " ", "enter", "enter")
+    player.press("down", "enter", " ", "enter")
     assert "Seat 0 chooses say yes" in player.press("enter")
+
+
+def test_a_hand_is_raised_for_a_chance_that_would_be_passed():
+    flow = only(1, Talk), bc.Window(Interrupt), only(1, Talk), bc.Window(Interrupt), only(1, Talk)
+    waits = {"can_wait": lambda self, view, seat: isinstance(view.question, Interrupt)}
+    player = Player(game(number(6), *flow, **waits).start(0), bots=[0])
+    assert "a raise hand" in player.screen()
+    assert "Your hand is up" in player.press("a")
+    assert "p pass, and keep your hand up" in player.press("enter")
+    assert "Seat 1: Interrupt" in player.press("p", "enter")
+    assert "Seat 1: Talk" in player.press("a")
 
 
 def test_a_script_is_asked_everything_but_sees_the_same_picture_once(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", io.StringIO("say yes\npass\n"))
     bot = BotSpec("random")
-    lines.run(LocalTable(windows(7), {1: bot}, bot, skips_empty_windows=False))
+    lines.run(LocalTable(windows(7), {1: bot}, bot, auto=False))
     output = capsys.readouterr()
     assert (output.err, output.out.count("seat 0>"), output.out.count("asked 0")) == ("", 3, 1)
