@@ -33,7 +33,7 @@ from boardcore.render.model import (
 )
 from boardcore.render.names import named, with_names
 from boardcore.render.vector.parts import draw, stretched
-from boardcore.render.vector.primitives import Figure, definitions
+from boardcore.render.vector.primitives import Figure, definitions, stamps
 
 BOARD_ROOM, PART_ROOM = 780, 340
 
@@ -91,9 +91,8 @@ class DrawnPicture(Ids):
                 height = max((_drawn(c)[1].height for c in inner if type(c) is Card), default=0)
                 parts = [self._drawing(each, owner, panel, zone, height) for each in inner]
                 title, share = named(part.title, names), part.share
-                return Drawing(
-                    id=name, kind="panel", text=title, seat=part.seat, share=share, parts=parts
-                )
+                drawing = Drawing(id=name, kind="panel", text=title, share=share, parts=parts)
+                return replace(drawing, seat=part.seat, reference=part.reference)
             case Note():
                 return Drawing(id=name, kind="note", text=part.text)
             case Chart():
@@ -131,6 +130,8 @@ def _drawn(part: Part, height: int = 0) -> tuple[Drawing, Figure, dict[Icon | No
     drawing = Drawing(id="", kind=kind_of(part), text=_said(part), svg=svg, size=size)
     if isinstance(part, Board):
         drawing = replace(drawing, plan=_plan(part, figure), pieces=_pieces(part))
+    elif isinstance(part, Counter):
+        drawing = replace(drawing, value=str(part.value), icon=stamps(part.icon, [12 + 12j], 24))
     return drawing, figure, dict.fromkeys(icons), _holds_parts(figure)
 
 

@@ -49,6 +49,8 @@ class Drawing(_Data, frozen=True, kw_only=True):
     A panel has `text` for its title, and `parts`. A note has `text`, and a chart `rows`. The rest
     have `svg`, the inside of an SVG image of this `size`, and `text` to say what it shows. A board
     also has a `plan`, and in `pieces` the keys of the spots that each kind of piece stands on.
+    For showing it in less room, a counter also has its `value`, and any `icon` as SVG of 24 by 24.
+    A panel that is for `reference`, such as a key, need not be in sight.
     """
 
     id: str
@@ -56,6 +58,7 @@ class Drawing(_Data, frozen=True, kw_only=True):
     text: str = ""
     seat: int | None = None
     share: float = 1.0
+    reference: bool = False
     parts: "list[Drawing]" = []
     rows: list[list[str]] = []
     headed: bool = False
@@ -63,6 +66,8 @@ class Drawing(_Data, frozen=True, kw_only=True):
     size: tuple[int, int] = (0, 0)
     plan: BoardPlan | None = None
     pieces: dict[str, list[str]] = {}
+    value: str = ""
+    icon: str = ""
 
 
 class Button(_Data, frozen=True, kw_only=True):

@@ -339,6 +339,8 @@ class Panel(_OfZone, frozen=True):
     """Whose area it is. A move on a grid is made on the mover's own board, if it has one."""
     share: float = 1.0
     """How much of the width it takes."""
+    reference: bool = False
+    """Whether it only explains the rest, as a key does. The browser then shows it with the help."""
 
     def __post_init__(self) -> None:
         self._clean("title")

@@ -254,4 +254,4 @@ def key(game: Game) -> Panel:
         Ground(f"{name} ({where.get(name, 'D: middle')})", (), floor)
         for name, floor in FLOORS.items()
     ]
-    return Panel("Key", signs)
+    return Panel("Key", signs, reference=True)

@@ -74,7 +74,8 @@ def picture(game: Game, view: bc.View[State]) -> Picture:
             left = supply(question.group, on_the_map(state, question.group))
             land = replace(land, parts=[*land.parts, Panel("", left)])
     table = [land, replace(near[0], share=1 - MAP_SHARE), *near[1:]]
-    return Picture([*on_offer(game, view), *table, market, *others, Panel("Key", [Note(KEY)])])
+    key = Panel("Key", [Note(KEY)], reference=True)
+    return Picture([*on_offer(game, view), *table, market, *others, key])
 
 
 def on_offer(game: Game, view: bc.View[State]) -> list[Panel]:
