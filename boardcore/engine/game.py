@@ -132,7 +132,16 @@ class Game(Generic[S]):
         """Build the components from `rows`, and refuse options that clash with `LoadError`."""
 
     def setup(self, rng: Rng) -> S:
-        """A fresh state, with every item of every pool in some zone."""
+        """A fresh state, with every item of every pool in some zone.
+
+        Define its Structs at module level, and give `tag=True` to those in a union. A dict's keys
+        must be ints, strs or Enums, and a float must be finite. A list or dict of zones keeps its
+        length or its keys for the whole match. If this method chooses which piles are in play,
+        declare the keys that there can be, as in `dict[Annotated[str, Among(pool="cards")], Pile]`.
+
+        An undeclared list that is as long as the players counts as `PerSeat`, unless it lies in
+        another list or holds a `PerSeat` one.
+        """
         raise RulesError(f"{type(self).__name__} has no setup() method")
 
     def flow(self) -> Step | Sequence[Step]:
@@ -172,6 +181,15 @@ class Game(Generic[S]):
         """
         return ""
 
+    def can_wait(self, view: View[S], seat: int) -> bool:
+        """Whether the open question is only a chance to play something that could be played later.
+
+        A table passes such a question for a person, whatever they hold, unless they have raised
+        their hand. So it must be false at the last chance. `view` is a spectator's, and thus to be
+        asked tells nobody of a seat's cards.
+        """
+        return False
+
     def evaluate(self, t: Table[S, Any], seat: int) -> float:
         """How good the table looks for a seat, in points, for bots: by default its score."""
         return sum(self.score(t.state, seat).values())
@@ -191,6 +209,8 @@ class Game(Generic[S]):
         """Board planes for learners, beyond the state's own cell sets. The names never vary.
 
         Mark it with `depends_on`, or it needs a view at every step.
+
+        It is first called on the state as `setup` returns it, before any step of the flow.
         """
         return {}
 
@@ -208,7 +228,11 @@ class Game(Generic[S]):
         return ()
 
     def migrate(self, snapshot: dict[str, Any], version: int) -> dict[str, Any]:
-        """Bring the JSON snapshot of a save made under an older `version` up to date."""
+        """Bring the JSON snapshot of a save made under an older `version` up to date.
+
+        Set `snapshot["knowledge"] = None` if zones or pools changed, and rename the path of a dict
+        that moved in `snapshot["key_order"]`.
+        """
         return snapshot
 
     def rearrange(self, snapshot: dict[str, Any]) -> dict[str, Any]:
@@ -231,6 +255,9 @@ class Game(Generic[S]):
         """Score a position that a user typed and name its winners, for `boardcore score`.
 
         Return `players`, each with its `total`, `breakdown` and any `name`, and `winners`.
+
+        Any `note` is printed below the sheet. Check the input inside `with Faults()`, so that the
+        user hears of every fault at once. The command reads a file of up to 1 MiB.
         """
         raise LoadError(f"{cls.name} cannot score a typed position")
 
@@ -336,7 +363,10 @@ class Game(Generic[S]):
         return self._engine.codec.parse(text)
 
     def decode_action(self, data: bytes | str | Mapping[str, Any]) -> Action:
-        """Read an action's JSON, or the dict parsed from it."""
+        """Read an action's JSON, or the dict parsed from it.
+
+        An action may have at most 10,000 bytes, as JSON or as text.
+        """
         return self._engine.codec.decode(data, self._wire.read)
 
     def schema(self) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""Squares, hexes and graphs: sets, shapes, maps, patterns, tilings and boards that grow."""
+"""Squares, hexes and graphs: sets, shapes, maps, patterns, tilings and boards that grow.
+
+Anything past a limit, out of range or from another board raises `boardcore.GridError`.
+"""
 
 try:
     from ._cells import CellSet, CentredGrid, CentredSet, Grid, HexGrid, HexSet

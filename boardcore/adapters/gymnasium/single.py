@@ -35,6 +35,12 @@ class Environment(gymnasium.Env):  # type: ignore[misc]
     max_steps: truncate an episode after this many actions by all seats together, as a loss.
     observation: the words that `Encoder` takes, by default all four; or "plain".
     render_mode: "human" prints the learner's picture; "ansi" and "svg" return it as text.
+
+    A score may depend on secrets, so until the end "score_change" reads it from a sample of what
+    the learner knows. With "ignore", the 100th illegal id in a row truncates the episode as a loss.
+    A deal that ends before the learner is asked anything is replaced by another.
+
+    `info` has `seat` and `action_mask`, and at the end `score`, `won` and `breakdown`.
     """
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": 1}

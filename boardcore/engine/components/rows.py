@@ -138,6 +138,8 @@ class Rows(list[Row]):
         An int, a bool, a str, a Literal, an Enum or a tuple of such needs nothing more. For any
         other field, give a function that reads its cell, as in `shape=Polyomino.parse`. An empty
         cell leaves the field's default.
+
+        An int is from -10,000 to 10,000, unless `msgspec.Meta` gives it a range.
         """
         forms = form_of(cls).fields
         for name in parsers.keys() - forms.keys():

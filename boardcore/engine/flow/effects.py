@@ -17,6 +17,9 @@ class Effect(Node):
     """Steps that any rule can start for a seat with `t.run`, such as a card's text.
 
     Make it when the game loads, or before. Its name goes into saves, and everyone sees it start.
+
+    To pass within it declines that question only. More than 2,000 steps waiting at once, or 200,000
+    with no question, is a `RulesError`.
     """
 
     def __init__(self, name: str, *steps: Step) -> None:
@@ -30,6 +33,13 @@ class When(Effect):
         a moment that is about itself: `t.trigger(moment, seat, item=it)`.
     by: whose moments an item in a player's zone answers.
     any_order: where several such effects of one seat's answer together, it chooses their order.
+
+    The item that the moment is about answers first, then those in shared zones, and then the
+    players' from that seat clockwise. One that has left its zone by then does not answer. The core
+    cannot tell which pool an `item` is from, so give each pool its own moments.
+
+    A label that no item has is refused at load. If a card is in only some matches, keep its copies
+    in a zone such as `box` in the others.
     """
 
     def __init__(

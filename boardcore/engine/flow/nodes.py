@@ -48,6 +48,9 @@ class Node:
     """Runs its steps, in order, for as long as `again` says so.
 
     A node is shared by every match, so all that it must remember goes in the `Frame`.
+
+    For a node of your own that gives turns, set `sets_seat = True`, and have `again` put the next
+    seat in `frame.seat`. Inside such a node, a condition, a count or an order may take `(t, seat)`.
     """
 
     sets_seat: ClassVar[bool] = False
@@ -156,7 +159,10 @@ class ByTurns(Node):
 
 
 class EachPlayer(ByTurns):
-    """Give each seat of `order(t)` one turn; by default all, clockwise from seat 0."""
+    """Give each seat of `order(t)` one turn; by default all, clockwise from seat 0.
+
+    The order is read once, when the node begins. `until(t)` is checked before each turn.
+    """
 
     _rotation = "once each"
 
@@ -263,7 +269,10 @@ class UntilAllPass(ByTurns):
 
 
 class Window(ByTurns):
-    """Go round until every seat has passed in a row: a seat may come back in after passing."""
+    """Go round until every seat has passed in a row: a seat may come back in after passing.
+
+    The order is read again after each play.
+    """
 
     _rotation = "until a quiet lap"
 

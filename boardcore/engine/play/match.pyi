@@ -66,9 +66,27 @@ class Match(Generic[_S]):
     def clone(self) -> Match[_S]:
         """An independent copy."""
     def resample(self, seat: SupportsIndex | None, seed: int | None = None) -> Match[_S]:
-        """A new match that the seat cannot tell from this one, with all else dealt afresh."""
+        """A new match that the seat cannot tell from this one, with all else dealt afresh.
+
+        The seat remembers where in a deck it saw a card go, and follows that card as others draw.
+        It forgets such places when the deck is shuffled or reordered, or when `move` or `swap`
+        takes out a card that it does not see. So take a top card with `draw`. No places are kept in
+        a hand that its owner sees.
+
+        The sample has a new generator, and cannot be undone past its start. Another seat's finished
+        sealed answer is replaced by a random one, and other seats keep only the public events.
+
+        The core follows up to 20,000 ways that unseen moves could have gone in a pool of 5 labels,
+        and about 180 in one of 52. Past that, a sample may be a deal that cannot be true. Where
+        what is known of several zones overlaps, the deal comes from random exchanges, and is very
+        nearly even.
+        """
     def undo(self, *, past_reveal: bool = True) -> None:
-        """Take back the last action. `past_reveal=False` refuses if it showed anything new."""
+        """Take back the last action. `past_reveal=False` refuses if it showed anything new.
+
+        That is so if it turned up an item or used chance, or if the seat would have seen anything
+        different on another deal. An undo replays up to 128 actions.
+        """
     def _unveiled(self) -> bool: ...
     def retract(self, seat: SupportsIndex) -> None:
         """Take back the seat's last action in a sealed answer. The other seats' answers stay."""
@@ -77,7 +95,12 @@ class Match(Generic[_S]):
     def to_json(self) -> bytes:
         """The save, as bytes."""
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the save. If that fails, any older file there is left whole."""
+        """Write the save. If that fails, any older file there is left whole.
+
+        It raises `SaveError` if the save would not open: if `state` was changed by hand, or past 64
+        MiB, 100 levels of nesting or 4,000,000 brackets, commas and quotation marks. A kill may
+        leave an unfinished `.NAME.*.tmp`, which can be deleted.
+        """
 
 def laid_out(engine: Engine, state: Any, rng: Rng) -> Table[Any, Any]: ...
 def from_seed(engine: Engine, seed: int | None, early: int = -1) -> Match[Any]: ...

@@ -71,6 +71,11 @@ class Table(Trader[_S], Generic[_S, _G]):
         `only_if` is false, at first or after a free action, it gives `PASS` without asking.
 
         A plain function may give it one decision or other step, which comes once it returns.
+
+        A `Sealed` decision gives a tuple of actions. `name`, `free` and `plays_itself` are read
+        once, when the game loads. The question's `actions` are the classes that the call names. If
+        a function builds the options, annotate what it returns, or the question counts as offering
+        any action.
         """
     @overload
     def ask(self, seat: int, decision: Step | Coroutine[Any, Any, Any]) -> Awaitable[Any]: ...
@@ -180,6 +185,8 @@ class Table(Trader[_S], Generic[_S, _G]):
         """Queue an `Effect`, the one of that name, or any other step, for a seat.
 
         Each keyword is a public datum, which the effect's steps read with `t.given`.
+
+        A datum is an int, a str, a bool, None, or a tuple of ints and strs.
         """
     def then(
         self, *steps: Step | Coroutine[Any, Any, Any], seat: int | None = None
@@ -187,6 +194,9 @@ class Table(Trader[_S], Generic[_S, _G]):
         """Queue any steps, or calls of rules that wait, for `seat` or else for `t.seat`.
 
         They run once this rule returns or waits. Await it to go on after them.
+
+        They run ahead of whatever was already queued, so if one effect starts another, the second
+        finishes first.
         """
     def trigger(self, moment: str, seat: int, /, **given: Any) -> Awaitable[None]:
         """Say that a moment has come for a seat, and queue each `When` that answers it.
@@ -210,6 +220,8 @@ class Table(Trader[_S], Generic[_S, _G]):
 
         `faces` is a number of sides, or the ints or strs on them. With `to`, only those seats see
         the result, and the others see that dice were rolled.
+
+        One call throws at most 10,000 dice.
         """
     @overload
     def roll(
@@ -233,7 +245,10 @@ class Table(Trader[_S], Generic[_S, _G]):
     def question(self) -> Decision | None:
         """The decision that is open, or being carried out."""
     def end(self) -> None:
-        """End the game once this rule returns, and score it."""
+        """End the game once this rule returns, and score it.
+
+        No rule goes on past its next `await`.
+        """
     def _run(self) -> None: ...
     def _check_orders(self) -> None: ...
     def _note_orders(self) -> None: ...
