@@ -139,7 +139,7 @@ async def stands(t, claimant: bc.Seat, role: Role, deed: Deed, blocking: bool = 
         answer = await t.ask(
             rival, Challenge(), bc.PASS, text=claim(claimant, role, deed, blocking)
         )
-        if answer == bc.PASS:
+        if isinstance(answer, bc.Pass):
             continue
         proof = await t.pick(
             claimant,
@@ -172,7 +172,7 @@ async def blocked(t, doer: bc.Seat, deed: Deed, seats, roles):
             answer = await t.ask(
                 seat, Block.each(roles), bc.PASS, text=f"seat {doer} wants to {deed}. Block that?"
             )
-            if answer != bc.PASS:
+            if isinstance(answer, Block):
                 return await stands(t, seat, answer.role, deed, blocking=True)
     return False
 

@@ -85,7 +85,7 @@ class DrawOrDig(bc.Decision):
 
     def options(self, t, seat):
         me = t.state.players[seat]
-        dug = MAP.edges(canal for player in t.state.players for canal in player.canals)
+        dug = MAP.edges().union(*(player.canals for player in t.state.players))
         yield Draw()
         for canal in ~dug - MAP.twins(me.canals):  # nobody may own both of a double canal
             payments = PAID.payments(t, me.hand, alike=MAP.length(canal), wild="wild")

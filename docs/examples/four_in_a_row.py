@@ -8,13 +8,6 @@ import boardcore as bc
 from boardcore.grid import CellSet, Grid
 
 RACK = Grid(7, 6)
-RUNS = [
-    [(x + i * dx, y + i * dy) for i in range(4)]
-    for x, y in RACK.all
-    for dx, dy in [(1, 0), (0, 1), (1, 1), (1, -1)]
-]
-FOURS = [RACK.cells(run) for run in RUNS if run[-1] in RACK.all]
-FOURS_AT = {cell: [four for four in FOURS if cell in four] for cell in RACK.all}
 
 
 class State(Struct):
@@ -40,10 +33,9 @@ class DropADisc(bc.Decision):
         discs = state.discs[seat] | RACK.cell(column, row)
         state.room[column] = row
         state.discs[seat] = discs
-        for four in FOURS_AT[column, row]:
-            if four <= discs:
-                state.winner = seat
-                t.end()
+        if discs.in_a_row(4):
+            state.winner = seat
+            t.end()
 
 
 class FourInARow(bc.Game):

@@ -64,14 +64,15 @@ class Bet(bc.Decision):
     def apply(self, t, seat, action):
         state = t.state
         own, other = state.players[seat], state.players[1 - seat]
-        if isinstance(action, Fold):
-            own.folded = True
-            t.end()
-        elif isinstance(action, Call):
-            own.stake = other.stake
-        else:
-            own.stake = other.stake + (4 if state.board else 2)
-            state.raises += 1
+        match action:
+            case Fold():
+                own.folded = True
+                t.end()
+            case Call():
+                own.stake = other.stake
+            case Raise():
+                own.stake = other.stake + (4 if state.board else 2)
+                state.raises += 1
 
 
 def bets_are_level(t):

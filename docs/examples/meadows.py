@@ -138,7 +138,7 @@ async def take_a_turn(t, seat):
             bc.PASS,
             text="Place a follower",
         )
-        if claim != bc.PASS:
+        if isinstance(claim, Claim):
             state.land = state.land.claim(claim.part, seat)
             state.followers[seat] -= 1
     score_what_is_finished(t)

@@ -74,7 +74,7 @@ def open_sites(t: Table, me: Player) -> list[str]:
     return [name for name in empty if t.holds(SITES[name].cost, me.goods)]
 
 
-async def place_a_worker(t: Table, seat: int) -> bc.Pass | None:
+async def place_a_worker(t: Table, seat: bc.Seat) -> bc.Pass | None:
     state = t.state
     me = state.players[seat]
     if me.workers == 0:
@@ -95,7 +95,7 @@ async def place_a_worker(t: Table, seat: int) -> bc.Pass | None:
     return None
 
 
-async def hire(t: Table, seat: int) -> None:
+async def hire(t: Table, seat: bc.Seat) -> None:
     goods = t.state.players[seat].goods
     card = await t.pick(
         seat,

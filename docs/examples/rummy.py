@@ -54,7 +54,7 @@ class State(Struct):
 
 
 Table: TypeAlias = bc.Table[State, "Rummy"]
-CardName: TypeAlias = Annotated[str, bc.Among(pool="cards")]
+CardName: TypeAlias = Annotated[str, bc.Among(pool="cards", zone="hand")]
 
 
 class Draw(bc.Action):
@@ -82,7 +82,7 @@ def lay_offs(t: Table, hand: list[int]) -> Iterator[LayOff]:
                 yield LayOff(CARDS[card].name, number)
 
 
-async def take_turn(t: Table, seat: int) -> None:
+async def take_turn(t: Table, seat: bc.Seat) -> None:
     state = t.state
     hand = state.players[seat].hand
 

@@ -57,7 +57,7 @@ class MoveInSecret(bc.Sealed):
         else:
             t.emit(News(f"The smuggler goes by {action.way}"))
             onward = [MAP.neighbours(town, WAYS[action.way]) for town in t.state.suspects]
-            t.state.suspects = MAP.places(town for towns in onward for town in towns)
+            t.state.suspects = MAP.places().union(*onward)
 
 
 class SearchATown(bc.Decision):

@@ -7,7 +7,7 @@ import boardcore as bc
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
 
-class Board(Struct):
+class State(Struct):
     marks: list[bc.Seat | None]
     winner: bc.Seat | None = None
 
@@ -36,7 +36,7 @@ class TicTacToe(bc.Game):
     player_counts = (2,)
 
     def setup(self, rng):
-        return Board([None] * 9)
+        return State([None] * 9)
 
     def flow(self):
         return bc.Turns(MarkACell, until=lambda t: None not in t.state.marks)
