@@ -32,6 +32,9 @@ def score_position(position: Any, **options: Any) -> dict[str, Any]:
     """Score a typed table: a row for each of its `players` and, in the solo game, the `sister`.
 
     Keywords are those of `boardcore.load`, for expansions and replaced tables.
+
+    Tiles of one kind may share a letter, on up to 30 squares, if every way to cut them apart gives
+    the same score. Only their shapes are then checked against the box, and not their number.
     """
     sheet = IsleOfCats.judge(position, **options)
     del sheet["winners"]
