@@ -42,7 +42,10 @@ RATIOS = [
         for name, title in ((ISLE, "Isle of Cats"), (SERENGETI, "Serengeti"))
     ),
     ("Random games, Isle of Cats, always", "games_by_the_printed_rule", "phases", IN_TURNS, None),
-    ("Buying money, in CPU time", "buying_money", "pyminion", IN_TURNS, None),
+    ("Buying money, in CPU time", "buying_money", "pyminion", IN_TURNS, 2),
+    ("Random games, settlers", "settlers", "Catanatron", IN_TURNS, 2),
+    ("Random games, Hearts", "hearts", "OpenSpiel's C++", IN_TURNS, 0.7),
+    ("Random games, Fireworks", "fireworks", "OpenSpiel's Hanabi", IN_TURNS, 0.4),
     ("Search, corners", "beside_release[corners]", "release 1.1.0", IN_TURNS, 0.95),
     ("Search, Connect Four", "beside_release[four_in_a_row]", "release 1.1.0", IN_TURNS, 0.95),
     ("Playout, Isle of Cats", f"playout[{ISLE}]", "the Python loop", IN_TURNS, 1.25),

@@ -1,5 +1,6 @@
 """Harbour Town, a deck-builder. Each match uses ten of its 26 crew cards, with money and land."""
 
+from functools import cache
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -78,7 +79,7 @@ async def turn(t, seat):
             seat,
             "supply",
             to="discards",
-            where=lambda card: CARDS[card].cost <= state.coins,
+            where=costing_up_to(state.coins),
             optional=True,
             action="buy",
             text=f"Buy a card that costs up to {state.coins}",
@@ -108,6 +109,11 @@ async def play(t, seat, item):
 # The words that the cards use
 
 
+@cache
+def costing_up_to(coins):
+    return CARDS.where(lambda card: card.cost <= coins)
+
+
 def draw(t, seat, count, to="hand"):
     me = t.state.players[seat]
     t.draw(me.deck, t.zone(to, seat), count, discards=me.discards)
@@ -124,7 +130,7 @@ async def gain_up_to(
         seat,
         "supply",
         to=to,
-        where=lambda card: CARDS[card].cost <= limit and (card in MONEY or not only_money),
+        where=costing_up_to(limit) & MONEY if only_money else costing_up_to(limit),
         action="gain",
         text=f"Gain a card that costs up to {limit}",
     )
@@ -161,7 +167,7 @@ async def attacked(t, seat):
 
 
 def empty_piles(t):
-    return sum(not pile for pile in t.state.supply.values())
+    return list(t.state.supply.values()).count([])
 
 
 # The powers

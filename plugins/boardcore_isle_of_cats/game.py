@@ -55,7 +55,7 @@ class IsleOfCats(bc.Game[State]):
     shapes: dict[str, Polyomino]
     small_treasures: set[str]
     of_type: dict[str, frozenset[int]]  # the cards of each type
-    all_lessons: tuple[int, ...]
+    all_lessons: frozenset[int]
     anytime_cards: dict[str, Card]
     finds: dict[str, Card]
     at_any_question: bool  # whether an anytime card may interrupt any question

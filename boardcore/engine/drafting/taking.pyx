@@ -5,11 +5,14 @@ It is compiled because such choices are about half of all decisions.
 """
 
 cimport cython
-from cpython.object cimport Py_EQ, PyObject_RichCompareBool
+from cpython.object cimport Py_EQ, PyObject, PyObject_RichCompareBool
+from cpython.sequence cimport PySequence_Fast_ITEMS
+from libc.stdint cimport uint64_t
 
 from boardcore.engine.play.moving cimport place_of
 from boardcore.engine.play.table cimport Table
-from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
+from boardcore.engine.schema.pools cimport Pool, Subset, Zone, bit_of
+from boardcore.grid._bits cimport has
 
 from operator import index
 from types import FunctionType
@@ -45,6 +48,7 @@ cdef class Passage:
     cdef dict by_label  # the one action object that stands for each label
     cdef tuple picks  # the same for each item, by its bit
     cdef bint public  # whether everyone sees all that can be taken
+    cdef dict filters  # for each where= that is no function, what it allows
 
     def __cinit__(self, decision, Table t not None, str source, str target, str rest):
         self.picking = decision.actions[0]
@@ -62,16 +66,32 @@ cdef class Passage:
         self.by_label = {label: self.picking(label) for label in self.pool.label_of}
         self.picks = tuple([self.by_label[label] for label in self.pool.label_of])
         self.public = all([z.top_shown or z.seen >> t.layout.players & 1 for z in self.sources[0]])
+        self.filters = {}
+
+    cdef Subset allowed_by(self, where):
+        """`where` is a `Selection`, or a tuple of labels."""
+        key = id(where) if type(where) is SELECTION else where  # large sets are slow to compare
+        if (kept := self.filters.get(key)) is not None:
+            return (<tuple>kept)[1]
+        if type(where) is SELECTION:
+            items = [item for item in self.pool.items if item in where]
+        else:
+            check_labels([label for label in where if label not in self.by_label], [self.pool])
+            items = [item for item, label in self.pool.labels.items() if label in where]
+        if len(self.filters) == MOST_KEPT:
+            self.filters.clear()
+        self.filters[key] = where, self.pool.subset(items)
+        return self.filters[key][1]
 
 
 @cython.final
 @cython.freelist(4)
 cdef class Taking:
-    """The terms of one `Choose`, `Pick` or `t.pick`. Only those of the last are made afresh."""
+    """The terms of one `Choose`, `Pick` or `t.pick`. The last has new ones each time."""
 
     cdef Passage way
     cdef object at, allows, how_many, price
-    cdef object items_allowed, labels_allowed  # None allows all
+    cdef Subset allowed  # None allows all
     cdef object count, until, then, node, path
     cdef Py_ssize_t least, most, gratis
     cdef bint may_stop, pays, keeps_order, ready_made, optional, by_item_alone
@@ -93,16 +113,19 @@ cdef class Taking:
         self.way, self.optional = way, optional
         self.ready_made = self.keeps_order = True
         self.may_stop = self.optional or (where is not None and not way.public)
-        if where is None or type(where) is SELECTION:
-            self.items_allowed = where
+        if type(where) is SELECTION:
+            self.allowed = way.allowed_by(where)
         elif callable(where):
             self.allows, self.by_item_alone = where, arity(where) == 1
-        else:
-            self.labels_allowed = (where,) if isinstance(where, (int, str)) else tuple(where)
-            for label in self.labels_allowed:
-                if label not in way.by_label:
-                    check_labels([label], [way.pool])
+        elif where is not None:
+            labels = (where,) if isinstance(where, (int, str)) else tuple(where)
+            self.allowed = way.allowed_by(labels)
         return 0
+
+    cdef bint has_functions(self) except -1:
+        if self.allows is not None or self.until is not None or self.then is not None:
+            return True
+        return callable(self.count)
 
     cdef inline (Py_ssize_t, Py_ssize_t) bounds(self, Table t, Py_ssize_t seat):
         cdef Py_ssize_t wanted
@@ -118,9 +141,7 @@ cdef class Taking:
         return least, -1 if most is None else max(most, 0)
 
     cdef inline bint is_choosy(self) noexcept:
-        if self.items_allowed is not None or self.labels_allowed is not None:
-            return True
-        return self.allows is not None or self.price is not None
+        return self.allowed is not None or self.allows is not None or self.price is not None
 
     cdef inline bint accepts(self, Table t, Py_ssize_t seat, item) except -1:
         return self.allows(item) if self.by_item_alone else self.allows(t, seat, item)
@@ -156,36 +177,47 @@ cdef class Taking:
         return zone.read(t.state)
 
     cdef inline bint permits(self, Table t, Py_ssize_t seat, item, int bit) except -1:
-        if self.items_allowed is not None and item not in self.items_allowed:
+        if self.allowed is not None and not has(self.allowed.bits, bit):
             return False
-        if self.labels_allowed is not None:
-            return self.way.pool.label_of[bit] in self.labels_allowed
         return self.allows is None or self.accepts(t, seat, item)
 
-    cdef list offer(self, Table t, Py_ssize_t seat, list items, dict prices, spare):
-        """An action for each label. With `prices`, only for those that cost at most `spare`."""
-        cdef list actions = []
+    cdef int offer(
+        self, list actions, Table t, Py_ssize_t seat, list items, dict prices, spare
+    ) except -1:
+        """Add an action for each label. With `prices`, only if it costs at most `spare`."""
+        cdef Pool pool = self.way.pool
+        cdef PyObject** picks = PySequence_Fast_ITEMS(self.way.picks)
+        cdef const uint64_t* allowed = NULL if self.allowed is None else self.allowed.bits
+        cdef PyObject* offered = NULL  # the last found to be, since copies often lie together
         cdef int bit
         for item in items:
-            bit = bit_of(self.way.pool, item)
-            action = self.way.picks[bit]
-            if place_of(action, actions) < 0 and self.permits(t, seat, item, bit):
-                if prices is None or self.quote(t, seat, item, prices) <= spare:
-                    actions.append(action)
-        return actions
+            bit = bit_of(pool, item)
+            if picks[bit] == offered or (allowed != NULL and not has(allowed, bit)):
+                continue
+            if place_of(<object>picks[bit], actions) < 0:
+                if self.allows is not None and not self.accepts(t, seat, item):
+                    continue
+                if prices is not None and not self.quote(t, seat, item, prices) <= spare:
+                    continue
+                actions.append(<object>picks[bit])
+            offered = picks[bit]
+        return 0
+
+    cdef object own_action(self, action):
+        """The one object that stands for it, or None if it names no label of the pool."""
+        return self.way.by_label.get(getattr(action, self.way.field))
 
     cdef list copies(self, Table t, Py_ssize_t seat, action, list items, bint choosy):
-        """The places in `items` of those that an action names; if `choosy`, and are allowed."""
+        """The places in `items` of those that an `own_action` names; if `choosy`, the allowed."""
+        cdef Pool pool = self.way.pool
+        cdef PyObject** picks = PySequence_Fast_ITEMS(self.way.picks)
         cdef list places = []
-        cdef Py_ssize_t i
-        cdef int bit
-        action = self.way.by_label.get(getattr(action, self.way.field))
-        for i in range(len(items)):
-            bit = bit_of(self.way.pool, items[i])
-            if self.way.picks[bit] is action:
-                places.append(i)
+        cdef Py_ssize_t place = 0
+        for item in items:
+            if picks[bit_of(pool, item)] == <PyObject*>action:
+                places.append(place)
+            place += 1
         if len(places) > 1 and choosy and self.is_choosy():
-            pool = self.way.pool
             return [
                 i for i in places if self.permits(t, seat, items[i], bit_of(pool, items[i]))
             ] or places
@@ -193,12 +225,15 @@ cdef class Taking:
 
     cdef inline Py_ssize_t only_copy(self, action, list items) except -2:
         """As `copies`, for the usual case of an offered action that names one item; else -1."""
-        cdef Py_ssize_t i, place = -1
-        for i in range(len(items)):
-            if self.way.picks[bit_of(self.way.pool, items[i])] is action:
+        cdef Pool pool = self.way.pool
+        cdef PyObject** picks = PySequence_Fast_ITEMS(self.way.picks)
+        cdef Py_ssize_t i = 0, place = -1
+        for item in items:
+            if picks[bit_of(pool, item)] == <PyObject*>action:
                 if place >= 0:
                     return -1
                 place = i
+            i += 1
         return place
 
     cdef list take(self, Table t, Py_ssize_t seat, list left, bint for_good):
@@ -212,7 +247,7 @@ cdef class Taking:
             if place >= 0:
                 taken.append(left.pop(place))
                 continue
-            places = self.copies(t, seat, action, left, not t.as_format_1)
+            places = self.copies(t, seat, self.own_action(action), left, not t.as_format_1)
             if not places:
                 continue
             place = places[0]
@@ -284,7 +319,7 @@ cdef inline Taking taking_for(decision, Table t):
     if t.at is None:
         return fixed_taking(decision, t)
     if t.at.asking.of_a_rule and type(t.at.decision) is type(decision):
-        return taking_of_a_wait(decision, t)
+        return <Taking>t.at.taking if t.at.taking is not None else taking_of_a_wait(decision, t)
     if t.at.decision is not decision:
         return fixed_taking(decision, t)
     if t.at.taking is None:
@@ -323,6 +358,8 @@ cdef Taking taking_of_a_wait(decision, Table t):
     if way is None:
         way = t._engine.takings[key] = Passage(decision, t, source, target, None)
     taking.pick(<Passage>way, keywords)
+    if not taking.has_functions():  # one could refer to the table, which would then never be freed
+        t.at.taking = taking
     return taking
 
 
@@ -352,7 +389,6 @@ def asks_to_pick(decision, Table t not None, Py_ssize_t seat):
     cdef Py_ssize_t wanted = still_wanted(taking, decision, t, seat)
     if taking.until is not None and called(taking.until, t, seat):
         return False
-    cdef list items = taking.items(t, seat)
     cdef Zone zone
     cdef bint public = True
     for zone in <tuple>taking.way.sources[seat]:
@@ -362,15 +398,19 @@ def asks_to_pick(decision, Table t not None, Py_ssize_t seat):
                     f"{type(decision).__name__}: seat {seat} cannot see {zone.name} to pick from it"
                 )
             public &= t._known.sight[zone.number] >> t.layout.players & 1
-    for item in items if wanted else ():
-        if not public or taking.permits(t, seat, item, bit_of(taking.way.pool, item)):
-            return True
+    for zone in <tuple>taking.way.sources[seat] if wanted else ():
+        for item in taking.reachable(t, seat, zone):
+            if not public or taking.permits(t, seat, item, bit_of(taking.way.pool, item)):
+                return True
     return False
 
 
 def open_options(decision, Table t not None, Py_ssize_t seat):
     cdef Taking taking = taking_for(decision, t)
-    cdef list offer = taking.offer(t, seat, taking.items(t, seat), None, 0)
+    cdef list offer = []
+    cdef Zone zone
+    for zone in <tuple>taking.way.sources[seat]:
+        taking.offer(offer, t, seat, taking.reachable(t, seat, zone), None, 0)
     if taking.optional or not offer:
         offer.append(DECLINE if decision.left is None else STOP)
     return offer
@@ -380,21 +420,24 @@ def take_openly(decision, Table t not None, Py_ssize_t seat, action):
     if type(action) is STOPPING:
         return
     cdef Taking taking = taking_for(decision, t)
-    cdef Py_ssize_t left = still_wanted(taking, decision, t, seat) - 1
+    cdef Py_ssize_t i, left = still_wanted(taking, decision, t, seat) - 1
+    cdef int bit
     cdef list items, places
     cdef Zone zone
     if left and taking.way.targets is None:
         raise RulesError("to pick several in the open, say where they go with to=")
+    action = taking.own_action(action)
     for zone in reversed(<tuple>taking.way.sources[seat]):
         items = taking.reachable(t, seat, zone)
         places = []
-        for i in reversed(taking.copies(t, seat, action, items, False)):
-            if taking.permits(t, seat, items[i], bit_of(taking.way.pool, items[i])):
+        for i in range(len(items) - 1, -1, -1):
+            bit = bit_of(taking.way.pool, items[i])
+            if taking.way.picks[bit] is action and taking.permits(t, seat, items[i], bit):
                 places.append(i)
                 if zone.row < 0:  # of a face-up zone's copies, the newest goes
                     break
         if places:
-            items = [items[places[t.choose_copy(zone, [items[i] for i in places], True)]]]
+            items = [items[places[t.choose_copy(zone, [items[j] for j in places], True)]]]
             taking.carry(t, seat, zone, items, True)
             taking.follow_up(t, seat, items)
             if left:
@@ -428,7 +471,8 @@ def options(decision, Table t not None, Py_ssize_t seat):
     cdef bint paying = taking.price is not None and len(taken) >= taking.gratis
     cdef dict prices = open_prices(decision, t, seat) if paying else None
     spare = decision.budget(t, seat) - taking.cost(t, seat, taken, prices) if paying else 0
-    cdef list offer = taking.offer(t, seat, left, prices, spare)
+    cdef list offer = []
+    taking.offer(offer, t, seat, left, prices, spare)
     if taking.may_stop and (len(taken) >= taking.bounds(t, seat)[0] or not offer):
         offer.append(STOP)
     return offer
@@ -487,7 +531,7 @@ def refusal(decision, Table t not None, Py_ssize_t seat, action, str verb, str d
     if type(action) is not taking.way.picking:
         return None
     taking.take(t, seat, left, False)
-    for i in taking.copies(t, seat, action, left, True):
+    for i in taking.copies(t, seat, taking.own_action(action), left, True):
         if taking.permits(t, seat, left[i], bit_of(taking.way.pool, left[i])):
             return "it costs too much"
         return f"it cannot be {done} here"

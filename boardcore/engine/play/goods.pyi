@@ -1,12 +1,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
-from boardcore.engine.play.moving import Mover
+from boardcore.engine.play.showing import Revealer
 
 _S = TypeVar("_S")
 _Goods: TypeAlias = Mapping[Any, int] | Iterable[str]
 
-class Trader(Mover[_S]):
+class Trader(Revealer[_S]):
     def holds(self, goods: _Goods, zone: dict[Any, int]) -> bool:
         """Whether a counted zone has all these goods, such as `{"wood": 2, "clay": 1}`.
 

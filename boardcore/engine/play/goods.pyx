@@ -1,12 +1,11 @@
 # cython: auto_pickle=False, binding=False
 """The part of `Table` that pays, gives and exchanges counted goods."""
 
-from boardcore.engine.play.moving cimport Mover
+from boardcore.engine.play.showing cimport Revealer
 from boardcore.engine.schema.pools cimport Zone
 from boardcore.engine.secrets.knowledge cimport Route
 from boardcore.engine.secrets.order_memory cimport PICKED
 
-from collections import Counter
 from collections.abc import Mapping
 from operator import index
 
@@ -14,15 +13,18 @@ from boardcore.errors import RulesError
 from boardcore.support.messages import one_of, quoted
 
 
-cdef class Trader(Mover):
+cdef class Trader(Revealer):
     def holds(self, goods, zone):
         """Whether a counted zone has all these goods, such as `{"wood": 2, "clay": 1}`."""
         cdef Zone found = self.store_of(zone)
         cdef dict held = found.counts(self.state)
-        for name, count in self.amounts(goods, found).items():
-            if held.get(name, 0) < count:
-                return False
-        return True
+        cdef bint enough = True
+        for name, count in as_counts(goods).items():
+            own = held.get(name)
+            if own is None or type(count) is not int or count < 0:  # unusual, so check it in full
+                return all([held.get(k, 0) >= n for k, n in self.amounts(goods, found).items()])
+            enough &= own >= count
+        return enough
 
     def give(self, goods, source, target, *, bint shown=False):
         """Move goods from one counted zone to another. To pay is to give to the bank."""
@@ -49,15 +51,13 @@ cdef class Trader(Mover):
     cdef dict amounts(self, goods, Zone zone):
         """By name. The goods may also be one name, or a list with a name for each."""
         cdef dict amounts = {}
-        if type(goods) is not dict and not isinstance(goods, Mapping):
-            goods = {goods: 1} if isinstance(goods, str) else Counter(goods)
-        for name, count in goods.items():
+        for name, count in as_counts(goods).items():
             bit = zone.pool.bits.get(name)
             if bit is None:
                 raise RulesError(f"there is no {quoted(name)}: {one_of(name, zone.pool.goods)}")
-            if not hasattr(count, "__index__") or count < 0:
+            if not (type(count) is int or hasattr(count, "__index__")) or count < 0:
                 raise RulesError(f"{quoted(count)} is no amount of {name}")
-            amounts[zone.pool.items[bit]] = index(count)
+            amounts[zone.pool.items[bit]] = count if type(count) is int else index(count)
         return amounts
 
     cdef int require(self, dict amounts, Zone source, Zone target) except -1:
@@ -83,3 +83,16 @@ cdef class Trader(Mover):
         if shown:
             route.witnesses = self.layout.everyone
         return self.transfer(source, target, tuple(items), route)
+
+
+cdef dict as_counts(goods):
+    if type(goods) is dict:
+        return goods
+    if isinstance(goods, str):
+        return {goods: 1}
+    if type(goods) is not tuple and type(goods) is not list and isinstance(goods, Mapping):
+        return dict(goods)
+    cdef dict counts = {}
+    for name in goods:
+        counts[name] = counts.get(name, 0) + 1
+    return counts

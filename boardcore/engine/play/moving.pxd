@@ -3,7 +3,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t
 
 from boardcore.engine.secrets.knowledge cimport Knowledge, Route
-from boardcore.engine.schema.pools cimport Layout, Zone
+from boardcore.engine.schema.pools cimport Layout, Pool, Zone
 from boardcore.engine.play.log cimport Entry, EntryKind
 from boardcore.engine.rng cimport Rng
 
@@ -33,15 +33,14 @@ cdef class Mover:
     cdef int mix(self, Zone zone) except -1
     cdef int check_orders(self) except -1
     cdef int note_orders(self) except -1
-    cdef int turn_up_tops(self) except -1
     cdef object handle(self, Zone zone)
     cdef list items_of(self, Zone found, zone)
+    cdef list contents_of(self, Zone found, zone)
+    cdef Pool pool_of(self, Zone zone)
     cdef int transfer(self, Zone source, Zone target, tuple items, Route route) except -1
     cdef int move_groups(self, Zone start, source, Zone end, target, items) except -1
     cdef bint is_whole(self, Zone found, zone) except -1
-    cdef int open_up(self) except -1
     cdef int heed_chance(self) except -1
-    cdef int show_items(self, Zone zone, tuple items, tuple places, to) except -1
     cdef int log_move(self, Zone source, Zone target, tuple items, uint32_t witnesses) except -1
     cdef int tell(self, event, to) except -1
     cpdef zone(self, str name, seat=*)

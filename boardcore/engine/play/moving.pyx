@@ -1,23 +1,20 @@
 # cython: auto_pickle=False, binding=False
-"""The half of `Table` that moves items, keeping events and knowledge in step with them."""
+"""The part of `Table` that moves items, keeping events and knowledge in step with them."""
 
 from cpython.list cimport PyList_GET_ITEM
-from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.object cimport Py_EQ, PyObject, PyObject_RichCompareBool
 from libc.stdint cimport uint32_t, uint64_t
 
 from boardcore.engine.secrets.alike cimport doubt_about, saw_copies
 from boardcore.engine.secrets.knowledge cimport FEW, Route
-from boardcore.engine.secrets.order_memory cimport ALL, PICKED, TOP, UNKNOWN, needs_notes
+from boardcore.engine.secrets.order_memory cimport ALL, PICKED, TOP, needs_notes
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
 from boardcore.engine.play.log cimport EVENT, MOVE, ON_TOP, EntryKind, logged
 
 from collections import Counter
-from collections.abc import Mapping
 from operator import index
 
-from boardcore.engine.moves.events import Disclosed, Revealed, RuledOut, Shown, Shuffled
-from boardcore.engine.schema.words import as_item
+from boardcore.engine.moves.events import Shuffled
 from boardcore.support.messages import quoted
 from boardcore.errors import RulesError
 
@@ -92,20 +89,6 @@ cdef class Mover:
             self._known.note_order(zone, self.state)
         return 0
 
-    cdef int turn_up_tops(self) except -1:
-        """Between rules, show everyone the top item of each pile that lies with it face up."""
-        cdef Zone zone
-        cdef list items
-        for zone in self.layout.top_shown:
-            items = self.grasp(zone).read(self.state)
-            if items and not self._known.sight[zone.number] >> self.layout.players & 1:
-                memory = self._known.places_of(self.layout.players)
-                is_news = memory is None or memory.item_at(zone, len(items) - 1) == UNKNOWN
-                memory = None  # a reference of ours would make it look shared
-                if is_news:
-                    self.show_items(zone, (items[-1],), (len(items) - 1,), None)
-        return 0
-
     cdef int choose_copy(self, Zone zone, list copies, bint best_known) except -1:
         """Which of a zone's equal copies to move, so that its id tells nothing of the others.
 
@@ -135,7 +118,7 @@ cdef class Mover:
     cdef int unmask(self, Zone zone, tuple items, uint32_t viewers) except -1:
         """Call it before these viewers' knowledge takes in that they saw items of the zone."""
         viewers &= ~self._known.sight[zone.number]
-        if viewers and zone.row >= 0 and zone.pool.has_alike and len(zone.pool.hidden) > 1:
+        if viewers and zone.row >= 0 and zone.pool.has_alike and zone.pool.hidden_count > 1:
             saw_copies(self._known, zone, items, viewers)
         return 0
 
@@ -148,6 +131,17 @@ cdef class Mover:
     cdef list items_of(self, Zone found, zone):
         return zone if type(zone) is list else found.read(self.state)
 
+    cdef list contents_of(self, Zone found, zone):
+        """As `items_of`, but only to be read: all the groups of a zone give one list."""
+        if type(zone) is list and not (found.grouped and self.is_whole(found, zone)):
+            return zone
+        return found.read(self.state)
+
+    cdef Pool pool_of(self, Zone zone):
+        if zone.pool is None:
+            raise RulesError(f"{zone.name} belongs to no pool")
+        return zone.pool
+
     cdef bint is_whole(self, Zone found, zone) except -1:
         """Whether it stands for all the groups of a zone, rather than for one list of items."""
         return found.grouped and (zone is found or zone is found.value(self.state))
@@ -159,6 +153,7 @@ cdef class Mover:
         ):
             raise RulesError(f"{source.name} and {target.name} are not two zones of one pool")
         self.unmask(source, items, self._known.sight[target.number] | route.witnesses)
+        cdef bint was_noted = (self._known.noted | self._known.layered) & target.flag != 0
         if target.ordered and target.row >= 0 and not target.single:
             self._known.layered |= target.flag
         if needs_notes(target) or route.inserted or self._known.noted & source.flag:
@@ -170,7 +165,10 @@ cdef class Mover:
                 self._known.put_on_top(source, target, items, route)
             else:
                 self._known.moved_in_order(source, target, items, route)
-            self._known.note_order(target, self.state)
+            if was_noted and target.ordered and not (route.inserted or by_chance):
+                self._known.note_added(target, items)
+            else:
+                self._known.note_order(target, self.state)
         else:
             self._known.moved(source, target, items, route)
         if (self._known.noted | self._known.layered) & source.flag:
@@ -179,19 +177,6 @@ cdef class Mover:
         self.log.way, self.log.by_chance = route.way, by_chance
         if route.inserted:
             self.log.at, self.log.placed = route.at, self.layout.everyone & ~route.unaware
-        return 0
-
-    cdef int open_up(self) except -1:
-        """Before the first rule, show everyone what the zones that start known hold."""
-        cdef Zone zone
-        self.watch_chance()
-        for zone in self.layout.known_at_first:
-            order = zone.indexes.get if zone.pool is None else zone.pool.bits.get
-            items = tuple(sorted(zone.read(self.state), key=order))
-            if items:
-                if zone.pool is not None:
-                    self._known.clear_rows(zone)
-                self.show_items(zone, items, None, None)
         return 0
 
     cdef int heed_chance(self) except -1:
@@ -434,99 +419,12 @@ cdef class Mover:
         contents[:] = [own[item] for item in order]
         self.mix(found)
 
-    def reveal(self, zone, *, to=None):
-        """Turn a hidden zone face up, for everyone or some seats, until `conceal`."""
-        cdef Zone found = self.identify(zone)
-        cdef tuple items = tuple(contents_of(self, found, zone))
-        cdef uint32_t* sight = self._known.sight + found.number
-        self.tell(Revealed(found.name, as_told(found, items)), to)
-        self.unveiled |= bool(items) and (self.log.seen & ~sight[0]) != 0
-        self.unmask(found, items, self.log.seen)
-        sight[0] |= self.log.seen
-
-    def show(self, item, zone, *, to=None):
-        """Show an item of a hidden zone, or a list of them, to everyone or some seats."""
-        cdef Zone found = self.grasp(zone)
-        cdef list held = found.read(self.state), places = []
-        cdef Py_ssize_t place
-        if isinstance(item, Mapping) and found.pool is not None:
-            wanted = list(Counter(item).elements())
-        else:
-            several = isinstance(item, (list, tuple)) and item not in held
-            wanted = item if several else [item]
-        for each in wanted:
-            for place in range(len(held) - 1, -1, -1):
-                if held[place] == each and place not in places:
-                    places.append(place)
-                    break
-            else:
-                refuse_label(found, each)
-                raise RulesError(f"the item to be shown is not in {found.name}")
-        if places:
-            items = tuple([held[place] for place in places])
-            self.show_items(found, items, None if found.is_hand else tuple(places), to)
-
-    def look(self, zone, Py_ssize_t count=1, *, to=None):
-        """Show the top `count` items of a zone where they lie, and return them, topmost first."""
-        cdef Zone found = self.grasp(zone)
-        cdef list items = found.read(self.state)
-        if count < 0:
-            raise RulesError(f"cannot look at {count} items")
-        cdef tuple places = tuple(range(len(items) - 1, -1, -1)[:count])
-        cdef list top = [items[place] for place in places]
-        if top:
-            self.show_items(found, tuple(top), None if found.is_hand else places, to)
-        return top
-
-    cdef int show_items(self, Zone zone, tuple items, tuple places, to) except -1:
-        self.tell(Shown(zone.name, as_told(zone, items), places), to)
-        self.unveiled |= (self.log.seen & ~self._known.sight[zone.number]) != 0
-        if self.rng.used:
-            self.heed_chance()
-        self.unmask(zone, items, self.log.seen)
-        self._known.shown(zone, items, places, self.log.seen)
-        return self._known.note_order(zone, self.state)
-
-    def conceal(self, zone):
-        """Turn a revealed zone face down again. Those who saw it remember."""
-        cdef Zone found = self.grasp(zone)
-        if self.rng.used:
-            self.heed_chance()
-        self._known.concealed(found, self.items_of(found, zone))
-        self._known.note_order(found, self.state)
-
-    def rule_out(self, zone, items):
-        """Let everyone know that the zone holds none of `items`, as after not following suit."""
-        cdef Zone found = self.identify(zone)
-        cdef tuple absent = own_items(found, items)
-        if not set(found.read(self.state)).isdisjoint(absent):
-            raise RulesError(f"{found.name} holds an item that was just ruled out of it")
-        self._known.rule_out(found, absent)
-        self.unveiled = True
-        self.tell(RuledOut(found.name, absent), None)
-
-    def disclose(self, zone, items):
-        """Tell everyone whether the zone holds any of `items`, and return that."""
-        cdef Zone found = self.identify(zone)
-        cdef tuple asked = own_items(found, items)
-        if set(asked).isdisjoint(found.read(self.state)):
-            self.rule_out(found, asked)
-            return False
-        self.unveiled = True
-        self.tell(Disclosed(found.name, asked), None)
-        if len(set(asked)) == 1 and found.row >= 0:
-            self._known.shown(found, asked[:1], None, self.layout.everyone)
-        elif found.size(self.state) == 1:
-            others = set(found.pool.items).difference(asked)
-            self._known.rule_out(found, tuple(others))
-        return True
-
     def labels(self, zone, *, among=None):
         """The distinct labels of a zone's items, oldest first; with `among`, only those in it."""
         cdef Zone found = self.identify(zone)
-        cdef Pool pool = pool_of(found)
+        cdef Pool pool = self.pool_of(found)
         cdef list distinct = []
-        for item in contents_of(self, found, zone):
+        for item in self.contents_of(found, zone):
             label = pool.label_of[bit_of(pool, item)]
             if place_of(label, distinct) < 0 and (among is None or label in among):
                 distinct.append(label)
@@ -535,10 +433,11 @@ cdef class Mover:
     def find(self, zone, label):
         """An item of a zone that has this label, or None. Of a face-up zone's, the newest."""
         cdef Zone found = self.identify(zone)
-        cdef Pool pool = pool_of(found)
+        cdef Pool pool = self.pool_of(found)
         cdef list copies = None
         cdef int bit
-        for item in reversed(contents_of(self, found, zone)):
+        cdef list items = self.contents_of(found, zone)
+        for item in reversed(items):
             bit = bit_of(pool, item)
             if PyObject_RichCompareBool(pool.label_of[bit], label, Py_EQ):
                 if found.row < 0 or pool.next_alike[bit] == bit:
@@ -563,35 +462,6 @@ cdef inline uint64_t scrambled(uint64_t x) noexcept:
     return x ^ x >> 31
 
 
-cdef inline list contents_of(Mover table, Zone found, zone):
-    """As `items_of`, but only to be read: all the groups of a zone give one list."""
-    if type(zone) is list and not (found.grouped and table.is_whole(found, zone)):
-        return zone
-    return found.read(table.state)
-
-
-cdef tuple as_told(Zone zone, tuple items):
-    return items if zone.pool is not None else tuple([as_item(value) for value in items])
-
-
-cdef tuple own_items(Zone zone, items):
-    """As the pool has them. Those of a set are put in order, since its own could vary."""
-    cdef Pool pool = pool_of(zone)
-    cdef list bits = []
-    for item in (items,) if isinstance(items, (int, str)) else items:
-        refuse_label(zone, item)
-        bits.append(bit_of(pool, item))
-    if isinstance(items, (set, frozenset)):
-        bits.sort()
-    return tuple([pool.items[bit] for bit in bits])
-
-
-cdef inline Pool pool_of(Zone zone):
-    if zone.pool is None:
-        raise RulesError(f"{zone.name} belongs to no pool")
-    return zone.pool
-
-
 cdef inline tuple alone(Zone zone, item):
     return (item,) if zone.pool is None else <tuple>zone.pool.singly[bit_of(zone.pool, item)]
 
@@ -605,21 +475,12 @@ cdef object take(list items, item, Zone zone):
 
 
 cdef inline Py_ssize_t locate(list items, item, Zone zone) except -1:
-    cdef Py_ssize_t i
-    cdef int overflow
-    cdef long number = PyLong_AsLongAndOverflow(item, &overflow) if type(item) is int else -1
+    cdef Py_ssize_t i = place_of(item, items)  # nearly always, it is the zone's own object
+    if i >= 0 and zone.pool is not None and not zone.pool.repeats:
+        return i
     for i in range(len(items) - 1, -1, -1):
-        other = items[i]
-        if number >= 0 and type(other) is int:  # nearly every item is one
-            if PyLong_AsLongAndOverflow(other, &overflow) == number:
-                return i
-        elif PyObject_RichCompareBool(other, item, Py_EQ):
+        if PyObject_RichCompareBool(items[i], item, Py_EQ):
             return i
-    refuse_label(zone, item)
+    if zone.pool is not None:
+        zone.pool.refuse_label(item)
     raise RulesError(f"the item to be moved is not in {zone.name}")
-
-
-cdef int refuse_label(Zone zone, item) except -1:
-    if zone.pool is not None and item not in zone.pool.bits and item in zone.pool.labels.values():
-        raise RulesError("that is a label, not an item: get the item with t.find(zone, label)")
-    return 0

@@ -328,7 +328,7 @@ cdef class Runner(Trader):
         """Put a question to those of its seats that it asks, and say whether there are any."""
         asks = question.asking.asks
         if question.asking.of_a_rule:
-            self.at, self.in_turn = question, question.turn
+            self.at, self.in_turn, question.taking = question, question.turn, None
             if innermost(question.rule).point.may_lapse and not self.keyword("only_if"):
                 return False
         elif len(question.asked) == 1:

@@ -140,15 +140,13 @@ cdef class Table(Queue, Slots):
 
     def count(self, name, default=None):
         """Which run of the enclosing node of this name is under way, from 1."""
-        cdef list names = []
         for frame in reversed(self._stack):
-            if type(frame) is Frame:
-                if (<Frame>frame)._site.step.name == name:
-                    return (<Frame>frame).count
-                names.append((<Frame>frame)._site.step.name)
+            if type(frame) is Frame and (<Frame>frame)._site.step.name == name:
+                return (<Frame>frame).count
         if default is not None:
             return default
-        raise RulesError(f"no node named {name!r} is running: {one_of(name, names[:-1])}")
+        names = [frame._site.step.name for frame in self._stack[:0:-1] if type(frame) is Frame]
+        raise RulesError(f"no node named {name!r} is running: {one_of(name, names)}")
 
     @property
     def phase(self):

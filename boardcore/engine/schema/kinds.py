@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from boardcore.errors import RulesError
 from boardcore.support.messages import one_of, quoted
+from boardcore.support.quick_bases import QuickDict, QuickSet
 
 MOST_ITEMS = 100_000
 WORDING = ("name", "title", "text")
@@ -22,7 +23,7 @@ class Named(Protocol):
 _K = TypeVar("_K", bound=Named)
 
 
-class Selection(frozenset[int]):
+class Selection(QuickSet[int]):
     """Some items of a pool, as `Kinds.where` gives them. `|`, `&` and `-` combine two."""
 
     def __or__(self, other: Any) -> "Selection":
@@ -35,7 +36,7 @@ class Selection(frozenset[int]):
         return Selection(super().__sub__(other))
 
 
-class Kinds(dict[int, _K]):
+class Kinds(QuickDict[int, _K]):
     """The items of a pool: a dict from each copy's id to its kind. Keep it on the game.
 
     A kind is a frozen Struct of your own. Its `name` is its label, and `copies`, if it has that

@@ -1,6 +1,12 @@
 cimport cython
-from cpython.long cimport PyLong_AsLongAndOverflow
 from libc.stdint cimport uint32_t, uint64_t
+
+
+@cython.final
+@cython.no_gc
+cdef class Subset:
+    cdef tuple items  # as the pool has them
+    cdef uint64_t* bits
 
 
 @cython.final
@@ -17,7 +23,9 @@ cdef class Pool:
     cdef list zones
     cdef int words
     cdef int* copies
+    cdef int hidden_count
     cdef int* rows  # of the hidden zones
+    cdef int* numbers  # of the same
     cdef uint64_t flags  # of the same
     cdef int first  # how many items the pools before it have
     cdef bint repeats  # whether any item has copies
@@ -26,15 +34,17 @@ cdef class Pool:
     cdef list label_firsts  # for each of those, the first bit that has it
     cdef readonly bint has_alike  # whether distinct items share a label
     cdef readonly tuple goods  # the names in its counted zones, in the order that setup() gives
+    cdef dict subsets  # for the frozen sets that rules have named lately
 
     cdef int look_up(self, item) except -1
+    cdef Subset subset(self, items)
+    cdef int refuse_label(self, item) except -1
 
 
 cdef inline int bit_of(Pool pool, item) except -1:
-    cdef int overflow
-    cdef long number
-    if type(item) is int:
-        number = PyLong_AsLongAndOverflow(item, &overflow)
+    cdef long long number
+    if type(item) is int and pool.small_count:
+        number = item
         if 0 <= number < pool.small_count and pool.small_bits[number] >= 0:
             return pool.small_bits[number]
     return pool.look_up(item)

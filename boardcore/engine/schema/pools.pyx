@@ -2,6 +2,7 @@
 """The zones and pools of one loaded game: everything about them that no move changes."""
 
 cimport cython
+from cpython.dict cimport PyDict_GetItem
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject
@@ -24,6 +25,16 @@ MAX_PLAYERS = 30  # a bit for each seat and the spectator must fit 32 bits
 MAX_HIDDEN_ZONES = 1024  # per pool: each costs every clone a bit for each item and viewer
 MAX_HIDDEN_GOODS = 10_000  # viewers remember each one that they see go out of sight
 MAX_SMALL_ITEM = 4095
+MOST_SUBSETS = 256  # kept for a pool, since a rule may make a new set each time
+
+
+@cython.final
+@cython.no_gc
+cdef class Subset:
+    """Some items of a pool, and the same as a row of bits."""
+
+    def __dealloc__(self):
+        PyMem_Free(self.bits)
 
 
 @cython.final
@@ -43,6 +54,7 @@ cdef class Pool:
         self._index_small_items()
         self.zones = []
         self.hidden = []
+        self.subsets = {}
         self.words = len(self.items) // 64 + 1
         self.copies = <int*>PyMem_Calloc(len(self.items) + 1, sizeof(int))
         if self.copies == NULL:
@@ -55,6 +67,7 @@ cdef class Pool:
 
     def __dealloc__(self):
         PyMem_Free(self.rows)
+        PyMem_Free(self.numbers)
         PyMem_Free(self.copies)
         PyMem_Free(self.small_bits)
         PyMem_Free(self.next_alike)
@@ -89,7 +102,10 @@ cdef class Pool:
                 self.has_alike |= first != bit
 
     def _index_small_items(self):
-        small = [item for item in self.items if type(item) is int and 0 <= item <= MAX_SMALL_ITEM]
+        numbers = [item for item in self.items if type(item) is int]
+        if max(map(abs, numbers), default=0) >= 2**63:
+            return  # `bit_of` could not read that one as a C number
+        small = [item for item in numbers if 0 <= item <= MAX_SMALL_ITEM]
         cdef long count = max(small, default=-1) + 1
         cdef int* bits = <int*>PyMem_Realloc(self.small_bits, (count + 1) * sizeof(int))
         if bits == NULL:
@@ -103,6 +119,37 @@ cdef class Pool:
         if found is None:
             raise RulesError(f"pool {self.name!r} has gained an item that setup() did not make")
         return found
+
+    cdef Subset subset(self, items):
+        """Of one item, or several. Those of a set are put in order, since its own could vary."""
+        cdef bint is_frozen = isinstance(items, frozenset)
+        # By identity, since to compare two equal sets takes as long as to read one.
+        if is_frozen and (kept := self.subsets.get(id(items))) is not None:
+            return (<tuple>kept)[1]
+        cdef list bits = []
+        cdef int bit
+        cdef Subset made = Subset.__new__(Subset)
+        made.bits = <uint64_t*>PyMem_Calloc(self.words, 8)
+        if made.bits == NULL:
+            raise MemoryError
+        for item in (items,) if isinstance(items, (int, str)) else items:
+            self.refuse_label(item)
+            bit = bit_of(self, item)
+            made.bits[bit >> 6] |= <uint64_t>1 << (bit & 63)
+            bits.append(bit)
+        if is_frozen or isinstance(items, set):
+            bits.sort()
+        made.items = tuple([self.items[bit] for bit in bits])
+        if is_frozen:
+            if len(self.subsets) == MOST_SUBSETS:
+                self.subsets.clear()
+            self.subsets[id(items)] = items, made
+        return made
+
+    cdef int refuse_label(self, item) except -1:
+        if item not in self.bits and item in self.labels.values():
+            raise RulesError("that is a label, not an item: get the item with t.find(zone, label)")
+        return 0
 
     def count(self, item):
         return self.copies[bit_of(self, item)]
@@ -138,6 +185,15 @@ cdef inline object step_into(holder, step):
     return getattr(holder, step) if type(step) is str and type(holder) is not dict else holder[step]
 
 
+cdef list spelt_out(dict counts):
+    """A name for each good."""
+    cdef list names = []
+    for name, count in counts.items():
+        for _ in range(<Py_ssize_t>count):
+            names.append(name)
+    return names
+
+
 @cython.final
 cdef class Zone:
     def __cinit__(self):
@@ -161,7 +217,7 @@ cdef class Zone:
             raise MemoryError
         for i, step in enumerate(self.path):
             if isinstance(state, dict):
-                holders.append(None)
+                holders.append(dict)
                 state = state.get(step)
             elif type(step) is str:
                 self.places[i] = slot_offset(type(state), step)
@@ -180,7 +236,11 @@ cdef class Zone:
         for i in range(PyTuple_GET_SIZE(self.holders)):
             if <PyObject*>at.ob_type != PyTuple_GET_ITEM(self.holders, i):
                 return self.value_by_name(state)
-            if type(<object>at) is not list:
+            if type(<object>at) is dict:
+                at = PyDict_GetItem(<object>at, <object>PyTuple_GET_ITEM(self.path, i))
+                if at == NULL and self.optional and i == PyTuple_GET_SIZE(self.path) - 1:
+                    return None
+            elif type(<object>at) is not list:
                 at = (<PyObject**>(<char*>at + self.places[i]))[0]
             elif self.places[i] < PyList_GET_SIZE(<object>at):
                 at = PyList_GET_ITEM(<object>at, self.places[i])
@@ -204,7 +264,7 @@ cdef class Zone:
         if type(value) is list and not self.counted:
             return self.ungrouped(value) if self.grouped else <list>value
         if self.counted:
-            return list(Counter(self.counts(state)).elements())
+            return spelt_out(self.counts(state))
         if value is None and self.optional:
             return []
         raise RulesError(f"the zone {self.name} must stay a list")
@@ -216,7 +276,12 @@ cdef class Zone:
         return value
 
     cpdef Py_ssize_t size(self, state) except -1:
-        return sum(self.counts(state).values()) if self.counted else len(self.read(state))
+        cdef Py_ssize_t total = 0
+        if not self.counted:
+            return len(self.read(state))
+        for count in self.counts(state).values():
+            total += <Py_ssize_t>count
+        return total
 
     cdef list ungrouped(self, list groups):
         for group in groups:
@@ -361,8 +426,14 @@ cdef class Layout:
         if rows == NULL:
             raise MemoryError
         pool.rows = rows
+        cdef int* numbers = <int*>PyMem_Realloc(pool.numbers, len(pool.hidden) * sizeof(int))
+        if numbers == NULL:
+            raise MemoryError
+        pool.numbers = numbers
         pool.flags |= zone.flag
-        zone.row = pool.rows[len(pool.hidden) - 1] = self.viewer_words
+        zone.row = rows[pool.hidden_count] = self.viewer_words
+        numbers[pool.hidden_count] = zone.number
+        pool.hidden_count += 1
         self.viewer_words += pool.words
         zone.choosy = mark.only is not None
         zone.allowed = <uint64_t*>PyMem_Realloc(zone.allowed, 8 * pool.words)

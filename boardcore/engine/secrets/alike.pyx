@@ -8,11 +8,12 @@ could have been may now be wherever that one might. What is left depends on no i
 still fits it.
 """
 
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
-from boardcore.engine.secrets.knowledge cimport Knowledge
-from boardcore.engine.secrets.order_memory cimport LOOSE, OrderMemory
+from boardcore.engine.secrets.knowledge cimport FEW, Knowledge
+from boardcore.engine.secrets.order_memory cimport LOOSE, Note, OrderMemory
 from boardcore.grid._bits cimport has, put
 
 cdef enum:
@@ -22,8 +23,10 @@ cdef enum:
 cdef int saw_copies(Knowledge known, Zone zone, tuple items, uint32_t viewers) except -1:
     """These viewers, who cannot see the zone, are about to see some of its items."""
     cdef Pool pool = zone.pool
-    cdef int viewer, bit, z
+    cdef int viewer, bit, z, hidden = pool.hidden_count
+    cdef const int* starts = pool.rows
     cdef uint64_t* rows
+    cdef uint64_t others
     for item in items:
         bit = bit_of(pool, item)
         if pool.next_alike[bit] == bit:
@@ -33,8 +36,9 @@ cdef int saw_copies(Knowledge known, Zone zone, tuple items, uint32_t viewers) e
                 rows = known.rows + viewer * known.layout.viewer_words
                 if not known_alike(known, viewer, zone, bit, rows):
                     blur(known, viewer, zone, bit, rows)
-                for z in range(len(pool.hidden)):  # so that it is not mistaken for a hidden copy
-                    rows[pool.rows[z] + (bit >> 6)] &= ~(<uint64_t>1 << (bit & 63))
+                rows, others = rows + (bit >> 6), ~(<uint64_t>1 << (bit & 63))
+                for z in range(hidden):  # so that it is not mistaken for a hidden copy
+                    rows[starts[z]] &= others
     return 0
 
 
@@ -62,7 +66,7 @@ cdef inline bint known_alike(Knowledge known, int viewer, Zone zone, int bit, ui
         return True
     if known.places[viewer] != NULL and (<OrderMemory>known.places[viewer]).loose:
         return False
-    for z in range(len(pool.hidden)):
+    for z in range(pool.hidden_count):
         found = rows[pool.rows[z] + (bit >> 6)] & copies
         if found and found != copies:
             return False
@@ -71,63 +75,92 @@ cdef inline bint known_alike(Knowledge known, int viewer, Zone zone, int bit, ui
 
 cdef int blur(Knowledge known, int viewer, Zone zone, int bit, uint64_t* rows) except -1:
     cdef Pool pool = zone.pool
-    cdef int z, wide, surest = bit, other = pool.next_alike[bit]
-    cdef int least = width(known, viewer, pool, bit)
-    cdef list others = []
+    cdef int count = 0, other = pool.next_alike[bit]
+    cdef int few[FEW]
+    cdef int* others = few
+    while other != bit:
+        count += has(rows + zone.row, other)
+        other = pool.next_alike[other]
+    if count > FEW:
+        others = <int*>PyMem_Malloc(count * sizeof(int))
+        if others == NULL:
+            raise MemoryError
+    count, other = 0, pool.next_alike[bit]
+    while other != bit:
+        if has(rows + zone.row, other) and notes_allow(known, viewer, zone, other):
+            others[count] = other
+            count += 1
+        other = pool.next_alike[other]
+    try:
+        return blur_with(known, viewer, pool, bit, rows, others, count) if count else 0
+    finally:
+        if others != few:
+            PyMem_Free(others)
+
+
+cdef int blur_with(
+    Knowledge known, int viewer, Pool pool, int bit, uint64_t* rows, int* others, int count
+) except -1:
+    """`others` are the copies that the one seen could have been."""
+    cdef int i, z, wide, surest = bit, least = width(known, viewer, pool, bit)
     cdef uint64_t* row
     if least == PLACED:
         return 0
-    while other != bit:
-        if has(rows + zone.row, other) and notes_allow(known, viewer, zone, other):
-            others.append(other)
-            wide = width(known, viewer, pool, other)
-            if wide < least or (wide == least and comes_first(pool, rows, other, surest)):
-                surest, least = other, wide
-        other = pool.next_alike[other]
-    for z in range(len(pool.hidden) if others else 0):
+    for i in range(count):
+        wide = width(known, viewer, pool, others[i])
+        if wide < least or (wide == least and comes_first(pool, rows, others[i], surest)):
+            surest, least = others[i], wide
+    for z in range(pool.hidden_count):
         row = rows + pool.rows[z]
         if has(row, surest):
-            for other in others:
-                put(row, other)
+            for i in range(count):
+                put(row, others[i])
         elif has(row, bit):
             put(row, surest)
-    if others and known.places[viewer] != NULL and (<OrderMemory>known.places[viewer]).loose:
-        for other in others:
-            if least > 1 or other == surest:
-                known.own_places(viewer).forget(pool.first + other, True)
+    if known.places[viewer] != NULL and (<OrderMemory>known.places[viewer]).loose:
+        for i in range(count):
+            if least > 1 or others[i] == surest:
+                known.own_places(viewer).forget(pool.first + others[i], True)
         if least == 1:
             known.own_places(viewer).rename(pool.first + bit, pool.first + surest)
         known.tidy(None)
     return 0
 
 
-cdef int width(Knowledge known, int viewer, Pool pool, int bit) except -1:
+cdef inline int notes_to_read(Knowledge known, int viewer, int item) noexcept:
+    """How many notes the viewer has, or 0 if none of them can name the item."""
+    if known.places[viewer] == NULL or not (<OrderMemory>known.places[viewer]).may_name(item):
+        return 0
+    return (<OrderMemory>known.places[viewer]).count
+
+
+cdef int width(Knowledge known, int viewer, Pool pool, int bit) noexcept:
     """How many zones the item may be in, for all that the viewer knows."""
-    cdef OrderMemory memory = known.places_of(viewer)
-    cdef Zone zone
+    cdef uint64_t* words = known.rows + viewer * known.layout.viewer_words + (bit >> 6)
+    cdef Note* note
     cdef int i, count = 0
-    for i in range(0 if memory is None else memory.count):
-        if memory.notes[i].item == pool.first + bit:
-            if not known.sight[memory.notes[i].zone] >> viewer & 1:
-                if memory.notes[i].place != LOOSE:
-                    return PLACED
-                count += 1
-    if count == 0:
-        for zone in pool.hidden:
-            if not known.sight[zone.number] >> viewer & 1:
-                count += has(known.row(viewer, zone), bit)
+    for i in range(notes_to_read(known, viewer, pool.first + bit)):
+        note = (<OrderMemory>known.places[viewer]).notes + i
+        if note.item == pool.first + bit and not known.sight[note.zone] >> viewer & 1:
+            if note.place != LOOSE:
+                return PLACED
+            count += 1
+    for i in range(pool.hidden_count if count == 0 else 0):
+        if words[pool.rows[i]] >> (bit & 63) & 1:
+            count += not known.sight[pool.numbers[i]] >> viewer & 1
     return count
 
 
-cdef bint notes_allow(Knowledge known, int viewer, Zone zone, int bit) except -1:
+cdef inline bint notes_allow(Knowledge known, int viewer, Zone zone, int bit) noexcept:
     """Whether the viewer could take an item from anywhere in the zone for this one."""
-    cdef OrderMemory memory = known.places_of(viewer)
     cdef bint elsewhere = False
+    cdef Note* note
     cdef int i
-    for i in range(0 if memory is None else memory.count):
-        if memory.notes[i].item == zone.pool.first + bit:
-            if memory.notes[i].zone == zone.number:
-                return memory.notes[i].place == LOOSE or not zone.ordered
+    for i in range(notes_to_read(known, viewer, zone.pool.first + bit)):
+        note = (<OrderMemory>known.places[viewer]).notes + i
+        if note.item == zone.pool.first + bit:
+            if note.zone == zone.number:
+                return note.place == LOOSE or not zone.ordered
             elsewhere = True
     return not elsewhere
 
@@ -135,7 +168,7 @@ cdef bint notes_allow(Knowledge known, int viewer, Zone zone, int bit) except -1
 cdef bint comes_first(Pool pool, uint64_t* rows, int bit, int other) noexcept:
     """An order of what is known of two items, to settle a tie without their ids."""
     cdef int z
-    for z in range(len(pool.hidden)):
+    for z in range(pool.hidden_count):
         if has(rows + pool.rows[z], bit) != has(rows + pool.rows[z], other):
             return has(rows + pool.rows[z], bit)
     return False

@@ -3,7 +3,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t, uint64_t
 
 from boardcore.engine.secrets.order_memory cimport OrderMemory, Way
-from boardcore.engine.schema.pools cimport Layout, Zone
+from boardcore.engine.schema.pools cimport Layout, Subset, Zone
 
 cdef enum:
     FEW = 32
@@ -29,7 +29,6 @@ cdef class Knowledge:
     cdef uint64_t layered  # the same for each face-down pile that has gained items since a shuffle
 
     cdef Py_ssize_t size(self) noexcept
-    cdef uint64_t* row(self, int viewer, Zone zone) noexcept
     cdef Knowledge copy(self)
     cdef OrderMemory places_of(self, int viewer)
     cdef OrderMemory own_places(self, int viewer)
@@ -45,13 +44,18 @@ cdef class Knowledge:
     cdef int shuffled(self, Zone zone) except -1
     cdef bint is_reordered(self, Zone zone, state) except -1
     cdef int note_order(self, Zone zone, state) except -1
+    cdef int note_added(self, Zone zone, tuple items) except -1
     cdef int set_again(self, uint32_t viewers) except -1
     cdef int shown(self, Zone zone, tuple items, tuple places, uint32_t seen) except -1
     cdef int clear_rows(self, Zone zone) except -1
     cdef int concealed(self, Zone zone, list items) except -1
-    cdef int rule_out(self, Zone zone, tuple items) except -1
+    cdef int rule_out(self, Zone zone, Subset absent) except -1
+    cdef int keep_among(self, Zone zone, Subset possible) except -1
     cdef bint hides_anything(self, state) except -1
     cdef bint hides_from(self, int viewer) noexcept
+
+    cdef inline uint64_t* row(self, int viewer, Zone zone) noexcept:
+        return self.rows + viewer * self.layout.viewer_words + zone.row
 
 
 cdef Knowledge first_knowledge(Layout layout, state)

@@ -17,7 +17,7 @@ from libc.string cimport memcpy, memset
 from boardcore.engine.secrets.order_memory cimport (
     AMONG, LOOSE, UNKNOWN, Note, OrderMemory, needs_notes,
 )
-from boardcore.engine.schema.pools cimport Layout, Pool, Zone, bit_of
+from boardcore.engine.schema.pools cimport Layout, Pool, Subset, Zone, bit_of
 
 from boardcore.errors import RulesError
 
@@ -48,12 +48,23 @@ cdef inline int number_of(Zone zone, item) except? -1:
     return zone.indexes[item] - AMONG
 
 
-cdef uint32_t hash_of_order(list items) except? 0:
-    cdef uint64_t mixed = 0
+cdef inline uint32_t hash_with(uint32_t mixed, Pool pool, item) except? 0:
+    """The hash of an order, carried on by one item."""
+    cdef uint32_t value
+    if type(item) is int and pool.small_count:
+        value = <uint32_t><long long>item
+    elif type(item) is int or type(item) is str:
+        value = <uint32_t>hash(item)
+    else:
+        return mixed  # a chance node's stand-in must not be read
+    return (mixed ^ mixed >> 15 ^ value) * 0x9E3779B1U + 1
+
+
+cdef uint32_t hash_of_order(Pool pool, list items) except? 0:
+    cdef uint32_t mixed = 0
     for item in items:
-        if type(item) is int or type(item) is str:  # a chance node's stand-in must not be read
-            mixed = (mixed ^ mixed >> 29 ^ <uint64_t>hash(item)) * 0x9E3779B97F4A7C15ULL + 1
-    return mixed >> 32
+        mixed = hash_with(mixed, pool, item)
+    return mixed
 
 
 cdef int check_viewer(Layout layout, int viewer) except -1:
@@ -98,9 +109,6 @@ cdef class Knowledge:
     cdef Py_ssize_t size(self) noexcept:
         cdef Py_ssize_t viewers = self.layout.players + 1
         return 8 * (self.layout.zone_count + (self.layout.viewer_words + 1) * viewers)
-
-    cdef uint64_t* row(self, int viewer, Zone zone) noexcept:
-        return self.rows + viewer * self.layout.viewer_words + zone.row
 
     cdef Knowledge copy(self):
         cdef Knowledge twin = Knowledge.__new__(Knowledge, self.layout)
@@ -163,7 +171,7 @@ cdef class Knowledge:
         cdef Pool pool = zone.pool
         cdef const int* rows = pool.rows
         cdef int bit
-        cdef Py_ssize_t z, hidden = len(pool.hidden)
+        cdef int z, hidden = pool.hidden_count
         cdef uint64_t flag
         cdef uint64_t* own = self.rows + viewer * self.layout.viewer_words
         cdef bint loose = self.places[viewer] != NULL and (<OrderMemory>self.places[viewer]).loose
@@ -334,7 +342,7 @@ cdef class Knowledge:
             return False
         cdef list items = zone.read(state)
         if zone.pool is not None:
-            return self.orders[zone.number] != hash_of_order(items)
+            return self.orders[zone.number] != hash_of_order(zone.pool, items)
         for viewer in range(self.layout.players + 1):
             memory = self.places_of(viewer)
             for i in range(0 if memory is None else memory.count):
@@ -347,7 +355,13 @@ cdef class Knowledge:
 
     cdef int note_order(self, Zone zone, state) except -1:
         if (self.noted | self.layered) & zone.flag and zone.ordered and zone.pool is not None:
-            self.orders[zone.number] = hash_of_order(zone.read(state))
+            self.orders[zone.number] = hash_of_order(zone.pool, zone.read(state))
+        return 0
+
+    cdef int note_added(self, Zone zone, tuple items) except -1:
+        """As `note_order`, for a zone that was as noted until these went on top."""
+        for item in items:
+            self.orders[zone.number] = hash_with(self.orders[zone.number], zone.pool, item)
         return 0
 
     cdef int set_again(self, uint32_t viewers) except -1:
@@ -405,13 +419,18 @@ cdef class Knowledge:
             self.shown(zone, tuple(items), tuple(range(len(items))), losing)
         return 0
 
-    cdef int rule_out(self, Zone zone, tuple items) except -1:
-        cdef int viewer, bit
-        if zone.row >= 0:
-            for item in items:
-                bit = bit_of(zone.pool, item)
-                for viewer in range(self.layout.players + 1):
-                    self.row(viewer, zone)[bit >> 6] &= ~(<uint64_t>1 << (bit & 63))
+    cdef int rule_out(self, Zone zone, Subset absent) except -1:
+        cdef int viewer, w
+        for viewer in range(self.layout.players + 1 if zone.row >= 0 else 0):
+            for w in range(zone.pool.words):
+                self.row(viewer, zone)[w] &= ~absent.bits[w]
+        return 0
+
+    cdef int keep_among(self, Zone zone, Subset possible) except -1:
+        cdef int viewer, w
+        for viewer in range(self.layout.players + 1 if zone.row >= 0 else 0):
+            for w in range(zone.pool.words):
+                self.row(viewer, zone)[w] &= possible.bits[w]
         return 0
 
     cdef bint hides_anything(self, state) except -1:

@@ -7,7 +7,7 @@ from libc.stdint cimport uint64_t
 from boardcore.engine.schema.pools cimport Pool, Zone, bit_of
 from boardcore.engine.secrets.knowledge cimport Knowledge
 from boardcore.engine.secrets.order_memory cimport AMONG, LOOSE, Note, OrderMemory
-from boardcore.grid._bits cimport has, next_bit, put
+from boardcore.grid._bits cimport has, lowest, next_bit, put
 
 from boardcore.engine.schema.marks import OTHERS, Known
 from boardcore.engine.schema.words import as_item
@@ -59,7 +59,7 @@ cdef int of_pool(Knowledge known, state, Pool pool, int viewer, list zones, dict
     cdef int w, words = pool.words
     cdef Zone zone
     cdef uint64_t* row
-    cdef uint64_t* unseen = <uint64_t*>PyMem_Calloc(24 * words, 1)
+    cdef uint64_t* unseen = <uint64_t*>PyMem_Calloc(3 * words, 8)
     if unseen == NULL:
         raise MemoryError
     cdef uint64_t* once = unseen + words
@@ -90,18 +90,19 @@ cdef object of_zone(
     cdef uint64_t* row = known.row(viewer, zone)
     cdef list certain = []
     cdef bint has_rivals = False, lacks_some = False
-    cdef int bit = next_bit(unseen, pool.words, 0)
-    while bit >= 0:
-        if has(row, bit):
-            if not has(twice, bit) and pool.copies[bit] == 1:
+    cdef uint64_t sure
+    cdef int w, bit
+    for w in range(pool.words):
+        has_rivals |= unseen[w] & (twice[w] | ~row[w]) != 0
+        lacks_some |= unseen[w] & ~row[w] & twice[w] & zone.allowed[w] != 0
+    # That the last hidden zone has all the rest goes without saying.
+    for w in range(pool.words if has_rivals else 0):
+        sure = unseen[w] & row[w] & ~twice[w]
+        while sure:
+            bit = 64 * w + lowest(sure)
+            sure &= sure - 1
+            if pool.copies[bit] == 1:
                 certain.append(bit)
-        else:
-            has_rivals = True
-            lacks_some |= has(twice, bit) and has(zone.allowed, bit)
-        has_rivals |= has(twice, bit)
-        bit = next_bit(unseen, pool.words, bit + 1)
-    if not has_rivals:
-        certain = []  # that the last hidden zone has all the rest goes without saying
     notes = [(place, item - pool.first) for place, item in notes_of(known.places_of(viewer), zone)]
     if notes and known.is_reordered(zone, state):
         notes = [(LOOSE, bit) for _, bit in notes]
@@ -139,6 +140,8 @@ cdef tuple possible_labels(Pool pool, uint64_t* row, uint64_t* unseen):
 
 cdef tuple in_order(Pool pool, list bits):
     """Their labels, in an order that no copy's id has a part in."""
+    if not bits:
+        return ()
     cdef list keys = [<uint64_t>pool.label_numbers[<int>bit] << 32 | <int>bit for bit in bits]
     keys.sort()
     return tuple([pool.label_of[<uint64_t>key & 0xFFFFFFFFULL] for key in keys])

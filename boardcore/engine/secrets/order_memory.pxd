@@ -28,6 +28,7 @@ cdef class OrderMemory:
     cdef int count, room
     cdef bint loose  # false only if no note is loose
     cdef uint64_t zones  # the `flag` of each zone that a note names, and perhaps others
+    cdef uint64_t named[4]  # the same for items, each by the last eight bits of its number
 
     cdef OrderMemory copy(self)
     cdef int grow(self) except -1
@@ -56,6 +57,12 @@ cdef class OrderMemory:
     cdef int saw_replaced(self, Zone zone, int old, int new, int size) except -1
     cdef void make_room(self, Zone zone, int place, int count) noexcept
     cdef int prune(self, Pool pool, Layout layout, uint64_t* rows) except -1
+
+    cdef inline void name(self, int item) noexcept:
+        self.named[item >> 6 & 3] |= <uint64_t>1 << (item & 63)
+
+    cdef inline bint may_name(self, int item) noexcept:
+        return self.named[item >> 6 & 3] >> (item & 63) & 1
 
 
 cdef inline bint is_distinct(Pool pool, int item) noexcept:

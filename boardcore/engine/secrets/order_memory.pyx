@@ -12,7 +12,7 @@ them aside if they cannot be true.
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from boardcore.grid._bits cimport has
 from boardcore.engine.schema.pools cimport Layout, Pool, Zone
@@ -40,6 +40,7 @@ cdef class OrderMemory:
             memcpy(twin.notes, self.notes, self.count * sizeof(Note))
         twin.count, twin.room = self.count, self.count + 16
         twin.loose, twin.zones = self.loose, self.zones
+        twin.named = self.named
         return twin
 
     cdef int grow(self) except -1:
@@ -54,6 +55,7 @@ cdef class OrderMemory:
             self.grow()
         self.notes[self.count] = Note(zone.number, place, item)
         self.count += 1
+        self.name(item)
         self.loose |= place == LOOSE
         self.zones |= zone.flag
         return 0
@@ -66,6 +68,7 @@ cdef class OrderMemory:
         cdef Note* notes = self.notes + self.count
         for i in range(count):
             notes[i] = Note(number, place + i, items[i])
+            self.name(items[i])
         self.count += count
         self.zones |= zone.flag
         return 0
@@ -102,8 +105,10 @@ cdef class OrderMemory:
     cdef void sweep(self) noexcept:
         cdef int i, kept = 0
         self.loose, self.zones = False, 0
+        memset(self.named, 0, sizeof(self.named))
         for i in range(self.count):
             if self.notes[i].zone != GONE:
+                self.name(self.notes[i].item)
                 self.loose |= self.notes[i].place == LOOSE
                 self.zones |= <uint64_t>1 << (self.notes[i].zone & 63)
                 self.notes[kept] = self.notes[i]
@@ -119,6 +124,8 @@ cdef class OrderMemory:
 
     cdef void forget(self, int item, bint loose_only) noexcept:
         cdef int i
+        if not self.may_name(item):
+            return
         for i in range(self.count):
             if self.notes[i].item == item and (self.notes[i].place == LOOSE or not loose_only):
                 self.notes[i].zone = GONE
@@ -129,6 +136,7 @@ cdef class OrderMemory:
         for i in range(self.count):
             if self.notes[i].item == item:
                 self.notes[i].item = other
+                self.name(other)
 
     cdef void forget_a_copy(self, Zone zone, int item) noexcept:
         cdef int i = self.find(zone.number, LOOSE, item)
@@ -363,6 +371,6 @@ cdef class OrderMemory:
 cdef inline int zones_for(Pool pool, uint64_t* rows, int bit) noexcept:
     """How many zones an item may be in, by the rows."""
     cdef int z, count = 0
-    for z in range(len(pool.hidden)):
+    for z in range(pool.hidden_count):
         count += has(rows + pool.rows[z], bit)
     return count

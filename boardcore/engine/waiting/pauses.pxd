@@ -30,7 +30,7 @@ cdef class Pause:
 cdef class Holdables:
     cdef readonly dict objects
     cdef readonly set classes
-    cdef set frozen  # those of the classes that have been found to be frozen Structs
+    cdef dict frozen  # for each of the classes that has been found to be a Struct, whether it is
 
     cdef bint changes(self, value, int depth) except -1
     cdef bint check(self, Point point, str name, value) except -1

@@ -109,7 +109,7 @@ cdef class Holdables:
     """What one game's rules may hold: `objects` are its own, by id, and `classes` its Structs."""
 
     def __cinit__(self, dict objects not None, set classes not None):
-        self.objects, self.classes, self.frozen = objects, classes, set()
+        self.objects, self.classes, self.frozen = objects, classes, {}
 
     cdef bint changes(self, value, int depth) except -1:
         """Whether a value can change. It raises `Unholdable` for one that no save could keep."""
@@ -121,7 +121,10 @@ cdef class Holdables:
             raise Unholdable(value)
         if kind is not tuple and id(value) in self.objects:
             return False
-        if kind in self.frozen:
+        frozen = self.frozen.get(kind)
+        if frozen is False:
+            return True
+        if frozen:
             entries = ASTUPLE(value)
         elif kind is tuple or kind is frozenset:
             entries = value
@@ -134,10 +137,8 @@ cdef class Holdables:
         elif kind not in self.classes:
             raise Unholdable(value)
         elif issubclass(kind, STRUCT):
-            if not kind.__struct_config__.frozen:
-                return True
-            self.frozen.add(kind)
-            entries = ASTUPLE(value)
+            self.frozen[kind] = kind.__struct_config__.frozen
+            return self.changes(value, depth)
         elif issubclass(kind, Enum):
             return False
         else:

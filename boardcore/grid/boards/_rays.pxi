@@ -78,6 +78,31 @@ cdef AnySet travel(AnySet start, way, onto, reach, bint diagonal, directions, bi
     return out
 
 
+# As dx, dy: across, down, the diagonal that hexes also have, and the other diagonal.
+cdef int[8] ROW_WAYS = [1, 0, 0, 1, -1, 1, 1, 1]
+
+
+cdef inline word rows_in_a_word(
+    const Extent* grid, word bits, int dx, int dy, Py_ssize_t length
+) noexcept:
+    """As one lap of `in_a_row`, for a board of up to 64 cells."""
+    cdef int step = dy * grid.width + dx
+    cdef word ends = bits, found = 0, movable = grid.room[grid.stride]
+    if length == 1:
+        return bits
+    if step > 63 or (dx and grid.width == 1):
+        return 0
+    movable = movable if dx > 0 else movable << 1 if dx < 0 else bits
+    for _ in range(length - 1):
+        ends &= (ends & movable) << step
+        if not ends:
+            return 0
+    for _ in range(length):
+        found |= ends
+        ends >>= step
+    return found
+
+
 cdef AnySet in_a_row(AnySet cells, n, bint diagonal):
     cdef Py_ssize_t length = whole(n, "n")
     if length < 1:
@@ -87,9 +112,11 @@ cdef AnySet in_a_row(AnySet cells, n, bint diagonal):
     cdef word ends[MAX_WORDS]
     cdef word moved[MAX_WORDS]
     cdef word alive
-    cdef int dx, dy, i
-    for dx, dy in rays(cells.grid, diagonal):
-        if dy < 0 or (dy == 0 and dx < 0):
+    cdef int dx, dy, i, way
+    for way in range(3 if grid.hex else 4 if diagonal else 2):
+        dx, dy = ROW_WAYS[2 * way], ROW_WAYS[2 * way + 1]
+        if grid.words == 1:
+            out.bits[0] |= rows_in_a_word(grid, cells.bits[0], dx, dy, length)
             continue
         # Find the last cell of each row, and then walk back along it.
         memcpy(ends, cells.bits, grid.words * sizeof(word))

@@ -77,7 +77,7 @@ def prepare(game: Game) -> None:
     else:
         game.cards = bc.Kinds("cards", read_cards(game.rows("cards"), rules))
     game.of_type = {kind: game.cards.where(type=kind) for kind in get_args(CardType)}
-    game.all_lessons = tuple(sorted(game.of_type["lesson"] | game.of_type["public lesson"]))
+    game.all_lessons = game.of_type["lesson"] | game.of_type["public lesson"]
     game.anytime_cards = {c.name: c for c in game.cards.values() if c.type == "anytime"}
     game.finds = {c.name: c for c in game.cards.values() if c.type == "find"}
     if game.mode == "solo":
