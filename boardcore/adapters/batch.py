@@ -75,13 +75,13 @@ class Batch:
         **options: Any,
     ) -> None:
         self.size = checked_count("size", size, _MOST_ROWS)
-        pay = Payment(reward)
         limit = 0 if max_steps is None else checked_max_steps(max_steps)
         seed = checked_seed(seed)
         count = min(checked_count("processes", processes, _MOST_PROCESSES), self.size)
         self.game = loaded(game, players, options)
         self.encoder = shared_encoder(self.game, observation)
         shapes = self._shapes()
+        pay = Payment(self.game, reward)
         self._shares = Shares(self.encoder._layout, shapes, count, pay, limit)
         self._arrays = arrays = self._shares.arrays
         self.seats, self.masks = arrays["seats"], arrays["masks"]

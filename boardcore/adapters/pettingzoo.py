@@ -75,7 +75,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         observation: str | Iterable[str] = FULL,
     ) -> None:
         super().__init__()
-        self._pay = Payment(reward)
+        self._pay = Payment(game, reward)
         self._max_steps = None if max_steps is None else checked_max_steps(max_steps)
         self.render_mode = checked_render_mode(render_mode)
         self.game = game

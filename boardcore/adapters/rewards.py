@@ -2,9 +2,10 @@
 
 from typing import Any, Literal
 
-from boardcore import Match, Result, Rng
+from boardcore import Game, Match, Result, Rng
 from boardcore.adapters.checks import checked_word
-from boardcore.engine.moves.result import bounds_of, outcome
+from boardcore.engine.inspection import seating_of
+from boardcore.engine.moves.result import bounds_of
 
 Reward = Literal["outcome", "win", "score"]
 REWARDS = ("outcome", "win", "score")
@@ -15,31 +16,28 @@ _MOST_PLAYED_ON = 2000  # actions, since the game may be one that random play ne
 class Payment:
     """The rewards of one setting, by seat."""
 
-    def __init__(self, reward: str) -> None:
+    def __init__(self, game: Game[Any], reward: str) -> None:
         self.reward = checked_word("reward", reward, REWARDS)
+        self._seating = seating_of(game)
 
     def __call__(self, result: Result) -> list[float]:
         if self.reward == "outcome":
-            return outcome(result)
+            return self._seating.outcomes(result.winners)
         if self.reward == "win":
             return [float(seat in result.winners) for seat in range(len(result.scores))]
-        return list(map(float, result.scores))
+        return list(map(float, self._seating.shared(result.scores)))
 
     def forfeit(self, match: Match[Any]) -> list[float]:
         """For a match that stops before its end: a loss, so that no seat gains by stalling."""
         if self.reward == "score":
             return [min(score, 0.0) for score in forfeit_scores(match)]
-        players = match.game.players
-        return [lost_outcome(players) if self.reward == "outcome" else 0.0] * players
-
-
-def lost_outcome(players: int) -> float:
-    return -1 / max(players - 1, 1)
+        return [self._seating.lost if self.reward == "outcome" else 0.0] * match.game.players
 
 
 def points(match: Match[Any], seat: int) -> float:
-    """A seat's score, as if the game ended now."""
-    return float(sum(match.game.score(match.state, seat).values()))
+    """The score of a seat's team, as if the game ended now."""
+    team = seating_of(match.game).team_of(seat)
+    return sum(sum(match.game.score(match.state, mate).values()) for mate in team) / len(team)
 
 
 def forfeit_scores(match: Match[Any]) -> list[float]:

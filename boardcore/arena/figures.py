@@ -176,13 +176,13 @@ class Variant(Struct, frozen=True):
     handicapped_seats: tuple[int, ...]
     """Those that win less than their share, by more than chance allows."""
     shared_wins: Estimate | None
-    """The share of games with several winners."""
+    """The share of games that several rivals won."""
     no_winner: Estimate | None
     """The share of games that nobody won."""
     scores: Spread | None
     """Over all seats."""
     winning_margin: Spread | None
-    """The best score less the second best."""
+    """The best score less the second best, team against team."""
     length: Spread | None
     """In actions."""
     rounds: dict[str, Estimate]
@@ -201,6 +201,8 @@ class Variant(Struct, frozen=True):
     """For each `Repeat` that lies in no other, by its name."""
     examples: tuple[Example, ...] = ()
     """A few of its games."""
+    teams: tuple[tuple[int, ...], ...] = ()
+    """The seats of each team; empty if each plays for itself."""
 
 
 class Change(Struct, frozen=True):

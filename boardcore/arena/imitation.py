@@ -59,11 +59,12 @@ def decisions(
     from boardcore.adapters.rewards import Payment
 
     numpy = require("numpy", "gymnasium")
-    pay, words = Payment(reward), checked_observation(observation)
+    words = checked_observation(observation)
     if game is not None and not isinstance(game, Game):
         raise BoardcoreError(f"{quoted(game)} is not a loaded game: call boardcore.load first")
     kept = _finished(rows, bot)
     game = game_of(next(iter(kept.values())), game)
+    pay = Payment(game, reward)
     encoder, ids = shared_encoder(game, words), shared_masks(game)
 
     # Counted first, so that the arrays are made once, and too many are refused early.

@@ -13,7 +13,7 @@ from boardcore.arena.identity import Identity, digest
 from boardcore.arena.rows import FORMAT, GameRow
 from boardcore.bots import BotSpec, Turn
 from boardcore.engine.components.options import option_data
-from boardcore.engine.inspection import compiled
+from boardcore.engine.inspection import compiled, seating_of
 from boardcore.engine.reloading import editions, given_options
 from boardcore.support.messages import quoted
 
@@ -66,6 +66,7 @@ class RunPlan:
     def __init__(self, game: Game[Any], bots: Bots, seed: int) -> None:
         self.game = game
         self.bots = seated(game, bots)
+        self.seating = seating_of(game)
         self.seed = whole(seed, "seed", 0)
         self.names = names = [bot.name for bot in self.bots]
         _check_names(self.bots)

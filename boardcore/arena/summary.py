@@ -18,11 +18,11 @@ class Standing(Struct, frozen=True):
     """How a bot or a seat fared."""
 
     win_rate: Estimate
-    """Joint winners split the win."""
+    """Rivals who tie split the win. Each seat of a team has the whole of the team's part."""
     score: Estimate
     """Its mean score."""
     lead: Estimate | None
-    """Its score less the mean of its opponents'; None if it had none."""
+    """Its team's score less the mean of its opponents'; None if it had none."""
 
 
 class Failure(Struct, frozen=True):
@@ -65,10 +65,10 @@ class DealSums(dict[Key, list[float]]):
             sums[0] += total
             sums[1] += count
 
-    def note_lead(self, key: Key, row: GameRow, seat: int, side: Container[int]) -> None:
+    def note_lead(self, key: Key, scores: list[float], seat: int, side: Container[int]) -> None:
         """How far a seat's score is above the mean of those outside its side, if there are any."""
-        if rivals := [score for other, score in enumerate(row.scores) if other not in side]:
-            self.note(key, row.scores[seat] - sum(rivals) / len(rivals))
+        if rivals := [score for other, score in enumerate(scores) if other not in side]:
+            self.note(key, scores[seat] - sum(rivals) / len(rivals))
 
 
 class Tally:
@@ -93,12 +93,14 @@ class Tally:
                 self.failures.append(Failure(row.number, row.seed, row.bots, row.error))
 
     def measure(self, row: GameRow, notes: bytes) -> None:
+        seating = self.plan.seating
+        scores = seating.shared(row.scores)
         for seat, bot in enumerate(row.bots):
             twins = [other for other, name in enumerate(row.bots) if name == bot]
             for who, own in (seat, [seat]), (bot, twins):
-                self.deal.note(("win_rate", who), win_share(row, seat))
+                self.deal.note(("win_rate", who), seating.win_share(row.winners, seat))
                 self.deal.note(("score", who), row.scores[seat])
-                self.deal.note_lead(("lead", who), row, seat, own)
+                self.deal.note_lead(("lead", who), scores, seat, seating.with_mates(own))
 
     def close_deal(self) -> None:
         deal, self.deal = self.deal, DealSums()
@@ -127,7 +129,3 @@ class Tally:
     def _standing(self, who: int | str) -> Standing:
         wins, score = self.means["win_rate", who], self.means["score", who]
         return Standing(wins.rate(), score.mean(), self.mean("lead", who))
-
-
-def win_share(row: GameRow, seat: int) -> float:
-    return 1 / len(row.winners) if seat in row.winners else 0

@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from boardcore import Action, Actions, Game, Rng
 from boardcore.bots.guide import Guide
+from boardcore.bots.judge import Judge
 from boardcore.bots.moves import (
     Line,
     Move,
     candidates,
     goes_on,
     is_free,
-    margins,
     play_what_fits,
     refuse,
 )
@@ -92,12 +92,13 @@ class ByMoves(ByActions):
 
     eager = True
 
-    def __init__(self, turn: Turn, moves: list[Move], budget: Budget) -> None:
+    def __init__(self, turn: Turn, judge: Judge, moves: list[Move], budget: Budget) -> None:
         super().__init__(turn, ())
         best = _varied(moves)[:MOST_PLANNED]
-        leads = {m.actions: margins(m.after)[turn.seat] + m.shift for m in best if m.after}
+        leads = {m.actions: judge.lead(m.after, turn.seat) + m.shift for m in best if m.after}
         best.sort(key=lambda move: -leads[move.actions])
         self.moves = {move.actions: leads[move.actions] for move in _varied(best)}
+        self._judge = judge
         self._cautious, self._late = turn.game.chance_samples > 1, budget.late
         self._sketches: dict[Hashable, list[Line]] = {}
         self._horizon = self._turns = 0
@@ -123,7 +124,9 @@ class ByMoves(ByActions):
         if view not in self._sketches:
             # A fresh sample, or the order of the moves would rest on what the seat cannot see.
             sample = walk.match.resample(seat, walk.seed)
-            self._sketches[view] = sketch(sample, seat, Rng(walk.seed), self._cautious, self._late)
+            self._sketches[view] = sketch(
+                sample, seat, Rng(walk.seed), self._judge.own, self._cautious, self._late
+            )
         return WideningNode(seat, self._sketches[view])
 
 

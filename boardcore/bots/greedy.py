@@ -8,9 +8,9 @@ from boardcore.engine.play.turn import Turn
 
 
 class GreedyBot(PlanningBot):
-    """Looks through its own follow-ups, and maximises the game's evaluation, on average."""
+    """Looks through its own follow-ups, and maximises its lead in the evaluation, on average."""
 
     def _move(self, turn: Turn, sample: Match[Any]) -> tuple[Action, ...]:
-        odds = self._odds_in(turn)
+        odds = self._odds_by(turn, self._judge_in(turn).lead)
         best = odds.weigh(sample, turn.seat, turn.rng)[0].actions
         return best if odds.thorough else best[:1]

@@ -7,6 +7,7 @@ from typing import Any
 
 from boardcore import BoardcoreError, Match
 from boardcore.bots.moves import Values
+from boardcore.engine.inspection import seating_of
 from boardcore.extras import require
 from boardcore.support.messages import quoted
 
@@ -41,9 +42,13 @@ class Guide:
         if not (abs(given) < inf).all():
             raise BoardcoreError("the evaluator gave a value that is not a finite number")
         found: list[Values] = []
+        seating = seating_of(matches[0].game)
         for seat, row in zip(seats, given.tolist(), strict=True):
-            whole = row if len(row) == players else row + [-row[0] / (players - 1)] * (players - 1)
-            found.append(whole[players - seat :] + whole[: players - seat])
+            if len(row) == players:
+                found.append(row[players - seat :] + row[: players - seat])
+            else:
+                team, rivals = seating.team_of(seat), row[0] * seating.lost
+                found.append([row[0] if each in team else rivals for each in range(players)])
         return found
 
     def shares(self, matches: Sequence[Match[Any]], seats: Sequence[int]) -> list[list[float]]:

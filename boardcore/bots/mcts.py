@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 from boardcore import Action, BoardcoreError, Game, IllegalAction, LoadError, Match
 from boardcore.bots.expanding import ByActions, ByMoves, ByPrior
 from boardcore.bots.guide import Guide
+from boardcore.bots.judge import Judge, has_evaluation
 from boardcore.bots.moves import (
     Line,
     Move,
     fill_in_others,
-    has_evaluation,
     play_what_fits,
     single_steps,
-    worth,
 )
 from boardcore.bots.odds import Odds
 from boardcore.bots.planning import PlanningBot
@@ -41,7 +40,7 @@ class Candidate(NamedTuple):
 
     In a game with an evaluation, it is the lead over the best rival, in points.
     Without one, or with an `evaluator`, it runs from about -1 for a loss to 1 for a win.
-    A lone player's is the score, unless there is an `evaluator`.
+    With no rivals it is the team's score, unless there is an `evaluator`.
     """
 
 
@@ -96,7 +95,7 @@ class MctsBot(PlanningBot):
         if not turn.actions:
             raise BoardcoreError(f"seat {turn.seat} has no move to analyse: it is not to act")
         budget, sample = Budget(self._iterations, self._ms), turn.sample()
-        given = None if among is None else _given(among, turn, sample)
+        given = None if among is None else _given(among, turn, sample, self._judge_in(turn))
         expansion, valuation, _ = self._strategy(turn, sample, budget, given)
         order, values = zip(*self._search(turn, budget, expansion, valuation), strict=True)
         # A move that dropped out early had few tries, and its value may be luck.
@@ -123,24 +122,26 @@ class MctsBot(PlanningBot):
         self, turn: Turn, sample: Match[Any], budget: Budget, given: list[Move] | None
     ) -> tuple[ByActions, Valuation, bool]:
         """What suits the game, and whether every follow-up of the root's moves was weighed."""
-        odds, game = self._odds_in(turn), turn.game
+        judge, game = self._judge_in(turn), turn.game
+        odds = self._odds_by(turn, judge.own)
         guide = self._guide and replace(self._guide, encoder=self._encoder(self._guide, game))
         if guide is None and has_evaluation(game):
             moves = given or _weighed(turn, sample, odds, budget, keep=True)
-            planned = ByMoves(turn, moves, budget)
+            planned = ByMoves(turn, judge, moves, budget)
             # A sealed answer has yet to have its effect, and a gamble's average is known already.
             unseen = {move.actions for move in moves if move.shift or is_sealed(sample)}
             known = {move: lead for move, lead in planned.moves.items() if move in unseen}
-            return planned, ByLeads(sample, known), odds.thorough
+            return planned, ByLeads(judge, sample, known), odds.thorough
         lines = [move.actions for move in given or ()]
         if guide and guide.prior is not None:
             lines = lines or turn.rng.shuffled([(action,) for action in turn.actions])
             expansion: ByActions = ByPrior(turn, lines, guide)
         else:
-            expansion = ByActions(turn, lines or _steps(turn, sample, odds, budget))
+            expansion = ByActions(turn, lines or _steps(turn, sample, judge, odds, budget))
         if guide and guide.evaluator is not None:
-            return expansion, ByEvaluator(guide), True
-        return expansion, Valuation() if has_evaluation(game) else ByPlayout(game, budget), True
+            return expansion, ByEvaluator(judge, guide), True
+        valuation = Valuation(judge) if has_evaluation(game) else ByPlayout(judge, budget)
+        return expansion, valuation, True
 
     def _encoder(self, guide: Guide, game: Game[Any]) -> Any:
         if game not in self._encoders:
@@ -167,7 +168,9 @@ def _checked(guide: Guide) -> Guide | None:
     return guide
 
 
-def _given(among: Iterable[Iterable[Action]], turn: Turn, sample: Match[Any]) -> list[Move]:
+def _given(
+    among: Iterable[Iterable[Action]], turn: Turn, sample: Match[Any], judge: Judge
+) -> list[Move]:
     """Only first actions must be legal: what follows may rest on how a sample falls."""
     position, moves = sample.clone(), {}
     fill_in_others(position, turn.seat, turn.rng)
@@ -179,7 +182,7 @@ def _given(among: Iterable[Iterable[Action]], turn: Turn, sample: Match[Any]) ->
             raise IllegalAction(f"seat {turn.seat} cannot play {quoted(str(line[0]))} now")
         after = position.clone()
         play_what_fits(after, turn.seat, line)
-        moves[line] = Move(worth(after, turn.seat), line, after)
+        moves[line] = Move(judge.own(after, turn.seat), line, after)
     if not moves:
         raise BoardcoreError("among needs at least one move")
     return sorted(moves.values(), key=lambda move: -move.worth)
@@ -190,9 +193,9 @@ def _weighed(turn: Turn, sample: Match[Any], odds: Odds, budget: Budget, keep: b
     return odds.weigh(sample, turn.seat, turn.rng, keep=keep, late=late, overdue=overdue)
 
 
-def _steps(turn: Turn, sample: Match[Any], odds: Odds, budget: Budget) -> list[Line]:
+def _steps(turn: Turn, sample: Match[Any], judge: Judge, odds: Odds, budget: Budget) -> list[Line]:
     """Single actions, those that score most at once first."""
-    steps = single_steps(sample.clone(), turn.seat, turn.rng, budget.half_gone)
+    steps = single_steps(sample.clone(), turn.seat, turn.rng, judge.lead, budget.half_gone)
     poor: set[Line] = set()
     if odds.samples > 1 and sum(step.lucky for step in steps) > GAMBLES:
         poor = _poor_gambles(_weighed(turn, sample, odds, budget, keep=False), odds)

@@ -13,13 +13,13 @@ from boardcore import (
     Choose,
     Done,
     Each,
-    Game,
     IllegalAction,
     Match,
     Pass,
     Rng,
     RulesError,
 )
+from boardcore.bots.judge import Worth
 from boardcore.engine.inspection import answer_of, is_follow_up, table_of
 from boardcore.engine.play.chance_detector import Luck
 
@@ -31,8 +31,6 @@ LONGEST = 40
 """The most actions in a move; what is left is planned when it comes."""
 BEAM = 2
 """How many lines go on to try optional extras."""
-WIN = 1.0
-"""What winning adds to an evaluation, so that the game's own tie-break counts."""
 LEAD = 0.02
 """The most that a lead in points adds to an outcome, so that a won game is still played well."""
 LONGEST_WALK = 5000
@@ -76,31 +74,6 @@ class _Opening(NamedTuple):
 
 def never() -> bool:
     return False
-
-
-def has_evaluation(game: Game[Any]) -> bool:
-    return type(game).evaluate is not Game.evaluate
-
-
-def worth(match: Match[Any], seat: int) -> float:
-    """The game's evaluation for a seat."""
-    value = match.game.evaluate(table_of(match), seat)
-    result = match.result
-    return value + WIN if result is not None and seat in result.winners else value
-
-
-def margins(match: Match[Any]) -> list[float]:
-    """How far each seat's evaluation is ahead of its best rival's."""
-    table = table_of(match)
-    ahead = leads([match.game.evaluate(table, seat) for seat in table.seats])
-    for seat in match.result.winners if match.result else ():
-        ahead[seat] += WIN
-    return ahead
-
-
-def leads(values: Sequence[float]) -> list[float]:
-    second, best = sorted(values)[-2:] if len(values) > 1 else (0, values[0])
-    return [value - (second if value == best else best) for value in values]
 
 
 def is_free(match: Match[Any], action: Action) -> bool:
@@ -174,7 +147,9 @@ def fill_in_others(match: Match[Any], seat: int, rng: Rng) -> None:
         match.play(other, rng.choice(match.actions(other)))
 
 
-def single_steps(sample: Match[Any], seat: int, rng: Rng, late: Callable[[], bool]) -> list[Move]:
+def single_steps(
+    sample: Match[Any], seat: int, rng: Rng, worth: Worth, late: Callable[[], bool]
+) -> list[Move]:
     """Each candidate action as a move of its own, best first. It uses the sample up."""
     fill_in_others(sample, seat, rng)
     moves, luck = [], Luck(sample, seat)
@@ -202,6 +177,7 @@ class Planner:
         sample: Match[Any],
         seat: int,
         rng: Rng,
+        worth: Worth,
         *,
         keep: bool = False,
         cautious: bool = False,
@@ -215,7 +191,7 @@ class Planner:
         """Best first; of equals, the shortest."""
         self.thorough = True
         """False if there were too many follow-ups to try them all, or no time to."""
-        self._seat, self._rng = seat, rng
+        self._seat, self._rng, self._worth = seat, rng, worth
         self._keep, self._late = keep, late
         self._pauses: list[_Opening] = []
         self._subsets: set[Line] = set()
@@ -232,7 +208,7 @@ class Planner:
         if skip:
             options = [action for action in options if action not in skip] or options
         has_free = any(is_free(sample, action) for action in options)
-        before_free = worth(sample, self._seat) if has_free else -inf
+        before_free = self._worth(sample, self._seat) if has_free else -inf
         self._fan(sample, (), options, allowance, unanswered)
         record, slack = -inf, True
         while self._pauses:
@@ -298,7 +274,7 @@ class Planner:
         lucky = self._luck is not None and self._luck.struck(match)
         if lucky and goes_on(match, seat, unanswered):
             self.gambles.append(Gamble(line, match, unanswered))
-            return worth(match, seat)
+            return self._worth(match, seat)
         if seat in match.to_act and len(match.to_act) == 1 and len(line) < LONGEST:
             if is_follow_up(match) or answer_of(match, seat):
                 options = candidates(match, seat, self._rng)
@@ -311,10 +287,10 @@ class Planner:
                     self._pauses.append(_Opening(value, line, match, options, unanswered, False))
                 return value
             if unanswered:
-                value = worth(match, seat)
+                value = self._worth(match, seat)
                 options = candidates(match, seat, self._rng)
                 self._pauses.append(_Opening(value, line, match, options, True, True))
                 return value
-        value = worth(match, seat)
+        value = self._worth(match, seat)
         self.moves.append(Move(value, line, match if self._keep else None, lucky))
         return value

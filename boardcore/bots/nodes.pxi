@@ -33,6 +33,7 @@ cdef class SearchNode:
     cdef object untried
     cdef list edges
     cdef bint certain
+    cdef bint has_rivals  # without any, values are scores, and no win is the best possible
     cdef double low, high  # the range of what it has brought its seat
 
     def __init__(self, int seat, Py_ssize_t size, untried):
@@ -77,7 +78,7 @@ cdef class SearchNode:
 
     cdef object settled(self, Edge edge):
         """How the game ends from here, if this newly proven edge decides that."""
-        if self.players > 1 and edge.proven[self.seat] >= 1 - LEAD:
+        if self.has_rivals and edge.proven[self.seat] >= 1 - LEAD:
             return edge.proven
         proven = [(<Edge>each).proven for each in self.edges if (<Edge>each).proven is not None]
         return max(proven, key=itemgetter(self.seat)) if len(proven) == self.size else None

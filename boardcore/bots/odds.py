@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import Any
 
 from boardcore import Action, Game, Match, Rng
+from boardcore.bots.judge import Worth
 from boardcore.bots.moves import (
     Gamble,
     Line,
@@ -20,7 +21,6 @@ from boardcore.bots.moves import (
     goes_on,
     never,
     play_what_fits,
-    worth,
 )
 from boardcore.engine.inspection import position_of
 
@@ -60,8 +60,8 @@ class Odds:
     every sample, so they are checked less and less.
     """
 
-    def __init__(self, game: Game[Any]) -> None:
-        self.samples = game.chance_samples
+    def __init__(self, game: Game[Any], worth: Worth) -> None:
+        self.samples, self._worth = game.chance_samples, worth
         self.thorough = True
         """False if the last plan had too many follow-ups to try them all."""
         self._rng = Rng(0)
@@ -110,7 +110,9 @@ class Odds:
         self, sample: Match[Any], seat: int, rng: Rng, keep: bool, late: Callable[[], bool]
     ) -> list[Move]:
         self._seat, self._rng = seat, rng
-        planner = Planner(sample, seat, rng, keep=keep, cautious=self.samples > 1, late=late)
+        planner = Planner(
+            sample, seat, rng, self._worth, keep=keep, cautious=self.samples > 1, late=late
+        )
         self.thorough = planner.thorough
         self._finished.clear()
         if not planner.gambles:
@@ -174,7 +176,7 @@ class Odds:
         """A new sample, and what its deal adds to the worth of every move alike."""
         sample = position.resample(self._seat, self._rng.randrange(2**32))
         fill_in_others(sample, self._seat, self._rng)
-        return sample, worth(sample, self._seat) - worth(position, self._seat)
+        return sample, self._worth(sample, self._seat) - self._worth(position, self._seat)
 
     def _try(self, match: Match[Any], line: Line) -> float:
         """What a line is worth in this sample, with its move finished as well as may be."""
@@ -182,7 +184,7 @@ class Odds:
         play_what_fits(match, self._seat, line)
         unanswered = self._unanswered.get(line, False)
         if not goes_on(match, self._seat, unanswered):
-            return worth(match, self._seat)
+            return self._worth(match, self._seat)
         key = position_of(match), unanswered  # dice often fall the same way
         if key not in self._finished:
             end = self._finish(Gamble(line, match, unanswered))
@@ -199,6 +201,7 @@ class Odds:
                 gamble.match.clone(),
                 seat,
                 self._rng,
+                self._worth,
                 keep=True,
                 cautious=True,
                 unanswered=gamble.unanswered,
@@ -209,8 +212,10 @@ class Odds:
             self._gambles.update(each.actions[-1] for each in planner.gambles)
             if planner.moves:
                 return self._safest(gamble.match, planner.moves)
-            gamble = max(self._rng.shuffled(planner.gambles), key=lambda g: worth(g.match, seat))
-        return Move(worth(gamble.match, seat), (), gamble.match)
+            gamble = max(
+                self._rng.shuffled(planner.gambles), key=lambda g: self._worth(g.match, seat)
+            )
+        return Move(self._worth(gamble.match, seat), (), gamble.match)
 
     def _safest(self, position: Match[Any], moves: list[Move]) -> Move:
         for move in moves:
@@ -229,4 +234,4 @@ class Odds:
     def _replayed(self, position: Match[Any], move: Move) -> float:
         match, offset = self._another(position)
         play_what_fits(match, self._seat, move.actions)
-        return worth(match, self._seat) - offset
+        return self._worth(match, self._seat) - offset

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from boardcore import Action, Done, Match, Pass
+from boardcore.bots.judge import Judge, Worth
 from boardcore.bots.moves import is_free, some_of
 from boardcore.bots.odds import Odds
 from boardcore.engine.inspection import answer_of, is_follow_up
@@ -22,8 +23,11 @@ class PlanningBot(ABC):
         self._spent = 0
         self._odds: Odds | None = None
 
-    def _odds_in(self, turn: Turn) -> Odds:
-        self._odds = self._odds or Odds(turn.game)
+    def _judge_in(self, turn: Turn) -> Judge:
+        return Judge(turn.game)
+
+    def _odds_by(self, turn: Turn, worth: Worth) -> Odds:
+        self._odds = self._odds or Odds(turn.game, worth)
         return self._odds
 
     @abstractmethod

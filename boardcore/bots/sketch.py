@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from boardcore import Action, Match, Rng
+from boardcore.bots.judge import Worth
 from boardcore.bots.moves import (
     LONGEST,
     Line,
@@ -13,7 +14,6 @@ from boardcore.bots.moves import (
     is_free,
     never,
     play_candidate,
-    worth,
 )
 from boardcore.engine.play.chance_detector import Luck
 
@@ -24,7 +24,12 @@ MOST_TRIED = 64
 
 
 def sketch(
-    sample: Match[Any], seat: int, rng: Rng, cautious: bool, late: Callable[[], bool] = never
+    sample: Match[Any],
+    seat: int,
+    rng: Rng,
+    worth: Worth,
+    cautious: bool,
+    late: Callable[[], bool] = never,
 ) -> list[Line]:
     """Some good moves, best first. It uses the sample up.
 

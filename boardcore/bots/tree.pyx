@@ -14,7 +14,7 @@ from sys import maxsize
 from time import perf_counter
 
 from boardcore.bots.moves import LEAD, LONGEST, LONGEST_WALK
-from boardcore.engine.inspection import is_sealed, zones
+from boardcore.engine.inspection import is_sealed, seating_of, zones
 from boardcore.engine.play.chance_detector import Luck
 from boardcore.support.enums import encode
 
@@ -57,6 +57,7 @@ cdef class Tree:
         self.by_view = {}
         self.root = SearchNode(turn.seat, len(expansion.moves), iter(range(len(expansion.moves))))
         self.root.players = turn.game.players
+        self.root.has_rivals = seating_of(turn.game).has_rivals
         everyone = 2 ** (turn.game.players + 1) - 1
         if not self.eager and all([zone.seen == everyone for zone in zones(turn.game)]):
             self.root.certain = not is_sealed(turn.sample())
@@ -78,7 +79,7 @@ cdef class Tree:
 
     def verdict(self, Edge edge not None):
         """1 if it is sure to win, -1 if it is sure to lose, and otherwise 0."""
-        if edge.proven is None or self.root.players == 1:
+        if edge.proven is None or not self.root.has_rivals:
             return 0
         mine = edge.proven[self.root.seat]
         return (mine >= 1 - LEAD) - (mine < -LEAD)
@@ -188,6 +189,7 @@ cdef class Tree:
     cdef SearchNode attach(self, Edge edge, key, SearchNode node):
         if node is not None:
             node.players, node.certain = self.root.players, edge.certain
+            node.has_rivals = self.root.has_rivals
             if edge.certain:
                 edge.node = edge.node or node
             else:

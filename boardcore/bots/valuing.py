@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from boardcore import Game, Match, Result
+from boardcore import Match
 from boardcore.bots.guide import Guide
-from boardcore.bots.moves import LEAD, LONGEST_WALK, WIN, Line, Values, leads, margins
+from boardcore.bots.judge import WIN, Judge
+from boardcore.bots.moves import LEAD, LONGEST_WALK, Line, Values
 from boardcore.bots.tree import Budget, Walk
-from boardcore.engine.moves.result import outcome
+from boardcore.engine.moves.seating import Seating
 from boardcore.engine.play.playouts import Playouts
 
 
@@ -20,12 +21,15 @@ class Valuation:
     steady = False
     """Whether one value can be trusted, where otherwise only the mean of many can."""
 
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+
     def values(self, walks: list[Walk]) -> Sequence[Values | None]:
         """For walks that have stopped before the game's end. None if the time ran out."""
         return [self.ended(walk) for walk in walks]
 
     def ended(self, walk: Walk) -> Values:
-        return margins(walk.match)
+        return self._judge.leads(walk.match)
 
 
 class ByLeads(Valuation):
@@ -33,18 +37,19 @@ class ByLeads(Valuation):
 
     steady = True
 
-    def __init__(self, sample: Match[Any], known: Mapping[Line, float]) -> None:
+    def __init__(self, judge: Judge, sample: Match[Any], known: Mapping[Line, float]) -> None:
         """`known` has the lead after each root move that one sample cannot show."""
+        super().__init__(judge)
         self._known, self._sample = known, sample
-        self._before = margins(sample)
+        self._before = self._judge.leads(sample)
         self._dealt = [0.0] * len(self._before)
 
     def ended(self, walk: Walk) -> Values:
         # What a sample deals to others shifts every value alike, and is taken off.
         if walk.sample is not self._sample:
             self._sample = walk.sample
-            self._dealt = _less(margins(walk.sample), self._before)
-        return _less(margins(walk.match), self._dealt)
+            self._dealt = _less(self._judge.leads(walk.sample), self._before)
+        return _less(self._judge.leads(walk.match), self._dealt)
 
     def on_the_way(self, walk: Walk, first: bool) -> Values:
         if first and walk.move in self._known:
@@ -57,15 +62,16 @@ class ByPlayout(Valuation):
 
     proves = True
 
-    def __init__(self, game: Game[Any], budget: Budget) -> None:
-        self._playouts, self._budget = Playouts(game, LONGEST_WALK, budget.late), budget
-        self._draw = [0.0] * game.players
+    def __init__(self, judge: Judge, budget: Budget) -> None:
+        super().__init__(judge)
+        self._playouts, self._budget = Playouts(judge.game, LONGEST_WALK, budget.late), budget
+        self._draw = [0.0] * judge.game.players
 
     def values(self, walks: list[Walk]) -> Sequence[Values | None]:
         found: list[Values | None] = []
         for walk in walks:
             if ending := self._playouts.ending(walk.match, walk.seed):
-                found.append(_worth_of(*ending))
+                found.append(_worth_of(self._judge.seating, *ending))
             else:
                 found.append(None if self._budget.late() else self._draw)
         return found
@@ -73,13 +79,14 @@ class ByPlayout(Valuation):
     def ended(self, walk: Walk) -> Values:
         result = walk.match.result
         assert result is not None
-        return _worth_of(result.scores, result.winners)
+        return _worth_of(self._judge.seating, result.scores, result.winners)
 
 
 class ByEvaluator(Valuation):
     proves = True
 
-    def __init__(self, guide: Guide) -> None:
+    def __init__(self, judge: Judge, guide: Guide) -> None:
+        super().__init__(judge)
         self._guide = guide
 
     def values(self, walks: list[Walk]) -> Sequence[Values]:
@@ -89,7 +96,7 @@ class ByEvaluator(Valuation):
     def ended(self, walk: Walk) -> Values:
         result = walk.match.result
         assert result is not None
-        return outcome(result)
+        return self._judge.seating.outcomes(result.winners)
 
 
 def _less(values: Values, others: Values) -> list[float]:
@@ -97,11 +104,13 @@ def _less(values: Values, others: Values) -> list[float]:
 
 
 @lru_cache(maxsize=4096)
-def _worth_of(scores: tuple[float, ...], winners: tuple[int, ...]) -> Values:
-    """Each seat's outcome, and a little for its lead; alone, its score."""
-    if len(scores) == 1:
-        return [scores[0] + WIN * len(winners)]
+def _worth_of(seating: Seating, scores: tuple[float, ...], winners: tuple[int, ...]) -> Values:
+    """Each seat's outcome, and a little for its lead; with no rival, its team's score."""
+    leads = seating.leads(scores)
+    if not seating.has_rivals:
+        return [lead + (WIN if winners else 0) for lead in leads]
     scale = LEAD / (1 + sum(map(abs, scores)))
-    pairs = zip(outcome(Result(scores, winners, ())), leads(scores), strict=True)
-    # Players who win or lose as one have an outcome of 0 either way.
-    return [value + scale * lead - (not winners) * LEAD / 2 for value, lead in pairs]
+    # Rivals who all win or all lose have an outcome of 0 either way.
+    loss = 0 if winners else LEAD / 2
+    pairs = zip(seating.outcomes(winners), leads, strict=True)
+    return [outcome + scale * lead - loss for outcome, lead in pairs]

@@ -23,6 +23,7 @@ from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
 from boardcore.engine.moves.result import ScoreBounds
+from boardcore.engine.moves.seating import Seating
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.seeing.view import View
@@ -104,6 +105,11 @@ class Game(Generic[S]):
     """The component tables; each name is also a keyword of `load` that replaces the table."""
     holdings: ClassVar[Sequence[str]] = ()
     """The per-seat zones that an item enters when it is taken, for reports; by default, all."""
+    teams: Sequence[Sequence[int]] = ()
+    """The seats of each team, as in `((0, 2), (1, 3))`. One team of all is a co-operative game.
+
+    A team wins as one, and its score is the mean of its seats'. `prepare` may set it.
+    """
     score_bounds: ScoreBounds | None = None
     """A `ScoreBounds`, for solvers: the least and most final score, and whether they add up to 0.
 
@@ -148,7 +154,12 @@ class Game(Generic[S]):
         return 0
 
     def winners(self, state: S, scores: Sequence[float]) -> Iterable[int]:
-        """The winning seats: by default the best by score, then tie-break, sharing what is left."""
+        """The winning seats: by default the best by score, then tie-break, sharing what is left.
+
+        A team is ranked by its mean score and its best tie-break. If one seat wins, its team does.
+        """
+        if self._seating.has_mates:
+            scores = self._seating.shared(scores)
         ranks = [(score, self.tie_break(state, seat)) for seat, score in enumerate(scores)]
         best = max(ranks)
         return [seat for seat, rank in enumerate(ranks) if rank == best]
@@ -281,6 +292,7 @@ class Game(Generic[S]):
             self._kinds = kinds_of(attributes(self))
             self._check_rule_groups()
             self._check_settings()
+            self._seating = Seating(self.teams, self.players)
             self._engine = self._build()
         except (LoadError, DataError):
             raise
@@ -387,7 +399,7 @@ class Game(Generic[S]):
 
     def _wins_by_score(self) -> bool:
         """Whether a seat that has the best score alone is sure to be the one winner."""
-        return type(self).winners is Game.winners
+        return type(self).winners is Game.winners and not self._seating.has_mates
 
     def _validates_samples(self) -> bool:
         return self.validate_samples and type(self).validate is not Game.validate

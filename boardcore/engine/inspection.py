@@ -9,6 +9,7 @@ from boardcore.engine.flow.nodes import Window
 from boardcore.engine.game import Game
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.events import Event, Moved
+from boardcore.engine.moves.seating import Seating
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.table import Table
@@ -28,6 +29,10 @@ def compiled(game: Game[Any]) -> Engine:
 
 def schema_of(game: Game[Any]) -> Schema:
     return game._engine.schema
+
+
+def seating_of(game: Game[Any]) -> Seating:
+    return game._seating
 
 
 def zones(game: Game[Any]) -> tuple[Zone, ...]:

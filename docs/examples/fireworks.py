@@ -153,6 +153,9 @@ class Fireworks(bc.Game):
     player_counts = (2, 3, 4, 5)
     cards = CARDS
 
+    def prepare(self):
+        self.teams = [range(self.players)]
+
     def setup(self, rng):
         slots = SLOTS if self.players < 4 else SLOTS[:4]
         return State(

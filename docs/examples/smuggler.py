@@ -82,6 +82,7 @@ class SearchATown(bc.Decision):
 class Smuggler(bc.Game):
     name = "smuggler"
     player_counts = (3,)
+    teams = ((0,), (1, 2))
 
     def setup(self, rng):
         dens = MAP.places(["Bray", "Cole", "Jet", "Kirk"])

@@ -7,6 +7,7 @@ import pytest
 
 import boardcore as bc
 from boardcore.bots import MctsBot, Turn
+from boardcore.bots.judge import Judge
 from boardcore.bots.sketch import sketch
 from boardcore.bots.tree import shuffled
 from tests.bots.playing import choice
@@ -158,7 +159,7 @@ def test_a_sketch_costs_the_sum_of_its_questions():
     second = asking(10, lambda t, seat, n: (gain(t, seat, n), t.ask(seat, third)), name="Second")
     first = asking(10, lambda t, seat, n: (gain(t, seat, n), t.ask(seat, second)))
     game = toy(bc.EachPlayer(first), follow_ups=[second, third], evaluated=False, evaluate=evaluate)
-    assert sketch(game.start(0), 0, bc.Rng(0), False)[0] == (Say(9),) * 3
+    assert sketch(game.start(0), 0, bc.Rng(0), Judge(game).own, False)[0] == (Say(9),) * 3
     assert len(calls) == 10 + 9 + 9
 
 

@@ -82,13 +82,13 @@ def test_only_search_looks_to_its_next_turn():
     assert play(game, 1, "mcts:iterations=20").result.scores == (5,)
 
 
-def test_only_search_weighs_what_a_move_gives_a_rival():
+def test_both_weigh_what_a_move_gives_a_rival():
     def share(t, seat, number):
         t.state.points[seat] += number
         t.state.points[1 - seat] += 3 * number
 
     match = toy(bc.EachPlayer(asking(2, share)), players=2).start(0)
-    assert choice("greedy", match, 0) == Say(1)
+    assert choice("greedy", match, 0) == Say(0)
     assert choice("mcts:iterations=20", match, 0) == Say(0)
 
 

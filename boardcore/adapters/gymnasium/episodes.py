@@ -105,13 +105,17 @@ class Episode:
         if settings.reward == "score_change":
             before, self._points = self._points, self._known_points()
             return self._points - before
-        return 0.0 if match.result is None else Payment(settings.reward)(match.result)[self.seat]
+        return (
+            0.0
+            if match.result is None
+            else Payment(match.game, settings.reward)(match.result)[self.seat]
+        )
 
     def _forfeit(self) -> float:
         """The last reward of an episode that stops before its match does."""
         if self.settings.reward == "score_change":
             return min(forfeit_scores(self.match)[self.seat] - self._points, 0.0)
-        return Payment(self.settings.reward).forfeit(self.match)[self.seat]
+        return Payment(self.match.game, self.settings.reward).forfeit(self.match)[self.seat]
 
     def _play_others(self, limit: int | None) -> bool:
         """Play the bots' moves and any that are skipped. Gives whether the learner is asked."""

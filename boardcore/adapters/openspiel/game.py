@@ -30,9 +30,10 @@ from boardcore.adapters.openspiel.states import (
     SpielState,
 )
 from boardcore.adapters.openspiel.tree import GameTree
-from boardcore.adapters.rewards import Payment, Reward, lost_outcome
+from boardcore.adapters.rewards import Payment, Reward
 from boardcore.engine.chance.script import MOST_OUTCOMES
 from boardcore.engine.encoder.words import FULL, PLAIN, checked_observation
+from boardcore.engine.inspection import seating_of
 from boardcore.engine.loading import GameSource
 from boardcore.engine.moves.result import bounds_of
 from boardcore.extras import require
@@ -97,7 +98,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     ) -> None:
         if not isinstance(recall, bool):
             raise LoadError(f"recall is True or False, not {quoted(recall)}")
-        self.game, self._pay = game, Payment(reward)
+        self.game, self._pay = game, Payment(game, reward)
         self._chance = checked_word("chance", chance, ["explicit", "seed"])
         self._observation = checked_observation(observation)
         self._max_steps = checked_max_steps(max_steps)
@@ -111,10 +112,14 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self._timeline = Timeline(self.encoder, self._max_steps) if recall else None
         flat = to_parameters(game)
         name, specification = register(type(game), game if flat is None else None)
-        bounds = bounds_of(game)
-        zero_sum = {"outcome": game.players > 1, "win": False, "score": bounds.zero_sum}[reward]
+        bounds, seating = bounds_of(game), seating_of(game)
+        zero_sum = (
+            seating.outcomes_cancel
+            if reward == "outcome"
+            else reward == "score" and bounds.zero_sum
+        )
         least, most = {
-            "outcome": (lost_outcome(game.players), 1.0),
+            "outcome": (seating.lost, 1.0),
             "win": (0.0, 1.0),
             # A game that is cut short may return 0.
             "score": (

@@ -130,7 +130,7 @@ def _items(first: Variant, other: Variant) -> Iterator[_Named]:
 
 
 def _groups(first: Variant, other: Variant) -> Iterator[_Named]:
-    fare = "holders_score" if 1 in (first.players, other.players) else "holders_lead"
+    fare = "holders_score" if 1 in (sides_in(first), sides_in(other)) else "holders_lead"
     for name, pool in first.pools.items():
         twins = other.pools[name].groups if name in other.pools else ()
         shared = {(twin.column, twin.value): twin for twin in twins}
@@ -141,3 +141,7 @@ def _groups(first: Variant, other: Variant) -> Iterator[_Named]:
                 ends = [*group.ends_when_taken.items(), *twin.ends_when_taken.items()]
                 for place in dict.fromkeys(place for place, share in ends if share.value):
                     yield ("ends_when_taken", name, unit, place), (name, *unit, place)
+
+
+def sides_in(variant: Variant) -> int | None:
+    return len(variant.teams) or variant.players

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from boardcore import Game
 from boardcore.arena.figures import Example
 from boardcore.arena.rows import GameRow, replay
+from boardcore.engine.moves.seating import Seating
 
 LONGEST_REPLAY = 2_000
 _CANDIDATES = 100  # the typical game is one of the first so many, so that memory stays level
@@ -26,7 +27,8 @@ _EXTREMES: dict[str, Callable[[list[float]], float]] = {
 class Examples:
     """Sees a run's rows go by."""
 
-    def __init__(self) -> None:
+    def __init__(self, seating: Seating) -> None:
+        self.seating = seating
         self.first: list[GameRow] = []
         self.best: dict[str, tuple[float, GameRow]] = {}
 
@@ -36,7 +38,7 @@ class Examples:
             return
         if len(self.first) < _CANDIDATES:
             self.first.append(row)
-        scores = sorted(row.scores)
+        scores = sorted(self.seating.means(row.scores))
         for kind, rank in _EXTREMES.items():
             if kind == "closest" and len(scores) == 1:
                 continue

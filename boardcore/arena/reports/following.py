@@ -12,8 +12,15 @@ from boardcore.arena.plan import Bots, RunPlan
 from boardcore.arena.reports.items import Groups, PoolWatcher
 from boardcore.arena.reports.sparse import DECIDED, GAMES, SEATS
 from boardcore.arena.rows import GameRow, positions
-from boardcore.arena.summary import DealSums, win_share
-from boardcore.engine.inspection import all_events, compiled, event_count, pools, table_of
+from boardcore.arena.summary import DealSums
+from boardcore.engine.inspection import (
+    all_events,
+    compiled,
+    event_count,
+    pools,
+    seating_of,
+    table_of,
+)
 from boardcore.engine.schema.words import word
 
 MOST_ROUNDS = 100
@@ -181,8 +188,11 @@ class _Rounds:
         self.deal.note(("round_score", *key), sum(scores), len(scores))
         if (lead := winners_lead(row, scores)) is not None:
             self.deal.note(("round_lead", *key), lead)
-        if len(scores) > 1 and scores.count(max(scores)) == 1:
-            self.deal.note(("leader_wins", *key), win_share(row, scores.index(max(scores))))
+        seating = seating_of(match.game)
+        leads = seating.leads(scores)
+        if seating.has_rivals and max(leads) > 0:
+            share = seating.win_share(row.winners, leads.index(max(leads)))
+            self.deal.note(("leader_wins", *key), share)
 
     def _scores(self, match: Match[Any]) -> list[float] | None:
         game, state = match.game, match.clone().state

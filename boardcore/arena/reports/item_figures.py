@@ -127,7 +127,7 @@ class PoolFigures:
 
     def _verdicts(self) -> _Marks:
         tally = self.tally
-        kind = "holders_lead" if self.watcher.game.players > 1 else "holders_score"
+        kind = "holders_lead" if self.watcher.seating.has_rivals else "holders_score"
         if (usual := tally.means.get((kind, self.name, ALL))) is None:
             return {}
         means = {

@@ -7,8 +7,8 @@ from typing import Any
 
 from boardcore import Event, Game, Moved, Revealed, Shown
 from boardcore.arena.rows import GameRow
-from boardcore.arena.summary import DealSums, win_share
-from boardcore.engine.inspection import compiled
+from boardcore.arena.summary import DealSums
+from boardcore.engine.inspection import compiled, seating_of
 from boardcore.engine.schema.pools import Pool, Zone
 
 Groups = dict[tuple[str, str], list[str]]
@@ -32,7 +32,7 @@ class PoolWatcher:
     """Follows the items of one pool through each game."""
 
     def __init__(self, game: Game[Any], pool: Pool, groups: Groups) -> None:
-        self.game = game
+        self.game, self.seating = game, seating_of(game)
         self.name = pool.name
         self.groups = groups
         self.labels = {item: str(label) for item, label in pool.labels.items()}
@@ -73,11 +73,13 @@ class PoolWatcher:
             deal.note(("taken_when_seen", self.name, label), label in holders)
         given = {item for zone in self.owners for item in set_up[zone]}
         self._take_rates(deal, [item for item in seen if item not in given], takers)
+        scores = self.seating.shared(row.scores)
         for label, seats in holders.items():
             deal.note(("taken", self.name, label), 1, 0)
-            others = [score for seat, score in enumerate(row.scores) if seat not in seats]
-            wins = sum(win_share(row, seat) for seat in seats)
-            score = sum(row.scores[seat] for seat in sorted(seats))
+            sides = self.seating.with_mates(seats)
+            others = [score for seat, score in enumerate(scores) if seat not in sides]
+            wins = sum(self.seating.win_share(row.winners, seat) for seat in seats)
+            score = sum(scores[seat] for seat in sorted(seats))
             for unit in self.units[label]:
                 deal.note(("holders_wins", self.name, unit), wins, len(seats))
                 deal.note(("holders_score", self.name, unit), score, len(seats))

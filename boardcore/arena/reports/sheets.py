@@ -14,11 +14,11 @@ from boardcore.arena.wording import CHANGED, UNCHANGED, counted
 _MOST_ZONES = 8
 
 
-def fare(of: Item | Group | Pool, players: int) -> Estimate | None:
+def fare(of: Item | Group | Pool, sides: int) -> Estimate | None:
     """The figure by which holders are judged."""
     if of.holders is None:
         return None
-    return of.holders.lead if players > 1 else of.holders.score
+    return of.holders.lead if sides > 1 else of.holders.score
 
 
 def standings(heading: str, named: Mapping[str, Standing], even: float | None) -> ReportSheet:
@@ -87,7 +87,7 @@ def effects(variant: Variant) -> ReportSheet:
     return sheet
 
 
-def groups(pool: Pool, players: int, *, ends: bool = False) -> Iterator[ReportSheet]:
+def groups(pool: Pool, sides: int, *, ends: bool = False) -> Iterator[ReportSheet]:
     """One for each column: how its groups are taken, or else where they then end."""
     by_column = defaultdict(list)
     for group in pool.groups:
@@ -101,11 +101,11 @@ def groups(pool: Pool, players: int, *, ends: bool = False) -> Iterator[ReportSh
         else:
             _taking(sheet, found, pool)
             sheet.estimates("Holders' win rate", map(_wins, found), "rate")
-            _faring(sheet, [fare(group, players) for group in found], players)
+            _faring(sheet, [fare(group, sides) for group in found], sides)
         yield sheet
 
 
-def items(pool: Pool, players: int) -> ReportSheet:
+def items(pool: Pool, sides: int) -> ReportSheet:
     """Those that stand out come first."""
 
     def rank(item: Item) -> tuple[bool, float]:
@@ -118,8 +118,8 @@ def items(pool: Pool, players: int) -> ReportSheet:
     sheet.estimates("Games with one taken", (item.taken for item in found), "rate")
     sheet.estimates("Taken when seen", (item.taken_when_seen for item in found), "rate")
     sheet.estimates("Holders' win rate", map(_wins, found), "rate")
-    fares = [fare(item, players) for item in found]
-    _faring(sheet, fares, players, [item.stands_out for item in found])
+    fares = [fare(item, sides) for item in found]
+    _faring(sheet, fares, sides, [item.stands_out for item in found])
     deals = (each.deals if each else 0 for each in fares)
     sheet.add("Deals behind that", (SheetCell(f"{count:,}", value=count) for count in deals))
     return sheet
@@ -209,10 +209,10 @@ def _taking(sheet: ReportSheet, found: Sequence[Item | Group], pool: Pool) -> No
 def _faring(
     sheet: ReportSheet,
     fares: list[Estimate | None],
-    players: int,
+    sides: int,
     marks: list[str | None] | None = None,
 ) -> None:
-    if players > 1:
+    if sides > 1:
         sheet.estimates("Holders' lead", fares, "change", marks=marks)
     else:
         sheet.estimates("Holders' score", fares, marks=marks)

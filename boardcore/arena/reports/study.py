@@ -13,7 +13,7 @@ from boardcore.arena.reports.item_figures import PoolFigures
 from boardcore.arena.reports.scales import histogram
 from boardcore.arena.reports.sparse import SparseTally, sums
 from boardcore.arena.rows import GameRow
-from boardcore.arena.summary import DealSums, win_share
+from boardcore.arena.summary import DealSums
 from boardcore.engine.inspection import replaced_tables
 
 _PERCENTILES = (0, 5, 25, 50, 75, 95, 100)
@@ -29,7 +29,7 @@ class Study(SparseTally):
         self.name = name
         self.on_deal = on_deal
         self.follower = plan.follower
-        self.examples = Examples()
+        self.examples = Examples(plan.seating)
         self.values: defaultdict[str, Counter[float]] = defaultdict(Counter)
 
     def add(self, row: GameRow, notes: bytes = b"") -> None:
@@ -44,14 +44,16 @@ class Study(SparseTally):
             self.deal.update(read_notes(notes))
         super().measure(row, notes)
         note, seats = self.deal.note, range(len(row.bots))
+        seating = self.plan.seating
+        fair_share = bool(row.winners) / len(seating.teams)
         self._sample("length", row.length)
         for seat in seats:
             self._sample("score", row.scores[seat])
-            note(("advantage", seat), win_share(row, seat) - bool(row.winners) / len(seats))
-        if len(seats) > 1:
-            *_, second, best = sorted(row.scores)
+            note(("advantage", seat), seating.win_share(row.winners, seat) - fair_share)
+        if seating.has_rivals:
+            *_, second, best = sorted(seating.means(row.scores))
             self._sample("winning_margin", best - second)
-        note(("shared_wins",), len(row.winners) > 1)
+        note(("shared_wins",), seating.winning_teams(row.winners) > 1)
         note(("no_winner",), not row.winners)
         for line in dict.fromkeys(name for lines in row.breakdown for name in lines):
             points = [lines.get(line, 0) for lines in row.breakdown]
@@ -96,6 +98,7 @@ class Study(SparseTally):
             },
             pools={each.name: PoolFigures(each, self).pool() for each in watchers},
             players=plan.game.players,
+            teams=plan.seating.teams if plan.seating.has_mates else (),
             actions=self._actions(),
             effects=self._means_of("effects", self.count),
             by_round={

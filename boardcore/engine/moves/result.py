@@ -16,7 +16,7 @@ class Result(Struct, frozen=True, forbid_unknown_fields=True):
     scores: tuple[int | float, ...]
     """By seat."""
     winners: tuple[int, ...]
-    """Several after a tie, and none after a solo loss."""
+    """Several after a tie or a team's win, and none after a solo or co-operative loss."""
     breakdown: tuple[dict[str, int | float], ...]
     """By seat: the points of each line, which sum to its score."""
 
@@ -58,18 +58,7 @@ def final_result(game: Any, state: Any) -> Result:
         # Adding 0 turns True into 1, which a save can hold as a number.
         breakdown.append({name: points + 0 for name, points in lines.items()})
     scores = tuple([sum(lines.values()) for lines in breakdown])
-    return Result(scores, tuple(game.winners(state, scores)), tuple(breakdown))
-
-
-def outcome(result: Result) -> list[float]:
-    players, winners = len(result.scores), len(result.winners)
-    if players == 1:
-        return [1.0 if winners else -1.0]
-    if not winners:
-        return [0.0] * players
-    # Everyone stakes the same and the winners share the pot, scaled so that a sole win is 1.
-    won, lost = (players / winners - 1) / (players - 1), -1 / (players - 1)
-    return [won if seat in result.winners else lost for seat in range(players)]
+    return Result(scores, game._seating.with_mates(game.winners(state, scores)), tuple(breakdown))
 
 
 def own_copy(result: Result | None) -> Result | None:

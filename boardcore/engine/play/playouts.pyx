@@ -66,4 +66,4 @@ cdef class Playouts:
         cdef tuple scores = tuple(points)
         if self.by_score and points.count(best := max(points)) == 1:
             return scores, table._engine.alone[points.index(best)]
-        return scores, tuple(self.game.winners(table.state, scores))
+        return scores, self.game._seating.with_mates(self.game.winners(table.state, scores))
