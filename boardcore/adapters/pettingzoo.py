@@ -46,6 +46,11 @@ def env(
     max_steps: truncate an episode after this many actions. Every seat is then paid as a loser.
     render_mode: "human" prints the spectator's picture; "ansi" and "svg" return it as text.
     observation: the words that `Encoder` takes, by default all four; or "plain".
+
+    With "outcome", each of k winners among n players gets (n/k - 1)/(n - 1), and each loser -1/(n -
+    1). A solo game gives 1 or -1. With "score", a match that is cut short pays the least of the
+    game's `score_bounds`, or else the lower of the score so far and the score after random play;
+    but never more than 0.
     """
     rules = loaded(game, players, options)
     return Environment(
@@ -58,7 +63,10 @@ def _vector_space(encoder: Encoder) -> Any:
 
 
 class Environment(AECEnv):  # type: ignore[misc]
-    """Seat n is the agent `player_n`. All agents end together, when the match does."""
+    """Seat n is the agent `player_n`. All agents end together, when the match does.
+
+    An agent's `info` is empty until then, and afterwards has its `score`, `won` and `breakdown`.
+    """
 
     game: Game[Any]
     """The loaded game."""

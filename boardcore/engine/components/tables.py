@@ -24,6 +24,15 @@ class ComponentTable:
     """Declares one of a game's tables, which a user may replace and an expansion may extend.
 
     It is a CSV file or a workbook, read as people and spreadsheets save them.
+
+    Cells of a CSV file may be separated by commas, semicolons, tabs or bars. In a workbook, a
+    number is read as its value, whatever its format, and a formula as the result that was saved.
+    These are refused: a date, a formula's error, merged cells, a last row that is a total, and a
+    header that nearly names a missing optional column.
+
+    A table has at most 4 MiB, 10,000 rows, 5,000 characters a cell and 200 in its key. A workbook
+    is read by a second Python process, so that a damaged one cannot bring down the first. It may
+    have 32 MiB once unpacked and 1,000,000 cells in the sheet, and take 20 seconds.
     """
 
     path: FilePath

@@ -55,6 +55,9 @@ class Tilings:
         """The number of tilings, often found without visiting each one.
 
         A long search is shared between that many ``threads``, whose steps all count to the limit.
+
+        Threads pay for counts that take a second or so, with many different pieces. With a few
+        repeated shapes, each thread redoes most of the work. The count must be below 2**64.
         """
         if not hasattr(threads, "__index__") or not 1 <= index(threads) <= MAX_THREADS:
             raise GridError(
@@ -90,6 +93,8 @@ class Tilings:
         ``rng`` is a ``boardcore.Rng``, or anything else that has ``randrange``. Its state alone
         decides which tiling comes. Equal pieces take their places in a random order. The first
         call does most of the work, and later calls share it.
+
+        Its tables may take 256 MB: enough for dominoes on 14 x 14, and not on 16 x 16.
         """
         if not callable(getattr(rng, "randrange", None)):
             raise GridError(f"rng must have a randrange method, as an Rng does, not {brief(rng)}")
@@ -157,6 +162,8 @@ def tilings(
 
     A search that would lay more than ``limit`` pieces, those taken back included, raises
     WorkLimitExceeded. Searches release the GIL, and Ctrl-C stops them.
+
+    There may be up to 1,024 different shapes, and 2**20 placements in all.
 
     >>> tilings(Grid(8, 8).all, {Polyomino.parse("##"): None}).count()
     12988816

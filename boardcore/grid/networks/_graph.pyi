@@ -14,6 +14,9 @@ class Graph(Generic[_P]):
     but never passes through one. Graphs are immutable and equal by value, and have up to 16,384
     places and as many edges.
 
+    An edge is given as two places and a length from 0 to 1,000,000, which is 1 if left out.
+    ``places`` lists every place, which fixes their order and allows one with no edge.
+
     >>> roads = Graph([("a", "b", 2), ("b", "c", 3), ("a", "b", 1)])
     >>> roads.shortest_path("a", "c"), roads.longest_trail([0, 1, 2])
     ([2, 1], 6)
