@@ -62,6 +62,7 @@ RATIOS = [
             ("Batch on two processes", "batch_on_two_processes", "one process", 1.7),
         )
     ),
+    ("The kit, on a long game", "kit", "four games a quarter as long", IN_TURNS, 0.9),
     ("Two workers", "workers", "one worker", "workers_baseline", 1.8),
     ("A report on two workers", "report", "one worker", "report_baseline", None),
 ]

@@ -1,8 +1,12 @@
-"""What costs the same however long a match has run."""
+"""What costs the same however long a match has run, or grows no faster than the match."""
+
+import time
 
 import pytest
 
 import boardcore as bc
+from benches.turns import in_turns
+from boardcore.testing import check_game
 from tests.engine.toys import Speak, toy
 
 
@@ -44,3 +48,27 @@ def test_replay_log(benchmark, match):
 
     told = benchmark.pedantic(lambda: sum(1 for _ in steps(match, None, sealed=True)), rounds=1)
     assert told >= len(match.history)
+
+
+@pytest.mark.benchmark(group="growth", timer=time.process_time)
+def test_kit(benchmark):
+    """One game with every check, beside four games of a quarter of its length."""
+
+    def swap_a_card(t, seat):
+        hand = t.state.players[seat].hand
+        t.draw(t.state.deck, hand)
+        t.move(hand[0], hand, t.state.deck, at=0)
+
+    def checked(rounds):
+        turns = bc.Repeat(rounds, "round", bc.EachPlayer(Speak, swap_a_card))
+        return check_game(toy(bc.Deal(2, "deck", "hand"), turns, players=2), games=1).actions
+
+    rounds = 5 if benchmark.disabled else 200
+    long, short = in_turns(
+        benchmark,
+        lambda: checked(4 * rounds),
+        lambda: sum(checked(rounds) for _ in range(4)),
+        rounds=2,
+        timer=time.process_time,
+    )
+    assert long == short

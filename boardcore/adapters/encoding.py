@@ -70,8 +70,8 @@ class Encoder:
     def omitted(self) -> tuple[str, ...]:
         """The parts of the state and of the questions that no entry stands for.
 
-        Annotations do not say whether a list or a dict outgrows its entries, so this grows by
-        whatever is dropped from the views and matches that the encoder is given.
+        Annotations do not say whether a list outgrows its entries, or what a waiting rule will
+        hold, so this grows by whatever is dropped from the views and matches that it is given.
         """
         return (*self._layout.omitted, *sorted(self._layout.dropped))
 

@@ -168,10 +168,6 @@ def saves_round_trip(moment: Moment) -> None:
 
     sample = match.resample(moment.rng.randrange(match.game.players), moment.number)
     try:
-        play_on_from(table_of(sample))
-    except BoardcoreError as error:
-        raise Broken("samples play to the end", f"{error}{_why_in_a_sample(match)}") from error
-    try:
         for original in (match, sample):
             data = original.to_json()
             json.loads(data, parse_int=fits)
@@ -179,7 +175,16 @@ def saves_round_trip(moment: Moment) -> None:
             require(opened.state == original.state, rule, "the state is not as its types say")
             require(opened.to_json() == data, rule, "a save opens as another match")
     except (BoardcoreError, TypeError) as error:
+        # Opening a sample's save plays on from it, so the fault may be the sample's.
+        _play_to_the_end(sample)
         raise Broken(rule, str(error)) from error
+
+
+def _play_to_the_end(sample: Match[Any]) -> None:
+    try:
+        play_on_from(table_of(sample))
+    except BoardcoreError as error:
+        raise Broken("samples play to the end", f"{error}{_why_in_a_sample(sample)}") from error
 
 
 def _why_in_a_sample(match: Match[Any]) -> str:

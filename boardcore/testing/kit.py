@@ -1,9 +1,5 @@
 """The conformance kit: which checks run, on which games."""
 
-import pickle
-import random
-import time
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any, Literal, get_args, get_origin
@@ -11,22 +7,21 @@ from typing import Any, Literal, get_args, get_origin
 from msgspec import Struct
 
 from boardcore import BoardcoreError, Game, LoadError, Match, from_json
-from boardcore.engine.inspection import compiled, fingerprint
 from boardcore.engine.loading import GameSource, find_game
 from boardcore.engine.schema.annotations import field_types
 from boardcore.support.messages import quoted
-from boardcore.testing import integrity, learning, sampling, secrecy
+from boardcore.testing import integrity, learning, repeating, sampling, secrecy
 from boardcore.testing.coverage import Coverage, Reach
-from boardcore.testing.elsewhere import signature, signatures_elsewhere
 from boardcore.testing.failure import Broken, CheckFailed, require, setting
-from boardcore.testing.pacing import Pacer
+from boardcore.testing.pacing import Allowance, Pacer, now_and_then
 from boardcore.testing.walk import MAX_ACTIONS, Check, Moment, walk
 
-SEEDS_REPEAT = "a seed always gives the same game"
-_SECONDS_FOR_THE_REST = 2  # for the other processes and the advice
+_SECONDS = 20
 _MOST_GAMES = 50
 _PLAIN_GAMES = 25
-SECONDS = 20
+# However late it is, a run plays so many actions without the checks, and so many with them.
+_PLAIN_ACTIONS, _FEWEST_ACTIONS = 3000, 300
+_SECONDS_AN_ACTION = 0.004
 
 
 class Checked(Struct, frozen=True):
@@ -73,66 +68,68 @@ def check_game(
         raise BoardcoreError(f"seconds is a number from 0, not {quoted(seconds)}")
     if isinstance(game, Game) and (options or players):
         raise LoadError("a loaded game already has its players and options")
+    allowance = allowance_for(games, seconds)
     loaded = [game] if isinstance(game, Game) else settings_of(game, players, options)
-    return check_settings(loaded, games, seed, limit=max_steps, seconds=seconds)
+    return check_settings(loaded, games, seed, allowance, limit=max_steps)
+
+
+def allowance_for(games: int | None, seconds: float | None) -> Allowance:
+    """Make it before the settings are loaded, which takes some of the time."""
+    return Allowance() if games else Allowance(_SECONDS if seconds is None else seconds)
 
 
 def check_settings(
     loaded: list[Game[Any]],
     games: int | None,
     seed: int,
+    allowance: Allowance,
     progress: Callable[[str], object] = str,
     limit: int = MAX_ACTIONS,
-    seconds: float | None = None,
 ) -> Checked:
-    played, coverage, pacer = 0, Coverage(loaded), Pacer()
-    seconds = SECONDS if seconds is None else seconds
-    end = time.monotonic() + seconds - min(seconds / 3, _SECONDS_FOR_THE_REST)
+    played, coverage, pacer = 0, Coverage(loaded, limit), Pacer(allowance)
+    # Keep some for the advice and the other processes, which load each setting again.
+    for_games = Allowance(allowance.left - min(allowance.seconds / 4, 1 + len(loaded) / 10))
     for number, game in enumerate(loaded):
-        now = time.monotonic()
-        deadline = None if games else now + (end - now) / (len(loaded) - number)
-        for one in _seeds(game, seed, games, limit, coverage, deadline, pacer):
+        share = for_games.part(1 / (len(loaded) - number))
+        owed = _FEWEST_ACTIONS / len(loaded)
+        for one in _seeds(game, seed, games, coverage, share):
+            length = coverage.lengths[game, one]
+            least = min(owed, length) * _SECONDS_AN_ACTION
             try:
-                check_one(game, one, limit, pacer, deadline)
+                _check_in_time(game, one, limit, pacer, share.part(1, least), length)
             except CheckFailed as failure:
-                shortest = _shortest(failure, one + 1, limit)
+                shortest = _shortest(failure, limit, was_paced=not games)
                 raise shortest from shortest.__cause__
-            played += 1
+            played, owed = played + 1, owed - length
+            if share.left <= 0 and owed <= 0:
+                break
         progress(setting(game))
-    skipped: tuple[str, ...] = ()
-    if not _check_elsewhere([(game, seed) for game in loaded]):
-        skipped += ("seeds in other processes, which cannot import the game's class",)
     largest = max(loaded, key=lambda game: game.players)
-    lines = [*learning.advice(largest, seed, limit), *sampling.advice(largest, seed, limit)]
-    advice = tuple(dict.fromkeys(lines))
+    lines = learning.advice(largest, seed, limit, coverage.lengths[largest, seed])
+    advice = tuple(dict.fromkeys([*lines, *sampling.advice(largest, seed, limit)]))
+    skipped: tuple[str, ...] = ()
+    if not repeating.check_elsewhere([(game, seed) for game in loaded], allowance):
+        skipped += ("seeds in other processes, which cannot import the game's class",)
     names = tuple(map(setting, loaded))
     return Checked(names, played, pacer.checked, skipped, coverage.unreached(), advice)
 
 
 def _seeds(
-    game: Game[Any],
-    first: int,
-    games: int | None,
-    limit: int,
-    coverage: Coverage,
-    deadline: float | None,
-    pacer: Pacer,
+    game: Game[Any], first: int, games: int | None, coverage: Coverage, allowance: Allowance
 ) -> Iterator[int]:
     """Those to check. Cheap games find the rarer stalls, and show which seeds reach the most."""
-    began, seeds = time.monotonic(), count(first)
+    seeds, for_plain_games = count(first), allowance.part(1 / 5)
     unchecked: dict[int, Reach] = {}
     for one in islice(seeds, _PLAIN_GAMES):
-        unchecked[one] = coverage.of(game, one, limit)
-        if deadline and pacer.has_begun and 4 * (time.monotonic() - began) > deadline - began:
+        unchecked[one] = coverage.of(game, one)
+        if for_plain_games.left <= 0 and sum(coverage.lengths.values()) >= _PLAIN_ACTIONS:
             break
     for number in range(games or _MOST_GAMES):
         one = first + number if games else coverage.freshest(unchecked)
         coverage.add(unchecked.pop(one))
         yield one
-        if deadline and pacer.has_begun and time.monotonic() >= deadline:
-            return
         later = next(seeds)
-        unchecked[later] = coverage.of(game, later, limit)
+        unchecked[later] = coverage.of(game, later)
 
 
 def check_play(game: Game[Any], seed: int) -> Match[Any]:
@@ -158,8 +155,8 @@ def check_saves(game: Game[Any], seed: int) -> None:
 def check_seeds(game: Game[Any], seeds: Sequence[int]) -> None:
     """Check that seeds give the same games again, here and under other hash seeds."""
     for seed in seeds:
-        _check_repeats(game, seed, MAX_ACTIONS)
-    if not _check_elsewhere([(game, seed) for seed in seeds]):
+        repeating.check_here(game, seed, MAX_ACTIONS, Allowance(), 0)
+    if not repeating.check_elsewhere([(game, seed) for seed in seeds], Allowance()):
         raise BoardcoreError(f"another process cannot import {type(game).__qualname__}")
 
 
@@ -180,8 +177,8 @@ def settings_of(source: GameSource, players: int | None, fixed: dict[str, Any]) 
     cls = find_game(source)
     variants: list[dict[str, Any]] = [{}]
     for name, hint in field_types(cls.options.__class__).items():
-        values = get_args(hint) if get_origin(hint) is Literal else (False, True) * (hint is bool)
-        if name not in fixed:
+        if name not in fixed and (hint is bool or get_origin(hint) is Literal):
+            values = (False, True) if hint is bool else get_args(hint)
             variants += [{name: v} for v in values if v != getattr(cls.options, name)]
     loaded, refusals = [], []
     counts = sorted(cls.player_counts) if players is None else [players]
@@ -196,119 +193,53 @@ def settings_of(source: GameSource, players: int | None, fixed: dict[str, Any]) 
     return loaded
 
 
-def check_one(
-    game: Game[Any],
-    seed: int,
-    limit: int,
-    pacer: Pacer | None = None,
-    deadline: float | None = None,
+def check_one(game: Game[Any], seed: int, limit: int) -> None:
+    """Make every check at every action of one game."""
+    _check_in_time(game, seed, limit, Pacer(Allowance()), Allowance(), 0)
+
+
+def _check_in_time(
+    game: Game[Any], seed: int, limit: int, pacer: Pacer, allowance: Allowance, length: int
 ) -> None:
+    length = repeating.check_here(game, seed, limit, allowance.part(1 / 4), length)
+
+    def times(number: int, check: Check) -> Check:
+        return now_and_then(check, length // number + 1, seed)
+
     # Cheap checks go first, as each later one assumes that these hold.
-    _check_awaits(game, seed, limit)
-    length = _check_repeats(game, seed, limit)
-
-    def now_and_then(check: Check, times: int) -> Check:
-        gap = length // times + 1
-
-        def sometimes(moment: Moment) -> None:
-            if moment.match.over or (moment.number + seed) % gap == 0:
-                check(moment)
-
-        return sometimes
-
     checks = [
         integrity.actions_round_trip,
         integrity.listed_actions_are_accepted,
         integrity.moves_go_through_the_table,
         integrity.scores_keep_their_bounds,
-        now_and_then(integrity.others_are_refused, 100),
-        now_and_then(integrity.order_of_answers_is_irrelevant, 100),
+        times(100, integrity.others_are_refused),
+        times(100, integrity.order_of_answers_is_irrelevant),
         *_secrecy_checks(game, seed),
-        now_and_then(integrity.saves_round_trip, 5),
+        times(5, pacer.rationed(integrity.saves_round_trip)),
     ]
-    if _pickles(game):
-        checks.append(now_and_then(integrity.pickles_round_trip, 2))
-    walk(game, seed, [(pacer or Pacer()).paced(checks, length, deadline)], limit)
+    if repeating.can_be_pickled(game):
+        checks.append(times(2, pacer.rationed(integrity.pickles_round_trip)))
+    walk(game, seed, [pacer.paced(checks, length, allowance.part(1))], limit)
 
 
-def _check_awaits(game: Game[Any], seed: int, limit: int) -> None:
-    """Loading finds most forgotten awaits. Of the rest, Python gives only a warning."""
-
-    def heed(moment: Moment) -> None:
-        for each in caught:
-            if str(each.message).endswith("was never awaited"):
-                raise Broken(
-                    "rules are awaited",
-                    f"{each.filename}:{each.lineno}: {each.message}: await it, or queue it",
-                )
-
-    if compiled(game).program.rules.by_name:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.filterwarnings("always", "coroutine .* was never awaited")
-            walk(game, seed, [heed], limit)
-
-
-def _check_repeats(game: Game[Any], seed: int, limit: int) -> int:
-    """Play a game twice, and return its length."""
-    untouched = random.getstate()
-    trail: list[bytes] = []
-
-    def record(moment: Moment) -> None:
-        trail.append(fingerprint(moment.match))
-
-    def compare(moment: Moment) -> None:
-        same = trail[moment.number : moment.number + 1] == [fingerprint(moment.match)]
-        require(
-            same, SEEDS_REPEAT, "it differs when played again: is anything kept outside the state?"
-        )
-
-    def own_chance_only(moment: Moment) -> None:
-        if moment.number < 200 or moment.match.over:
-            require(
-                random.getstate() == untouched,
-                SEEDS_REPEAT,
-                "the rules use the global `random`: use t.rng, or the rng given to setup()",
-            )
-
-    walk(game, seed, [own_chance_only, integrity.components_are_conserved, record], limit)
-    walk(game, seed, [compare], limit)
-    return len(trail) - 1
-
-
-def _pickles(game: Game[Any]) -> bool:
-    try:
-        pickle.dumps(game)
-    except (pickle.PicklingError, AttributeError):
-        return False
-    return True
-
-
-def _check_elsewhere(runs: list[tuple[Game[Any], int]]) -> bool:
-    """Whether the games could be played in other processes; they must come out the same."""
-    if not all(_pickles(game) for game, _ in runs):
-        return False
-    here = [signature(*run) for run in runs]
-    for hash_seed in (1, 2):
-        there = signatures_elsewhere(runs, hash_seed)
-        if there is None:
-            return False
-        for (game, seed), ours, theirs in zip(runs, here, there, strict=True):
-            if ours != theirs:
-                problem = "it differs in another process: does it rely on a set's order, or hash()?"
-                raise CheckFailed(SEEDS_REPEAT, problem, game, seed, [])
-    return True
-
-
-def _shortest(failure: CheckFailed, first_seed: int, limit: int) -> CheckFailed:
+def _shortest(failure: CheckFailed, limit: int, was_paced: bool) -> CheckFailed:
     """Look among a few more seeds for the same fault with a shorter replay."""
-    if failure.rule == "games end":
-        return failure
-    for seed in range(first_seed, first_seed + 5):
-        if len(failure.replay) <= 12:
-            break
+
+    def fault_of(seed: int) -> CheckFailed | None:
         try:
             check_one(failure.game, seed, limit)
-        except CheckFailed as other:
-            if other.rule == failure.rule and len(other.replay) < len(failure.replay):
-                failure = other
+        except CheckFailed as fault:
+            return fault
+        return None
+
+    if failure.rule == "games end":
+        return failure
+    if was_paced:  # it may have begun at an action that was skipped
+        failure = fault_of(failure.seed) or failure
+    for seed in range(failure.seed + 1, failure.seed + 6):
+        if len(failure.replay) <= 12:
+            break
+        other = fault_of(seed)
+        if other and other.rule == failure.rule and len(other.replay) < len(failure.replay):
+            failure = other
     return failure

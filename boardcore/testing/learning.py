@@ -1,6 +1,7 @@
 """Advice for learners: finds different views that the adapters' observation makes the same."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from boardcore import Action, Game, Match, MissingExtra, Rng, View
 from boardcore.engine.encoder.words import FULL
-from boardcore.engine.inspection import compiled, held_by_rules, zones
+from boardcore.engine.inspection import compiled, zones
 from boardcore.grid import CellMap, EndlessSet, TileMap
 from boardcore.testing.walk import Moment, walk
 
@@ -18,33 +19,30 @@ _MOST_IDS = 100_000  # a sealed answer has an entry for each
 _MOST_TOLD = 3
 
 
-def advice(game: Game[Any], seed: int, limit: int) -> list[str]:
+def advice(game: Game[Any], seed: int, limit: int, length: int) -> list[str]:
     """Try several moves at some moments of a game, and compare what their seat then observes."""
     from boardcore.adapters.encoding import Encoder
 
     if sum(kind.size for kind in compiled(game).codec.kinds if not kind.groups) > _MOST_IDS:
         return []
     found: dict[str, str] = {}
-    held: dict[tuple[str, str], set[str]] = defaultdict(set)
-    gap = len(walk(game, seed, limit=limit).history) // _MOMENTS + 1
+    gap = length // _MOMENTS + 1
     try:
         encoder = Encoder(game, observation=FULL)
 
         def compare(moment: Moment) -> None:
             if moment.seat is not None and moment.rng.randrange(gap) == 0:
-                for rule, name, value in _held_values(moment.match):
-                    held[rule, name].add(repr(value))
+                encoder.observe(moment.match, moment.seat)  # to meet what the rules hold
                 for path, text in _lookalikes(encoder, moment.match, moment.seat, moment.rng):
                     found.setdefault("".join(c for c in path if not c.isdigit()), text)
 
         walk(game, seed, [compare], limit)
-        omitted = encoder.omitted
     except MissingExtra:  # then nobody here is training a learner
         return []
     except Exception as error:  # a game that is never encoded is still sound
         return [f"a learner cannot observe this game: {getattr(error, 'problem', error)}"]
-    varying = [place for place, values in held.items() if len(values) > 1]
-    lost = [f"`{name}` in {rule}" for rule, name in varying if f"held.{rule}.{name}" in omitted]
+    held = [re.fullmatch(r"held\.(.+)\.(\w+)", each) for each in encoder.omitted]
+    lost = [f"`{each[2]}` in {each[1]}" for each in held if each]
     told = list(found.values())[:_MOST_TOLD]
     if lost:
         told.append(
@@ -52,15 +50,6 @@ def advice(game: Game[Any], seed: int, limit: int) -> list[str]:
             "annotate each where the rule sets it, or on a line of its own, as in `price: int`"
         )
     return told
-
-
-def _held_values(match: Match[Any]) -> Iterator[tuple[str, str, Any]]:
-    """Those that a learner has no other way to know, as it has the state and whose rule it is."""
-    for waiting, _ in held_by_rules(match):
-        for name, value in waiting.holds.items():
-            is_elsewhere = isinstance(value, dict) and value.keys() & {"state", "unset"}
-            if not is_elsewhere and name != "seat":
-                yield waiting.rule, name, value
 
 
 def _lookalikes(encoder: Any, match: Match[Any], seat: int, rng: Rng) -> Iterator[tuple[str, str]]:

@@ -29,7 +29,7 @@ def refuse_naming(
             continue  # a seat may rightly see an item go to a hidden place
         if not all(isinstance(value, int | str) for value in values) or len(set(values)) < 3:
             continue
-        for place in hidden[0]:
+        for place in [place for place, names in hidden[0].items() if _names(values[0], names)]:
             if all(_names(v, h.get(place, set())) for v, h in zip(values, hidden, strict=True)):
                 raise Broken(RULE, f"{who(witness.viewer)} sees {path}, which gives away {place}")
 

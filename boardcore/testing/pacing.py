@@ -1,39 +1,84 @@
-"""Shares a limited time out over a game, so that the dearer checks reach all parts of it."""
+"""Shares a limited time out, so that the dearer checks reach all parts of every setting."""
 
 import time
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 
 from boardcore.testing.walk import Check, Moment
 
-_FIRST_ACTIONS = 300
 _TIMES_FOR_EACH_KIND = 2
+_SHARE_FOR_SAVES = 0.15
+_FIRST_SECONDS_FOR_SAVES = 0.25
+
+
+class Allowance:
+    """Some seconds, from when it is made."""
+
+    def __init__(self, seconds: float = inf) -> None:
+        self._began, self.seconds = time.monotonic(), seconds
+
+    @property
+    def used(self) -> float:
+        return time.monotonic() - self._began
+
+    @property
+    def left(self) -> float:
+        return self.seconds - self.used
+
+    def part(self, share: float, least: float = 0) -> "Allowance":
+        """A share of what is left, or `least` seconds if that is more."""
+        return Allowance(max(share * self.left, least))
+
+    def is_on_time(self, moment: Moment, length: int) -> bool:
+        """For a walk through a game of this length, which should use it evenly."""
+        return self.used <= self.seconds * (moment.number + 1) / (length + 1)
 
 
 class Pacer:
-    """A run's first actions, and the first few of each kind, are checked however late it is."""
+    """However late it is, a run checks the first few actions of each kind."""
 
-    def __init__(self) -> None:
+    def __init__(self, whole: Allowance) -> None:
         self.checked = 0
+        self._whole = whole
         self._times: Counter[tuple[type, type]] = Counter()
+        self._spent_on_saves = 0.0
 
-    @property
-    def has_begun(self) -> bool:
-        return self.checked >= _FIRST_ACTIONS
-
-    def paced(self, checks: Sequence[Check], length: int, deadline: float | None) -> Check:
+    def paced(self, checks: Sequence[Check], length: int, allowance: Allowance) -> Check:
         """Leaves out the moments of a game of this length at which it is behind its time."""
-        began = time.monotonic()
 
         def check(moment: Moment) -> None:
             kind = type(moment.match.question), type(moment.action)
-            if deadline and self.has_begun and self._times[kind] >= _TIMES_FOR_EACH_KIND:
-                share = (moment.number + 1) / (length + 1)
-                if time.monotonic() > began + share * (deadline - began):
-                    return
-            self._times[kind] += 1
-            self.checked += moment.action is not None
-            for each in checks:
-                each(moment)
+            if allowance.is_on_time(moment, length) or self._times[kind] < _TIMES_FOR_EACH_KIND:
+                self._times[kind] += 1
+                self.checked += moment.action is not None
+                for each in checks:
+                    each(moment)
 
         return check
+
+    def rationed(self, check: Check) -> Check:
+        """For a check of saves, which costs a whole game and would crowd the others out."""
+
+        def if_affordable(moment: Moment) -> None:
+            whole = self._whole
+            most = _FIRST_SECONDS_FOR_SAVES + _SHARE_FOR_SAVES * min(whole.used, whole.seconds)
+            if self._spent_on_saves <= most or whole.seconds == inf:
+                clock = Allowance()
+                check(moment)
+                self._spent_on_saves += clock.used
+
+        return if_affordable
+
+
+def now_and_then(check: Check, gap: int, offset: int) -> Check:
+    """Makes a check every `gap` actions, or as soon after as it is called, and at the end."""
+    latest = (offset - 1) // gap
+
+    def sometimes(moment: Moment) -> None:
+        nonlocal latest
+        if (now := (moment.number + offset) // gap) > latest or moment.match.over:
+            latest = now
+            check(moment)
+
+    return sometimes

@@ -60,9 +60,9 @@ def _misremembered(game: Game[Any], seed: int, limit: int) -> list[str]:
     found: dict[str, None] = {}
 
     def watch(moment: Moment) -> None:
-        if moment.number < _WATCHED_ACTIONS and (zone := misremembered(moment.match)):
+        if zone := misremembered(moment.match):
             found[zone.field] = None
 
     for number in range(_GAMES if any(zone.ordered for zone in zones(game)) else 0):
-        walk(game, seed + number, [watch], limit)
+        walk(game, seed + number, [watch], limit, stop=_WATCHED_ACTIONS)
     return list(found)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from boardcore import Action, BoardcoreError, Game, Match, Rng
 from boardcore.engine.inspection import answer_of
-from boardcore.testing.failure import Broken, CheckFailed, require
+from boardcore.testing.failure import Broken, CheckFailed
 
 MAX_ACTIONS = 20_000
 
@@ -24,24 +24,33 @@ Check = Callable[[Moment], None]
 
 
 def walk(
-    game: Game[Any], seed: int, checks: Iterable[Check] = (), limit: int = MAX_ACTIONS
+    game: Game[Any],
+    seed: int,
+    checks: Iterable[Check] = (),
+    limit: int = MAX_ACTIONS,
+    stop: int | None = None,
 ) -> Match[Any]:
-    """Play one random game. The checks draw their own numbers, so they do not alter it."""
+    """Play one random game, or its first `stop` actions.
+
+    The checks draw their own numbers, so they do not alter it.
+    """
     moves, chance = Rng(seed, "walk"), Rng(seed, "checks")
     replay: list[tuple[int, Action]] = []
     rule = "rules run"
     try:
         match = game.start(seed)
         while not match.over:
-            require(
-                len(replay) < limit, "games end", f"it is not over after {limit:,} random actions"
-            )
+            if len(replay) == stop:
+                return match
+            if len(replay) >= limit:
+                raise Broken("games end", f"it is not over after {limit:,} random actions")
             rule = "someone can act"
             seat = moves.choice(match.to_act)
             action = moves.choice(match.actions(seat))
             rule = "rules run"
+            moment = Moment(match, seat, action, len(replay), chance)
             for check in checks:
-                check(Moment(match, seat, action, len(replay), chance))
+                check(moment)
             replay.append((seat, action))
             match.play(seat, action)
         for check in checks:

@@ -88,6 +88,18 @@ class Desk(Struct):
     dice: Annotated[list[int], bc.Hidden(among=range(1, 7))] = []
 
 
+class Sealed(Struct):
+    bid: Annotated[int | None, bc.Hidden(among=range(50), seen_by=0)]
+
+
+def test_a_hidden_number_is_a_number_to_whoever_sees_it():
+    game = desk(setup=lambda self, rng: Sealed(37))
+    encoder, match = Encoder(game), game.start(0)
+    at = encoder.feature_names.index("value(state.bid)")
+    assert [encoder.observe(match, seat)[at] for seat in (0, 1, None)] == [37, 0, 0]
+    assert [encoder.encode(match.view(seat))[at] for seat in (0, 1)] == [37, 0]
+
+
 class Wait(bc.Decision):
     actions = (bc.Pass,)
 

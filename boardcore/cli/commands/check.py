@@ -29,16 +29,13 @@ def command(
 ) -> None:
     """Run the conformance kit on a game. Exits with 1 if it finds a fault."""
     from boardcore.testing import CheckFailed
-    from boardcore.testing.kit import check_settings, settings_of
+    from boardcore.testing.kit import allowance_for, check_settings, settings_of
 
+    allowance = allowance_for(games, seconds)
     loaded = settings_of(game, players, keywords(settings, expansions))
     try:
         checked = check_settings(
-            loaded,
-            games,
-            seed,
-            lambda done: print(f"ok  {printable(done)}", flush=True),
-            seconds=seconds,
+            loaded, games, seed, allowance, lambda done: print(f"ok  {printable(done)}", flush=True)
         )
     except CheckFailed as failure:
         print(printable(f"FAILED: {failure}"))

@@ -161,6 +161,9 @@ class Trade(Node):
         return self
 
     async def _bargain(self, t: Any, seat: int) -> None:
+        partners: tuple[Seat, ...]  # these three annotations give a learner the values
+        give: tuple[Good, ...]
+        get: tuple[Good, ...]
         zone = self._zone
         partners = t.others(seat) if self._partners is None else tuple(self._partners(t, seat))
         if not partners:

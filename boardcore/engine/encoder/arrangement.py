@@ -31,6 +31,10 @@ def plain(name: str) -> str:
     return name.replace(_MARK, "")
 
 
+def for_any_seat(name: str) -> str:
+    return "*".join(name.split(_MARK)[::2])
+
+
 def _from_seat(name: str, viewer: int, players: int) -> str:
     parts = name.split(_MARK)
     parts[1::2] = [f"+{(int(seat) - viewer) % players}" for seat in parts[1::2]]

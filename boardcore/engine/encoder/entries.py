@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 from typing import Any, Self
 
-from boardcore.engine.encoder.arrangement import EVERYONE, Allotted, marked, plain
+from boardcore.engine.encoder.arrangement import EVERYONE, Allotted, for_any_seat, marked
 from boardcore.engine.encoder.writers import Writer
 from boardcore.engine.game import Game
 from boardcore.engine.schema.words import word
@@ -60,5 +60,5 @@ class Entries:
         return inner
 
     def omit(self, name: str) -> Writer:
-        self.omitted.append(plain(name))
+        self.omitted.append(for_any_seat(name))
         return NOTHING

@@ -49,7 +49,7 @@ class ObservationLayout:
         if not width:  # nothing says how large a plane is, so all are left out
             entries.omitted += self.allotted_planes
             self.planes.leave_out()
-        self.omitted, self.dropped = tuple(entries.omitted), entries.dropped
+        self.omitted, self.dropped = tuple(dict.fromkeys(entries.omitted)), entries.dropped
         self.planes_shape = (len(self.planes.names), height, width)
 
     def _allot_flow(self, entries: Entries) -> None:

@@ -33,7 +33,7 @@ cdef class Observer:
     cdef int flow(self, asked, passed, bint over, phase, answer, question) except -1
     cdef int effect(self, started) except -1
     cdef int message(self, tuple found, value) except -1
-    cdef int waiting(self, Question question, list written) except -1
+    cdef int waiting(self, Question question, state, list written) except -1
     cdef int follow(self, state) except -1
     cdef int repaint(self, planes) except -1
     cdef int check_size(self, Py_ssize_t size) except -1

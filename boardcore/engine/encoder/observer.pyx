@@ -180,7 +180,7 @@ cdef class Observer:
                     elif frame._started is not None:
                         self.effect(frame._started)
                 elif self.waits and (<Question>each).rule is not None:
-                    self.waiting(<Question>each, written)
+                    self.waiting(<Question>each, table.state, written)
             self.flow(
                 () if table.at is None else table.at.asked,
                 table.passed,
@@ -258,19 +258,23 @@ cdef class Observer:
             self.buffer.add(self.effect_seat_at + checked(started.seat, self.players), 1)
         return 0
 
-    cdef int waiting(self, Question question, list written) except -1:
+    cdef int waiting(self, Question question, state, list written) except -1:
         """Of a rule that is under way twice, only the outermost has its values written."""
         cdef Pause pause = question.rule
         if question.turn >= 0:
             self.buffer.add(self.rule_seat_at + question.turn, 1)
         while pause is not None:
             # A restored match has a load of its own, and so other points with the same names.
-            flag, held = self.waits.get(pause.point) or self.waits[point_name(pause.point)]
+            wait = self.waits.get(pause.point) or self.waits[point_name(pause.point)]
+            flag, held, undeclared = wait
             self.buffer.add(flag, 1)
             for index, writer, convert in () if pause.point.rule in written else held:
                 if (value := pause.values[index]) is not UNSET:
                     value = value if convert is None else convert(value)
                     (<Writer?>writer).write(value, self.buffer)
+            for index, local in undeclared:
+                if not local.is_settled and pause.values[index] is not UNSET:
+                    local.meet(pause.values[index], question.turn, state)
             written.append(pause.point.rule)
             pause = pause.inner
         return 0

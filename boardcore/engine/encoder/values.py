@@ -122,13 +122,15 @@ class _Fold:
         return NOTHING if form.type is NoneType else self.plain_value(value)
 
     def zone(self, value: _Subject) -> Writer:
-        """A secret that `deal=` makes up, or that has parts or cells, is written by its form."""
+        """A secret that `deal=` makes up, has parts or is a number, is also written whole."""
         form, whole = value.form, NOTHING
         assert self.zones is not None and form.zone is not None
         has_parts = any(
             inner.member or inner.kind in ("struct", "tuple") for inner in form.within()
         )
-        if not form.zone.pool and (has_parts or getattr(form.zone, "deal", None)):
+        kinds = {part.type for part in (form.parts if form.kind == "union" else [form])}
+        is_number = kinds <= {int, float, NoneType} and not names_seats(form)
+        if not form.zone.pool and (has_parts or is_number or getattr(form.zone, "deal", None)):
             seen = value._replace(form=replace(form, zone=None), name=f"value({value.name})")
             whole = self.writer(seen)
         return self.zones.writer(value.path, value.name, names_seats(form), whole)

@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import reduce
 from math import inf
 from operator import or_
@@ -13,47 +13,84 @@ from boardcore.engine.encoder.values import writer_for
 from boardcore.engine.encoder.writers import Writer
 from boardcore.engine.inspection import compiled
 from boardcore.engine.program.rules import Rule, call_at, keywords_at
+from boardcore.engine.saves.held_values import can_change, paths_in
 from boardcore.engine.schema.forms import Form, form_for
 from boardcore.engine.schema.marks import Among, Seat
 from boardcore.engine.waiting.lowering import local_name
-from boardcore.engine.waiting.pauses import Point
+from boardcore.engine.waiting.pauses import UNSET, Point
 
 Convert = Callable[[Any], Any] | None
 Held = tuple[int, Writer, Convert]
 """A value's index among those of a pause, its writer, and what to make of it first."""
 
 
+class Undeclared:
+    """A local that has no entries. It is noted as dropped once it proves to tell something.
+
+    It tells nothing if it is a part of the state, or always the rule's seat, or never changes.
+    """
+
+    def __init__(self, title: str, dropped: set[str]) -> None:
+        self.is_settled = False
+        self._title, self._dropped = title, dropped
+        self._first: object = UNSET
+        self._is_the_seat = self._is_constant = True
+
+    def meet(self, value: object, seat: int, state: object) -> None:
+        if can_change(value):
+            self.is_settled = True
+            if id(value) not in paths_in(state):
+                self._dropped.add(self._title)
+            return
+        if self._first is UNSET:
+            self._first = value
+        if value is not self._first:
+            self._is_constant &= isinstance(value, Hashable) and value == self._first
+        self._is_the_seat &= type(value) is int and value == seat
+        if not (self._is_the_seat or self._is_constant):
+            self.is_settled = True
+            self._dropped.add(self._title)
+
+
+Wait = tuple[int, list[Held], list[tuple[int, Undeclared]]]
+"""A point's flag, the values that are written there, and the others with their indexes."""
+
+
 def point_name(point: Point) -> str:
     return f"{point.rule.name}:{point.stop.label if point.stop else ''}"
 
 
-def waits_of(entries: Entries) -> dict[Point | str, tuple[int, list[Held]]]:
-    """For each point, and for its name, its flag and its values."""
-    found: dict[Point | str, tuple[int, list[Held]]] = {}
+def waits_of(entries: Entries) -> dict[Point | str, Wait]:
+    """By each point, and by its name."""
+    found: dict[Point | str, Wait] = {}
     for rule in compiled(entries.game).program.rules.by_name.values():
         points = [rule.start, *rule.points.values()]
-        held = dict.fromkeys(name for point in points for name in point.names)
-        writers = dict(_writers(entries, rule, held))
+        writers, others = _locals(entries, rule, (name for each in points for name in each.names))
         for point in points:
-            flag = entries.entry(f"waits={point_name(point)}", inf)
-            values = [(n, *writers[name]) for n, name in enumerate(point.names) if name in writers]
-            found[point] = found[point_name(point)] = flag, values
+            names = list(enumerate(point.names))
+            found[point] = found[point_name(point)] = (
+                entries.entry(f"waits={point_name(point)}", inf),
+                [(n, *writers[name]) for n, name in names if name in writers],
+                [(n, others[name]) for n, name in names if name in others],
+            )
     return found
 
 
-def _writers(
-    entries: Entries, rule: Rule, names: dict[str, None]
-) -> Iterator[tuple[str, tuple[Writer, Convert]]]:
+def _locals(
+    entries: Entries, rule: Rule, names: Iterable[str]
+) -> tuple[dict[str, tuple[Writer, Convert]], dict[str, Undeclared]]:
+    """A loop is given by how far it has got, and not by what it runs through."""
     declared = dict(_answers(entries, rule)) | dict(_annotations(rule))
-    declared |= {name: (int, None) for name in names if name.startswith("<count of ")}
-    for name in names:
+    writers, others = {}, {}
+    for name in dict.fromkeys(names):
         title = f"held.{rule.name}.{local_name(name)}"
-        hint, convert = declared.get(name, (None, None))
+        hint, convert = declared.get(name, (int if name.startswith("<count of ") else None, None))
         form = None if hint is None else form_for(hint, title)
         if form is not None and _is_a_value(form):
-            yield name, (writer_for(entries, form, title), convert)
-        else:
-            entries.omit(title)
+            writers[name] = writer_for(entries, form, title), convert
+        elif not name.startswith("<each "):
+            others[name] = Undeclared(title, entries.dropped)
+    return writers, others
 
 
 def _is_a_value(form: Form) -> bool:

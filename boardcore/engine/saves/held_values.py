@@ -42,13 +42,23 @@ def _parts(value: Any) -> Iterable[tuple[str, Any]]:
         return ((str(number), entry) for number, entry in enumerate(value))
     if isinstance(value, dict):
         return ((key.name if isinstance(key, Enum) else str(key), v) for key, v in value.items())
-    return asdict(value).items() if _can_change(value) else ()
+    return asdict(value).items() if can_change(value) else ()
 
 
-def _can_change(value: object) -> bool:
+def can_change(value: object) -> bool:
     if issubclass(type(value), Struct):
         return not value.__struct_config__.frozen  # type: ignore[attr-defined]
     return type(value) in (list, dict, set, Counter)
+
+
+def paths_in(state: object) -> dict[int, list[str]]:
+    """The way to each part of a state that can change, by its id."""
+    found: dict[int, list[str]] = {}
+    pending: list[tuple[Any, list[str]]] = [(state, [])]
+    for value, path in pending:  # which grows
+        found.setdefault(id(value), path)
+        pending += [(v, [*path, key]) for key, v in _parts(value) if can_change(v)]
+    return found
 
 
 def _class_name(cls: type) -> str:
@@ -70,12 +80,7 @@ class HeldWriter:
 
     @cached_property
     def _paths(self) -> dict[int, list[str]]:
-        found: dict[int, list[str]] = {}
-        pending: list[tuple[Any, list[str]]] = [(self._state, [])]
-        for value, path in pending:  # which grows
-            found.setdefault(id(value), path)
-            pending += [(v, [*path, key]) for key, v in _parts(value) if _can_change(v)]
-        return found
+        return paths_in(self._state)
 
     def rules(self, pause: Pause | None) -> list[Waiting]:
         """Outermost first."""
@@ -95,7 +100,7 @@ class HeldWriter:
             return value
         if value is UNSET:
             return {"unset": None}
-        if _can_change(value) and id(value) in self._paths:
+        if can_change(value) and id(value) in self._paths:
             return {"state": self._paths[id(value)]}
         if id(value) in self._numbers:
             return {"same": self._numbers[id(value)]}
@@ -103,7 +108,7 @@ class HeldWriter:
         if id(value) in self._engine.holding.objects and not self._is_just_a_value(value):
             path = self._engine.program.discovery.path_to(value)
             return {"game": [_described(value), *path]}
-        if _can_change(value):
+        if can_change(value):
             self._numbers[id(value)] = len(self._numbers)
         return self._spelt_out(value)
 

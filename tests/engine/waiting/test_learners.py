@@ -51,7 +51,23 @@ def test_an_observation_has_the_waits_and_what_they_hold(parlour):
         "type(held.answer.votes[+0])=Pass": 1,
         "type(held.answer.votes[+1])=Knock": 1,
     }
-    assert {"held.answer.mood", "held.answer.seat"} <= set(encoder.omitted)
+
+
+def test_a_local_is_omitted_only_if_it_tells_something(parlour):
+    game = parlour.load("""
+        async def turn(t, who):
+            me, hand, mood = t.state.players[who], t.state.players[who].hand, "calm"
+            seat, copied, one = 1 - who, list(hand[:0]), 1
+            for rival in t.others(who):
+                await t.ask(who, Knock(), bc.PASS)
+            me.points += len(hand + copied) + len(mood) + seat + one
+    """)
+    encoder, match = Encoder(game, observation="memory"), game.start(0)
+    while not match.over:
+        encoder.observe(match, 0)
+        match.play(match.to_act[0], bc.PASS)
+    held = [name for name in encoder.omitted if name.startswith("held")]
+    assert held == ["held.turn.copied", "held.turn.seat"]
 
 
 def test_an_encoder_observes_a_match_of_another_load(parlour):
@@ -67,7 +83,7 @@ def test_the_kit_names_a_local_that_a_learner_lacks(parlour, annotation):
     game = parlour.load(f"""
         async def turn(t, seat):
             {annotation}
-            me, price = t.state.players[seat], len(t.state.pile) + seat
+            me, price = t.state.players[seat], len(t.state.pile) + 2 * seat
             await t.ask(seat, Knock(), bc.PASS)
             me.points += price + seat
     """)
