@@ -33,6 +33,8 @@ def arrange(
     below_line = below_board = 0
     last_kind: type | None = None
 
+    shares = 0.0  # of the panels in this row
+
     def drawn(part: Part) -> _B:
         room = width - margin
         if isinstance(part, Panel):
@@ -45,8 +47,16 @@ def arrange(
             Layer if isinstance(part, Layer) else Counter if type(part) is Listing else type(part)
         )
         block = drawn(part)
+        shares = shares + part.share if isinstance(part, Panel) else 0
+        if (
+            kind is last_kind is Panel
+            and shares <= 1
+            and spacing.narrowest <= width - x < block.width
+        ):
+            block = draw(part, width - x)  # Its neighbour holds a board that outgrew its share.
         if x > margin and (kind is not last_kind or x + block.width > width):
             x, y = margin, below_line
+            shares = part.share if isinstance(part, Panel) else 0
         too_wide = margin + block.width > width or kind is Board
         if margin and x == margin and (y >= below_board or too_wide):
             x, y, margin = 0, max(y, below_board), 0

@@ -7,8 +7,6 @@ from collections import Counter as Tally
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 import boardcore as bc
 from boardcore.render import (
     Board,
@@ -49,7 +47,7 @@ ZONES = {
     "committed": "Your committed cards",
     "lessons": "Your lessons",
 }
-BOAT_SHARE = 0.64
+BOAT_SHARE = 0.52
 UNSEEN = Icon([])
 """For a mark that only a terminal needs."""
 
@@ -64,14 +62,9 @@ def picture(game: Game, view: bc.View[State]) -> Picture:
     if asked_for(view, Name):
         parts.append(Panel("Colours", [cat(c, c, [Name(c)]) for c in COLOURS]))
     parts += [area(game, view, first, BOAT_SHARE), island(game, view)]
-    parts += own_cards(game, view, "hand")
-    if not view.result:
-        parts.append(supply(game, *map(tuple, (state.commons, state.rares, state.oshax))))
-    parts += own_cards(game, view, "lessons")
-    played = own_cards(game, view, "committed")
+    parts += own_cards(game, view, "hand", "committed", "lessons")
     if state.public_lessons:
-        played.append(Panel("Public lessons", public_lessons(game, state)))
-    parts += [replace(section, share=1 / len(played)) for section in played]
+        parts.append(Panel("Public lessons", public_lessons(game, state)))
     if state.sister:
         parts.append(sisters_area(game, state, state.sister))
     parts += [area(game, view, seat, 0.5 if others[1:] else 1) for seat in others]
@@ -135,8 +128,11 @@ def field(game: Game, side: components.Field, zone: tuple[int, ...], sending: bo
 
 def island(game: Game, view: bc.View[State]) -> Panel:
     sending = asked_for(view, Send)
-    fields = [field(game, side, tuple(view.state.field(side)), sending) for side in FIELDS]
-    return Panel(f"Island ({len(view.state.bag)} tiles in the bag)", fields, share=1 - BOAT_SHARE)
+    state = view.state
+    parts = [field(game, side, tuple(state.field(side)), sending) for side in FIELDS]
+    if not view.result:
+        parts.append(supply(game, *map(tuple, (state.commons, state.rares, state.oshax))))
+    return Panel(f"Island ({len(state.bag)} tiles in the bag)", parts, share=1 - BOAT_SHARE)
 
 
 @lru_cache(maxsize=512)

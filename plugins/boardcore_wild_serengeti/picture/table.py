@@ -1,4 +1,4 @@
-"""The sections of the table: the map, the action board, a seat's own scenes, the market, others.
+"""The sections of the table: a seat's own scenes, the map, the action board, the market, others.
 
 A move changes few of them, so each is cached by the values that it shows.
 """
@@ -25,7 +25,7 @@ from boardcore.render import (
     Space,
 )
 
-from ..actions import Complete, Discard, Discover, Hire, Keep, Lift, Put, Sell, Take, Use
+from ..actions import Complete, Discard, Hire, Keep, Sell, Take, Use
 from ..components import BASIC_ACTIONS, GROUPS, ICONS, KIND, OF_EACH_SPECIES, SPECIES, TERRAINS
 from ..rules.animals import DiscoverAnimal, MoveAnimal, SwapWith
 from ..rules.between_rounds import AWARD_ROUNDS
@@ -36,7 +36,7 @@ from .signs import SIGNS, SPECIALIST
 
 SEAT_COLOURS = ("blue", "red", "green", "orange")
 SEAT_LETTERS = "ABCD"
-MAP_SHARE = 0.38
+MAP_SHARE = 0.28
 DISCS = [Icon([(Icon.oval(12, 12, 9), colour, "black")]) for colour in SEAT_COLOURS]
 ACTION_TITLES = {
     **{group: group.replace("-", " ").capitalize() for group in GROUPS},
@@ -64,18 +64,14 @@ def picture(game: Game, view: bc.View[State]) -> Picture:
     question = view.question
     lifted = (question.x, question.y) if isinstance(question, MoveAnimal | SwapWith) else None
     land = savannah(game, tuple(state.animals), lifted)
-    near = [action_board(game, state)]
-    if view.seat is not None:
-        near.append(area(game, view, view.seat))
-    # Whoever points at the map needs their scenes beside it, more than the action board.
-    if view.seat in view.asked and question and {Discover, Lift, Put} & {*question.actions}:
-        near.reverse()
-        if isinstance(question, DiscoverAnimal):
-            left = supply(question.group, on_the_map(state, question.group))
-            land = replace(land, parts=[*land.parts, Panel("", left)])
-    table = [land, replace(near[0], share=1 - MAP_SHARE), *near[1:]]
+    if view.seat in view.asked and isinstance(question, DiscoverAnimal):
+        left = supply(question.group, on_the_map(state, question.group))
+        land = replace(land, parts=[*land.parts, Panel("", left)])
+    shared = Panel("", [action_board(game, state), market], share=1 - MAP_SHARE)
+    own = [] if view.seat is None else [area(game, view, view.seat)]
     key = Panel("Key", [Note(KEY)], reference=True)
-    return Picture([*on_offer(game, view), *table, market, *others, key])
+    # The map comes between the two things that it is read with, also in a single column.
+    return Picture([*on_offer(game, view), *own, land, shared, *others, key])
 
 
 def on_offer(game: Game, view: bc.View[State]) -> list[Panel]:
