@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
 MANUAL = [*sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("docs/reference/*.md"))]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *MANUAL]
 WITH_EXAMPLES = [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))]
+EXTRAS = {"learning.md": ["gymnasium", "pettingzoo"], "openspiel.md": ["pyspiel"]}
 SOURCES = [
     path
     for folder in ("boardcore", "plugins")
@@ -26,11 +27,8 @@ SOURCES = [
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 @pytest.mark.slow
 def test_the_examples_run(page, tmp_path):
-    if page.name in ("learning.md", "observations.md", "openspiel.md"):
-        pytest.importorskip("pettingzoo")
-        pytest.importorskip("pyspiel")
-    if page.name == "training.md":
-        pytest.importorskip("gymnasium")
+    for module in EXTRAS.get(page.name, ()):
+        pytest.importorskip(module)
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     command = [sys.executable, ROOT / "tests/run_page.py", page]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

@@ -42,6 +42,9 @@ class Batch:
     reward, max_steps: as for the other adapters.
     observation: the words that `Encoder` takes, by default all four; or "plain".
     processes: how many play the matches, this one included.
+
+    Its arrays may take 16 GiB, and it cannot be copied or pickled. If a rule fails, some rows have
+    moved already, so it refuses to go on until `reset`.
     """
 
     game: Game[Any]

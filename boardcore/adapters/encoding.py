@@ -30,6 +30,20 @@ class Encoder:
 
     observation: "plain", or any of the words "relative", "compact", "memory" and "traits". The
     adapters take all four by default, and then only `observe` works, since a view holds no memory.
+
+    An entry is named after what it stands for:
+
+    - `state.coins` is a number, and `state.colour=red` a flag or a count for one value.
+    - `len(state.deck)` is a size, and `state.placed[*].colour=red` a total over a list's elements.
+    - `question=bid` is the open question, `waits=turn:bid` a rule that waits, and `held.turn.card`
+      a value that it holds.
+    - With "memory", `maybe(zone)=label` and `surely(zone)=label` are the most and the fewest copies
+      that can be there, and `depth(zone)=label` is how far down the nearest is known to lie. These
+      bounds are safe, but may miss what a longer deduction would show.
+    - With "traits", `sum(zone).cost` is the total of a trait.
+
+    "compact" drops the planes that never change, so leave it out if a convolutional network needs
+    the terrain. Action ids name seats by number, so `seat=1` stays with "relative".
     """
 
     game: Game[Any]
@@ -72,6 +86,11 @@ class Encoder:
 
         Annotations do not say whether a list outgrows its entries, or what a waiting rule will
         hold, so this grows by whatever is dropped from the views and matches that it is given.
+
+        For example, `state.queue[3:]` means the elements beyond a list's entries,
+        `keys(state.debts)` a dict's keys, and `order(state.sales)` which element of a list had
+        which flags. `held.turn.price` is a local that has no annotation, unless it is a constant,
+        a part of the state or the rule's own seat.
         """
         return (*self._layout.omitted, *sorted(self._layout.dropped))
 

@@ -21,6 +21,9 @@ class Estimate(Struct, frozen=True):
     """A figure, its 95% interval, and the number of deals that it rests on.
 
     The interval of a mean needs two deals; with one, `low` and `high` are None.
+
+    A mean has Student's interval on the standard error by deal, which is too narrow for points that
+    are rarely scored. A rate has Agresti and Coull's, and a difference of rates Bonett and Price's.
     """
 
     value: float

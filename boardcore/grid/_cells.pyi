@@ -204,6 +204,8 @@ class Grid(AnyGrid[CellSet]):
     """A board of up to 64 x 64 square cells, perhaps with an irregular outline.
 
     A cell is ``(x, y)``, with ``(0, 0)`` at the top left. Grids are immutable and equal by value.
+
+    The sides of a square are 0 (right), 1 (bottom), 2 (left) and 3 (top).
     """
 
     def __new__(
@@ -238,7 +240,11 @@ class CellSet(AnySet[Grid]):
 
 @final
 class CentredGrid(AnyGrid[CentredSet]):
-    """Square cells that reach ``radius`` from ``(0, 0)`` each way."""
+    """Square cells that reach ``radius`` from ``(0, 0)`` each way.
+
+    Use it where the rules limit how far a board may spread, or where a board that grows needs
+    shapes, patterns or tilings. A radius above 31 gives an EndlessGrid.
+    """
 
     def __new__(cls, radius: int) -> Self:
         """A ``radius`` above 31 gives an ``EndlessGrid``, which has room for any game."""
@@ -256,6 +262,9 @@ class HexGrid(AnyGrid[HexSet]):
 
     A column has one ``q`` and a row one ``r``. ``flat`` draws the cells with flat tops, and does
     not change which ones touch. Grids are immutable and equal by value.
+
+    Coordinates run from -64 to 63. Side 0 is the right of a pointy hex, or the lower right of a
+    flat one, and the others follow clockwise.
 
     >>> print(HexGrid.hexagon(1).cell(0, 0).neighbours())
      # #

@@ -56,7 +56,8 @@ def check_game(
     A loaded game is checked as it is. A name, path or class is checked at each player count, and
     again with each other value of each `Literal` or `bool` option; keywords fix some of these.
     Each setting gets `games` games. Without that, it gets its share of `seconds`, by default 20:
-    at least one game and at most 50. When time is short, the dearer checks skip some actions.
+    at least one game and at most 50. When time is short, the checks skip some of the commonest
+    actions, evenly through each game, and other processes replay only the first settings.
     """
     if games is not None and games < 1:
         raise BoardcoreError("check at least one game")

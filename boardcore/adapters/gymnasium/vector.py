@@ -31,6 +31,8 @@ class VectorEnvironment(vector.VectorEnv):  # type: ignore[misc]
 
     autoreset_mode: a `gymnasium.vector.AutoresetMode`, or its value. Other keywords are those of
     `Environment`.
+
+    There can be up to 16,384 environments, and all run in the calling process.
     """
 
     game: Game[Any]

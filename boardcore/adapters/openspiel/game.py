@@ -68,6 +68,13 @@ def load(
     faster, but lets a search that clones foresee the dice.
     observation: the words that `Encoder` takes, by default all four; or "plain".
     recall: give an information-state tensor, with a row for each of `max_steps`.
+
+    A chance node has at most 256 outcomes, so a wider draw takes several. `rng.random() < 0.3` is
+    one node, but any other use of `random()` is seven. A game is cut short after 100,000 nodes.
+
+    A game that is not installed, or has tables of your own, is registered under a name with a
+    fingerprint. Another process must make the same call before it reads such a game's serialized
+    state. That text contains pickles, so open only your own.
     """
     return SpielGame(
         loaded(game, players, options),

@@ -49,6 +49,11 @@ def balance(
         every column that has a few values.
     replays: a folder in which to write the replays of a few games, which the page then links to.
     The other arguments are those of `simulate`.
+
+    Joint winners split a win. An item's take rate is the share of the copies seen that were taken.
+    It stands out if its holders' lead over the other seats differs from that of all its pool's
+    holders. Marks need ten deals, and are corrected within each family of figures, such as the
+    seats or one pool's items.
     """
     loaded = _variants(game)
     specs = seated(next(iter(loaded.values())), bots)

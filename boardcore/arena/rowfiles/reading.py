@@ -13,7 +13,12 @@ from boardcore.support.files import FilePath, _path, reporting
 
 
 def read_rows(path: FilePath) -> Iterator[GameRow]:
-    """The rows of a .jsonl or .csv file, one at a time. A torn last line is left out."""
+    """The rows of a .jsonl or .csv file, one at a time. A torn last line is left out.
+
+    A file that a spreadsheet saved again still reads, even with columns moved or added. It is
+    refused if it is not UTF-8, or has lost a column, some moves or a seed's digits. In CSV, moves
+    that are too long for a cell are written as `zlib:` and the compressed JSON in Base64.
+    """
     for row, _ in RowReader(_path(path, DataError)):
         yield row
 

@@ -38,6 +38,13 @@ def simulate(
     on_row: called with every row in order, resumed ones included.
     move_timeout: the seconds that a move may take before its game fails. Games are then always
         played in other processes, since only a process can be stopped.
+
+    A run is known by its game, versions, options, tables, bots and seed, and by the caller's own
+    code. A file resumes under the defaults and the editions of tables that it began with.
+
+    A local worker that dies is replaced. Inside a daemon process, games are played in that process
+    unless `workers` or `move_timeout` is given. A rotation keeps neighbours, so with three or more
+    different bots, run another order too.
     """
     plan = RunPlan(game, bots, seed)
     tally = Tally(plan if rows is None else resumed(plan, _path(rows, BoardcoreError)))

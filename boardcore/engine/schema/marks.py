@@ -31,6 +31,8 @@ class Public:
 
     On a list of lists, such as melds, it marks one zone whose groups may come and go in play. On a
     dict from names to numbers, it marks goods that are counted.
+
+    A move out of the whole list of melds removes any meld that it empties.
     """
 
     def __init__(self, pool: str) -> None:
@@ -53,6 +55,14 @@ class Hidden:
     within: with `among`, the name of a public field beside this one, in which the rules keep the
     values that it could have by now. Samples take one of those.
     fixed: with `among`, the rules never change it, so whoever peeks at it remembers for good.
+
+    Each entry of the `within` field is equally likely. If the secret is a list, each entry is a
+    tuple with one whole value of it. A hidden value of None is no secret: it means that there is no
+    value.
+
+    A peek at a value that is not `fixed` is forgotten whenever it could have changed in secret, as
+    at another seat's sealed answer. A secret with `deal` cannot be shown or looked at, only
+    revealed.
     """
 
     def __init__(
