@@ -84,12 +84,13 @@ class Encoder:
     def omitted(self) -> tuple[str, ...]:
         """The parts of the state and of the questions that no entry stands for.
 
-        Annotations do not say whether a list or a dict outgrows its entries, so this grows by
-        whatever is dropped from the views and matches that the encoder is given.
+        Annotations do not say whether a list outgrows its entries, or what a waiting rule will
+        hold, so this grows by whatever is dropped from the views and matches that it is given.
 
         For example, `state.queue[3:]` means the elements beyond a list's entries,
         `keys(state.debts)` a dict's keys, and `order(state.sales)` which element of a list had
-        which flags.
+        which flags. `held.turn.price` is a local that has no annotation, unless it is a constant,
+        a part of the state or the rule's own seat.
         """
         return (*self._layout.omitted, *sorted(self._layout.dropped))
 
