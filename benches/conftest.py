@@ -59,7 +59,8 @@ RATIOS = [
         (f"{work}, {title}", f"{test}[{name}]", beside, IN_TURNS, reach)
         for name, title in ((ISLE, "Isle of Cats"), (SERENGETI, "Serengeti"))
         for work, test, beside, reach in (
-            ("Batch", "batch_beside_release", "1.1.0's PettingZoo", None),
+            ("Batch", "batch_beside_release", "1.1.0's Batch", 1.5),
+            ("Batch", "batch_beside_pettingzoo", "our PettingZoo", 1),
             ("PettingZoo", "pettingzoo_beside_release", "1.1.0's PettingZoo", 0.95),
             ("Batch", "batch_beside_hanabi", "OpenSpiel's Hanabi", None),
             ("Batch on two processes", "batch_on_two_processes", "one process", 1.7),

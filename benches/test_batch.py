@@ -10,7 +10,7 @@ import random
 import pytest
 
 import boardcore as bc
-from benches.any_release.episodes import WORDS, environment, pettingzoo_episodes
+from benches.any_release.episodes import STEPS, WORDS, environment, pettingzoo_episodes, run
 from benches.settings import bundled, options_for
 from benches.turns import in_turns, released
 
@@ -22,24 +22,22 @@ pytestmark = [
     pytest.mark.benchmark(group="learning"),
     pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"]),
 ]
-STEPS = 700  # of a batch in a round: more than a whole game, so that every phase has its share
 
 
 @pytest.fixture(scope="module")
 def release():
-    """A function that has the release play its episodes, and gives them."""
+    """A function that has the release play its episodes, or a batch of some size."""
     with released("episodes.py") as (package, ask):
         assert json.loads(package) != bc.__file__, "it is this very install"
-        yield lambda name: json.loads(ask(name, 4, *map("=".join, options_for(name).items())))
+
+        def play(name, size=0):
+            return json.loads(ask(name, 4, size, *map("=".join, options_for(name).items())))
+
+        yield play
 
 
 def steps_in(episodes):
     return sum(len(actions) for actions, _ in episodes)
-
-
-def run(batch, steps):
-    """Play at random; give the total of the scores."""
-    return sum(float(batch.step(batch.sample())[0].sum()) for _ in range(steps))
 
 
 def batch_in_turns(benchmark, name, theirs):
@@ -56,7 +54,19 @@ def batch_in_turns(benchmark, name, theirs):
 
 
 def test_batch_beside_release(benchmark, name, release):
-    batch_in_turns(benchmark, name, lambda: steps_in(release(name)))
+    size = 4 if benchmark.disabled else 64
+
+    def theirs():
+        assert release(name, size) != 0
+        return STEPS * size
+
+    batch_in_turns(benchmark, name, theirs)
+
+
+def test_batch_beside_pettingzoo(benchmark, name):
+    pytest.importorskip("pettingzoo")
+    table = environment(name, 4, **options_for(name))
+    batch_in_turns(benchmark, name, lambda: steps_in(pettingzoo_episodes(table)))
 
 
 def test_pettingzoo_beside_release(benchmark, name, release):

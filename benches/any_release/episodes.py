@@ -1,7 +1,7 @@
-"""The PettingZoo loop. Run as a script, it plays once for each line of input.
+"""The PettingZoo loop and a batch's. Run as a script, it plays once for each line of input.
 
-A line is GAME PLAYERS, and any options as NAME=VALUE. So another install of boardcore can be timed
-in turns with this one.
+A line is GAME PLAYERS, then a batch's SIZE or 0 for PettingZoo, and any options as NAME=VALUE. So
+another install of boardcore can be timed in turns with this one.
 """
 
 import json
@@ -12,6 +12,7 @@ from functools import cache
 import boardcore as bc
 
 SEEDS = range(3)
+STEPS = 700  # of a batch in a round: more than a whole game, so that every phase has its share
 WORDS = "relative compact memory traits"  # spelt out, so that any release observes the same
 
 
@@ -39,9 +40,26 @@ def pettingzoo_episodes(table):
     return episodes
 
 
+@cache
+def batch_of(name, players, size, **options):
+    from boardcore.adapters.batch import Batch
+
+    game = bc.load(name, int(players), **options)
+    return Batch(game, int(size), seed=0, reward="score", observation=WORDS)
+
+
+def run(batch, steps=STEPS):
+    """Play at random; give the total of the scores."""
+    return sum(float(batch.step(batch.sample())[0].sum()) for _ in range(steps))
+
+
 if __name__ == "__main__":
     print(json.dumps(bc.__file__), flush=True)
     for line in sys.stdin:
-        name, players, *words = line.split()
-        table = environment(name, players, **dict(word.split("=") for word in words))
-        print(json.dumps(pettingzoo_episodes(table)), flush=True)
+        name, players, size, *words = line.split()
+        options = dict(word.split("=") for word in words)
+        if int(size):
+            answer = run(batch_of(name, players, size, **options))
+        else:
+            answer = pettingzoo_episodes(environment(name, players, **options))
+        print(json.dumps(answer), flush=True)

@@ -303,10 +303,15 @@ cdef class CellIterator:
 
 
 cdef inline object combine(AnySet cells, other, char op):
-    if not is_set(other):
+    cdef const word* theirs
+    if not (is_set(other) or type(other) is tuple):
         return NotImplemented
-    cdef const word* theirs = bits_of(other, cells.grid, "the other set")
     cdef AnySet out = new_set(cells.grid)
+    if type(other) is tuple:
+        put(out.bits, locate_cell(cells.grid, other))
+        theirs = out.bits
+    else:
+        theirs = bits_of(other, cells.grid, "the other set")
     combine_words(cells.bits, op, theirs, cells.grid.layout.words, out.bits)
     return out
 

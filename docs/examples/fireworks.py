@@ -99,13 +99,16 @@ class TakeATurn(bc.Decision):
     actions = (Play, Discard, Hint)
 
     def options(self, t, seat):
-        yield Play.each(list(held(t, seat)))
+        slots = list(held(t, seat))
+        offers = [Play.each(slots)]
         if t.state.hints < HINTS:
-            yield Discard.each(list(held(t, seat)))
+            offers.append(Discard.each(slots))
         if t.state.hints:
             for mate in t.others(seat):
-                cards = held(t, mate).values()
-                yield Hint.each([mate], [c for c in CLUES if not CLUES[c].isdisjoint(cards)])
+                cards = set(t.state.players[mate].hand.values())
+                clues = [clue for clue, meant in CLUES.items() if not meant.isdisjoint(cards)]
+                offers.append(Hint.each([mate], clues))
+        return offers
 
     def why_not(self, t, seat, action):
         if not isinstance(action, Hint):

@@ -13,6 +13,7 @@ RACK = Grid(7, 6)
 class State(Struct):
     discs: Annotated[bc.PerSeat[CellSet], bc.On(RACK, shared=True)]
     room: bc.Bookkeeping[list[int]]  # how many more discs each column takes
+    open_columns: bc.Bookkeeping[tuple[int, ...]] = tuple(range(RACK.width))
     winner: bc.Seat | None = None
 
 
@@ -24,17 +25,18 @@ class DropADisc(bc.Decision):
     actions = (Drop,)
 
     def options(self, t, seat):
-        return Drop.each([column for column, room in enumerate(t.state.room) if room])
+        return Drop.each(t.state.open_columns)
 
     def apply(self, t, seat, action):
-        state = t.state
-        column = action.column
-        row = state.room[column] - 1  # row 0 is at the top
-        discs = state.discs[seat] | RACK.cell(column, row)
-        state.room[column] = row
-        state.discs[seat] = discs
+        state, column = t.state, action.column
+        state.room[column] = row = state.room[column] - 1  # row 0 is at the top
+        state.discs[seat] = discs = state.discs[seat] | (column, row)
+        if row == 0:
+            state.open_columns = tuple(x for x, room in enumerate(state.room) if room)
         if discs.in_a_row(4):
             state.winner = seat
+            t.end()
+        elif not state.open_columns:
             t.end()
 
 
@@ -46,7 +48,7 @@ class FourInARow(bc.Game):
         return State(discs=[RACK.empty, RACK.empty], room=[RACK.height] * RACK.width)
 
     def flow(self):
-        return bc.Turns(DropADisc, until=lambda t: not any(t.state.room))
+        return bc.Turns(DropADisc)
 
     def score(self, state, seat):
         return {"four": int(state.winner == seat)}

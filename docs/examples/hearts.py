@@ -77,6 +77,7 @@ class TookTrick(bc.Event):
 
 
 class PassThree(bc.Choose):
+    # A class, so that the way to pass is data that a learner and the picture can read.
     text = "Choose three cards to pass {way}"
     actions = (Give,)
     source, target = "hand", "gift"
@@ -96,44 +97,49 @@ def find_the_leader(t):
     t.state.leader = next(seat for seat in t.seats if t.disclose(t.zone("hand", seat), OPENER))
 
 
-def duties(t):
-    """Sets of cards, each with its rule. A player is bound by the first that their hand meets."""
-    state, first_trick = t.state, t.count("trick") == 1
+# Sets of cards, each with the rule that asks for one of them.
+FOLLOW = {suit: (OF_SUIT[suit], f"you must follow {suit}") for suit in SUITS}
+OPEN = OPENER, "the two of clubs opens"
+NO_POINTS = ALL - PENALTIES, "no points may go on the first trick"
+NO_HEARTS = ALL - OF_SUIT["hearts"], "hearts have not been broken"
+ANY = ALL, None
+
+
+def duties(state):
+    """A player is bound by the first of these that their hand meets."""
+    first_trick = not state.discards  # the two of clubs goes there
     if state.trick:
-        led = CARDS[state.trick[0]].suit
-        yield OF_SUIT[led], f"you must follow {led}"
-        if first_trick:
-            yield ALL - PENALTIES, "no points may go on the first trick"
-    elif first_trick:
-        yield OPENER, "the two of clubs opens"
-    elif not state.hearts_broken:
-        yield ALL - OF_SUIT["hearts"], "hearts have not been broken"
+        follow = FOLLOW[CARDS[state.trick[0]].suit]
+        return (follow, NO_POINTS, ANY) if first_trick else (follow, ANY)
+    if first_trick:
+        return (OPEN,)
+    return (ANY,) if state.hearts_broken else (NO_HEARTS, ANY)
 
 
 class PlayACard(bc.Decision):
     actions = (Play,)
 
     def options(self, t, seat):
-        hand = t.state.players[seat].hand
-        allowed = next((cards for cards, _ in duties(t) if not cards.isdisjoint(hand)), ALL)
-        return Play.each(CARDS[card].name for card in sorted(hand) if card in allowed)
+        for cards, _ in duties(t.state):
+            if allowed := cards.intersection(t.state.players[seat].hand):
+                return Play.each([CARDS[card].name for card in sorted(allowed)])
 
     def why_not(self, t, seat, action):
         hand = t.state.players[seat].hand
         if t.find(hand, action.card) is None:
             return "you do not hold it"
-        return next(rule for cards, rule in duties(t) if not cards.isdisjoint(hand))
+        return next(rule for cards, rule in duties(t.state) if not cards.isdisjoint(hand))
 
     def apply(self, t, seat, action):
-        hand = t.state.players[seat].hand
+        state, hand = t.state, t.state.players[seat].hand
         card = t.find(hand, action.card)
-        for cards, _ in duties(t):
+        for cards, _ in duties(state):
             if card in cards:
                 break
             t.rule_out(hand, cards)  # everyone can tell that the hand has none of these
-        t.move(card, hand, t.state.trick)
+        t.move(card, hand, state.trick)
         if card in PENALTIES:
-            t.state.hearts_broken = True
+            state.hearts_broken = True
 
 
 def from_the_leader(t):
@@ -142,8 +148,8 @@ def from_the_leader(t):
 
 def take_the_trick(t):
     state = t.state
-    following = [card for card in state.trick if card in OF_SUIT[CARDS[state.trick[0]].suit]]
-    highest = max(following, key=lambda card: CARDS[card].rank)
+    led = OF_SUIT[CARDS[state.trick[0]].suit]
+    highest = max(led.intersection(state.trick))  # within a suit, the ids rise with the ranks
     state.leader = from_the_leader(t)[state.trick.index(highest)]
     t.emit(TookTrick(state.leader))
     penalties = [card for card in state.trick if card in PENALTIES]

@@ -27,9 +27,9 @@ class PutAStone(bc.Decision):
         return Put.each(~(first | second))
 
     def apply(self, t, seat, action):
-        stones = t.state.stones
-        stones[seat] |= t.game.board.cell(*action.cell)
-        if stones[seat].connects(*t.game.goals[seat]):
+        stones = t.state.stones[seat] = t.state.stones[seat] | action.cell
+        one_side, other_side = t.game.goals[seat]
+        if stones.connects(one_side, other_side):
             t.state.winner = seat
             t.end()
 

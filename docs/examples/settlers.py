@@ -167,7 +167,7 @@ async def turn(t, seat):
         await play_card(t, seat, move.card)
     await roll(t, seat)
 
-    while move != bc.DONE:
+    while not isinstance(move, bc.Done):
         move = await t.ask(seat, moves(t, seat, may_play, offers), text=PLAYER_AID)
         match move:
             case BuildRoad() | BuildFarm() | BuildHall() | BuyCard():
@@ -208,7 +208,7 @@ async def roll(t, seat):
 def harvest(t, number):
     state = t.state
     due = {}
-    for land in state.numbers.where(number) - ISLAND.cell(*state.wolf):
+    for land in state.numbers.where(number) - state.wolf:
         shares = due.setdefault(state.lands[land], [0] * len(t.seats))
         for seat, player in enumerate(state.players):
             shares[seat] += player.share_of(land)
@@ -240,7 +240,7 @@ DISCARD = bc.Together(
 async def drive_wolf(t, seat):
     """The wolf's land gives nothing. Whoever moves it robs a rival who lives there."""
     state = t.state
-    move = await t.ask(seat, DriveWolf.each(~ISLAND.cell(*state.wolf)), text="Move the wolf")
+    move = await t.ask(seat, DriveWolf.each(ISLAND.all - state.wolf), text="Move the wolf")
     state.wolf = move.land
     near = [rival for rival in t.others(seat) if state.players[rival].share_of(state.wolf)]
     victims = [rival for rival in near if total(state.players[rival].goods)]

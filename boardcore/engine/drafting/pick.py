@@ -210,7 +210,9 @@ class _OfAWait:
         return Wait.__repr__(self)
 
     def _worded(self: Any, t: Any) -> Any:
-        _, source, _, text, *_ = self.recipe
+        source, text = self.recipe[1], self.recipe[3]
+        if source and text:
+            return self
         words = None if text else str(t._keyword("text"))
         return replace(self, words=words, source=source or taking.name_of(t, t._keyword("source")))
 

@@ -46,7 +46,7 @@ class TradeWith(Action):
 
 
 def _goods(answer: Iterable[Action], kind: type[OfferGood | AskForGood]) -> tuple[str, ...]:
-    return tuple(sorted(action.good for action in answer if isinstance(action, kind)))
+    return tuple(sorted([action.good for action in answer if type(action) is kind]))
 
 
 def _in_words(goods: Iterable[str]) -> str:

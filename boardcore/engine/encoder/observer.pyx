@@ -63,7 +63,7 @@ cdef object stripped(value, dict reads):
     if reads is None or not changes(value):
         return value
     copy = value.__copy__()
-    for name in value.__struct_fields__:
+    for name in <tuple>value.__struct_fields__:
         if name in reads:
             setattr(copy, name, stripped(getattr(value, name), reads[name]))
         else:

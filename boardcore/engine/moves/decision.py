@@ -78,7 +78,7 @@ class Sealed(Decision):
 
     def complete(self, t: Any, seat: int, answer: tuple[Any, ...]) -> bool:
         """Whether the answer is whole: at `done` if that is among `actions`, else at once."""
-        return Done not in self.actions or isinstance(answer[-1], Done | Pass)
+        return Done not in self.actions or isinstance(answer[-1], (Done, Pass))
 
     def resolve(self, t: Any, seat: int, answer: tuple[Any, ...]) -> object:
         """Carry out a whole answer: by default, `apply` each of its actions."""

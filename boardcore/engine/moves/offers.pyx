@@ -43,8 +43,12 @@ cdef inline object owned(factor):
 def each(action, first, second=None, /, *more):
     """Offer this action for every combination of `factors`, without making them all."""
     cdef Each group = Each.__new__(Each)
-    cdef Py_ssize_t filled = 0, fields = len(action.__struct_fields__)
+    cdef Py_ssize_t filled = 0, fields = len(<tuple?>action.__struct_fields__)
     group.action = action
+    if fields == 1 and second is None and (type(first) is list or type(first) is tuple):
+        group.factors = (tuple(first),)  # the commonest case, and so spared the rest
+        group.size = len(<tuple>group.factors[0])
+        return group
     if second is None:
         group.factors = (owned(first),)
     else:

@@ -49,7 +49,7 @@ cdef class Mover:
         ):
             # A rule may have given the field a new list, or another field's.
             self.lists = [
-                self if (<Zone>each).single else (<Zone>each).value(self.state)
+                None if (<Zone>each).single else (<Zone>each).value(self.state)
                 for each in self.layout.zones
             ]
             i = place_of(zone, self.lists)

@@ -1,6 +1,20 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
+# The value of an int of one digit, or else a negative number. Cython's own conversion is too long
+# for a compiler to inline, and every item of every move goes through this.
+cdef extern from *:
+    """
+    #if PY_VERSION_HEX >= 0x030C0000
+    #define bc_small(n) (PyUnstable_Long_IsCompact((PyLongObject*)(n)) \\
+        ? PyUnstable_Long_CompactValue((PyLongObject*)(n)) : -1)
+    #else
+    #define bc_small(n) (Py_SIZE(n) == 1 ? (Py_ssize_t)((PyLongObject*)(n))->ob_digit[0] \\
+        : Py_SIZE(n) ? -1 : 0)
+    #endif
+    """
+    Py_ssize_t small "bc_small"(object exact_int) noexcept
+
 
 @cython.final
 @cython.no_gc
@@ -42,11 +56,9 @@ cdef class Pool:
 
 
 cdef inline int bit_of(Pool pool, item) except -1:
-    cdef long long number
-    if type(item) is int and pool.small_count:
-        number = item
-        if 0 <= number < pool.small_count and pool.small_bits[number] >= 0:
-            return pool.small_bits[number]
+    cdef Py_ssize_t number = small(item) if type(item) is int else -1
+    if 0 <= number < pool.small_count and pool.small_bits[number] >= 0:
+        return pool.small_bits[number]
     return pool.look_up(item)
 
 

@@ -102,11 +102,8 @@ cdef class Pool:
                 self.has_alike |= first != bit
 
     def _index_small_items(self):
-        numbers = [item for item in self.items if type(item) is int]
-        if max(map(abs, numbers), default=0) >= 2**63:
-            return  # `bit_of` could not read that one as a C number
-        small = [item for item in numbers if 0 <= item <= MAX_SMALL_ITEM]
-        cdef long count = max(small, default=-1) + 1
+        indexed = [x for x in self.items if type(x) is int and 0 <= x <= MAX_SMALL_ITEM]
+        cdef long count = max(indexed, default=-1) + 1
         cdef int* bits = <int*>PyMem_Realloc(self.small_bits, (count + 1) * sizeof(int))
         if bits == NULL:
             raise MemoryError

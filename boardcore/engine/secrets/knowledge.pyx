@@ -17,7 +17,7 @@ from libc.string cimport memcpy, memset
 from boardcore.engine.secrets.order_memory cimport (
     AMONG, LOOSE, UNKNOWN, Note, OrderMemory, needs_notes,
 )
-from boardcore.engine.schema.pools cimport Layout, Pool, Subset, Zone, bit_of
+from boardcore.engine.schema.pools cimport Layout, Pool, Subset, Zone, bit_of, small
 
 from boardcore.errors import RulesError
 
@@ -48,22 +48,20 @@ cdef inline int number_of(Zone zone, item) except? -1:
     return zone.indexes[item] - AMONG
 
 
-cdef inline uint32_t hash_with(uint32_t mixed, Pool pool, item) except? 0:
+cdef inline uint32_t hash_with(uint32_t mixed, item) except? 0:
     """The hash of an order, carried on by one item."""
-    cdef uint32_t value
-    if type(item) is int and pool.small_count:
-        value = <uint32_t><long long>item
-    elif type(item) is int or type(item) is str:
-        value = <uint32_t>hash(item)
-    else:
-        return mixed  # a chance node's stand-in must not be read
-    return (mixed ^ mixed >> 15 ^ value) * 0x9E3779B1U + 1
+    cdef Py_ssize_t value = small(item) if type(item) is int else -1
+    if value < 0:
+        if type(item) is not int and type(item) is not str:
+            return mixed  # a chance node's stand-in must not be read
+        value = hash(item)
+    return (mixed ^ mixed >> 15 ^ <uint32_t>value) * 0x9E3779B1U + 1
 
 
-cdef uint32_t hash_of_order(Pool pool, list items) except? 0:
+cdef uint32_t hash_of_order(list items) except? 0:
     cdef uint32_t mixed = 0
     for item in items:
-        mixed = hash_with(mixed, pool, item)
+        mixed = hash_with(mixed, item)
     return mixed
 
 
@@ -342,7 +340,7 @@ cdef class Knowledge:
             return False
         cdef list items = zone.read(state)
         if zone.pool is not None:
-            return self.orders[zone.number] != hash_of_order(zone.pool, items)
+            return self.orders[zone.number] != hash_of_order(items)
         for viewer in range(self.layout.players + 1):
             memory = self.places_of(viewer)
             for i in range(0 if memory is None else memory.count):
@@ -355,13 +353,13 @@ cdef class Knowledge:
 
     cdef int note_order(self, Zone zone, state) except -1:
         if (self.noted | self.layered) & zone.flag and zone.ordered and zone.pool is not None:
-            self.orders[zone.number] = hash_of_order(zone.pool, zone.read(state))
+            self.orders[zone.number] = hash_of_order(zone.read(state))
         return 0
 
     cdef int note_added(self, Zone zone, tuple items) except -1:
         """As `note_order`, for a zone that was as noted until these went on top."""
         for item in items:
-            self.orders[zone.number] = hash_with(self.orders[zone.number], zone.pool, item)
+            self.orders[zone.number] = hash_with(self.orders[zone.number], item)
         return 0
 
     cdef int set_again(self, uint32_t viewers) except -1:

@@ -27,6 +27,8 @@ cdef bint connects(AnySet cells, a, b, bint diagonal) except -1:
     cdef const word* start = bits_of(a, cells.grid, "a")
     cdef const word* goal = bits_of(b, cells.grid, "b")
     cdef word reached[MAX_WORDS]
+    if not overlap(cells.bits, goal, grid.words):
+        return False
     combine_words(start, c"&", cells.bits, grid.words, reached)
     flood(grid, reached, cells.bits, diagonal, PY_SSIZE_T_MAX)
     return overlap(reached, goal, grid.words)

@@ -307,17 +307,20 @@ class EndlessSet(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     def _other(self, other: object) -> frozenset[Cell]:
         return self.grid._members(other, "the other set")
 
-    def __and__(self, other: "EndlessSet") -> "EndlessSet":
-        return self._like(self._plain & self._other(other))
+    def _operand(self, other: object) -> frozenset[Cell]:
+        return self._other(self.grid.cells([other]) if type(other) is tuple else other)
 
-    def __or__(self, other: "EndlessSet") -> "EndlessSet":
-        return self._like(self._plain | self._other(other))
+    def __and__(self, other: "EndlessSet | Cell") -> "EndlessSet":
+        return self._like(self._plain & self._operand(other))
 
-    def __xor__(self, other: "EndlessSet") -> "EndlessSet":
-        return self._like(self._plain ^ self._other(other))
+    def __or__(self, other: "EndlessSet | Cell") -> "EndlessSet":
+        return self._like(self._plain | self._operand(other))
 
-    def __sub__(self, other: "EndlessSet") -> "EndlessSet":
-        return self._like(self._plain - self._other(other))
+    def __xor__(self, other: "EndlessSet | Cell") -> "EndlessSet":
+        return self._like(self._plain ^ self._operand(other))
+
+    def __sub__(self, other: "EndlessSet | Cell") -> "EndlessSet":
+        return self._like(self._plain - self._operand(other))
 
     def __invert__(self) -> NoReturn:
         raise GridError("~ would give endlessly many cells: subtract from a set, such as spread(2)")

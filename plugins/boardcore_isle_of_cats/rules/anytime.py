@@ -215,7 +215,7 @@ class TradeTreasures(bc.Decision):
 async def basket_for_treasures(t: Table, seat: bc.Seat, count: int) -> None:
     while count:
         move = await t.ask(seat, TradeTreasures(count))
-        if move == bc.PASS:  # another card has taken the rest of the price
+        if isinstance(move, bc.Pass):  # another card has taken the rest of the price
             return
         player = t.state.players[seat]
         treasure = next(each for each in player.placed if each.cells[0] == (move.x, move.y))

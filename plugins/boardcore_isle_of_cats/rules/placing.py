@@ -64,7 +64,7 @@ async def place(t: Table, seat: bc.Seat, colour: Colour | None) -> None:
     """Place the held tile. A cat that covers the map of its own colour earns a treasure."""
     spot = await t.ask(seat, PlaceTile(colour))
     player, tile = t.state.players[seat], t.state.held[-1]
-    if spot == bc.DONE:
+    if isinstance(spot, bc.Done):
         t.move(tile, t.state.held, t.state.gone)
         return
     plan = t.game.boats[player.boat]

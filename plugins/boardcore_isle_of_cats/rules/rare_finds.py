@@ -56,7 +56,7 @@ class SecondTreasure(OptionalTreasure):
 async def find_treasures(t: Table, seat: bc.Seat, rare: bool = True) -> None:
     """One rare treasure, if `rare` allows, or two common ones."""
     move = await t.ask(seat, FirstTreasure(rare))
-    if move != bc.PASS:
+    if isinstance(move, Take):
         await take(t, seat, move.treasure, supply_of(t, move.treasure))
         if supply_of(t, move.treasure) is t.state.commons:
             await t.ask(seat, SecondTreasure)

@@ -96,7 +96,7 @@ async def rescue_cat(t: Table, seat: bc.Seat) -> bc.Pass | None:
         text="Rescue a cat, or pass for the phase",
         why_not=why_not_that_cat,
     )
-    if move == bc.PASS:
+    if not isinstance(move, Rescue):
         return bc.PASS
     while isinstance(move, Rescue):
         pay_for_rescue(t.state.players[seat], move.field)
@@ -110,7 +110,7 @@ async def rescue_cat(t: Table, seat: bc.Seat) -> bc.Pass | None:
             text=LAST_CHANCE if t.game.at_any_question else "Use an extra rescue now?",
             why_not=why_no_second_cat,
         )
-        if move != bc.PASS:
+        if isinstance(move, Rescue):
             t.state.players[seat].extra_rescues -= 1
     return None
 

@@ -41,7 +41,7 @@ class DiscoverAnimal(bc.Decision):
 
     def apply(self, t: Table, seat: int, action: Discover) -> None:
         state, player = t.state, t.state.players[seat]
-        cell = t.game.map.grid.cell(action.x, action.y)
+        cell = action.x, action.y
         state.animals[KIND[action.species]] |= cell
         state.occupied |= cell
         player.food += t.game.perk(player, self.group)

@@ -39,7 +39,7 @@ async def take_scenes(t: Table, seat: bc.Seat, refresh: bool) -> None:
     from_market(t, seat, take.scene)
     while t.state.market and t.state.players[seat].coins:
         take = await t.ask(seat, TakeScenes(first=False))
-        if take == bc.DONE:
+        if isinstance(take, bc.Done):
             break
         from_market(t, seat, take.scene)
         t.state.players[seat].coins -= 1

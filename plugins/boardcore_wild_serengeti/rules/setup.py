@@ -15,7 +15,7 @@ def setup(game: Game, rng: bc.Rng) -> State:
         animals=[nowhere] * len(SPECIES),
         occupied=nowhere,
         awards=(first_award, second_award),
-        deck=rng.shuffled(range(len(game.scenes))),
+        deck=rng.shuffled(game.scene_kinds),
         migrations=rng.shuffled(range(len(game.migrations))),
-        specialists=rng.shuffled(range(len(game.specialists))),
+        specialists=rng.shuffled(game.specialist_kinds),
     )

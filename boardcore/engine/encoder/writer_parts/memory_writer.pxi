@@ -121,24 +121,24 @@ cdef class MemoryWriter(Writer):
         cdef const ItemMemory* items
         cdef const int* placed = buffer.placed + pool.first
         cdef const int* noted = buffer.noted + pool.first
-        cdef int w, bit, number, room, left
-        cdef word once, twice, rest
+        cdef int w, z, bit, room, size = len(pool.items)
+        cdef int left[64]  # of each item of a word
+        cdef word once, twice, rest, unseen
         for w in range(pool.words):
-            once = twice = 0
-            for zone in pool.hidden:
-                if buffer.room((<Zone>zone).number) > 0:
-                    rest = rows[(<Zone>zone).row + w]
-                    twice |= once & rest
-                    once |= rest
-            for zone in pool.hidden:
-                number = (<Zone>zone).number
-                room = buffer.room(number)
-                items = <const ItemMemory*>ints(self.items) + zones[number].start
-                rest = rows[zones[number].row + w] if room > 0 else 0
+            once = twice = unseen = 0
+            for bit in range(64 * w, min(64 * w + 64, size)):
+                left[bit & 63] = pool.copies[bit] - placed[bit] - noted[bit]
+                unseen |= <word>(left[bit & 63] > 0) << (bit & 63)
+            for z in range(pool.hidden_count if unseen else 0):
+                if buffer.room(pool.numbers[z]) > 0:
+                    twice |= once & rows[pool.rows[z] + w]
+                    once |= rows[pool.rows[z] + w]
+            for z in range(pool.hidden_count if unseen else 0):
+                room = buffer.room(pool.numbers[z])
+                items = <const ItemMemory*>ints(self.items) + zones[pool.numbers[z]].start + 64 * w
+                rest = rows[pool.rows[z] + w] & unseen if room > 0 else 0
                 while rest:
-                    bit = 64 * w + lowest(rest)
+                    bit = lowest(rest)
                     rest &= rest - 1
-                    left = pool.copies[bit] - placed[bit] - noted[bit]
-                    if left > 0:
-                        tell(buffer, &items[bit], min(left, room), not twice >> (bit & 63) & 1)
+                    tell(buffer, &items[bit], min(left[bit], room), not twice >> bit & 1)
         return 0
