@@ -122,7 +122,8 @@ class PlayACard(bc.Decision):
     def options(self, t, seat):
         for cards, _ in duties(t.state):
             if allowed := cards.intersection(t.state.players[seat].hand):
-                return Play.each([CARDS[card].name for card in sorted(allowed)])
+                break
+        return Play.each([CARDS[card].name for card in sorted(allowed)])
 
     def why_not(self, t, seat, action):
         hand = t.state.players[seat].hand

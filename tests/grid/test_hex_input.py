@@ -48,6 +48,8 @@ REFUSED = [
     (lambda: GRID.cell(2, 2), "outline"),
     (lambda: GRID.cell(-3, 0), r"pointy hexes from \(-2, -2\)"),
     (lambda: GRID.row(3), "outside"),
+    (lambda: CELLS | (2, 2), "outline"),
+    (lambda: CELLS - (0, 0, 0), "a cell is a pair"),
     (lambda: GRID.beside((0, 0), 6), "sides 0 to 5"),
     (lambda: SQUARES.opposite(4), "sides 0 to 3"),
     (lambda: GRID.line((0, 0), (1, 1)), "straight line"),

@@ -135,6 +135,26 @@ def test_rows_of_n(grid, diagonal):
     assert not grid.all.in_a_row(10**30)
 
 
+@pytest.mark.parametrize("size", [(1, 64), (64, 1), (2, 32), (32, 2), (8, 8), (7, 6), (1, 1)])
+def test_rows_on_boards_of_one_word(size):
+    grid = boardcore.grid.Grid(*size)
+    cells = scatter(random.Random(5), grid, 0.8)
+    for n in 1, 2, 3, 8, 64:
+        ways = steps(grid, True)
+        rows = [[moved(cell, step, i) for i in range(n)] for cell in cells for step in ways]
+        expected = {cell for row in rows if cells.issuperset(row) for cell in row}
+        assert set(grid.cells(cells).in_a_row(n)) == expected
+
+
+@each(BOARDS)
+def test_one_cell_combines_as_its_set_does(grid):
+    cells = grid.cells(scatter(random.Random(7), grid, 0.5))
+    for cell in grid.all[:40]:
+        one = grid.cell(*cell)
+        assert [cells & cell, cells | cell] == [cells & one, cells | one]
+        assert [cells ^ cell, cells - cell] == [cells ^ one, cells - one]
+
+
 @each(BOARDS | LARGEST)
 def test_sets_and_grids_survive_every_round_trip(grid):
     cells = grid.cells(scatter(random.Random(6), grid, 0.5))

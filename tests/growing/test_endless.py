@@ -30,6 +30,7 @@ QUESTIONS = [
     lambda a, b, c: [a & b, a | b, a ^ b, a - b, a.union(b, c), a.edge(), a.corners()],
     lambda a, b, c: [a <= a | b, a < a, a >= b, a | b > a, a == b, a.isdisjoint(b - a), len(a)],
     lambda a, b, c: [a[0], a[-1], a[2:5], a.index(a[3]), list(a[1]) in a, "x" in a, [[], 1] in a],
+    lambda a, b, c: [a & a[1], a | b[0], a ^ c[0], a - a[2]],
     lambda a, b, c: [a.neighbours(), a.neighbours(diagonal=True), a.spread(2)],
     lambda a, b, c: [a.components(), a.components(diagonal=True), a.pockets(3)],
     lambda a, b, c: [len(a.census([b, c])), *a.census([b])[0], c.spread(3, through=a)],

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from benches import grid_baselines as plain
+from benches.grid import baselines as plain
 from benches.turns import in_turns
 from boardcore.grid import CellSet, Grid, Pattern, Patterns, Polyomino, tilings
 from boardcore.grid._placements import _use_wide_vectors
 
-CASES = Path(__file__).parents[1] / "tests" / "cases" / "isle-placements.jsonl"
+CASES = Path(__file__).parents[2] / "tests" / "cases" / "isle-placements.jsonl"
 PICTURES = ".##/##./.#. ##### ####/#... ##../.### ###/##. ###/.#./.#. #.#/### #../#../###"
 PICTURES += " #../##./.## .#./###/.#. ####/.#.. ##./.#./.##"
 PENTOMINOES = [Polyomino.parse(text) for text in PICTURES.split()]

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from benches import grid_baselines as plain
-from benches.test_grid import count_placements, count_plainly
+from benches.grid import baselines as plain
+from benches.grid.test_grid import count_placements, count_plainly
 from boardcore.grid import HexGrid, Polyhex
 
 
