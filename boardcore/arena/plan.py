@@ -15,7 +15,7 @@ from boardcore.bots import BotSpec, Turn
 from boardcore.engine.components.options import option_data
 from boardcore.engine.inspection import compiled, seating_of
 from boardcore.engine.reloading import editions, given_options
-from boardcore.support.messages import quoted
+from boardcore.support.messages import counted, quoted
 
 Bots = str | type[Any] | BotSpec | Iterable[str | type[Any] | BotSpec]
 
@@ -51,7 +51,7 @@ def seated(game: Game[Any], bots: Bots) -> tuple[BotSpec, ...]:
     specs = tuple(bot if isinstance(bot, BotSpec) else BotSpec(bot) for bot in listed)
     if len(specs) not in (1, game.players):
         raise BoardcoreError(
-            f"{len(specs)} bots cannot fill {game.players} seat{'s' * (game.players > 1)}: "
+            f"{len(specs)} bots cannot fill {counted(game.players, 'seat')}: "
             "name one bot for each seat, or one for all"
         )
     return specs * (game.players // len(specs))

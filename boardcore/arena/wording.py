@@ -43,10 +43,6 @@ def in_full(estimate: Estimate | None, unit: Unit = "number") -> str:
     return figure(estimate, unit) + (f" ({span})" if span else "")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def subject(change: Change) -> str:
     name = _FIGURES[change.figure]
     if change.figure == "points":

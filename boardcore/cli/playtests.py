@@ -144,7 +144,7 @@ def session(
                 handler.setLevel(logging.CRITICAL)
             if screen.is_terminal:
                 stack.enter_context(bar)
-            with watchdog(f"{_SHOW_CURSOR}\n" * screen.is_terminal + farewell):
+            with watchdog(f"{_SHOW_CURSOR}\n{farewell}" if screen.is_terminal else farewell):
                 yield cluster, on_row
     except KeyboardInterrupt:
         print(farewell, file=sys.stderr)

@@ -14,14 +14,13 @@ from boardcore.arena.wording import (
     CHANGED,
     UNCHANGED,
     change_unit,
-    counted,
     group_name,
     in_full,
     pooled_figure,
     sides,
     subject,
 )
-from boardcore.support.messages import printable
+from boardcore.support.messages import counted, printable
 
 _ITEMS_SHOWN = 10
 
@@ -97,7 +96,9 @@ def _print_comparison(first: str, comparison: Comparison) -> None:
     for name, change in zip(names, shown, strict=True):
         difference = in_full(change.difference, change_unit(change))
         mark = "* higher" if change.difference.value > 0 else "* lower"
-        table.append((printable(name), *sides(change), difference, mark * change.stands_out))
+        table.append(
+            (printable(name), *sides(change), difference, mark if change.stands_out else "")
+        )
     _print_table(table)
     if len(items) > _ITEMS_SHOWN:
         print(f"The report marks {counted(len(items) - _ITEMS_SHOWN, 'more item')}.")

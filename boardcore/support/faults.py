@@ -43,9 +43,9 @@ class Faults:
         if isinstance(error, DataError) and not isinstance(error, _Enough):
             self._found.append(str(error))
         if self._found and (error is None or isinstance(error, BoardcoreError)):
-            count = f"{'the first ' * (len(self._found) >= _MOST)}{len(self._found)} faults:"
-            lines = [count] * (len(self._found) > 1) + self._found
-            raise DataError("\n  ".join(lines)) from None
+            most = "the first " if len(self._found) >= _MOST else ""
+            heading = [f"{most}{len(self._found)} faults:"] if self._found[1:] else []
+            raise DataError("\n  ".join([*heading, *self._found])) from None
 
     def add(self, fault: str) -> None:
         """Note a fault. The fiftieth ends the `with` block."""

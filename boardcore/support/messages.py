@@ -27,6 +27,10 @@ def kebab(name: str) -> str:
     )
 
 
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def quoted(value: object, limit: int = 60) -> str:
     """Show outside input in a message: short, and with control characters escaped."""
     try:

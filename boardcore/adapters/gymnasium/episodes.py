@@ -9,7 +9,7 @@ from boardcore.adapters.checks import checked_max_steps, checked_word
 from boardcore.adapters.encoding import shared_masks
 from boardcore.adapters.rewards import REWARDS, Payment, forfeit_scores, points
 from boardcore.bots import BotSpec, Turn
-from boardcore.support.messages import quoted
+from boardcore.support.messages import counted, quoted
 
 Opponents = str | type[Any] | BotSpec | Iterable[str | type[Any] | BotSpec]
 
@@ -178,7 +178,7 @@ def _opponents(game: Game[Any], given: Opponents) -> list[BotSpec]:
     seats = game.players - 1
     if len(specs) not in (1, seats):
         raise LoadError(
-            f"the learner has {seats} opponent{'s' * (seats != 1)}, not {len(specs)}: "
+            f"the learner has {counted(seats, 'opponent')}, not {len(specs)}: "
             "name one bot for each, or one for all"
         )
     return specs * seats if len(specs) == 1 else specs

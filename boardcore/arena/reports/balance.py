@@ -22,10 +22,9 @@ from boardcore.arena.rowfiles.resuming import file_for, resumed_variants
 from boardcore.arena.rows import GameRow
 from boardcore.arena.running.simulate import run
 from boardcore.arena.running.workers import Staffing
-from boardcore.arena.wording import counted
 from boardcore.bots import BotSpec
 from boardcore.support.files import FilePath, _path, reporting
-from boardcore.support.messages import quoted
+from boardcore.support.messages import counted, quoted
 
 
 def balance(

@@ -11,13 +11,13 @@ from boardcore.arena.wording import (
     CHANGED,
     UNCHANGED,
     change_unit,
-    counted,
     group_name,
     in_full,
     pooled_figure,
     sides,
     subject,
 )
+from boardcore.support.messages import counted
 
 _MOST = 8
 _NAMED = 3
@@ -69,7 +69,7 @@ def _within(variant: Variant, text: str) -> str:
 def _warnings(report: ReportFigures) -> Iterator[Finding]:
     for number, variant in enumerate(report.variants, 1):
         if failed := variant.summary.failed:
-            where = f" of {variant.name}" * bool(report.comparisons)
+            where = f" of {variant.name}" if report.comparisons else ""
             text = f"{counted(failed, 'game')}{where} failed, which may bias every figure."
             yield Finding(text, f"variant-{number}")
     if (deals := report.variants[0].summary.deals) < LEAST_DEALS:
@@ -195,7 +195,7 @@ def _of_variant(variant: Variant) -> Iterator[Finding]:
     groups.sort(key=lambda each: -abs(_gap(each[1])))
     for name, group, anchor in groups[:_NAMED]:
         assert group.take_rate is not None
-        far = "far " * (odds_ratio(group.take_rate.value, group.others_take_rate or 0) >= FAR)
+        far = "far " if _odds(group) >= FAR else ""
         text = (
             f"{group_name(name, group.column, group.value)} are taken {far}"
             f"{'more' if _gap(group) > 0 else 'less'} often: {group.take_rate.value:.0%} of "
@@ -232,16 +232,19 @@ def _gap(group: Group) -> float:
     return group.take_rate.value - (group.others_take_rate or 0) if group.take_rate else 0
 
 
+def _odds(group: Group) -> float:
+    return odds_ratio(group.take_rate.value, group.others_take_rate or 0) if group.take_rate else 1
+
+
 def _telling_groups(pool: Pool) -> list[Group]:
     """The strongest of each column, as its other values are mostly low because that one is high."""
     best: dict[str, Group] = {}
     for group in sorted(pool.groups, key=lambda g: (-round(abs(_gap(g)), 9), len(g.labels))):
         if (
-            group.take_rate
-            and group.take_rate_stands_out
+            group.take_rate_stands_out
             and group.column not in (CHANGED, UNCHANGED)
             and len(group.labels) > 1
-            and odds_ratio(group.take_rate.value, group.others_take_rate or 0) >= _NOTABLE
+            and _odds(group) >= _NOTABLE
         ):
             best.setdefault(group.column, group)
     # Two columns may pick out the same items, or each the rest of the other's.

@@ -14,6 +14,7 @@ from boardcore.arena.reports import sheets
 from boardcore.arena.reports.findings import ReportFigures, edits, findings, listed
 from boardcore.arena.reports.scales import Axis, alike
 from boardcore.engine.schema.words import word
+from boardcore.support.messages import counted
 
 _MOST_OVERLAID = 6
 
@@ -29,7 +30,7 @@ def page(report: ReportFigures, folder: Path) -> str:
     )
     environment.filters.update(
         in_full=wording.in_full,
-        counted=wording.counted,
+        counted=counted,
         number=lambda value: f"{value:z,.10g}",
         word=word,
         listed=listed,

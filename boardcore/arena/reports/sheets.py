@@ -9,7 +9,8 @@ from boardcore.arena.estimates import LEAST_DEALS, Estimate
 from boardcore.arena.figures import Change, Comparison, Group, Item, Pool, Round, Spread, Variant
 from boardcore.arena.reports.sheet import Head, ReportSheet, SheetCell
 from boardcore.arena.summary import Standing
-from boardcore.arena.wording import CHANGED, UNCHANGED, counted
+from boardcore.arena.wording import CHANGED, UNCHANGED
+from boardcore.support.messages import counted
 
 _MOST_ZONES = 8
 
@@ -189,7 +190,7 @@ def _heads(found: Sequence[Item], pool: Pool) -> Iterator[Head]:
         for label in group.labels if group.column not in (CHANGED, UNCHANGED) else ():
             tags[label].append(group.value)
     for item in found:
-        copies = f" ×{item.copies}" * (item.copies > 1)  # noqa: RUF001
+        copies = f" ×{item.copies}" if item.copies > 1 else ""  # noqa: RUF001
         yield Head(item.label + copies, item.description, " ".join(tags[item.label]))
 
 

@@ -8,7 +8,7 @@ import typer
 
 import boardcore as bc
 from boardcore.cli.common import AsJson, console, print_json
-from boardcore.support.messages import printable
+from boardcore.support.messages import counted, printable
 
 if TYPE_CHECKING:
     from boardcore.bots import MctsBot
@@ -131,7 +131,7 @@ def _review(
         print_json({"reviewed": len(moves), "moves": listed})
         return
     found = "These lost most:" if worst else "The bot found none better."
-    print(f"Reviewed {len(moves)} move{'s' * (len(moves) != 1)}. {found}")
+    print(f"Reviewed {counted(len(moves), 'move')}. {found}")
     for lost, better, past in worst:
         where = _where(past.before)
         print(f"\nSeat {past.seat} lost {lost:.2f} at action {past.at + 1}{where}")

@@ -47,7 +47,7 @@ def command(
             def on_row(row: GameRow) -> None:
                 show(row)
                 if as_json:
-                    spool.write("," * (row.number > 0) + json_text(row))
+                    spool.write(f",{json_text(row)}" if row.number else json_text(row))
 
             summary = simulate(
                 loaded,

@@ -13,7 +13,7 @@ from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.words import word
 from boardcore.errors import DataError, RulesError
 from boardcore.support.fullwidth import narrow
-from boardcore.support.messages import one_of, quoted
+from boardcore.support.messages import counted, one_of, quoted
 
 # Three digits after the point are left out: 1.000 is a thousand in some countries.
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:[.,][0-9]{1,2}|(?:[.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")
@@ -128,7 +128,7 @@ class Rows(list[Row]):
         """Refuse a table with fewer rows, giving a reason such as `for 3 players`."""
         if len(self) < count:
             raise self.error(
-                f"it has {len(self)} row{'s' * (len(self) != 1)}, but needs {count} {reason}: "
+                f"it has {counted(len(self), 'row')}, but needs {count} {reason}: "
                 f"add {count - len(self)}"
             )
 
