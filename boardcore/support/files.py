@@ -17,7 +17,7 @@ FilePath = str | os.PathLike[str]
 NAMING_IT = "name its encoding, as in encoding='cp1252' or --encoding gbk"
 
 
-def _path(path: FilePath, error: type[BoardcoreError]) -> Path:
+def checked_path(path: FilePath, error: type[BoardcoreError]) -> Path:
     with suppress(TypeError, UnicodeError):
         if b"\0" not in os.fsencode(path):
             return Path(path)
@@ -35,7 +35,7 @@ def reporting(verb: str, path: FilePath, error: type[BoardcoreError]) -> Iterato
 
 def read_bytes(path: FilePath, limit: int, error: type[BoardcoreError]) -> bytes:
     """Read a whole file, or raise `error` with the reason."""
-    with reporting("read", path, error), _path(path, error).open("rb") as file:
+    with reporting("read", path, error), checked_path(path, error).open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise error(f"{path} is over the limit of {limit // 2**20} MiB")
@@ -80,7 +80,7 @@ def write_atomically(path: FilePath, data: bytes, error: type[BoardcoreError]) -
 @contextmanager
 def replacing(path: FilePath, error: type[BoardcoreError]) -> Iterator[BinaryIO]:
     """Replace a file all at once: a kill or a full disk leaves the old one whole."""
-    target = Path(os.path.realpath(_path(path, error)))
+    target = Path(os.path.realpath(checked_path(path, error)))
     draft = target.parent / f".{target.name[:100]}.{os.urandom(4).hex()}.tmp"
     try:
         with reporting("write", path, error):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from boardcore.errors import BoardcoreError
-from boardcore.support.files import FilePath, _path, reporting, write_atomically
+from boardcore.support.files import FilePath, checked_path, reporting, write_atomically
 
 _OPENING = 2**16
 
@@ -19,7 +19,7 @@ class OutputKind(NamedTuple):
 
     def check(self, path: FilePath) -> None:
         """Refuse a path that `write` would. Call it first, so that a slip costs no long work."""
-        target = Path(os.path.realpath(_path(path, BoardcoreError)))
+        target = Path(os.path.realpath(checked_path(path, BoardcoreError)))
         with reporting("write", path, BoardcoreError):
             if not target.parent.is_dir():
                 raise BoardcoreError(f"cannot write {path}: there is no folder {target.parent}")

@@ -23,7 +23,7 @@ from boardcore.arena.rows import GameRow
 from boardcore.arena.running.simulate import run
 from boardcore.arena.running.workers import Staffing
 from boardcore.bots import BotSpec
-from boardcore.support.files import FilePath, _path, reporting
+from boardcore.support.files import FilePath, checked_path, reporting
 from boardcore.support.messages import counted, quoted
 
 
@@ -57,7 +57,7 @@ def balance(
     loaded = _variants(game)
     specs = seated(next(iter(loaded.values())), bots)
     if rows is not None:
-        loaded = resumed_variants(loaded, specs, seed, _path(rows, BoardcoreError))
+        loaded = resumed_variants(loaded, specs, seed, checked_path(rows, BoardcoreError))
     boxes = {name: Box(each) for name, each in loaded.items()}
     groups = grouped(boxes, group_by)
     plans = {
@@ -127,7 +127,7 @@ def _bots_for(name: str, game: Game[Any], specs: tuple[BotSpec, ...]) -> tuple[B
 
 
 def _folder(path: FilePath) -> Path:
-    folder = _path(path, BoardcoreError)
+    folder = checked_path(path, BoardcoreError)
     with reporting("make the folder", folder, BoardcoreError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -10,7 +10,7 @@ from boardcore import BoardcoreError
 from boardcore.arena.figures import Comparison, Variant
 from boardcore.arena.reports.item_csv import BYTE_ORDER_MARK, HEADER, item_rows
 from boardcore.arena.rowfiles.formats import csv_line
-from boardcore.support.files import FilePath, _path
+from boardcore.support.files import FilePath, checked_path
 from boardcore.support.outputs import OutputKind
 
 FORMAT = 1
@@ -90,7 +90,7 @@ def _page(report: Report, folder: Path) -> str:
 
 
 def checked_target(path: FilePath) -> Path:
-    path = _path(path, BoardcoreError)
+    path = checked_path(path, BoardcoreError)
     if path.suffix.lower() not in _KINDS:
         raise BoardcoreError(f"a report's file must end in .html, .json or .csv, unlike {path}")
     _KINDS[path.suffix.lower()].check(path)

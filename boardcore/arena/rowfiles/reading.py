@@ -9,7 +9,7 @@ import msgspec
 from boardcore import DataError
 from boardcore.arena.rowfiles.formats import format_of
 from boardcore.arena.rows import FORMAT, GameRow
-from boardcore.support.files import FilePath, _path, reporting
+from boardcore.support.files import FilePath, checked_path, reporting
 
 
 def read_rows(path: FilePath) -> Iterator[GameRow]:
@@ -19,7 +19,7 @@ def read_rows(path: FilePath) -> Iterator[GameRow]:
     refused if it is not UTF-8, or has lost a column, some moves or a seed's digits. In CSV, moves
     that are too long for a cell are written as `zlib:` and the compressed JSON in Base64.
     """
-    for row, _ in RowReader(_path(path, DataError)):
+    for row, _ in RowReader(checked_path(path, DataError)):
         yield row
 
 

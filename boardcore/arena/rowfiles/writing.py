@@ -14,7 +14,7 @@ from boardcore.arena.plan import RunPlan
 from boardcore.arena.rowfiles.reading import RowReader, begins_alike
 from boardcore.arena.rowfiles.resuming import mismatch
 from boardcore.arena.rows import FORMAT, GameRow, Sorter, other_rules, positions
-from boardcore.support.files import FilePath, _path, replacing, reporting
+from boardcore.support.files import FilePath, checked_path, replacing, reporting
 
 _locked: WeakSet[IO[bytes]] = WeakSet()
 
@@ -33,7 +33,7 @@ class RowWriter:
     """Takes rows in the order that games finish, so that none waits in memory to be lost."""
 
     def __init__(self, path: FilePath, plan: RunPlan) -> None:
-        self.path = _path(path, BoardcoreError)
+        self.path = checked_path(path, BoardcoreError)
         reader = RowReader(self.path)
         self.form = reader.form
         self.newline = self.form.newline

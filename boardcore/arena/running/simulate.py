@@ -14,7 +14,7 @@ from boardcore.arena.rows import GameRow, Sorter
 from boardcore.arena.running.dispatch import Dispatcher
 from boardcore.arena.running.workers import Staffing
 from boardcore.arena.summary import Summary, Tally
-from boardcore.support.files import FilePath, _path
+from boardcore.support.files import FilePath, checked_path
 
 
 def simulate(
@@ -47,7 +47,7 @@ def simulate(
     different bots, run another order too.
     """
     plan = RunPlan(game, bots, seed)
-    tally = Tally(plan if rows is None else resumed(plan, _path(rows, BoardcoreError)))
+    tally = Tally(plan if rows is None else resumed(plan, checked_path(rows, BoardcoreError)))
     staffing = Staffing.checked(workers, executor, move_timeout)
     run(tally, whole(games, "games", 1), staffing, rows, on_row)
     return tally.summary()
