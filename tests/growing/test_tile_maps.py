@@ -126,7 +126,7 @@ def test_a_town_closes_and_its_fields_border_it():
         (0, 0, "field"),
     ]
     assert [r.terrain for r in land.bordering(land.region((0, 0, "field2")))] == ["road"]
-    assert land.claims_of(1) == [(0, 0, "town")] and land.claims_of(0) == []
+    assert land.claims == ((0, 0, "town", 1),)
     assert land.release(before).claims == ()  # it has grown since, but is the same region
 
 

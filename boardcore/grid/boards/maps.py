@@ -11,11 +11,11 @@ from msgspec.structs import astuple, force_setattr
 from boardcore.errors import GridError
 from boardcore.grid._cells import AnyGrid, AnySet, CellSet, CentredSet, HexSet, _read_sibling
 from boardcore.grid._input import brief, each
+from boardcore.grid.boards._geometry import Cell
 from boardcore.grid.growing._endless import EndlessGrid, EndlessSet
 
 V = TypeVar("V")
 D = TypeVar("D")
-Cell = tuple[int, int]
 Joined = Callable[[Cell, int, Cell], object]
 
 MAX_DEPTH = 16

@@ -1,13 +1,12 @@
 """Reading the arguments of `tilings`, and settling the question by area if possible."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from operator import index
 from typing import Any, NamedTuple
 
 from boardcore.errors import GridError
 
 from .._cells import AnySet
-from .._input import brief, each
+from .._input import brief, each, whole_number
 from .._placements import Placement, Placements
 from .._shapes import AnyShape
 
@@ -37,12 +36,6 @@ class Problem(NamedTuple):
     """The pieces as they were given: each entry's supply, its most pieces, and its own shape."""
     apart: bool
     diagonal: bool
-
-
-def natural(number: Any, what: str) -> int:
-    if not hasattr(number, "__index__") or index(number) < 0:
-        raise GridError(f"{what} must be None or a whole number from 0 up, not {brief(number)}")
-    return index(number)
 
 
 def read_problem(
@@ -89,7 +82,7 @@ def _entries(
             raise GridError(f"more than {MAX_PIECES} pieces: map a shape to None for any number")
         shape, allowed = _read_piece(piece, usable)
         count = 1 if counts is None else counts[piece]
-        yield shape, allowed, None if count is None else natural(count, "a count of pieces")
+        yield shape, allowed, None if count is None else whole_number(count, "a count of pieces", 0)
 
 
 def _read_piece(piece: Any, usable: AnySet) -> tuple[AnyShape | None, Allowed]:

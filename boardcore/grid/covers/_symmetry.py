@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .._cells import AnySet
+from ..boards._geometry import Cell
 from ._cover import Cover
 from ._problem import Problem, Supply
 
-Cell = tuple[int, int]
 Matrix = tuple[int, int, int, int]
 
 

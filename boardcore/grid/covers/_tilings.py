@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from operator import index
 from typing import Any, Protocol, TypeAlias
 
 from boardcore.errors import GridError
 
 from .._cells import AnySet
-from .._input import WorkLimitExceeded, brief
+from .._input import WorkLimitExceeded, brief, whole_number
 from .._placements import Placement
 from .._shapes import AnyShape
 from ._cover import Cover
 from ._diagram import Diagram
-from ._problem import Problem, natural, read_problem
+from ._problem import Problem, read_problem
 from ._sampling import choose_diagram
 from ._search import count_by_ledgers, count_tilings, list_tilings
 from ._symmetry import Shortcut, find_shortcut
@@ -59,10 +58,7 @@ class Tilings:
         Threads pay for counts that take a second or so, with many different pieces. With a few
         repeated shapes, each thread redoes most of the work. The count must be below 2**64.
         """
-        if not hasattr(threads, "__index__") or not 1 <= index(threads) <= MAX_THREADS:
-            raise GridError(
-                f"threads must be a whole number from 1 to {MAX_THREADS}, not {brief(threads)}"
-            )
+        threads = whole_number(threads, "threads", 1, MAX_THREADS)
         if self._problem is None:
             return 0
         cover = self._compiled(self._problem)
@@ -79,9 +75,9 @@ class Tilings:
                 return count_tilings(cover, MODEST_COUNT * cells, shortcut)
             if (total := count_by_ledgers(cover)) is not None:
                 return total
-        if index(threads) == 1:
+        if threads == 1:
             return count_tilings(cover, self._limit, shortcut)
-        return count_on_threads(cover, cells, self._limit, shortcut, index(threads))
+        return count_on_threads(cover, cells, self._limit, shortcut, threads)
 
     def first(self) -> Tiling | None:
         """One tiling, or None if there is none."""
@@ -175,7 +171,7 @@ def tilings(
     if diagonal and not apart:
         raise GridError("diagonal=True says how far pieces are kept apart: add apart=True")
     if limit is not None:
-        limit = natural(limit, "limit")
+        limit = whole_number(limit, "limit", 0)
     usable = free if optional is None else free | optional
     problem = read_problem(free, usable, pieces, bool(at_most), bool(apart), bool(diagonal))
     return Tilings(problem, limit)

@@ -177,10 +177,6 @@ class TileMap(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         """The regions that have a claim, in the order of their first parts."""
         return _in_order(self._tables.regions[claim[:3]] for claim in self.claims)
 
-    def claims_of(self, seat: int) -> list[PartOfTile]:
-        """The part under each of a seat's claims."""
-        return [(x, y, name) for x, y, name, owner in self.claims if owner == seat]
-
     def release(self, region: TileRegion) -> "TileMap":
         """A map without any claim on this region."""
         own, regions = self._current(region), self._tables.regions

@@ -7,10 +7,9 @@ from boardcore.errors import GridError
 
 from .._cells import AnyGrid, AnySet
 from .._input import brief
-from ..boards._geometry import shore
+from ..boards._geometry import Cell, shore
 from ._graph import EdgeSet, Graph, PlaceSet
 
-Cell = tuple[int, int]
 Corner = tuple[int, ...]
 
 ROOT_3 = 3**0.5
