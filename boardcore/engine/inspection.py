@@ -15,7 +15,7 @@ from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.table import Table
 from boardcore.engine.rng import Rng
 from boardcore.engine.saves.held_values import Waiting
-from boardcore.engine.saves.snapshot import questions_of
+from boardcore.engine.saves.snapshot import is_false_memory, questions_of
 from boardcore.engine.schema.game_schema import Schema
 from boardcore.engine.schema.marks import Among
 from boardcore.engine.schema.pools import Pool, Zone
@@ -147,8 +147,7 @@ def misremembered(match: Match[Any]) -> Zone | None:
     for viewer in range(match.game.players + 1):
         for name, notes in match._table._known.dump_places(viewer).items():
             zone = layout.named(name, None)
-            values, items = zone.pool.items if zone.pool else zone.among, zone.contents(match.state)
-            if values and any(at >= 0 and items[at : at + 1] != [values[n]] for at, n in notes):
+            if is_false_memory(zone, zone.contents(match.state), notes):
                 return zone
     return None
 

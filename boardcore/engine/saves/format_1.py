@@ -14,9 +14,8 @@ from boardcore.support.enums import as_data
 
 
 def upgraded(document: dict[str, Any]) -> dict[str, Any]:
-    """Its `format` stays, since its snapshots need the loaded game."""
-    actions = document.get("actions")
-    return {**document, "early_actions": len(actions) if isinstance(actions, list) else 0}
+    """Its `format` stays, since its snapshots need the loaded game. All its actions are early."""
+    return {**document, "early_actions": None}
 
 
 def snapshot(data: Any, game: Game[Any]) -> Any:

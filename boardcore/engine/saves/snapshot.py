@@ -21,6 +21,7 @@ from boardcore.engine.saves import key_order
 from boardcore.engine.saves.held_values import HeldReader, HeldWriter, Waiting
 from boardcore.engine.saves.text import alike
 from boardcore.engine.schema.marks import Public
+from boardcore.engine.schema.pools import Zone
 from boardcore.errors import BoardcoreError, RulesError, SaveError
 from boardcore.support.enums import as_data
 from boardcore.support.messages import quoted
@@ -185,6 +186,12 @@ def problems(game: Game[Any], state: Any) -> Iterator[str]:
     yield from game.validate(state)
 
 
+def is_false_memory(zone: Zone, items: list[Any], notes: list[tuple[int, int]]) -> bool:
+    """Whether a viewer's notes on a zone put an item at a place where it is not."""
+    values, truth = zone.pool.items if zone.pool else zone.among or (), dict(enumerate(items))
+    return any(truth.pop(at, None) != values[n] for at, n in notes if at >= 0 and n < len(values))
+
+
 def load(game: Game[Any], data: Any) -> Table[Any, Any]:
     """Open a snapshot, or raise `SaveError` saying which check it fails."""
     try:
@@ -274,9 +281,7 @@ class _Reader:
             if not (pool := zone.pool) or isinstance(zone.mark, Public):
                 continue
             items, notes = zone.contents(self.snapshot.state), places.get(zone.name, [])
-            truth = dict(enumerate(items))
-            placed = [(at, n) for at, n in notes if at >= 0 and n < len(pool.items)]
-            if any(truth.pop(at, None) != pool.items[n] for at, n in placed):
+            if is_false_memory(zone, items, notes):
                 notes = []
             if zone.top_shown and items and len(items) - 1 not in dict(notes):
                 notes = [*notes, (len(items) - 1, pool.items.index(items[-1]))]
