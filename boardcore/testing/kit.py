@@ -61,10 +61,6 @@ def check_game(
     """
     if games is not None and games < 1:
         raise BoardcoreError("check at least one game")
-    if seconds is not None and not isinstance(game, Game):
-        cls = find_game(game)
-        if "seconds" in (*cls.options.__struct_fields__, *cls.tables):  # the game's own comes first
-            options["seconds"], seconds = seconds, None
     if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
         raise BoardcoreError(f"seconds is a number from 0, not {quoted(seconds)}")
     if isinstance(game, Game) and (options or players):
