@@ -1,3 +1,4 @@
+import gc
 import io
 from pathlib import Path
 
@@ -6,6 +7,12 @@ from rich.console import Console
 
 import boardcore as bc
 from boardcore.cli import main
+
+
+def pytest_collection_finish():
+    """Spare the collector its walks over thousands of tests, which took a tenth of the time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -196,5 +196,6 @@ def test_ctrl_c_stops_every_thread(side, count):
 
 @pytest.mark.parametrize("threads", [0, -1, 257, 1.5, None, "2"])
 def test_a_bad_number_of_threads(threads):
-    with pytest.raises(GridError, match="threads (must be a whole number|is from 1 to 256), not"):
+    fault = "is from 1 to 256" if isinstance(threads, int) else "must be a whole number"
+    with pytest.raises(GridError, match=f"threads {fault}, not {threads!r}"):
         tilings(Grid(2, 2).all, [DOMINO]).count(threads=threads)
