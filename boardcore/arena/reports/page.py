@@ -2,6 +2,7 @@
 
 import os
 from base64 import b64encode
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
@@ -21,6 +22,26 @@ _MOST_OVERLAID = 6
 
 def page(report: ReportFigures, folder: Path) -> str:
     """For a file in `folder`, from which its links start."""
+    script = (Path(__file__).parent / "templates/tables.js").read_text("utf-8")
+    finished = [variant for variant in report.variants if variant.scores]
+    shown = min(len(finished), _MOST_OVERLAID)
+    html = (
+        _templates()
+        .get_template("report.html")
+        .render(
+            link=partial(_link, folder=folder),
+            report=report,
+            findings=findings(report),
+            overlaid=[finished[n * (len(finished) - 1) // max(1, shown - 1)] for n in range(shown)],
+            script=script,
+            script_digest=b64encode(sha256(script.encode()).digest()).decode(),
+        )
+    )
+    return html.lstrip()
+
+
+@cache
+def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("boardcore.arena.reports"),
         autoescape=True,
@@ -34,22 +55,11 @@ def page(report: ReportFigures, folder: Path) -> str:
         number=lambda value: f"{value:z,.10g}",
         word=word,
         listed=listed,
-        link=lambda path: _link(path, folder),
     )
     environment.globals.update(
         Axis=Axis, LEAST_DEALS=LEAST_DEALS, alike=alike, edits=edits, sheets=sheets, zip=zip
     )
-    script = (Path(__file__).parent / "templates/tables.js").read_text("utf-8")
-    finished = [variant for variant in report.variants if variant.scores]
-    shown = min(len(finished), _MOST_OVERLAID)
-    html = environment.get_template("report.html").render(
-        report=report,
-        findings=findings(report),
-        overlaid=[finished[n * (len(finished) - 1) // max(1, shown - 1)] for n in range(shown)],
-        script=script,
-        script_digest=b64encode(sha256(script.encode()).digest()).decode(),
-    )
-    return html.lstrip()
+    return environment
 
 
 def _link(path: str, folder: Path) -> str:
