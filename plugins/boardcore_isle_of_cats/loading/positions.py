@@ -1,6 +1,7 @@
 """Scores a real table from a typed position. docs/isle-of-cats.md describes the format."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -100,7 +101,13 @@ def _game_for(cls: type[Game], table: TypedTable, options: Mapping[str, Any]) ->
     if players == 1 and mode != "solo" and table.sister is None:
         # A lone boat sits beside empty ones. The largest table has the most treasures.
         players = 2 if "boats" in options else 4
-    return cls(players, **{**options, "mode": mode})
+    return cls(players, **{**options, "mode": mode}) if options else _as_boxed(cls, players, mode)
+
+
+@lru_cache(maxsize=16)
+def _as_boxed(cls: type[Game], players: int, mode: str) -> Game:
+    """Loading takes far longer than scoring. With options, a user's file may have changed."""
+    return cls(players, mode=mode)
 
 
 class _Reader:
