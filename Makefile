@@ -49,13 +49,14 @@ sanitize: $(VENV)/group-test extras
 # The tests of Dask, Gymnasium, PettingZoo and OpenSpiel are skipped until this has run.
 extras: $(VENV)/group-extras
 
+# The tests start many interpreters. Where they may not write bytecode, each would compile it all.
 build: $(VENV)/built
+	$(BIN)/python -m compileall -q boardcore plugins
 
 $(VENV)/installed: pyproject.toml setup.py
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(PIP) --upgrade 'pip>=25.1' 'setuptools>=77.0.3' 'Cython>=3.1'
 	$(PIP) --no-build-isolation --editable .
-	$(BIN)/python -m compileall -q boardcore plugins
 	touch $@ $(VENV)/built
 
 $(VENV)/built: $(VENV)/installed $(COMPILED) $(shell find boardcore -name '*.so')

@@ -10,6 +10,7 @@ of Serengeti's solo targets and one point above it, where random play never gets
 import gzip
 import json
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ ROOT = Path(__file__).parents[1]
 FILE = ROOT / "tests/signatures.txt"
 
 
+@cache
 def game_of(setting: str) -> bc.Game[Any]:
     name, players, *words = setting.split()
     files = (ROOT / folder / name for folder in ("docs/examples", "tests/released/games"))

@@ -123,6 +123,7 @@ def test_saves(name, settings):
 
 
 @pytest.mark.parametrize(("name", "settings"), EXAMPLES)
+@pytest.mark.slow
 def test_saves_with_effects_groups_and_other_boards(name, settings):
     game = bc.load(name, **settings)
 
@@ -142,6 +143,7 @@ def test_saves_with_effects_groups_and_other_boards(name, settings):
 
 
 @pytest.mark.parametrize(("name", "settings"), SETTINGS)
+@pytest.mark.slow
 def test_snapshots(name, settings):
     """Under later rules or another layout, only the snapshot's own checks stand in the way."""
     game = bc.load(name, **settings)
@@ -305,6 +307,7 @@ def test_positions(cases, answer):
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+@pytest.mark.slow
 def test_typed_positions(name, cli, tmp_path):
     typed = cli("score", name, "--template")[1].encode()
     if name == "isle_of_cats":

@@ -66,7 +66,9 @@ for broken in "{}", '{"rows": ["x"]}', '{"rows": ["#"], "rows": ["."]}':
 """
 
 
-@pytest.mark.parametrize("code", [MISUSE, SORTED], ids=["misuse", "sorted"])
+@pytest.mark.parametrize(
+    "code", [pytest.param(MISUSE, marks=pytest.mark.slow), SORTED], ids=["misuse", "sorted"]
+)
 def test_the_interpreter_survives(code, tmp_path):
     child = subprocess.run(
         [sys.executable, "-X", "dev", "-c", code],

@@ -57,11 +57,13 @@ def test_a_match_saved_and_restored_at_every_decision_ends_the_same(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_seeds_repeat_across_processes(name):
     check_seeds(bc.load(name, 3), [0, 2**100])
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_secrets_stay_secret(name):
     check_secrecy(bc.load(name, 3), seed=2)
 

@@ -2,10 +2,16 @@
 
 from pathlib import Path
 
+import pytest
+
 import boardcore as bc
 
 _FILES = sorted(Path(__file__).parents[2].glob("docs/examples/*.py"))
-EXAMPLES = [path for path in _FILES if "(bc.Game" in path.read_text()]
+EXAMPLES = [
+    pytest.param(path, marks=[pytest.mark.slow] if path.stem == "settlers" else [])
+    for path in _FILES
+    if "(bc.Game" in path.read_text()
+]
 
 
 def positions(game, seed=0):

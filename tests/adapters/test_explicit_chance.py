@@ -51,6 +51,7 @@ def test_cfr_plus_finds_the_value_of_kuhn_poker():
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+@pytest.mark.slow
 def test_a_bundled_game_plays_through_and_deals_only_what_is_seen(name):
     spiel = load(name)
     state = advance(spiel.new_initial_state(), 0)

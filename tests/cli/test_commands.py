@@ -132,6 +132,7 @@ def test_new_never_overwrites(run):
     assert Path("mine/README.md").read_text() == "precious"
 
 
+@pytest.mark.slow
 def test_check_exits_with_1_on_a_fault(run):
     source = (EXAMPLES / "tic_tac_toe.py").read_text()
     assert "tic_tac_toe passed" in run("check", EXAMPLES / "tic_tac_toe.py")
@@ -154,6 +155,7 @@ def test_bench_finds_the_slow_step_and_the_slow_decision(run):
     assert "MarkACell: action" in run("bench", TIC_TAC_TOE, "--seconds", "0")
 
 
+@pytest.mark.slow
 def test_bench_signs_the_games_that_it_times(run):
     def signature(*more):
         figures = json.loads(run("bench", "wild_serengeti", "--seconds", "0", "--json", *more))

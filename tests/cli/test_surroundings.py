@@ -16,7 +16,13 @@ SIMULATE = ["simulate", "wild_serengeti", "--games", "2", "--workers", "1"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
-@pytest.mark.parametrize("arguments", [["--help"], SIMULATE, [*SIMULATE, "--json"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        *(pytest.param(each, marks=pytest.mark.slow) for each in (SIMULATE, [*SIMULATE, "--json"])),
+    ],
+)
 @pytest.mark.parametrize(
     ("redirect", "reason"),
     [
@@ -53,6 +59,7 @@ def test_a_warning_is_one_harmless_line(tmp_path):
     assert done.stderr == "Warning: a\\x1b b\n"
 
 
+@pytest.mark.slow
 def test_json_and_templates_come_whole_through_a_pipe_in_a_code_page(tmp_path, monkeypatch):
     def printed(*arguments):
         return subprocess.run([*COMMAND, *arguments], capture_output=True, check=True).stdout

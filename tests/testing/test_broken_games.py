@@ -226,6 +226,7 @@ def test_a_failure_gives_the_seed_and_a_replay_that_leads_to_it():
     assert len(match.state.deck) == 19
 
 
+@pytest.mark.slow
 def test_sound_games_pass_and_an_event_may_reveal_on_purpose():
     checked = check_game(Toy, games=2)
     assert (len(checked.settings), checked.games, checked.skipped) == (4, 8, ())

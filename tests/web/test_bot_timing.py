@@ -78,6 +78,7 @@ class DiesOnce:
         return turn.actions[4]
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_stopped_from_outside_costs_no_random_move(tmp_path, monkeypatch):
     monkeypatch.setenv("MARK", str(tmp_path / "mark"))
     with in_thread(Server([TIC_TAC_TOE], bots=[f"{__file__}:DiesOnce"])) as client:

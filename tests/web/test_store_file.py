@@ -89,6 +89,7 @@ def test_a_store_needs_a_folder(tmp_path):
         start_and_stop(tmp_path / "missing/tables")
 
 
+@pytest.mark.slow
 def test_a_second_server_is_refused_and_so_is_a_third(store, tmp_path):
     link = tmp_path / "link"
     link.symlink_to(store)

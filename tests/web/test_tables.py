@@ -29,6 +29,7 @@ def test_a_person_plays_a_bot_to_the_save_and_the_replay(client):
     assert b"<svg" in spectator.ask("/replay").body
 
 
+@pytest.mark.slow
 def test_bots_alone_finish_a_game_with_sealed_steps(client):
     *_, spectator = client.open("isle_of_cats", "random", "random", "random")
     assert spectator.until(lambda report: report["over"])["notice"] == ""
@@ -139,6 +140,7 @@ def test_hints_are_legal_and_ranked(client):
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+@pytest.mark.slow
 def test_traffic_is_the_same_across_twins(name):
     """Twins differ in every secret of the others, their sealed actions included."""
     match, rng, server, cases = bc.load(name, 3).start(4), random.Random(4), Server(), []
@@ -182,6 +184,7 @@ class Fragile(Toy):
         return [bc.EachPlayer(Speak), lambda t: {}[f"card {t.state.deck[-1]}"]]
 
 
+@pytest.mark.slow
 def test_a_stuck_bot_holds_up_no_other_table_and_then_moves_at_random():
     names = [f"{__file__}:Stuck", "random"]
     server = Server(["docs/examples/tic_tac_toe.py"], bots=names, limits=Limits(bot_seconds=3))

@@ -51,6 +51,7 @@ def python(*arguments):
     [[NOTEBOOK], ["-c", NOTEBOOK.read_text()]],
     ids=["script", "notebook"],
 )
+@pytest.mark.slow
 def test_what_the_caller_defines_plays_the_same_everywhere(script, source):
     places = [*multiprocessing.get_all_start_methods(), "threads", "pool", "cloudpickle"]
     done = python(*source, *places)
@@ -64,6 +65,7 @@ def test_a_notebook_plays_the_same_on_dask(script, dask):
         assert (done.returncode, done.stdout.split()) == (0, [local.scheduler_address]), done.stderr
 
 
+@pytest.mark.slow
 def test_a_script_may_use_what_only_its_workers_can_make(script):
     main = """
 if __name__ == "__main__":
@@ -76,6 +78,7 @@ if __name__ == "__main__":
     assert python("main.py").stdout.split() == ["2", "1", "2"]
 
 
+@pytest.mark.slow
 def test_a_script_without_a_guard_is_told_so(script):
     Path("main.py").write_text(SCRIPT + "arena.simulate(game, 'random', 1, workers=2)")
     assert "the workers die as they start" in python("main.py").stderr.splitlines()[-1]

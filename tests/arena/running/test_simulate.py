@@ -117,6 +117,7 @@ def test_an_endless_game_fails(game, run, monkeypatch):
     assert "not ended after 3 actions" in rows[0].error
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_games(game):
     def peak(games):
         tracemalloc.start()

@@ -100,6 +100,7 @@ def test_a_limit_must_be_some_seconds(game, run, limit):
 
 
 @pytest.mark.parametrize("name", ["simulate", "balance"])
+@pytest.mark.slow
 def test_the_commands_take_a_limit(script, name):
     words = f"{name} bazaar.py --bots {STUCK} --games {GAMES} --move-timeout 0.5 --json".split()
     done = subprocess.run(
@@ -137,6 +138,7 @@ def ended_by(number, workers, method):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_one_ctrl_c_ends_a_stuck_command(script, workers):
     said = ended_by(signal.SIGINT, workers, multiprocessing.get_start_method())
     assert said == "Interrupted. Finished games are in rows.jsonl: the same command resumes.\n"

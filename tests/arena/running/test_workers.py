@@ -110,6 +110,7 @@ def test_a_borrowed_executor_that_breaks_leaves_a_run_to_resume(game, run, fuse)
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.slow
 def test_an_interrupted_command_keeps_its_games_and_leaves_no_worker(game, run, name):
     path, bot = Path("rows.jsonl"), "bazaar.py:Slow"
     arguments = f"simulate bazaar.py --bots {bot} --games 300 --workers 2 --rows {path}".split()

@@ -141,6 +141,7 @@ def test_hot_seat_hands_over_only_when_there_is_something_to_hide(play_on):
     ("name", "options"),
     [("isle_of_cats", {"players": 1}), ("wild_serengeti", {"players": 2, "specialists": True})],
 )
+@pytest.mark.slow
 def test_enter_plays_exactly_what_the_hint_says(name, options):
     player = Player(bc.load(name, **options).start(seed=6), bots=range(1, options["players"]))
     while not player.table.match.over:

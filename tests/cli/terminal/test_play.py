@@ -20,6 +20,7 @@ def moves(path, game=None):
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+@pytest.mark.slow
 def test_a_whole_game_by_lines(cli, name, play_on):
     match = play_on(bc.load(name, players=1).start(seed=9))
     lines = [action for _, action in match.history]

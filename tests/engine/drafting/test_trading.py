@@ -87,5 +87,6 @@ def test_it_needs_each_players_goods():
         bc.load(Wrong)
 
 
+@pytest.mark.slow
 def test_it_passes_the_kit():
     check_game(Fair, games=5)

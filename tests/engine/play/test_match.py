@@ -181,6 +181,7 @@ def test_a_bot_cannot_reach_the_match():
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+@pytest.mark.slow
 def test_matches_on_separate_threads_come_out_as_on_one(name):
     game = bc.load(name, 3)
 

@@ -80,6 +80,7 @@ def test_a_scaffolded_game_installs_and_every_command_works_on_it(python, tmp_pa
     assert "2 passed" in run(python, "-m", "pytest", "-q", cwd=tmp_path / "back_garden").stdout
 
 
+@pytest.mark.slow
 def test_an_installed_expansion_changes_nothing_until_it_is_named(python, tmp_path):
     shutil.copytree(EXAMPLES / "extra_lessons", tmp_path / "project")
     install(python, "./project", cwd=tmp_path)
@@ -104,6 +105,7 @@ def example_expansion():
     return module
 
 
+@pytest.mark.slow
 def test_the_example_expansion_scores_and_conforms(fresh_registry):
     from boardcore.support.documents import read_document
     from boardcore_isle_of_cats import score_position
@@ -210,6 +212,7 @@ def test_the_scaffold_loads_from_its_file_before_it_is_installed(tmp_path):
     assert bc.load(project / "boardcore_plot/game.py", 3).start(0).to_act == (0, 1, 2)
 
 
+@pytest.mark.slow
 def test_a_file_is_checked_with_each_value_of_its_options():
     file = Path(__file__).parents[2] / "released/games/tricks.py"
     assert check_game(file, players=3, games=1).games == 4

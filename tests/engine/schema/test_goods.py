@@ -78,6 +78,7 @@ def deal(t):
     t.give(["clay", "clay"], t.state.bank, t.zone("goods", 1))
 
 
+@pytest.mark.slow
 def test_the_kit_passes():
     check_game(Village, games=3)
 

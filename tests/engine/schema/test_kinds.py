@@ -75,6 +75,7 @@ def variant(**members):
     return type("Other", (Market,), members)()
 
 
+@pytest.mark.slow
 def test_the_kit_passes():
     check_game(Market, games=6)
 

@@ -160,6 +160,7 @@ def check(pool, seed):
 
 
 @pytest.mark.parametrize("pool", POOLS)
+@pytest.mark.slow
 def test_samples_have_the_chances_of_a_full_enumeration(pool):
     assert sum(check(pool, seed) > 5 for seed in range(12)) >= 4
 

@@ -200,6 +200,7 @@ class Wolves(bc.Game):
         return {"wolf": state.players[seat].role == "wolf"}
 
 
+@pytest.mark.slow
 def test_single_values_and_dice_are_secrets_too():
     match = Wolves().start(0)
     me = match.state.players[0]

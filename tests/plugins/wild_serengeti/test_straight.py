@@ -54,6 +54,7 @@ def test_two_food_may_turn_a_corner():
     assert where(match, "lion") == {(1, 1)}
 
 
+@pytest.mark.slow
 def test_greedy_moves_animals_and_its_shortlist_is_legal():
     game, history = bc.load("wild_serengeti", 2, moves="straight"), []
     for seed in range(3):  # a straight move is seldom the best, so one game may have none
