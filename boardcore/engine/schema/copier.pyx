@@ -3,7 +3,10 @@
 
 cimport cython
 from cpython.list cimport PyList_GET_SIZE, PyList_GetSlice
-from cpython.object cimport PyObject_TypeCheck, PyTypeObject
+from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject
+from cpython.ref cimport Py_INCREF, Py_XDECREF
+
+from boardcore.support.slots cimport slot_offset
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
@@ -79,6 +82,7 @@ cdef class StructCopier(Copier):
     cdef object shallow
     cdef tuple names
     cdef tuple copiers
+    cdef tuple offsets  # of those fields' slots, which are several times as quick as their names
 
     def __cinit__(self, str where, cls, dict fields not None):
         self.where = where
@@ -86,15 +90,26 @@ cdef class StructCopier(Copier):
         self.shallow = cls.__copy__
         self.names = tuple(fields)
         self.copiers = tuple([<Copier?>copier for copier in fields.values()])
+        self.offsets = tuple([slot_offset(cls, name) for name in fields])
 
     cdef object copy(self, value, list pairs):
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, offset
+        cdef PyObject** slot
+        cdef PyObject* shared
         if type(value) is not self.cls:
             return self.refuse(value)
         twin = self.shallow(value)
         for i in range(len(self.names)):
-            name = self.names[i]
-            setattr(twin, name, (<Copier>self.copiers[i]).copy(getattr(value, name), pairs))
+            offset = self.offsets[i] if type(twin) is self.cls else 0
+            slot = <PyObject**>(<char*><PyObject*>twin + offset)
+            if offset == 0 or slot[0] == NULL:
+                name = self.names[i]
+                setattr(twin, name, (<Copier>self.copiers[i]).copy(getattr(value, name), pairs))
+            else:
+                own = (<Copier>self.copiers[i]).copy(<object>slot[0], pairs)
+                Py_INCREF(own)
+                shared, slot[0] = slot[0], <PyObject*>own
+                Py_XDECREF(shared)
         return paired(value, twin, pairs)
 
 
