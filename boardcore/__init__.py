@@ -68,6 +68,7 @@ from boardcore.engine.moves.majority import majority
 from boardcore.engine.moves.offers import Actions, Each
 from boardcore.engine.moves.result import Result, ScoreBounds
 from boardcore.engine.moves.several import Several
+from boardcore.engine.moves.telling import About, Goal, Recap
 from boardcore.engine.play.seeing.view import View
 from boardcore.engine.play.table import Table
 from boardcore.engine.plugins.hooks import hookimpl
@@ -101,6 +102,7 @@ from boardcore.errors import (
     RulesError,
     SaveError,
 )
+from boardcore.language.text import Text
 from boardcore.support.faults import Faults, read_position
 
 __version__ = "2.0.0.dev0"
@@ -112,6 +114,7 @@ __all__ = [
     "OWNER",
     "PASS",
     "RIGHT",
+    "About",
     "Action",
     "Actions",
     "Among",
@@ -139,6 +142,7 @@ __all__ = [
     "Faults",
     "Frame",
     "Game",
+    "Goal",
     "GridError",
     "Hidden",
     "If",
@@ -161,6 +165,7 @@ __all__ = [
     "Place",
     "Played",
     "Public",
+    "Recap",
     "Repeat",
     "Result",
     "Revealed",
@@ -184,6 +189,7 @@ __all__ = [
     "Started",
     "Step",
     "Table",
+    "Text",
     "TilePart",
     "Together",
     "Trade",

@@ -65,6 +65,11 @@ def loaded_rows(game: Game[Any], table: str) -> list[dict[str, str]]:
     return game._all_rows[table]._records() if table in game._all_rows else []
 
 
+def table_translations(game: Game[Any]) -> dict[str, dict[str, str]]:
+    """By language, what the game's tables give for each cell that they translate."""
+    return {}
+
+
 def replaced_tables(game: Game[Any]) -> tuple[str, ...]:
     return tuple(game._custom)
 
@@ -124,6 +129,20 @@ def stir_shuffles(match: Match[Any], rng: Rng) -> None:
 
 def event_count(match: Match[Any], viewer: int | None) -> int:
     return match._table._told(_bit(match, viewer))
+
+
+def questions_behind(match: Match[Any], viewer: int | None, count: int) -> list[Any]:
+    """For each of the viewer's last events that is an action, what it answered; else None.
+
+    That is the decision, the site of the node that put it (None for a follow-up), whether the
+    action was a free one, and an object that stands for the whole match up to there.
+    """
+    return match._table._questions(_bit(match, viewer), count)
+
+
+def open_question(match: Match[Any]) -> Question:
+    question: Question = match._table._stack[-1]
+    return question
 
 
 def all_events(match: Match[Any]) -> list[Event]:

@@ -9,7 +9,8 @@ import boardcore as bc
 from boardcore.engine.inspection import pools
 from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.words import word
-from boardcore.interaction.targets import Bundle, Option, Target, fields_of, kind_of, label_of
+from boardcore.interaction.targets import Bundle, Option, Target, fields_of, kind_of
+from boardcore.language.text import SEMICOLON
 from boardcore.render.default.card_faces import face
 from boardcore.render.lettering import clean
 from boardcore.render.model import Card, Layer, Part, Picture, walk
@@ -21,7 +22,8 @@ LONG_MENU = 24
 class MenuEntry(NamedTuple):
     """One line of a menu."""
 
-    label: str
+    text: str
+    """Its actions' text, by which entries are folded alike in every language."""
     leads_to: "Option | list[MenuEntry]"
 
     def holds(self, action: bc.Action) -> bool:
@@ -33,14 +35,14 @@ class MenuEntry(NamedTuple):
 
 
 def listed(offered: Sequence[Option]) -> list[MenuEntry]:
-    return _split([MenuEntry(label_of(each), each) for each in offered])
+    return _split([MenuEntry(str(each), each) for each in offered])
 
 
 def menu(offered: Sequence[Option], question: bc.Decision) -> list[MenuEntry]:
     """The question's own actions, with each kind of free action folded away if there are many."""
     kinds: dict[type[bc.Action], list[MenuEntry]] = {}
     for each in offered:
-        kinds.setdefault(kind_of(each), []).append(MenuEntry(label_of(each), each))
+        kinds.setdefault(kind_of(each), []).append(MenuEntry(str(each), each))
     choices: list[MenuEntry] = []
     for kind, alike in kinds.items():
         free = kind not in question.actions and len(offered) > SHORT_MENU
@@ -65,18 +67,17 @@ def shared_words(labels: Iterable[str]) -> list[str]:
 def _folded(choices: list[MenuEntry]) -> MenuEntry:
     if len(choices) == 1:
         return choices[0]
-    start = "".join(shared_words(choice.label for choice in choices))
-    return MenuEntry(f"{start}… ({len(choices)})", _split(choices))
+    return MenuEntry("".join(shared_words(choice.text for choice in choices)), _split(choices))
 
 
 def _split(choices: list[MenuEntry]) -> list[MenuEntry]:
-    """A long list as a short one of lists, by the first word in which the labels differ."""
+    """A long list as a short one of lists, by the first word in which the texts differ."""
     if len(choices) <= LONG_MENU:
         return choices
-    position = len(shared_words(choice.label for choice in choices))
+    position = len(shared_words(choice.text for choice in choices))
     branches: dict[str, list[MenuEntry]] = {}
     for choice in choices:
-        branches.setdefault("".join(_words(choice.label)[position : position + 1]), []).append(
+        branches.setdefault("".join(_words(choice.text)[position : position + 1]), []).append(
             choice
         )
     return choices if len(branches) == 1 else [_folded(branch) for branch in branches.values()]
@@ -125,5 +126,6 @@ class MentionedParts:
     def words(self, option: object) -> str:
         """What its cards do, if words alone can say it."""
         cards = [p for p in self.parts(option) if type(p) is Card and p.diagram is None]
-        said = (f"({card.corner}) {card.text}" if card.corner else card.text for card in cards)
-        return "; ".join(text.strip() for text in said if text)
+        priced = bc.Text("({corner}) {text}")
+        said = (priced.format(corner=c.corner, text=c.text) if c.corner else c.text for c in cards)
+        return SEMICOLON.join(filter(None, said))

@@ -1,6 +1,5 @@
 """A picture as a tree of drawings, which a front end lays out to suit its own width."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,11 +8,13 @@ from msgspec.structs import replace
 from boardcore.engine.schema.words import word
 from boardcore.grid import Graph
 from boardcore.interaction.widgets import BoardPlan, Drawing, GraphSpot, Point
+from boardcore.language.voice import Voice
 from boardcore.render.default.items import laid_out
 from boardcore.render.folding import folded
 from boardcore.render.geometry import centre, corners, network_of
 from boardcore.render.icons import Icon
 from boardcore.render.ids import Ids, kind_of, owner_of
+from boardcore.render.lettering import clean
 from boardcore.render.model import (
     Board,
     Card,
@@ -31,9 +32,9 @@ from boardcore.render.model import (
     cell_grid,
     sites,
 )
-from boardcore.render.names import named, with_names
 from boardcore.render.vector.parts import draw, stretched
 from boardcore.render.vector.primitives import Figure, definitions
+from boardcore.render.wording import worded
 
 BOARD_ROOM, PART_ROOM = 780, 340
 
@@ -54,9 +55,9 @@ class PlacedPart(NamedTuple):
 class DrawnPicture(Ids):
     """A drawn picture, which knows the part behind each id."""
 
-    def __init__(self, picture: Picture, names: Sequence[str]) -> None:
+    def __init__(self, picture: Picture, voice: Voice) -> None:
         super().__init__()
-        self.picture, self.names, self._panel, self._zone = picture, tuple(names), "", ""
+        self.picture, self.voice, self._panel, self._zone = picture, voice, "", ""
         self.placed: dict[str, PlacedPart] = {}
         self.icons: dict[Icon | None, None] = {}
         self.drawings = [self._reused(part) for part in laid_out(picture.parts)]
@@ -68,7 +69,7 @@ class DrawnPicture(Ids):
 
     def _reused(self, part: Part) -> Drawing:
         """Most panels outlast a move. One drawn alone will do, unless its ids are taken."""
-        alone = _alone(part, self.names)
+        alone = _alone(part, self.voice)
         if not self._given.keys().isdisjoint(alone._given):
             return self._drawing(part, None, "", "")
         dict.update(self._given, alone._given)
@@ -80,17 +81,18 @@ class DrawnPicture(Ids):
         self, part: Part, outer: int | None, panel: str, zone: str, height: int = 0
     ) -> Drawing:
         """`height` is that of the panel's tallest card, since any of them may share a row."""
-        owner, names, self._panel = owner_of(part, outer), self.names, panel
+        owner, voice, self._panel = owner_of(part, outer), self.voice, panel
         self._zone = zone = getattr(part, "zone", "") or zone
         name = self(part, owner)
         if not isinstance(part, Panel):
-            part = with_names(part, names)
+            part = worded(part, voice)
         match part:
             case Panel():
                 inner, panel = laid_out(part.parts), part.title or panel
-                height = max((_drawn(c)[1].height for c in inner if type(c) is Card), default=0)
+                cards = (worded(each, voice) for each in inner if type(each) is Card)
+                height = max((_drawn(card)[1].height for card in cards), default=0)
                 parts = [self._drawing(each, owner, panel, zone, height) for each in inner]
-                title, share = named(part.title, names), part.share
+                title, share = clean(voice(part.title)), part.share
                 return Drawing(
                     id=name, kind="panel", text=title, seat=part.seat, share=share, parts=parts
                 )
@@ -108,8 +110,8 @@ class DrawnPicture(Ids):
 
 
 @lru_cache(maxsize=4096)
-def _alone(part: Part, names: tuple[str, ...]) -> DrawnPicture:
-    sheet = DrawnPicture(Picture([]), names)
+def _alone(part: Part, voice: Voice) -> DrawnPicture:
+    sheet = DrawnPicture(Picture([]), voice)
     sheet.drawings = [sheet._drawing(part, None, "", "")]
     return sheet
 
@@ -118,6 +120,13 @@ def drawn(part: Part) -> Drawing:
     """One part, with the definitions of its icons."""
     drawing, _, icons, _ = _drawn(part)
     return replace(drawing, svg=definitions(icons) + drawing.svg)
+
+
+@lru_cache(maxsize=8192)
+def drawn_alone(part: Part, voice: Voice) -> tuple[Drawing, dict[Icon | None, None]]:
+    """One part that is in no picture, and the icons that it needs."""
+    drawing, _, icons, _ = _drawn(worded(part, voice))
+    return drawing, icons
 
 
 @lru_cache(maxsize=8192)

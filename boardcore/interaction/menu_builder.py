@@ -2,31 +2,39 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
 
 import boardcore as bc
+from boardcore import Text
+from boardcore.engine.inspection import open_question
 from boardcore.interaction import choices
 from boardcore.interaction.choices import MentionedParts, MenuEntry
 from boardcore.interaction.drawing import DrawnPicture, key_of
+from boardcore.interaction.guide import help_of
 from boardcore.interaction.part_actions import PartActions
 from boardcore.interaction.placement_preview import AimShapes, aim_of
+from boardcore.interaction.running_score import gain_of
 from boardcore.interaction.targets import Bundle, Option, Target, kind_of, label_of, options
-from boardcore.interaction.tick_boxes import TickBoxes
+from boardcore.interaction.tick_boxes import TickBoxes, refusal
 from boardcore.interaction.widgets import Button, Menu
-from boardcore.render.names import named
+from boardcore.language.voice import Voice
+from boardcore.render.lettering import clean
 from boardcore.support.messages import quoted
 
 MOST_CLICKS = 200
-CHOICE, PART, TICK, ADVICE = "choice ", "part ", "tick ", "advice "
+CHOICE, PART, TICK, ADVICE, GAIN = "choice ", "part ", "tick ", "advice ", "gain "
+_ENOUGH = Text("that is enough: untick one first")
 
 
 class MenuBuilder:
     def __init__(self, match: bc.Match[Any], seat: int, sheet: DrawnPicture) -> None:
         assert match.question is not None
         self.match, self.seat, self.sheet, self.question = match, seat, sheet, match.question
+        self._legal = match.actions(seat)
         source = getattr(self.question, "source", None)
         self.part_actions = PartActions(sheet, match.game, seat, source)
         self.mentioned = MentionedParts(match.game, sheet.picture)
@@ -37,7 +45,33 @@ class MenuBuilder:
     def menu(self, chosen: Sequence[str]) -> Menu:
         if len(chosen) > MOST_CLICKS:
             raise bc.BoardcoreError(f"a move is made of at most {MOST_CLICKS} clicks")
-        match, chosen = self.match, list(chosen)
+        if chosen and chosen[-1].startswith(GAIN):
+            return self._with_gain(list(chosen[:-1]), chosen[-1].removeprefix(GAIN))
+        menu = self._after_all(list(chosen))
+        return menu if chosen else replace(menu, refusals=self._refusals(menu))
+
+    def _with_gain(self, chosen: list[str], spot: str) -> Menu:
+        """There is none if more must be chosen after the spot."""
+        whole = self._after_all([*chosen, spot]).play
+        menu = self._after_all(chosen)
+        if not whole:
+            return menu
+        action = self.match.game.parse_action(whole[0])
+        return replace(menu, gain=gain_of(self.match, self.seat, action, spot, self.sheet.voice))
+
+    def _refusals(self, menu: Menu) -> dict[str, str]:
+        """For each part that is tied to an action of this question, but to no legal one."""
+        match, refusals = self.match, {}
+        kinds = open_question(match).asking.handlers
+        for text, names in self.part_actions.tied.items():
+            idle = [name for name in names if name not in menu.parts and name not in refusals]
+            action = _action_of(match.game, text) if idle else None
+            if action is not None and type(action) in kinds and action not in self._legal:
+                refusals |= dict.fromkeys(idle, self._said(refusal(match, self.seat, action)))
+        return refusals
+
+    def _after_all(self, chosen: list[str]) -> Menu:
+        match = self.match
         advised = [step.removeprefix(ADVICE) for step in chosen if step.startswith(ADVICE)]
         advice = list(map(match.game.parse_action, advised))
         if boxes := TickBoxes.of(match, self.seat):
@@ -54,7 +88,7 @@ class MenuBuilder:
                 boxes.tick([rows[step] for step in dict.fromkeys(chosen)])
                 return self._ticks(boxes)
         else:
-            offered = options(match.game, match.actions(self.seat))
+            offered = options(match.game, self._legal)
         if advice:
             return self._advised(offered, advice[0], chosen)
         listed, sure = choices.menu(offered, self.question), False
@@ -80,7 +114,7 @@ class MenuBuilder:
                 if key_of(spot) == step:
                     return choices.listed(target.at(spot)), True
             self._refuse_spot(target, step)
-        raise bc.IllegalAction(f"{quoted(step)} is not one of the choices")
+        raise _not_a_choice(step)
 
     def _refuse_spot(self, target: Target, step: str) -> None:
         """If a cell that is not legal would complete an action, let the rules say why not."""
@@ -113,7 +147,18 @@ class MenuBuilder:
         return tied
 
     def _words(self, option: Option) -> str:
-        return named(label_of(option), self.sheet.names)
+        return label_of(self.match.game, self.sheet.voice, option)
+
+    def _said(self, words: str) -> str:
+        return clean(self.sheet.voice(words)).strip()
+
+    def _label(self, entry: MenuEntry) -> str:
+        """A folded entry says what its options share, and how many there are."""
+        if not isinstance(entry.leads_to, list):
+            return self._words(entry.leads_to)
+        leaves = list(_leaves([entry]))
+        alike = [each for each in leaves if kind_of(each) is kind_of(leaves[0])]
+        return f"{label_of(self.match.game, self.sheet.voice, *alike)} ({len(leaves)})"
 
     def _pictures(self, option: object) -> list[str]:
         parts = self.mentioned.parts(option)
@@ -132,16 +177,17 @@ class MenuBuilder:
                 parts[name] = Button(label=label, chosen=[*chosen, PART + name], free=free)
         for step in takewhile(lambda step: step.startswith(PART), reversed(chosen)):
             rest = [other for other in chosen if other != step]
-            parts[step.removeprefix(PART)] = Button(label="put back", chosen=rest, ticked=1)
+            parts[step.removeprefix(PART)] = Button(label=self._said(Text("put back")), chosen=rest, ticked=1)
         reached = {option for found in tied.values() for option in found}
         for number, choice in enumerate(listed):
             if choice.leads_to is not target:
                 leaves, whole = list(_leaves([choice])), isinstance(choice.leads_to, bc.Action)
                 button = Button(
-                    label=named(choice.label, self.sheet.names),
+                    label=self._label(choice),
                     play=[str(choice.leads_to)] if whole else [],
                     chosen=[] if whole else [*chosen, f"{CHOICE}{number}"],
-                    about=self.mentioned.words(choice.leads_to),
+                    about=self._said(self.mentioned.words(choice.leads_to)),
+                    help=_help(kind_of(leaves[0]), self.sheet.voice),
                     pictures=self._pictures(choice.leads_to),
                     tied=reached.issuperset(leaves),
                     free=all(map(self._is_free, leaves)),
@@ -161,7 +207,7 @@ class MenuBuilder:
     def _advised(self, offered: list[Option], action: bc.Action, chosen: list[str]) -> Menu:
         """One action, ready to be confirmed, with its part lit or its ghost in place."""
         if action not in self.match.actions(self.seat):
-            raise bc.IllegalAction(f"{quoted(str(action))} is not one of the choices")
+            raise _not_a_choice(str(action))
         listed, trail = choices.menu(offered, self.question), list[str]()
         confirm = Button(label=self._words(action), play=[str(action)])
         while True:
@@ -187,16 +233,19 @@ class MenuBuilder:
             """For equal items: each click ticks one more, until that clears them all."""
             action, on = boxes.rows[rows[0]], [row for row in rows if row in ticked]
             more = [row for row in rows if row not in on and boxes.allows(row)][:1]
-            refusal = "" if on or more else "that is enough: untick one first"
+            why = ""
+            if not (on or more):
+                why = _ENOUGH if boxes.whole else boxes.refusal(action)
             return Button(
                 label=self._words(action),
                 chosen=steps([*ticked, *more] if more else [r for r in ticked if r not in on]),
-                about=self.mentioned.words(action),
+                about=self._said(self.mentioned.words(action)),
+                help=_help(type(action), self.sheet.voice),
                 pictures=self._pictures(action),
                 tied=any(self.part_actions.of(action)),
                 ticked=len(on),
                 price=boxes.prices[rows[0]],
-                refusal=boxes.refusal(action) if refusal and not boxes.whole else refusal,
+                refusal=self._said(why),
             )
 
         items = range(len(boxes.rows))
@@ -214,13 +263,31 @@ class MenuBuilder:
             buttons=[*(box([row]) for row in items), *rest.buttons],
             parts=parts,
             areas={name: area for name, area in self.part_actions.areas.items() if name in parts},
-            status=boxes.status(),
+            status=self._said(boxes.status()),
             confirm=Button(
-                label="Confirm" if ticked or not answer else "Choose none",
+                label=self._said(Text("Confirm") if ticked or not answer else Text("Choose none")),
                 play=list(map(str, answer or ())),
-                refusal="" if answer else boxes.too_few(),
+                refusal="" if answer else self._said(boxes.too_few()),
             ),
         )
+
+
+@lru_cache(maxsize=4096)
+def _help(action: type[bc.Action], voice: Voice) -> str:
+    return clean(voice(help_of(action)))
+
+
+@lru_cache(maxsize=16384)
+def _action_of(game: bc.Game[Any], text: str) -> bc.Action | None:
+    """None if the text is only the first words of some."""
+    try:
+        return game.parse_action(text)
+    except bc.IllegalAction:
+        return None
+
+
+def _not_a_choice(step: str) -> bc.IllegalAction:
+    return bc.IllegalAction(Text("{step} is not one of the choices", step=quoted(step)))
 
 
 def _leaves(listed: list[MenuEntry]) -> Iterator[Option]:

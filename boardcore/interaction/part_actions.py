@@ -24,7 +24,8 @@ class PartActions:
         self.sheet, self.game, self.seat = sheet, game, seat
         self.areas: dict[str, Area] = {}
         self._by_name: dict[str, list[str]] = {}
-        self._by_words: dict[str, list[str]] = {}
+        self.tied: dict[str, list[str]] = {}
+        """The ids of the parts that the game has tied to each action, or to its first words."""
         self._by_zone: dict[str, list[str]] = {}
         self._remembered: set[str] = set()
         for name, (part, owner, _, zone) in sheet.placed.items():
@@ -50,7 +51,7 @@ class PartActions:
 
     def _tie(self, name: str, actions: Any) -> None:
         for words in actions:
-            self._by_words.setdefault(words, []).append(name)
+            self.tied.setdefault(words, []).append(name)
 
     def of(self, option: Option, picked: Sequence[str] = ()) -> Iterator[tuple[str, Option, bool]]:
         """Each part's id, what it leads to, and whether the part can only mean that.
@@ -60,7 +61,7 @@ class PartActions:
         text = str(option)
         words = text.split(" ")
         starts = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
-        told = dict.fromkeys(name for start in starts for name in self._by_words.get(start, ()))
+        told = dict.fromkeys(name for start in starts for name in self.tied.get(start, ()))
         yield from ((name, option, True) for name in told)
         if not isinstance(option, bc.Action):
             yield from self._within(option, text.partition("…")[0], starts)
@@ -109,7 +110,7 @@ class PartActions:
         self, group: Target | Bundle, known: str, starts: list[str]
     ) -> Iterator[tuple[str, Option, bool]]:
         """A part may name one action of a group in full."""
-        for text, names in self._by_words.items():
+        for text, names in self.tied.items():
             if text.startswith(known) and text not in starts:
                 with suppress(bc.IllegalAction):
                     if group.holds(action := self.game.parse_action(text)):

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from boardcore.interaction.drawing import key_of
 from boardcore.interaction.widgets import BoardPlan, GraphSpot
+from boardcore.language.text import Text
+from boardcore.language.voice import Voice
 from boardcore.render.folding import folded
 from boardcore.render.model import Site
 from boardcore.render.tile_parts import TiledBoard, is_narrow, places_on
 from boardcore.render.vector.tiles import part_path
 
 
-def part_spots(board: TiledBoard, plan: BoardPlan, sites: Iterable[Site]) -> dict[str, GraphSpot]:
+def part_spots(board: TiledBoard, plan: BoardPlan, sites: Iterable[Site], voice: Voice) -> dict[str, GraphSpot]:
     """In the order in which to stack them, with the narrow ones uppermost."""
     origin, across, down = (complex(*point) for point in (plan.origin, plan.across, plan.down))
     size, folds = abs(across), folded(board)[1]
@@ -33,6 +35,7 @@ def part_spots(board: TiledBoard, plan: BoardPlan, sites: Iterable[Site]) -> dic
             area = "".join(path(*each) for each in board.land.region(site[1]).parts)
             height = is_narrow(tile, part) if part.stretches else 2
         point = round(at.real, 1), round(at.imag, 1)
-        spot = GraphSpot(at=point, area=area, name=f"the {name} of {x},{y}")
+        words = voice(Text("the {part} of {x},{y}", part=name, x=x, y=y))
+        spot = GraphSpot(at=point, area=area, name=words)
         found.append((height, key_of(site), spot))
     return {key: spot for _, key, spot in sorted(found, key=lambda each: each[0])}

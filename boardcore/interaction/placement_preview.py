@@ -30,9 +30,9 @@ from boardcore.render.model import (
     has_shape,
     walk,
 )
-from boardcore.render.names import named, with_names
 from boardcore.render.tile_parts import TiledBoard
 from boardcore.render.vector import board as vector
+from boardcore.render.wording import worded
 
 WHERE = "board//where"
 """The id of a board that the picture lacks."""
@@ -145,7 +145,7 @@ def aim_of(
         for number, cells in enumerate(slot.shape.orientations):
             ghosts[number] = Ghost(
                 cells=list(cells),
-                svg=_svg([replace(look, cells=cells)], size, slot.board.kind),
+                svg=_svg([worded(replace(look, cells=cells), sheet.voice)], size, slot.board.kind),
                 rotated=slot.shape.rotated(number),
                 flipped=slot.shape.flipped(number),
             )
@@ -159,15 +159,15 @@ def aim_of(
             svg = _svg(laid_on(faces[turn], 0, 0), size, slot.board.kind)
             ghosts[turn] = Ghost(cells=[(0, 0)], svg=svg, rotated=following)
     aim = Aim(
-        label=named(label_of(target), sheet.names),
+        label=label_of(match.game, sheet.voice, target),
         board=name,
         spots=list(map(key_of, target.spots)),
         ghosts=ghosts,
         tile=tile,
         drawing=None
         if name != WHERE and shown is board
-        else replace(drawn(with_names(shown, sheet.names)), id=name),
-        parts=part_spots(board, plan, target.spots)
+        else replace(drawn(worded(shown, sheet.voice)), id=name),
+        parts=part_spots(board, plan, target.spots, sheet.voice)
         if on_parts and isinstance(board, TiledBoard)
         else {},
     )
@@ -194,7 +194,7 @@ def _held(sheet: DrawnPicture, seat: int, orientations: Iterable[Any]) -> tuple[
         for name, (part, owner, *_) in sheet.placed.items()
         if isinstance(part, Layer) and has_shape(part) and _settled(part.cells) in shapes
     ]
-    return min(alike, key=lambda each: each[0])[1:] if alike else ("", Tile("tile", (), "teal"))
+    return min(alike, key=lambda each: each[0])[1:] if alike else ("", Tile(bc.Text("tile"), (), "teal"))
 
 
 def _settled(cells: Collection[Cell]) -> frozenset[Cell]:

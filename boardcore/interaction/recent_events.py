@@ -1,82 +1,202 @@
 """What a seat has been told lately: as sentences, and as cards if it was shown some."""
 
-from functools import lru_cache
-from itertools import pairwise
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.engine.inspection import event_count
-from boardcore.interaction.action_sentences import deed
-from boardcore.interaction.widgets import LogLine
-from boardcore.render.default.card_faces import faces
-from boardcore.render.model import Panel
-from boardcore.render.names import named
-from boardcore.render.replay.story import Narrator, StoryLine
+from boardcore.engine.inspection import event_count, pools
+from boardcore.engine.schema.board_fields import board_fields
+from boardcore.engine.schema.boards import CELL, SIDE, SPOT
+from boardcore.engine.schema.words import word
+from boardcore.grid import Graph
+from boardcore.interaction.drawing import DrawnPicture, drawn_alone, key_of
+from boardcore.interaction.widgets import Area, Drawing, LogLine
+from boardcore.language.voice import Voice
+from boardcore.render.default.card_faces import face, faces
+from boardcore.render.default.items import Slip
+from boardcore.render.lettering import clean
+from boardcore.render.model import Board, Card, Layer, Panel, Part, Site, Tile
+from boardcore.render.replay.story import Passage, Story, event_words
+from boardcore.support.messages import blame
 
 MOST_SHOWN = 4
+MOST_PICTURES = 3
+"""For one line."""
+MOST_KEPT = 16384
 
 
-class Sentences(Narrator):
-    """For a screen's log, where a replay's has arrows and colons."""
+class _Item(NamedTuple):
+    """Something that a move has moved."""
 
-    def _moved(self, source: str, target: str, what: str, count: int) -> str:
-        return f"{what} {'goes' if count == 1 else 'go'} from {source} to {target}"
-
-    def _entry(self, event: bc.Event) -> StoryLine:
-        if isinstance(event, bc.Played):
-            return StoryLine("move", f"Seat {event.seat} {deed(self.game, event.action)}")
-        zone = self.zones.get(event.zone) if isinstance(event, bc.Revealed) else None
-        if isinstance(event, bc.Revealed) and zone and zone.owner is not None:
-            items = self._items(event.zone, event.items)
-            return StoryLine(
-                "move", f"Seat {zone.owner} reveals {items} ({self._place(zone.field)})"
-            )
-        if isinstance(event, bc.Shown):
-            return StoryLine(
-                "move", f"{self._source(event)}: {self._items(event.zone, event.items)}"
-            )
-        return super()._entry(event)
-
-    def _source(self, event: bc.Shown) -> str:
-        order = ", topmost first" if event.places and len(event.items) > 1 else ""
-        return f"Shown from {self._place(event.zone)}{order}"
-
-    def panel(self, event: bc.Shown) -> Panel:
-        pool = self.zones[event.zone].pool if event.zone in self.zones else None
-        items = event.items if pool else [self._items(event.zone, [each]) for each in event.items]
-        return Panel(self._source(event), faces(self.game, pool, items), share=0.5)
+    pool: str
+    item: Any
+    name: str
+    owner: int | None
+    """Of the zone that it went to."""
 
 
-def just_shown(game: bc.Game[Any], new: list[bc.Event]) -> list[Panel]:
-    """What the seat has just been shown, which a game's own picture may leave out."""
-    shown = [event for event in new if type(event) is bc.Shown]
-    return [_sentences(game).panel(event) for event in shown[-MOST_SHOWN:]]
+class _Spot(NamedTuple):
+    """Where an action was played."""
+
+    site: Site
+    is_graph: bool
+    owners: tuple[int | None, ...]
+    """Whose board that may be, the likeliest first."""
 
 
-def lines(
-    game: bc.Game[Any], events: list[bc.Event], old: int, names: tuple[str, ...]
-) -> list[LogLine]:
-    """Each screen tells most of the same moves again, so each is put into words once."""
-    cuts = sorted({0, old, *(n for n, e in enumerate(events) if type(e) is bc.Played)})
-    told: list[LogLine] = []
-    narrator, run = _sentences(game), tuple(events)
-    for start, stop in pairwise([*cuts, len(events)]):
-        arguments = narrator, run[start:stop], names, start >= old
-        try:
-            told += _lines(*arguments)
-        except TypeError:  # a game's own event need not be hashable
-            told += _lines.__wrapped__(*arguments)
+class _Told:
+    """A passage in one voice. Each screen tells most of the same moves again, so these are kept."""
+
+    def __init__(self, story: Story, passage: Passage, voice: Voice) -> None:
+        game, said = story.match.game, story.lines(passage)
+        self.at = [at for at, _, _ in said]
+        self.old = [LogLine(kind=kind, text=clean(voice(text))) for _, kind, text in said]
+        self.items: list[_Item] = []
+        self.spots: list[_Spot] = []
+        self.pictures: dict[str, Part] = {}
+        if passage.seat is not None:
+            self.items = list(dict.fromkeys(_items(game, story.own_events(passage))))
+            self.spots = [s for _, a in passage.answers for s in _spots(game, passage.seat, a)]
+            for pool, item, name, _ in self.items:
+                if len(self.pictures) < MOST_PICTURES and (part := _picture(game, pool, item)):
+                    self.pictures[f"{pool}/{name}"] = part
+            self.old[0] = replace(self.old[0], seat=passage.seat, pictures=list(self.pictures))
+        self.new = [replace(line, new=True) for line in self.old]
+
+
+_kept: dict[object, _Told] = {}
+
+
+def _told(story: Story, passage: Passage, voice: Voice) -> _Told:
+    if passage.seat is not None and passage.mark is None:
+        return _Told(story, passage, voice)
+    key = story.match.game, passage.mark, story.events[passage.start : passage.stop], voice
+    try:
+        told = _kept.get(key)
+    except TypeError:  # a game's own event need not be hashable
+        return _Told(story, passage, voice)
+    if told is None:
+        if len(_kept) >= MOST_KEPT:
+            _kept.clear()
+        told = _kept[key] = _Told(story, passage, voice)
     return told
 
 
-_sentences = lru_cache(maxsize=512)(Sentences)
+class Log:
+    """The lines of a story, each move with its pictures and its places in the present picture."""
+
+    def __init__(self, story: Story, old: int, sheet: DrawnPicture) -> None:
+        """`old` is how many of the story's events are not new."""
+        self.sheet = sheet
+        self.lines: list[LogLine] = []
+        self.pictures: dict[str, Drawing] = {}
+        for passage in story.passages:
+            told, first = _told(story, passage, sheet.voice), old - passage.start
+            lines = told.new
+            if first > 0:
+                lines = [told.old[n] if at < first else lines[n] for n, at in enumerate(told.at)]
+            if (told.items or told.spots) and (places := self._places(told)):
+                lines = [replace(lines[0], places=places), *lines[1:]]
+            self.lines += lines
+            for key, part in told.pictures.items():
+                self.pictures[key], icons = drawn_alone(part, sheet.voice)
+                sheet.icons |= icons
+
+    @cached_property
+    def _boards(self) -> dict[tuple[int | None, bool], tuple[str, Board]]:
+        """The first of each owner's, on cells and on a graph."""
+        boards: dict[tuple[int | None, bool], tuple[str, Board]] = {}
+        for name, (part, owner, *_) in self.sheet.placed.items():
+            if isinstance(part, Board) and name.startswith("board/"):
+                boards.setdefault((owner, isinstance(part.grid, Graph)), (name, part))
+        return boards
+
+    @cached_property
+    def _named(self) -> dict[tuple[str, int | None], str]:
+        return {
+            (placed.part.name, placed.owner): name
+            for name, placed in reversed(self.sheet.placed.items())
+            if isinstance(placed.part, Card | Layer)
+        }
+
+    def _places(self, told: _Told) -> list[Area]:
+        places = [area for spot in told.spots if (area := self._on_board(spot, told))]
+        if not places:
+            ids = (self._named.get((item.name, item.owner)) for item in told.items)
+            places = [Area(board=name, spots=[]) for name in dict.fromkeys(ids) if name]
+        return places
+
+    def _on_board(self, spot: _Spot, told: _Told) -> Area | None:
+        for owner in spot.owners:
+            if found := self._boards.get((owner, spot.is_graph)):
+                names = tuple(item.name for item in told.items)
+                return _area(*found, spot.site, names)
+        return None
 
 
-@lru_cache(maxsize=32768)
-def _lines(
-    narrator: Sentences, events: tuple[bc.Event, ...], names: tuple[str, ...], new: bool
-) -> list[LogLine]:
-    return [LogLine(kind=k, text=named(text, names), new=new) for k, text in narrator.tell(events)]
+@lru_cache(maxsize=4096)
+def _area(name: str, board: Board, site: Site, moved: tuple[str, ...]) -> Area:
+    """A tile that was moved is played at the corner of its box, and all of its cells are meant."""
+    for layer in board.layers:
+        if isinstance(layer, Tile) and layer.name in moved and isinstance(layer.cells, tuple):
+            corner = tuple(min(axis) for axis in zip(*layer.cells, strict=True))
+            if corner == site:
+                return Area(board=name, spots=list(map(key_of, layer.cells)))
+    return Area(board=name, spots=[key_of(site)])
+
+
+def _items(game: bc.Game[Any], events: Sequence[bc.Event]) -> Iterator[_Item]:
+    """Where each came to rest, in the order that they were first moved."""
+    zones, last = event_words(game).zones, {}
+    for event in events:
+        if type(event) is bc.Moved and (zone := zones.get(event.target)) and (pool := zone.pool):
+            for item in event.items or ():
+                if item in pool.labels:
+                    name = clean(word(pool.labels[item]))
+                    last[pool.name, item] = _Item(pool.name, item, name, zone.owner)
+    return iter(last.values())
+
+
+def _spots(game: bc.Game[Any], seat: int, action: bc.Action) -> Iterator[_Spot]:
+    for field in board_fields(type(action)):
+        value, whose = field.value(action), field.on.whose if field.on else None
+        owners: tuple[int | None, ...] = (seat, None)
+        if whose is bc.OTHERS:
+            owners = (1 - seat, None) if game.players == 2 else (None,)
+        elif isinstance(whose, str):
+            owners = (getattr(action, whose, None), None)
+        if value is None or field.member is SIDE:
+            continue
+        if field.member in (CELL, SPOT) or field.member.name == "part":
+            yield _Spot(tuple(value[:2]), False, owners)
+        else:
+            yield _Spot((field.member.name, value), True, owners)
+
+
+@lru_cache(maxsize=8192)
+def _picture(game: bc.Game[Any], pool: str, item: Any) -> Part | None:
+    """A bare name needs no picture."""
+    try:
+        own: Part | None = game.item_picture(pool, item)
+    except Exception as error:
+        raise blame(game.name, error) from error
+    if own is not None:
+        return own
+    card = face(game, pools(game)[pool], item)
+    return None if type(card) is Slip and not card.corner else card
+
+
+def just_shown(game: bc.Game[Any], new: Sequence[bc.Event]) -> list[Panel]:
+    """What the seat has just been shown, which a game's own picture may leave out."""
+    words, panels = event_words(game), []
+    for event in [event for event in new if type(event) is bc.Shown][-MOST_SHOWN:]:
+        pool = words.zones[event.zone].pool if event.zone in words.zones else None
+        items = event.items if pool else [words.items(event.zone, [each]) for each in event.items]
+        panels.append(Panel(words.source(event), faces(game, pool, items), share=0.5))
+    return panels
 
 
 def latest(match: bc.Match[Any], seat: int | None, most: int) -> list[bc.Event]:
@@ -89,3 +209,9 @@ def count_old(events: list[bc.Event], seat: int | None) -> int:
         if type(event := events[number]) is bc.Played and event.seat == seat:
             return number + 1
     return 0
+
+
+def own_last_action(story: Story, seat: int | None) -> int:
+    """The same, but for the passes in windows, which the seat may never have been shown."""
+    own = (p for p in reversed(story.passages) if p.seat is not None and p.seat == seat)
+    return next((passage.last_action + 1 for passage in own), 0)

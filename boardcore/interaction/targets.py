@@ -1,6 +1,5 @@
 """Legal actions that differ in where they are played, gathered so that a spot can be pointed at."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -18,9 +17,10 @@ from boardcore.engine.schema.boards import CELL, SIDE, SPOT
 from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.phrases import names_seats
 from boardcore.grid import CentredGrid, Grid
+from boardcore.language.voice import Voice
 from boardcore.render.lettering import clean
 from boardcore.render.model import Cell, Site
-from boardcore.render.names import spoken_fields
+from boardcore.render.wording import shortened, title_with
 
 MOST_SPELT = 500
 """An offer with more combinations of plain fields than this is opened a field at a time."""
@@ -189,16 +189,20 @@ def fields_of(option: Option) -> dict[str, Any]:
 
 def _words(action: type[bc.Action], fields: dict[str, Any]) -> str:
     words = {name: "…" if v is ... else field_word(action, name, v) for name, v in fields.items()}
-    return _shortened(template(action).format_map(words))
+    return shortened(template(action).format_map(words))
 
 
-def label_of(option: Option) -> str:
-    """Its text for a player, in which a seat is ready to be named."""
-    return clean(_shortened(spoken_fields(kind_of(option), fields_of(option))))
+def label_of(game: bc.Game[Any], voice: Voice, *alike: Option) -> str:
+    """What a button says of an option, or of all that some options of one kind have in common."""
+    first, *others = map(fields_of, alike)
+    shared = (value if all(o[name] == value for o in others) else ... for name, value in first.items())
+    return _label(game, voice, kind_of(alike[0]), tuple(shared))
 
 
-def _shortened(text: str) -> str:
-    return re.sub("…[, ]…", "…", re.sub("…[, ]…[^…]*…$", "…", text))
+@lru_cache(maxsize=16384)
+def _label(game: bc.Game[Any], voice: Voice, action: type[bc.Action], values: tuple[Any, ...]) -> str:
+    fields = dict(zip(action.__struct_fields__, values, strict=True))
+    return clean(shortened(voice(title_with(game, action, fields))))
 
 
 def options(game: bc.Game[Any], actions: bc.Actions) -> list[Option]:

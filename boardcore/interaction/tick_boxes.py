@@ -4,8 +4,19 @@ from collections.abc import Iterable
 from typing import Any
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.engine.inspection import answer_of, compiled, schema_of, table_of
+from boardcore.language.voice import reason_of
 from boardcore.render.default.zones import hand_order
+
+
+def refusal(match: bc.Match[Any], seat: int, action: bc.Action) -> str:
+    """The rules' reason against an action that is not legal."""
+    try:
+        match.clone().play(seat, action)
+    except bc.IllegalAction as error:
+        return reason_of(error)
+    return ""
 
 
 class TickBoxes:
@@ -63,16 +74,12 @@ class TickBoxes:
 
     def refusal(self, action: bc.Action) -> str:
         """Why the rules do not take this action next, if they do not."""
-        if action not in self._trial.actions(self.seat):
-            try:
-                self._trial.clone().play(self.seat, action)
-            except bc.IllegalAction as error:
-                return str(error)
-        return ""
+        trial = self._trial
+        return "" if action in trial.actions(self.seat) else refusal(trial, self.seat, action)
 
     def too_few(self) -> str:
         """Why what is ticked cannot be confirmed."""
-        return self.refusal(bc.DONE) if bc.Done in self.question.actions else "tick more first"
+        return self.refusal(bc.DONE) if bc.Done in self.question.actions else Text("tick more first")
 
     def answer(self) -> list[bc.Action] | None:
         """The actions that confirm what is ticked; None if that is too little."""
@@ -85,8 +92,10 @@ class TickBoxes:
         question, table = self.question, table_of(self.match)
         prices = [self.prices[row] for row in self.ticked]
         most = question.how_many(table, self.seat)[1]
-        status = f"{len(prices)} chosen of {most}" if most else f"{len(prices)} chosen"
+        status = Text("{n} chosen of {most}") if most else Text("{n} chosen")
+        status = status.format(n=len(prices), most=most)
         if any(self.prices):
             cost, budget = sum(prices[question.gratis :]), question.budget(table, self.seat)
-            status += f", costing {cost} of your {budget}"
+            words = Text("{chosen}, costing {cost} of your {budget}")
+            return words.format(chosen=status, cost=cost, budget=budget)
         return status

@@ -70,14 +70,15 @@ class Button(_Data, frozen=True, kw_only=True):
 
     A tick box has `ticked`, how many of its items are, and perhaps a `price`. One with a `refusal`
     cannot be clicked. It is `tied` if a part of the picture leads to all that it does, and `free`
-    if it leaves the question waiting. `about` says what its cards do, and `pictures` has the ids of
-    the parts that it names.
+    if it leaves the question waiting. `about` says what its cards do, `help` what its kind of
+    action does, and `pictures` has the ids of the parts that it names.
     """
 
     label: str
     play: list[str] = []
     chosen: list[str] = []
     about: str = ""
+    help: str = ""
     pictures: list[str] = []
     tied: bool = False
     free: bool = False
@@ -87,7 +88,7 @@ class Button(_Data, frozen=True, kw_only=True):
 
 
 class Area(_Data, frozen=True, kw_only=True):
-    """A layer of a board that can be clicked: the board's id, and the keys of its spots."""
+    """Some spots of a board: its id, and their keys. With no spots, it is a whole part."""
 
     board: str
     spots: list[str]
@@ -123,11 +124,20 @@ class Aim(_Data, frozen=True, kw_only=True):
     parts: dict[str, GraphSpot] = {}
 
 
+class Gain(_Data, frozen=True, kw_only=True):
+    """What a move at `spot` is sure to add to the seat's score. `text` gives it line by line."""
+
+    spot: str
+    points: float
+    text: str = ""
+
+
 class Menu(_Data, frozen=True, kw_only=True):
     """What the seat can do, after the clicks in `chosen`. If those are a whole move, `play` it.
 
     `parts` says what a click does on the part with each id, or on each of `areas`. `status` sums
-    up the choice so far, and `confirm` ends a choice of tick boxes.
+    up the choice so far, and `confirm` ends a choice of tick boxes. `refusals` says why each of
+    some parts cannot be clicked. `gain` comes if "gain " and a spot's key was the last of `chosen`.
     """
 
     chosen: list[str] = []
@@ -138,11 +148,80 @@ class Menu(_Data, frozen=True, kw_only=True):
     aim: Aim | None = None
     status: str = ""
     confirm: Button | None = None
+    refusals: dict[str, str] = {}
+    gain: Gain | None = None
 
 
 class LogLine(_Data, frozen=True, kw_only=True):
-    """Something that happened. It is `new` if that was after the seat's own last action."""
+    """Something that happened. It is `new` if that was after the seat's own last action.
+
+    A whole move is one line, with the `seat` that made it, the `places` in the picture that it
+    concerns, and the keys of its `pictures` in the screen's `log_pictures`.
+    """
 
     kind: Literal["round", "phase", "move", "detail"]
     text: str
     new: bool = False
+    seat: int | None = None
+    places: list[Area] = []
+    pictures: list[str] = []
+
+
+class Topic(_Data, frozen=True, kw_only=True):
+    """A phase, a score line or an option: its name in the game's code, and what players read."""
+
+    name: str
+    title: str
+    help: str = ""
+    value: str = ""
+
+
+class Guide(_Data, frozen=True, kw_only=True):
+    """The game's aim, some paragraphs on `how` to play, and the help that does not change."""
+
+    aim: str
+    how: list[str]
+    phases: list[Topic]
+    scoring: list[Topic]
+    options: list[Topic]
+
+
+class Progress(_Data, frozen=True, kw_only=True):
+    """A goal: the seat has got to `have` of `need`, if that is not 0. It is worth `points` now."""
+
+    title: str
+    help: str
+    have: int
+    need: int
+    points: float
+
+
+class ScoreLine(_Data, frozen=True, kw_only=True):
+    """One line of a running score. Its `points` are None if they rest on a secret."""
+
+    name: str
+    title: str
+    help: str
+    points: float | None
+    goals: list[Progress]
+
+
+class RunningScore(_Data, frozen=True, kw_only=True):
+    """What the seat would score if the game ended now."""
+
+    total: float | None
+    lines: list[ScoreLine]
+
+
+class SeatSummary(_Data, frozen=True, kw_only=True):
+    """A seat in one line of `text`. `panel` is the id of its area in the picture, if it has one.
+
+    It is `asked` if the open question was put to it. Its `total` is None if that rests on a secret.
+    """
+
+    seat: int
+    name: str
+    text: str
+    asked: bool
+    panel: str
+    total: float | None

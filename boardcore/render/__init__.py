@@ -42,18 +42,18 @@ if TYPE_CHECKING:
 _Shape._repr_svg_ = Icon._repr_svg_ = vector.preview  # type: ignore[attr-defined]
 
 
-def svg(game: Game[Any], view: View[Any]) -> str:
+def svg(game: Game[Any], view: View[Any], *, lang: str = "en") -> str:
     """A view as one self-contained SVG image."""
-    return vector.document(framed(game, view))
+    return vector.document(framed(game, view, lang=lang))
 
 
-def text(game: Game[Any], view: View[Any], width: int | None = None) -> "RenderableType":
+def text(game: Game[Any], view: View[Any], width: int | None = None, *, lang: str = "en") -> "RenderableType":
     """A view as coloured text for `rich` to print, as wide as the console or `width` at most."""
     from boardcore.render.terminal.parts import Printed  # late: SVG needs no rich
 
     if width is not None and (type(width) is not int or width < 1):
         raise BoardcoreError(f"width is a number of columns, not {quoted(width)}")
-    return Printed(framed(game, view), width)
+    return Printed(framed(game, view, lang=lang), width)
 
 
 __all__ = [

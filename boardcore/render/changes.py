@@ -5,8 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from boardcore import Text
 from boardcore.grid import Graph
 from boardcore.render.model import Board, Panel, Part, Piece, Region, Site, Tile, Wedge, sites, walk
+
+_NAME = Text("just changed")
 
 
 class Highlight(Region, frozen=True):
@@ -32,7 +35,7 @@ def _marked(part: Part, earlier: Iterator[Board]) -> Part:
     if isinstance(graph := part.grid, Graph):
         frames.append(graph.places([site[1] for site in changed if site[0] == "place"]))
         frames.append(graph.edges([site[1] for site in changed if site[0] == "edge"]))
-    return replace(part, layers=[*part.layers, *(Highlight("just changed", f) for f in frames)])
+    return replace(part, layers=[*part.layers, *(Highlight(_NAME, f) for f in frames)])
 
 
 def _standing(board: Board) -> set[tuple[str, Site]]:

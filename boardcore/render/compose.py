@@ -1,15 +1,19 @@
 """From a view to the whole picture: the game's own or the default, with what the core adds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from boardcore import BoardcoreError, Game, Result, RulesError, View
+from boardcore import About, BoardcoreError, Game, Result, RulesError, Text, View
 from boardcore.engine.inspection import compiled, zones, zones_called
+from boardcore.language.voice import Voice
 from boardcore.render.default.picture import default_picture
 from boardcore.render.lettering import clean
 from boardcore.render.model import Chart, Note, Panel, Part, Picture
-from boardcore.render.names import named, with_names
+from boardcore.render.wording import voice_of, worded
 from boardcore.support.messages import blame, one_of, quoted
+
+ROUND = Text("{phase} {count}")
+_DOTS = Text(" · ")
 
 
 def picture_of(game: Game[Any], view: View[Any]) -> Picture:
@@ -46,63 +50,83 @@ def title_of(game: Game[Any]) -> str:
 def moment(view: View[Any]) -> str:
     """Where the game stands, such as `day 2 · explore`."""
     if view.result:
-        return "game over"
-    names = [f"{name} {view.counts[name]}" if name in view.counts else name for name in view.phase]
-    return clean(" · ".join(names))
+        return Text("game over")
+    counts = view.counts
+    return _DOTS.join(
+        ROUND.format(phase=name, count=counts[name]) if name in counts else name
+        for name in view.phase
+    )
 
 
 def heading(game: Game[Any], view: View[Any]) -> str:
-    return " · ".join(filter(None, [title_of(game), moment(view)]))
+    return _DOTS.join(filter(None, [title_of(game), moment(view)]))
 
 
 def prompt(game: Game[Any], view: View[Any]) -> str:
     try:
-        within = "".join(f" ({started.effect})" for started in view.effects[-1:])
-        return clean(f"{view.question.prompt(game)}{within}") if view.question else ""
+        words = view.question.prompt(game) if view.question else ""
     except Exception as error:
         raise blame(game.name, error) from error
+    if view.question and view.effects:
+        return Text("{question} ({effect})", question=words, effect=view.effects[-1].effect)
+    return words
 
 
-def seats_in_words(seats: tuple[int, ...], names: Sequence[str] = ()) -> str:
-    *others, last = (names[seat] if names else str(seat) for seat in seats)
-    listed = f"{', '.join(others)} and {last}" if others else last
-    return listed if names else f"{'Seats' if others else 'Seat'} {listed}"
+def verdict(result: Result) -> str:
+    who = [Text.seat(seat) for seat in result.winners]
+    if who:
+        return Text("{who} wins.", "{who} share the win.", who=who, n=len(who))
+    return Text("Nobody wins.") if result.scores[1:] else Text("{who} loses.", who=Text.seat(0))
 
 
-def verdict(result: Result, names: Sequence[str] = ()) -> str:
-    if not result.winners:
-        return "Nobody wins." if result.scores[1:] else f"{seats_in_words((0,), names)} loses."
-    who = seats_in_words(result.winners, names)
-    return who + (" share the win." if result.winners[1:] else " wins.")
+def line_title(game: Game[Any], line: str) -> str:
+    """Of a line of the score."""
+    title = game.score_lines.get(line, About()).title
+    return title or (line if isinstance(line, Text) else str(line).replace("_", " "))
 
 
-def score_rows(result: Result, names: Sequence[str] = ()) -> list[list[str]]:
-    def number(points: float) -> str:
-        return str(round(points, 2))
+def score_rows(game: Game[Any], view: View[Any], voice: Voice) -> list[list[str]]:
+    """The final score sheet, with a column for each seat and each opponent who has none."""
+    assert view.result is not None
+    try:
+        opponents = game.opponents(view.state)
+    except Exception as error:
+        raise blame(game.name, error) from error
+    seats, others = view.result.breakdown, list(opponents.values())
+    own_lines = dict.fromkeys(line for sheet in seats for line in sheet)
+    lines = own_lines | dict.fromkeys(line for sheet in others for line in sheet)
 
-    def title(line: str) -> str:
-        return named(clean(line).replace("_", " "), names)
+    def cells(line: str, sheets: Sequence[Mapping[str, float]], lacking: str) -> list[str]:
+        return [str(round(sheet[line], 2)) if line in sheet else lacking for sheet in sheets]
 
-    lines = dict.fromkeys(line for breakdown in result.breakdown for line in breakdown)
-    return [
-        ["", *(seats_in_words((seat,), names) for seat in range(len(result.scores)))],
-        *([title(line), *(number(b.get(line, 0)) for b in result.breakdown)] for line in lines),
-        ["total", *map(number, result.scores)],
-    ]
+    rows = [["", *map(Text.seat, range(len(seats))), *opponents]]
+    for line in lines:
+        lacking = "0" if line in own_lines else ""
+        rows.append([line_title(game, line), *cells(line, seats, lacking), *cells(line, others, "")])
+    totals = [*view.result.scores, *(sum(sheet.values()) for sheet in others)]
+    rows.append([Text("total"), *(str(round(total, 2)) for total in totals)])
+    return [[clean(voice(cell)) for cell in row] for row in rows]
 
 
-def score_sheet(result: Result, names: Sequence[str] = ()) -> Panel:
-    return Panel("Score sheet", [Chart(score_rows(result, names)), Note(verdict(result, names))])
+def score_sheet(game: Game[Any], view: View[Any], voice: Voice) -> Panel:
+    assert view.result is not None
+    parts: list[Part] = [Chart(score_rows(game, view, voice)), Note(voice(verdict(view.result)))]
+    return Panel(voice(Text("Score sheet")), parts)
+
+
+def asking(seats: Sequence[int], question: str) -> str:
+    return Text("{who}: {question}", who=list(map(Text.seat, seats)), question=question)
 
 
 def framed(
-    game: Game[Any], view: View[Any], *, scores: bool = True, names: tuple[str, ...] = ()
+    game: Game[Any], view: View[Any], *, scores: bool = True, lang: str = "en", names: Sequence[str] = ()
 ) -> Panel:
     """The picture under a heading, with the open question or the score sheet."""
-    parts = [with_names(part, names) for part in picture_of(game, view).parts]
+    picture = picture_of(game, view)
+    voice = voice_of(game, lang, names)
+    parts = [worded(part, voice) for part in picture.parts]
     if view.result and scores:
-        parts.insert(0, score_sheet(view.result, names))
+        parts.insert(0, score_sheet(game, view, voice))
     elif view.asked:
-        question = named(prompt(game, view), names)
-        parts.insert(0, Note(f"{seats_in_words(view.asked, names)}: {question}"))
-    return Panel(heading(game, view), parts)
+        parts.insert(0, Note(voice(asking(view.asked, prompt(game, view)))))
+    return Panel(voice(heading(game, view)), parts)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from rich.cells import cell_len
 
+from boardcore.language.text import COMMA, Text
 from boardcore.support.messages import printable
 
 columns = cell_len
@@ -15,7 +16,7 @@ _JOINER = "\u200d"  # makes one emoji of two, and would swallow an ellipsis
 
 def clean(value: object) -> str:
     """One line of text, with anything that is not a visible character spelt out."""
-    text = str(value)
+    text = value if isinstance(value, Text) else str(value)
     return text if text.isprintable() else printable(re.sub(r"[\t\r\n]+", " ", text))
 
 
@@ -48,5 +49,12 @@ def shorten(text: str, width: float, measure: Callable[[str], float] = columns) 
 
 def counted(names: Iterable[str], least: int = 3) -> str:
     """A list in words, with each run of that many alike as `copper x43`."""
-    runs = [(name, len(list(run))) for name, run in groupby(names)]
-    return ", ".join(f"{name} x{n}" if n >= least else ", ".join([name] * n) for name, n in runs)
+    said: list[str] = []
+    for name, run in groupby(names):
+        count = len(list(run))
+        said += [times(name, count)] if count >= least else [name] * count
+    return COMMA.join(said)
+
+
+def times(name: str, count: int) -> str:
+    return name if count == 1 else Text("{name} x{count}", name=name, count=count)

@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from boardcore import Game
+from boardcore import Game, Text
 from boardcore.engine.inspection import schema_of
 from boardcore.engine.schema.game_schema import properties
 from boardcore.engine.schema.kinds import is_plain
+from boardcore.engine.schema.phrases import NAMED
 from boardcore.engine.schema.pools import Pool
 from boardcore.engine.schema.words import word
+from boardcore.language.text import COMMA
 
 FEW = 6
 """So many labels, or values of a property, can be listed on a card."""
@@ -49,10 +51,10 @@ def _worded(name: str, value: Any) -> str:
     """A word can stand alone, but a number or a flag needs its property's name."""
     name = name.replace("_", " ")
     if isinstance(value, bool):
-        return name if value else f"non-{name}"
+        return name if value else Text("non-{name}", name=name)
     if isinstance(value, int | float) and name != "title":
-        return f"{name} {word(value)}"
-    return word(value) or f"blank {name}"
+        return NAMED.format(name=name, value=word(value))
+    return word(value) or Text("blank {name}", name=name)
 
 
 def shared(game: Game[Any], pool: Pool, labels: Collection[Any]) -> dict[str, str]:
@@ -71,7 +73,8 @@ def doubts(game: Game[Any], pool: Pool, labels: Collection[Any], *, one: bool) -
             if one and len(left) <= len(gone):
                 said.append(either(left))
             else:
-                said.append(f"{'not' if one else 'no'} {either(gone)}")
+                denial = Text("not {what}") if one else Text("no {what}")
+                said.append(denial.format(what=either(gone)))
     if not (said or shared(game, pool, labels)) and len(labels) <= FEW:
         said.append(either(map(word, labels)))
     return said
@@ -79,7 +82,7 @@ def doubts(game: Game[Any], pool: Pool, labels: Collection[Any], *, one: bool) -
 
 def either(words: Iterable[str]) -> str:
     *others, last = words
-    return f"{', '.join(others)} or {last}" if others else last
+    return Text("{others} or {last}", others=COMMA.join(others), last=last) if others else last
 
 
 def name_for(game: Game[Any], pool: Pool, labels: Collection[Any]) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeAlias, TypeGuard
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from boardcore import Action, RulesError
+from boardcore import Action, RulesError, Text
 from boardcore.grid import (
     EdgeSet,
     EndlessGrid,
@@ -62,7 +62,12 @@ class _Shape(Struct, frozen=True, cache_hash=True):
         return items or ()
 
 
-class Layer(_Shape, frozen=True):
+class _Titled(_Shape, frozen=True, kw_only=True):
+    title: str = ""
+    """What players read in place of the name, except in a terminal, where names are typed."""
+
+
+class Layer(_Titled, frozen=True):
     """Something on some cells of a `Board`. In a `Panel`, it is a key or a supply of such things.
 
     `symbol` is up to two characters that tell it apart without its colour.
@@ -84,7 +89,7 @@ class Layer(_Shape, frozen=True):
     """Drawn in place of the symbol, except in a terminal."""
 
     def __post_init__(self) -> None:
-        self._clean("name", "symbol")
+        self._clean("name", "symbol", "title")
         self._check_icon(self.icon)
         self._tie(self.actions)
         rgb(self.colour)
@@ -109,7 +114,10 @@ class Layer(_Shape, frozen=True):
 
     @property
     def _caption(self) -> str:
-        return self.name if self.count is None else clean(f"{self.name} ({self.count})")
+        return self._counted(self.title or self.name)
+
+    def _counted(self, name: str) -> str:
+        return name if self.count is None else clean(f"{name} ({self.count})")
 
 
 class Ground(Layer, frozen=True):
@@ -137,7 +145,7 @@ class Piece(Layer, frozen=True):
         if not hasattr(seat, "__index__") or seat < 0:
             raise RulesError(f"there is no seat {quoted(seat)}")
         colour, letter = COLOURS[seat % len(COLOURS)], chr(ord("A") + seat % 26)
-        return cls(name or f"seat {seat}", cells, colour, letter)
+        return cls(name or Text.seat(seat), cells, colour, letter)
 
 
 class Tile(Layer, frozen=True):

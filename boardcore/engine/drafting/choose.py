@@ -9,6 +9,7 @@ from boardcore.engine.drafting import taking
 from boardcore.engine.moves.action import Done
 from boardcore.engine.moves.decision import Sealed
 from boardcore.errors import RulesError
+from boardcore.language.text import Text
 from boardcore.support.messages import quoted
 
 
@@ -70,8 +71,8 @@ class Choose(Sealed):
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
         if isinstance(action, Done):
-            return f"choose at least {self.how_many(t, seat)[0]} first"
-        return taking.refusal(self, t, seat, action, "choose", "chosen")
+            return Text("choose at least {n} first", n=self.how_many(t, seat)[0])
+        return taking.refusal(self, t, seat, action)
 
     def _terms(self, t: Any) -> Terms:
         cls = type(self)

@@ -18,7 +18,7 @@ from boardcore.engine.schema.kinds import Selection
 from boardcore.engine.schema.marks import Among, Bookkeeping
 from boardcore.engine.schema.naming import check_labels, zones_named
 from boardcore.engine.schema.pools import Layout
-from boardcore.engine.waiting.question import Wait
+from boardcore.engine.waiting.question import Wait, worded, words_of
 from boardcore.errors import RulesError
 from boardcore.support.reject_generators import check_function, check_step
 
@@ -51,6 +51,7 @@ class Pick(Node):
     action: the action's verb, as in `discard copper`, or a class with one field for the label.
     sealed: others see only what moves. Without it, they hear each pick, and see the item.
     text: the question in words.
+    help: a line that explains it to a newcomer.
     plays_itself: as for a `Decision`.
     """
 
@@ -70,6 +71,7 @@ class Pick(Node):
         action: str | type[Action] = "pick",
         sealed: bool = False,
         text: str | None = None,
+        help: str = "",
         plays_itself: bool = False,
         name: str | None = None,
     ) -> None:
@@ -99,7 +101,7 @@ class Pick(Node):
         self._where = where
         self._keywords = source, to, at, where, count, until, optional, then
         self._optional, self._action, self._sealed = optional, action, sealed
-        self._text, self._plays_itself = text, plays_itself
+        self._text, self.help, self._plays_itself = text, help, plays_itself
 
     def _bound(self, path: str, layout: Layout) -> Node:
         def picked_nothing(t: Any) -> bool:
@@ -174,6 +176,9 @@ class _Picking(Decision):
     if not TYPE_CHECKING:
         asks = taking.asks_to_pick
 
+    def prompt(self, game: Any) -> str:
+        return self.text or ""
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _decision, (self.recipe, astuple(self))
 
@@ -186,7 +191,7 @@ class _Openly(_Picking):
         options, apply = taking.open_options, taking.take_openly
 
     def why_not(self, t: Any, seat: int, action: Any) -> str | None:
-        return taking.refusal(self, t, seat, action, "pick", "picked")
+        return taking.refusal(self, t, seat, action)
 
 
 class _Secretly(_Picking, Choose):
@@ -204,15 +209,17 @@ class _OfAWait:
     recipe: ClassVar[tuple[Any, ...]]
 
     def prompt(self: Any, game: Any) -> str:
-        return str(self.words or self.recipe[3])
+        return words_of(self) or self.text or ""
 
     def __repr__(self: Any) -> str:
         return Wait.__repr__(self)
 
     def _worded(self: Any, t: Any) -> Any:
         _, source, _, text, *_ = self.recipe
-        words = None if text else str(t._keyword("text"))
-        return replace(self, words=words, source=source or taking.name_of(t, t._keyword("source")))
+        source = source or taking.name_of(t, t._keyword("source"))
+        if text:
+            return replace(self, source=source)
+        return worded(self, t._keyword("text"), source=source)
 
     def _conclude(self, t: Any, seat: int, items: tuple[Any, ...]) -> Any:
         """What the rule is told."""
@@ -248,7 +255,7 @@ def _decision_class(
     members = {
         "recipe": (path, source, actions, text, sealed, plays_itself, awaited),
         "actions": (_action_class(*picking) if isinstance(picking, tuple) else picking, *stops),
-        "text": text and text.replace("{", "{{").replace("}", "}}"),
+        "text": text,
         "plays_itself": plays_itself,
     }
     unshown: Any = Bookkeeping
@@ -260,7 +267,7 @@ def _decision_class(
         fields: Any = [("words", unshown[str | None], None), ("source", unshown[str], source)]
         members |= {"name": awaited[0]}
         made = msgspec.defstruct(
-            path, fields, bases=(_OfAWait, *bases), namespace=members, tag=path, omit_defaults=True
+            path, fields, bases=(_OfAWait, *bases), namespace=members, tag=path, omit_defaults=True, dict=True
         )
     made.__module__ = __name__
     return made  # type: ignore[return-value]

@@ -21,8 +21,9 @@ from boardcore.engine.moves.action import DONE, PASS, Done
 from boardcore.engine.moves.decision import Sealed
 from boardcore.engine.schema.kinds import Selection
 from boardcore.engine.schema.naming import check_labels, zones_named
-from boardcore.engine.schema.words import word
+from boardcore.engine.schema.phrases import title_or_word
 from boardcore.errors import RulesError
+from boardcore.language.text import Text
 
 cdef enum:
     MOST_KEPT = 200  # of one class, since a field may take any number of values
@@ -481,7 +482,7 @@ cdef list all_but(list items, list left):
     return others
 
 
-def refusal(decision, Table t not None, Py_ssize_t seat, action, str verb, str done):
+def refusal(decision, Table t not None, Py_ssize_t seat, action):
     cdef Taking taking = taking_for(decision, t)
     cdef list left = taking.items(t, seat)
     if type(action) is not taking.way.picking:
@@ -489,6 +490,7 @@ def refusal(decision, Table t not None, Py_ssize_t seat, action, str verb, str d
     taking.take(t, seat, left, False)
     for i in taking.copies(t, seat, action, left, True):
         if taking.permits(t, seat, left[i], bit_of(taking.way.pool, left[i])):
-            return "it costs too much"
-        return f"it cannot be {done} here"
-    return f"there is no {word(getattr(action, taking.way.field))} to {verb}"
+            return Text("it costs too much")
+        return Text("it cannot be chosen here")
+    title = title_or_word(t.game, getattr(action, taking.way.field), taking.way.pool.name)
+    return Text("there is no {item} to choose", item=title)

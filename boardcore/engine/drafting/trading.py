@@ -14,6 +14,7 @@ from boardcore.engine.moves.events import Event
 from boardcore.engine.schema.marks import Among, Bookkeeping, Seat
 from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
+from boardcore.language.text import Text
 
 __boardcore_rules__ = True
 
@@ -28,20 +29,24 @@ Good = Annotated[str, _AmongGoods(())]
 
 class OfferGood(Action):
     text = "offer {good}"
+    title = Text("offer {good}")
     good: Good
 
 
 class AskForGood(Action):
     text = "ask for {good}"
+    title = Text("ask for {good}")
     good: Good
 
 
 class AcceptOffer(Action):
     text = "accept"
+    title = Text("accept")
 
 
 class TradeWith(Action):
     text = "trade with {partner}"
+    title = Text("trade with {partner}")
     partner: Seat
 
 
@@ -49,8 +54,13 @@ def _goods(answer: Iterable[Action], kind: type[OfferGood | AskForGood]) -> tupl
     return tuple(sorted(action.good for action in answer if isinstance(action, kind)))
 
 
-def _in_words(goods: Iterable[str]) -> str:
-    return " and ".join(f"{count} {good}" for good, count in Counter(goods).items())
+def _in_words(goods: Iterable[str]) -> list[Text]:
+    return [Text("{n} {good}", n=count, good=good) for good, count in Counter(goods).items()]
+
+
+def _offer(trader: int, give: Iterable[str], get: Iterable[str]) -> Text:
+    words = Text("{trader} offers {give} for {get}")
+    return words.format(trader=Text.seat(trader), give=_in_words(give), get=_in_words(get))
 
 
 class OfferMade(Event):
@@ -59,13 +69,13 @@ class OfferMade(Event):
     get: tuple[Good, ...]
 
     def __str__(self) -> str:
-        return f"Seat {self.trader} offers {_in_words(self.give)} for {_in_words(self.get)}"
+        return _offer(self.trader, self.give, self.get)
 
 
 class MakeAnOffer(Sealed):
     zone: Bookkeeping[str]
     most: Bookkeeping[int | None]
-    text = "Say what you offer and what you ask for"
+    text = Text("Say what you offer and what you ask for")
     actions = (OfferGood, AskForGood, Done, Pass)
 
     def asks(self, t: Any, seat: int) -> bool:
@@ -85,14 +95,14 @@ class MakeAnOffer(Sealed):
 
     def why_not(self, t: Any, seat: int, action: Any) -> str:
         if isinstance(action, Done):
-            return "an offer needs something on each side"
+            return Text("an offer needs something on each side")
         give, get = _goods(t.answer(seat), OfferGood), _goods(t.answer(seat), AskForGood)
         ours, theirs = (give, get) if isinstance(action, OfferGood) else (get, give)
         if action.good in theirs:
-            return f"{action.good} is on the other side of the offer"
+            return Text("{good} is on the other side of the offer", good=action.good)
         if len(ours) == self.most:
-            return f"each side of an offer has at most {self.most} goods"
-        return f"there is no more {action.good} to be had there"
+            return Text("each side of an offer has at most {n} goods", n=self.most)
+        return Text("there is no more {good} to be had there", good=action.good)
 
 
 class ConsiderTheOffer(Decision):
@@ -103,13 +113,13 @@ class ConsiderTheOffer(Decision):
     actions = (AcceptOffer, Pass)
 
     def prompt(self, game: Any) -> str:
-        return f"seat {self.trader} offers {_in_words(self.give)} for {_in_words(self.get)}"
+        return _offer(self.trader, self.give, self.get)
 
     def options(self, t: Any, seat: int) -> Offer:
         return [AcceptOffer(), PASS] if t.holds(self.get, t.zone(self.zone, seat)) else [PASS]
 
     def why_not(self, t: Any, seat: int, action: Any) -> str:
-        return f"that takes {_in_words(self.get)}"
+        return Text("that takes {goods}", goods=_in_words(self.get))
 
 
 class ChooseAPartner(Decision):
@@ -119,13 +129,14 @@ class ChooseAPartner(Decision):
     actions = (TradeWith, Pass)
 
     def prompt(self, game: Any) -> str:
-        return f"Choose who gets your {_in_words(self.give)} for {_in_words(self.get)}"
+        give, get = _in_words(self.give), _in_words(self.get)
+        return Text("Choose who gets your {give} for {get}", give=give, get=get)
 
     def options(self, t: Any, seat: int) -> Offer:
         return TradeWith.each(self.takers), PASS
 
     def why_not(self, t: Any, seat: int, action: Any) -> str:
-        return f"seat {action.partner} has not accepted"
+        return Text("{partner} has not accepted", partner=Text.seat(action.partner))
 
 
 class Trade(Node):

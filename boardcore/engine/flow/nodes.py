@@ -10,6 +10,7 @@ from boardcore.engine.moves.decision import Decision
 from boardcore.engine.moves.events import Began
 from boardcore.engine.schema.pools import Layout
 from boardcore.errors import RulesError
+from boardcore.language.text import Text
 from boardcore.support.messages import kebab, one_of, quoted
 from boardcore.support.reject_generators import check_function
 
@@ -19,7 +20,7 @@ Order = Callable[..., Iterable[int]]
 Condition = Callable[..., object]
 Amount = int | Callable[..., int]
 Finish = Literal["each player", "each other", "this round", "next round"]
-LAST_TURNS = "last turns"
+LAST_TURNS = str(Text("last turns"))
 
 
 def amount(given: Amount, t: Any) -> int:
@@ -81,25 +82,30 @@ Step: TypeAlias = Node | Decision | type[Decision] | Callable[..., object]
 def titled(node: Node, name: object) -> str:
     if not isinstance(name, str) or not name:
         raise RulesError(f"{type(node).__name__} needs a name before its steps")
-    return name
+    return str(name)
 
 
 class Phase(Node):
-    """Run the steps once, under a name that players see."""
+    """Run the steps once, under a name that players see.
 
-    def __init__(self, name: str, *steps: Step) -> None:
+    help: a line that explains it to a newcomer; by default that of its only step, if it has one.
+    """
+
+    def __init__(self, name: str, *steps: Step, help: str = "") -> None:
         super().__init__(*steps, name=titled(self, name))
+        self.help = help
 
 
 class Repeat(Node):
     """Run the steps a number of times; `t.count(name)` tells which time it is, from 1.
 
-    `times` may be a function of the table, which is asked before each run.
+    `times` may be a function of the table, which is asked before each run. `help` is as for a
+    `Phase`.
     """
 
-    def __init__(self, times: Amount, name: str, *steps: Step) -> None:
+    def __init__(self, times: Amount, name: str, *steps: Step, help: str = "") -> None:
         super().__init__(*steps, name=titled(self, name))
-        self.times = of_table(times)
+        self.times, self.help = of_table(times), help
 
     def again(self, t: Any, frame: Frame) -> bool:
         return frame.count < amount(self.times, t)

@@ -8,12 +8,14 @@ from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision, Offer
 from boardcore.engine.moves.events import Datum, Item
 from boardcore.engine.schema.marks import Among, Bookkeeping
+from boardcore.language.text import Text
 
 EffectName = Annotated[str, Among(lambda game: game._effects_in_any_order)]
 
 
 class ResolveEffect(Action):
     text = "resolve {effect}"
+    title = Text("resolve {effect}")
     effect: EffectName
 
 
@@ -22,7 +24,7 @@ class ChooseAnEffect(Decision):
     items: Bookkeeping[tuple[Item, ...]]
     """The item that answers with each."""
     given: Bookkeeping[tuple[tuple[str, Datum], ...]]
-    text = "Choose which effect comes next"
+    text = Text("Choose which effect comes next")
     actions = (ResolveEffect,)
 
     def options(self, t: Any, seat: int) -> Offer:

@@ -11,6 +11,7 @@ from boardcore.engine.schema.board_fields import board_fields
 from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.words import word
 from boardcore.errors import RulesError
+from boardcore.language.text import Text
 from boardcore.support.messages import kebab
 
 
@@ -22,7 +23,11 @@ class Action(Frozen, tag=kebab, tag_field="type"):
     """
 
     text: ClassVar[str | None] = None
-    """A template that names each field once."""
+    """A template that names each field once. It is what is typed and saved, in any language."""
+    title: ClassVar[str]
+    """What its button says, as a template of any of its fields; by default, its text."""
+    help: ClassVar[str]
+    """A line that explains it to a newcomer; by default, the class's docstring."""
 
     if TYPE_CHECKING:
 
@@ -72,9 +77,13 @@ def template(action: type[Action]) -> str:
 class Pass(Action):
     """Decline. The core handles it: it never reaches a decision's `apply`."""
 
+    title = Text("pass")
+
 
 class Done(Action):
     """End an answer that is made of several actions."""
+
+    title = Text("done")
 
 
 PASS = Pass()

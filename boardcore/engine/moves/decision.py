@@ -1,6 +1,5 @@
 """Decisions: the questions that a game asks, with their options and effects."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -9,8 +8,7 @@ from msgspec.structs import asdict
 from boardcore.engine.moves.action import Action, Done, Pass
 from boardcore.engine.moves.frozen import Frozen
 from boardcore.engine.moves.offers import Each
-from boardcore.engine.schema.forms import form_of
-from boardcore.engine.schema.phrases import filled, names_seats, phrase
+from boardcore.engine.schema.phrases import filled
 from boardcore.errors import RulesError
 from boardcore.support.messages import kebab
 
@@ -34,19 +32,16 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
     text: ClassVar[str | None] = None
     """The question in words, with `{field}` for the data; by default, the class's name."""
 
+    help: ClassVar[str]
+    """A line that explains the question to a newcomer; by default, the class's docstring."""
+
     plays_itself: ClassVar[bool] = False
     """Whether to play an only option without asking. That there is just one must be no secret."""
 
     def prompt(self, game: Any) -> str:
         """The question, for a player."""
         if self.text is not None:
-            fields, text = asdict(self), self.text
-            for name, form in form_of(type(self)).fields.items():
-                if isinstance(fields[name], tuple) or names_seats(form):
-                    # The value keeps its own name, for a text such as "{cell[0]}".
-                    fields[f"{name} in words"] = phrase(form, fields[name])
-                    text = re.sub(rf"(?<!{{){{{name}}}", f"{{{name} in words}}", text)
-            return filled(text, fields)
+            return filled(self.text, type(self), asdict(self), game)
         return str(self.__struct_config__.tag).replace("-", " ").capitalize()
 
     def asks(self, t: Any, seat: int) -> bool:

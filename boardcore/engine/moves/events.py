@@ -12,8 +12,11 @@ Item = int | str
 class Event(Frozen, tag=kebab, tag_field="type"):
     """The base of all events. A game lists its own in `Game.events` and sends them with `emit`.
 
-    Give one a `__str__`, and logs tell it in those words.
+    Logs tell it in the words of its `text`, or of its `__str__`, which may return a `Text`.
     """
+
+    text: ClassVar[str]
+    """The event in words, with `{field}` for the data; by default, its name and its fields."""
 
     reveals: ClassVar[bool] = False
     """Set it on an event that tells something hidden by the rules, such as a hit or a miss."""

@@ -50,12 +50,10 @@ cdef object event_of(Entry entry, bint saw):
     return entry.payload
 
 
-cdef list events_for(Entry last, int viewer, int spectator, Py_ssize_t count):
-    """The last `count` events that the viewer saw."""
+cdef list entries_for(Entry last, int viewer, int spectator, Py_ssize_t count, bytearray saw):
+    """The last `count` entries that the viewer saw, newest first. `saw` is told of their items."""
     cdef list found = []
-    cdef bytearray saw = bytearray()
     cdef Entry entry = last
-    cdef Py_ssize_t i
     while entry is not None and len(found) < count:
         if entry.kind == FENCE:
             if entry.number != viewer:
@@ -64,7 +62,26 @@ cdef list events_for(Entry last, int viewer, int spectator, Py_ssize_t count):
             found.append(entry)
             saw.append(entry.seen >> viewer & 1)
         entry = earlier(entry)
+    return found
+
+
+cdef list events_for(Entry last, int viewer, int spectator, Py_ssize_t count):
+    """The last `count` events that the viewer saw."""
+    cdef bytearray saw = bytearray()
+    cdef list found = entries_for(last, viewer, spectator, count, saw)
+    cdef Py_ssize_t i
     return [event_of(found[i], saw[i]) for i in range(len(found) - 1, -1, -1)]
+
+
+def questions_for(Entry last, int viewer, int spectator, Py_ssize_t count):
+    """For each of those events, what `note_question` has noted and the entry itself, or None."""
+    cdef Entry entry
+    return [
+        None
+        if entry.kind == MOVE or entry.source is None
+        else (entry.source, entry.target, entry.joined != 0, entry)
+        for entry in reversed(entries_for(last, viewer, spectator, count, bytearray()))
+    ]
 
 
 cdef list last_actions(Entry last, Py_ssize_t count):

@@ -25,7 +25,7 @@ cdef class Runner(Trader):
     cdef Actions offered(self, int seat)
     cdef int offer_arguments(self, Actions actions, int seat) except -1
     cdef object keyword(self, str name)
-    cdef str refusal(self, int seat, action, Actions legal)
+    cdef object refusal(self, int seat, action, Actions legal)
     cdef int play(self, int seat, action) except -1
     cdef int carry_out(self, Question question, int seat, action, handler) except -1
     cdef int apply(self, method, decision, int seat, action) except -1

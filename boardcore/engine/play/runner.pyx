@@ -8,7 +8,7 @@ from boardcore.engine.flow.frames cimport (
     new_question, take_turn, with_entry, without,
 )
 from boardcore.engine.moves.offers cimport Actions, no_actions
-from boardcore.engine.play.log cimport ACTION, EVENT, SINK
+from boardcore.engine.play.log cimport ACTION, EVENT, SINK, Entry
 from boardcore.engine.play.goods cimport Trader
 from boardcore.engine.schema.copier cimport settled
 from boardcore.engine.waiting.pauses cimport Pause, Point, called, innermost
@@ -20,6 +20,7 @@ from boardcore.engine.moves.events import Began, Played, Started
 from boardcore.engine.moves.result import final_result
 from boardcore.engine.waiting.pauses import UNSET
 from boardcore.errors import RulesError
+from boardcore.language.text import Text, verbatim
 from boardcore.support.reject_generators import check_result
 from boardcore.support.messages import blame
 
@@ -34,6 +35,16 @@ cdef enum:
 cdef inline bint is_errand(Site site) except -1:
     """Whether it is the outermost node of something that a rule has queued."""
     return site.effect or (site.queued and site.path.startswith("@@"))
+
+
+cdef inline void note_question(Entry entry, Question question, handler, list stack):
+    """Keep with an action what it answered, so that a screen can tell a whole move as one."""
+    if entry.kind == SINK:
+        return
+    entry.source, entry.joined = question.decision, handler is not None
+    if question.site is not None or question.first:
+        below = stack[len(stack) - 2]
+        entry.target = (<Frame>below)._site if type(below) is Frame else None
 
 
 cdef class Runner(Trader):
@@ -93,20 +104,32 @@ cdef class Runner(Trader):
             function = point.keywords[name] = point.rule.keyword(point, name)
         return None if function is None else called(function, self, pause, False, None)
 
-    cdef str refusal(self, int seat, action, Actions legal):
+    cdef object refusal(self, int seat, action, Actions legal):
         decision = self.at.decision
         handlers = self.at.asking.handlers
         try:
             if type(action) in handlers:
                 reason = (handlers[type(action)] or decision).why_not(self, seat, action)
             else:
-                reason = f"the question is {self.question.prompt(self.game)!r}"
+                question = self.question.prompt(self.game)
+                reason = Text("the question is '{question}'", question=question)
         except Exception as error:
             raise blame(self.game.name, error) from error
         if not reason:
             shown = ", ".join([str(option) for option in legal[:5]])
-            reason = f"the options are {shown}{', ...' if len(legal) > 5 else ''}"
-        return f"seat {seat} cannot play '{action}': {reason}"
+            return Text(
+                "{who} cannot play '{action}': the options are {options}",
+                who=Text.seat(seat),
+                action=verbatim(str(action)),
+                options=verbatim(f"{shown}, ..." if len(legal) > 5 else shown),
+                reason=Text("that cannot be played now"),
+            )
+        return Text(
+            "{who} cannot play '{action}': {reason}",
+            who=Text.seat(seat),
+            action=verbatim(str(action)),
+            reason=reason,
+        )
 
     cdef int play(self, int seat, action) except -1:
         """Carry out a legal action and run on to the next question."""
@@ -123,6 +146,7 @@ cdef class Runner(Trader):
         self.steps[seat] += 1
         if question.answers is not None and handler is None:
             self.note(ACTION, <uint32_t>1 << seat, seat, action)
+            note_question(self.log, question, None, self._stack)
             if not self.seal(question, seat, action):
                 return 0
             question.waiting = without(question.waiting, seat)
@@ -133,6 +157,7 @@ cdef class Runner(Trader):
             self.resolve(question)
         else:
             self.note(ACTION, self.layout.everyone, seat, action)
+            note_question(self.log, question, handler, self._stack)
             self.carry_out(question, seat, action, handler)
         self.run_on()
         if self.rng._script is not None:  # chance nodes refill the piles between moves
@@ -168,9 +193,11 @@ cdef class Runner(Trader):
         if actions.size > 1:
             return False
         action = self._engine.codec.canonical(actions[0])
+        handler = question.asking.handlers[type(action)]
         self.tell(Played(seat, action), None)
+        note_question(self.log, question, handler, self._stack)
         self.fresh = question.first
-        self.carry_out(question, seat, action, question.asking.handlers[type(action)])
+        self.carry_out(question, seat, action, handler)
         self.at = None
         return True
 

@@ -66,9 +66,10 @@ class Table(Trader[_S], Generic[_S, _G]):
         """Put a question to a seat. Await it for the action chosen, which may be `PASS`.
 
         Give a `Decision`, or the options themselves. Those are evaluated afresh each time that
-        they are needed, as are `text`, the question in words, and `why_not`, the reason for a
-        refusal. `name` names the wait; `free` and `plays_itself` are as for a `Decision`. If
-        `only_if` is false, at first or after a free action, it gives `PASS` without asking.
+        they are needed, as are `text`, the question in words, `help`, a line that explains it (by
+        default the rule's docstring), and `why_not`, the reason for a refusal. `name` names the
+        wait; `free` and `plays_itself` are as for a `Decision`. If `only_if` is false, at first or
+        after a free action, it gives `PASS` without asking.
 
         A plain function may give it one decision or other step, which comes once it returns.
         """
@@ -240,6 +241,7 @@ class Table(Trader[_S], Generic[_S, _G]):
     def _go_on(self) -> None: ...
     def _steps(self) -> list[int]: ...
     def _told(self, viewer: int) -> int: ...
+    def _questions(self, viewer: int, count: int) -> list[Any]: ...
     def _records(self) -> list[tuple[Event, int, Any]]: ...
     def _stir_with(self, rng: Rng) -> None: ...
 

@@ -18,6 +18,7 @@ from types import GenericAlias
 from boardcore.engine.moves.events import Moved, Rolled
 from boardcore.support.messages import one_of
 from boardcore.engine.play.dice import thrown
+from boardcore.engine.play.log import questions_for
 from boardcore.errors import RulesError
 
 include "slots.pxi"
@@ -248,6 +249,9 @@ cdef class Table(Queue, Slots):
         if not 0 <= viewer <= self.layout.players:
             raise IndexError(viewer)
         return self.told_all + self.told[viewer]
+
+    def _questions(self, int viewer, Py_ssize_t count):
+        return questions_for(self.log, viewer, self.layout.players, count)
 
     def _records(self):
         return exported(self.log, self.layout.players)

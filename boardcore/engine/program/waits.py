@@ -22,6 +22,7 @@ from boardcore.engine.waiting.source import codes_in, is_async
 from boardcore.engine.waiting.syntax import UNKNOWN
 from boardcore.engine.waiting.trees import walk
 from boardcore.errors import RulesError
+from boardcore.language.text import Text
 
 if TYPE_CHECKING:
     from boardcore.engine.program.program import Program
@@ -197,6 +198,9 @@ class _WaitReader:
                 return UNKNOWN if any(part is UNKNOWN for part in parts) else parts
             if isinstance(node, ast.Constant):
                 return node.value
+            match node:
+                case ast.Call(maker, [ast.Constant(str(words))], []) if value(maker) is Text:
+                    return Text(words)
             return UNKNOWN if node is None else self._rule.outline.named(node)
 
         return value(self._given.get(name))

@@ -1,12 +1,15 @@
 """`Kinds`: what is printed on each kind of card or tile of a pool, and how many there are."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
+from boardcore.engine.schema.words import word
 from boardcore.errors import RulesError
+from boardcore.language.text import Text
 from boardcore.support.messages import one_of, quoted
 
 MOST_ITEMS = 100_000
@@ -114,6 +117,18 @@ def _copies(kinds: list[_K]) -> list[_K]:
             raise RulesError(f"a pool's kinds have at most {MOST_ITEMS:,} copies in all")
         items += [kind] * copies
     return items
+
+
+def titles_of(kinds: Iterable[Any]) -> dict[Any, str]:
+    """By name. A title that several kinds share, as a rank is, comes after the kind's suit."""
+    by_name = {kind.name: kind for kind in kinds}
+    titles = {name: getattr(kind, "title", None) or "" for name, kind in by_name.items()}
+    times = Counter(titles.values())
+    for name, title in titles.items():
+        titles[name] = title if isinstance(title, str) else word(title)
+        if title and times[title] > 1 and (suit := getattr(by_name[name], "suit", None)):
+            titles[name] = Text("{suit} {title}", suit=word(suit), title=titles[name])
+    return titles
 
 
 def is_plain(value: object) -> bool:

@@ -22,11 +22,11 @@ from boardcore.engine.waiting.syntax import (
 from boardcore.engine.waiting.trees import walk
 from boardcore.support.messages import kebab
 
-_COMMON = ("text", "name", "plays_itself")
+_COMMON = ("text", "help", "name", "plays_itself")
 _PICKS = ("source", "to", "at", "rest", "where", "count", "until", "optional", "then", "otherwise")
 KEYWORDS = {
     "ask": (*_COMMON, "why_not", "free", "only_if"),
-    "ask_all": ("text", "name", "why_not"),
+    "ask_all": ("text", "help", "name", "why_not"),
     "pick": (*_PICKS, "action", "sealed", *_COMMON),
 }
 

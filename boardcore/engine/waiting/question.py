@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.decision import Decision, Offer
 from boardcore.engine.schema.marks import Bookkeeping
+from boardcore.language.text import Text
 
 
-class Wait(Decision, omit_defaults=True):
+class Wait(Decision, omit_defaults=True, dict=True):
     """What `match.question` is at `await t.ask(seat, ...)`, unless that was given a `Decision`."""
 
     name: ClassVar[str]
@@ -21,7 +22,7 @@ class Wait(Decision, omit_defaults=True):
     _recipe: ClassVar[tuple[Any, ...]]
 
     def prompt(self, game: Any) -> str:
-        return self.words or self.text or ""
+        return words_of(self) or self.text or ""
 
     def options(self, t: Any, seat: int) -> Offer:
         offer: Offer = t._options(seat)
@@ -33,13 +34,26 @@ class Wait(Decision, omit_defaults=True):
         return reason
 
     def _worded(self, t: Any) -> "Wait":
-        return self if self.text else replace(self, words=str(t._keyword("text")))
+        return self if self.text else worded(self, t._keyword("text"))
 
     def __repr__(self) -> str:
         return f"Wait({self.name!r}, {self.prompt(None)!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _wait, (self._recipe, self.words)
+
+
+def worded(question: Any, words: object, **fields: Any) -> Any:
+    """Its field takes a plain str, which a view's JSON can hold. A `Text` is kept beside that."""
+    question = replace(question, words=str(words), **fields)
+    if isinstance(words, Text):
+        question.__dict__["_words"] = words
+    return question
+
+
+def words_of(question: Any) -> str | None:
+    words: str | None = question.words and question.__dict__.get("_words", question.words)
+    return words
 
 
 # Cached, so that the views of two loads of one game are equal.

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 from boardcore.engine.schema.boards import SIDE
 from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.phrases import phrase
+from boardcore.engine.schema.phrases import NAMED
 from boardcore.engine.schema.words import word
 from boardcore.grid import CellMap, CentredGrid, EdgeSet, Graph, HexGrid, Lattice, PlaceSet, TileMap
+from boardcore.language.text import Text
 from boardcore.render.colours import COLOURS, mix, natural
 from boardcore.render.default.board_fields import Holding, by_surface
 from boardcore.render.default.tiles import terrain_looks, tile_layers
@@ -223,11 +225,11 @@ class _Dresser:
             small = symbol.lower()  # capitals are left to the pieces
             yield Wedge(name, sides, colour, symbol if small in self.looks.symbols else small)
         if turns := [(*cell, v.turn) for cell, v in values.items() if v.turn is not None]:
-            yield Wedge("the side that it is turned to", turns, "grey", "*")
+            yield Wedge(Text("the side that it is turned to"), turns, "grey", "*")
 
     def owned(self, seat: int, name: str, kind: str, cells: Any) -> Piece:
         second = self.kinds(kind)[1][-1].lower() if kind else ""
-        plain = Piece.of_seat(seat, cells, f"seat {seat} {name}".strip())
+        plain = Piece.of_seat(seat, cells, name and NAMED.format(name=Text.seat(seat), value=name))
         return replace(plain, symbol=plain.symbol + second, count=len(cells))
 
 

@@ -7,20 +7,21 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from boardcore import Game
+from boardcore import Game, Text
 from boardcore.engine.inspection import loaded_rows, schema_of
 from boardcore.engine.schema.boards import PART, board_for
 from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.game_schema import properties
-from boardcore.engine.schema.phrases import phrase
+from boardcore.engine.schema.phrases import KEYED, phrase
 from boardcore.engine.schema.pools import Pool
 from boardcore.engine.schema.words import word
 from boardcore.grid import CellSet, Polyhex, Polyomino, TileKind
+from boardcore.language.text import COMMA
 from boardcore.render.colours import natural
 from boardcore.render.default.items import Slip
 from boardcore.render.default.suits import Suit, suits
 from boardcore.render.default.tiles import tile_diagram
-from boardcore.render.lettering import counted
+from boardcore.render.lettering import clean, counted
 from boardcore.render.model import Card, Counter, Tile, alone
 
 LONGEST_CORNER = 12
@@ -29,7 +30,7 @@ LONGEST_CORNER = 12
 def faces(game: Game[Any], pool: Pool | None, items: Iterable[Any]) -> list[Card]:
     """A card for each run of items that are alike."""
     # The events of a migrated save may name items that no pool has.
-    cards = (face(game, pool, i) if pool and i in pool.labels else Slip(word(i)) for i in items)
+    cards = (face(game, pool, i) if pool and i in pool.labels else Slip(i if isinstance(i, str) else word(i)) for i in items)
     return [copies(card, len(list(run))) for card, run in groupby(cards)]
 
 
@@ -55,7 +56,7 @@ def _of_kind(card: Card, kind: Any, looks: dict[str, Suit]) -> Card:
     shown = properties(kind)
     shown.pop("cost", None)
     suit = looks.get(word(shown.pop("suit", None)), Suit("", card.colour))
-    title, cost = str(getattr(kind, "title", None) or ""), _cost(kind)
+    title, cost = clean(getattr(kind, "title", None) or ""), _cost(kind)
     shapes: dict[str, Any] = {
         k: v for k, v in shown.items() if isinstance(v, CellSet | Polyomino | Polyhex)
     }
@@ -67,7 +68,8 @@ def _of_kind(card: Card, kind: Any, looks: dict[str, Suit]) -> Card:
         tags.insert(0, Counter(word(kind.suit) if suit.icon else "", suit.sign))
     text = card.text
     if len(cost) > LONGEST_CORNER:
-        cost, text = "", f"{cost[0].upper()}{cost[1:]}. {text}".strip()
+        sentence = Text("{words}.", words=Text.capital(cost))
+        cost, text = "", Text(" ").join([sentence, text]) if text else sentence
     tiles = [
         Tile(name, shape.cells if isinstance(shape, Polyomino) else shape, "teal")
         for name, shape in shapes.items()
@@ -89,16 +91,16 @@ def _cost(kind: Any) -> str:
     if form is None or form.bookkeeping or cost in (None, "", ()):
         return ""
     if isinstance(cost, tuple) and not any(isinstance(each, int | tuple) for each in cost):
-        return f"cost {counted(map(word, cost), 2)}"
-    return f"cost {phrase(form, cost)}"
+        return Text("cost {cost}", cost=counted(map(word, cost), 2))
+    return Text("cost {cost}", cost=phrase(form, cost))
 
 
 def _tag(name: str, value: Any) -> Counter:
     name = name.replace("_", " ")
     if value is True:
         return Counter("", name)
-    words = ", ".join(map(word, value)) if isinstance(value, tuple) else word(value)
-    return Counter("", f"{name}: {words}")
+    words = COMMA.join(map(word, value)) if isinstance(value, tuple) else word(value)
+    return Counter("", KEYED.format(name=name, value=words))
 
 
 @lru_cache(maxsize=64)

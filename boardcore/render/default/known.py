@@ -6,15 +6,18 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from boardcore import Game, Known
+from boardcore import Game, Known, Text
 from boardcore.engine.schema.pools import Pool, Zone
+from boardcore.language.text import SEMICOLON
 from boardcore.render.default.card_faces import copies, face, suits_of
 from boardcore.render.default.items import Slip
 from boardcore.render.default.suits import Suit
+from boardcore.render.lettering import times
 from boardcore.render.likeness import doubts, shared
 from boardcore.render.model import Card, Counter
 
 UNKNOWN = "?"
+NOTED = Text("{name} ({note})")
 
 
 class Told(NamedTuple):
@@ -31,11 +34,11 @@ def remembered(game: Game[Any], zone: Zone, count: int, known: Known) -> list[To
     loose = Tally(known.holds)
     for place, label in sorted(known.places, key=lambda pair: -pair[0]) if count > 1 else ():
         where, card = _place_in_words(place, count), _small(game, pool, label)
-        found.append(Told(tagged(card, where), f"{card.name} ({where})"))
+        found.append(Told(tagged(card, where), NOTED.format(name=card.name, note=where)))
         loose[label] -= 1
     for label, number in (+loose).items():
         card = copies(_small(game, pool, label), number)
-        found.append(Told(card, card.name if number == 1 else f"{card.name} x{number}"))
+        found.append(Told(card, times(card.name, number)))
     if rest := count - len(known.holds):
         found.append(_face_down(game, pool, rest, known.could_be or ()))
     return found
@@ -56,20 +59,20 @@ def tagged(card: Card, *words: str) -> Card:
 
 def _place_in_words(place: int, count: int) -> str:
     if place == count - 1:
-        return "top"
-    return f"{count - place} from top" if place else "bottom"
+        return Text("top")
+    return Text("{n} from top", n=count - place) if place else Text("bottom")
 
 
 def _face_down(game: Game[Any], pool: Pool, count: int, labels: tuple[Any, ...]) -> Told:
     """One card for all the others, which shows whatever they must be."""
     if len(labels) == 1:
         card = copies(_small(game, pool, labels[0]), count)
-        return Told(card, card.name if count == 1 else f"{card.name} x{count}")
+        return Told(card, times(card.name, count))
     sure = shared(game, pool, labels) if labels else {}
     unsure = doubts(game, pool, labels, one=count == 1) if labels else []
-    words = UNKNOWN if count == 1 else f"{UNKNOWN} x{count}"
+    words = times(UNKNOWN, count)
     if sure or unsure:
-        words += f" ({'; '.join([*sure.values(), *unsure])})"
+        words = NOTED.format(name=words, note=SEMICOLON.join([*sure.values(), *unsure]))
     title = sure.pop("title", UNKNOWN)
     suit = suits_of(game, pool).get(sure.get("suit", ""), Suit("", "grey"))
     if suit.sign:

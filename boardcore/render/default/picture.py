@@ -7,13 +7,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from boardcore import Game, Known, RulesError, TurnOrder, Unseen, View
+from boardcore import Game, Known, RulesError, Text, TurnOrder, Unseen, View
 from boardcore.engine.inspection import schema_of, zones
 from boardcore.engine.schema.forms import Form, form_of
-from boardcore.engine.schema.phrases import is_bookkeeping, phrase
+from boardcore.engine.schema.phrases import KEYED, is_bookkeeping, phrase
 from boardcore.engine.schema.pools import Zone
 from boardcore.engine.schema.routes import Route
 from boardcore.engine.schema.words import word
+from boardcore.language.text import COMMA
 from boardcore.render.default.board_fields import (
     Holding,
     nothing_on,
@@ -62,9 +63,12 @@ def _under_way(view: View[Any]) -> Iterator[Part]:
         for route, value in Route(form_of(type(view.question))).inside(view.question):
             if not is_bookkeeping(route.form) and (dice := _dice(_title(route), route.form, value)):
                 yield dice
-    names = [e.effect if e.seat is None else f"{e.effect} (seat {e.seat})" for e in view.effects]
+    names = [
+        effect if seat is None else Text("{effect} ({who})", effect=effect, who=Text.seat(seat))
+        for effect, seat in ((each.effect, each.seat) for each in view.effects)
+    ]
     if names:
-        yield Counter("under way", ", then ".join(reversed(names)))
+        yield Counter(Text("under way"), Text(", then ").join(reversed(names)))
 
 
 @dataclass
@@ -101,7 +105,9 @@ class _StateFold:
 
     def area(self, seat: int) -> _OpenPanel:
         if seat not in self.areas:
-            title = f"Seat {seat} (you)" if seat == self.viewer else f"Seat {seat}"
+            title = Text.seat(seat)
+            if seat == self.viewer:
+                title = Text("{who} (you)", who=title)
             self.areas[seat] = self.table.inner(title, seat, 0.5 if self.game.players > 1 else 1)
         return self.areas[seat]
 
@@ -122,7 +128,7 @@ class _StateFold:
         else:
             panel = panel.inner(name)
             for inner, entry, seat in _entries(route, value):
-                self.add(inner, entry, panel, "" if seat is None else f"seat {seat}")
+                self.add(inner, entry, panel, "" if seat is None else Text.seat(seat))
 
     def add_secret(
         self, route: Route, zone: Zone, value: Unseen, panel: _OpenPanel, name: str
@@ -133,9 +139,9 @@ class _StateFold:
         if zone.single and seen:
             self.add(route, seen[0], panel, name)
             return
-        told = "unseen" if zone.single and value.count else phrase(form, value)
+        told = Text("unseen") if zone.single and value.count else phrase(form, value)
         if seen:
-            told += f": {', '.join(phrase(form, each) for each in seen)}"
+            told = KEYED.format(name=told, value=COMMA.join(phrase(form, each) for each in seen))
         panel.members.append(Counter(name, told, zone=zone.name))
         form = form.of_value(value)
         if seen:
@@ -164,7 +170,7 @@ class _StateFold:
         if slots := self.slots(route, value):
             return slots_part(self.game, name, slots)
         if isinstance(value, TurnOrder):
-            return Counter(name, " → ".join(f"seat {seat}" for seat in value))
+            return Counter(name, Text(" → ").join(map(Text.seat, value)))
         if dice := _dice(name, route.form, value):
             return replace(dice, zone=zone.name) if zone else dice
         if zone and value and any(each.kind in ("set", "map") for each in form.within()):

@@ -7,13 +7,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from boardcore import Game, Known, Unseen
+from boardcore import Game, Known, Text, Unseen
 from boardcore.engine.inspection import schema_of
+from boardcore.engine.schema.phrases import KEYED, NONE, UNSEEN
 from boardcore.engine.schema.pools import Pool, Zone
 from boardcore.engine.schema.words import word
+from boardcore.language.text import COMMA, SEMICOLON
 from boardcore.render.default.card_faces import copies, face, faces
 from boardcore.render.default.items import MOST_CARDS, Listing, Slip
-from boardcore.render.default.known import Told, as_others_know, remembered, tagged
+from boardcore.render.default.known import NOTED, Told, as_others_know, remembered, tagged
 from boardcore.render.geometry import has_sides
 from boardcore.render.model import Card, Counter, Panel, Part
 
@@ -30,9 +32,9 @@ def zone_part(
     order, note = hand_order(game, pool), ""
     if isinstance(value, Unseen) and value.top is None:
         told = remembered(game, zone, value.count, known or Known())
-        return _listed(name, f"{value.count} unseen", told, zone.name)
+        return _listed(name, UNSEEN.format(n=value.count), told, zone.name)
     if isinstance(value, Unseen):
-        cards, note = faces(game, pool, [value.top]), f"the top of {value.count}"
+        cards, note = faces(game, pool, [value.top]), Text("the top of {n}", n=value.count)
     elif zone.counted:
         cards = [copies(face(game, pool, good), count) for good, count in value.items() if count]
     elif zone.single:
@@ -41,10 +43,11 @@ def zone_part(
         cards = faces(game, pool, sorted(value, key=order) if zone.is_hand else value)
         # A long pile with many alike is summed up, and keeps only its top in order.
         if len(cards) > max(LONG_PILE, len({card.name for card in cards})):
-            cards, note = faces(game, pool, sorted(value, key=order)), f"{cards[-1].name} on top"
+            note = Text("{name} on top", name=cards[-1].name)
+            cards = faces(game, pool, sorted(value, key=order))
     if known and not isinstance(value, Unseen):
         said = as_others_know(game, pool, known, sum(card.count for card in cards))
-        note = "; ".join(filter(None, [note, _knows(said)]))
+        note = SEMICOLON.join(filter(None, [note, _knows(said)]))
     return _laid(name, cards, note, zone)
 
 
@@ -55,49 +58,51 @@ def slots_part(game: Game[Any], name: str, slots: Iterable[tuple[Zone, Any, Know
     for zone, value, known in slots:
         assert zone.pool is not None
         if value is None or value == Unseen(0):
-            card, words = Slip("", title=EMPTY), "none"
+            card, words = Slip("", title=EMPTY), NONE
         elif isinstance(value, Unseen):
             [(card, words)] = remembered(game, zone, 1, known or Known())
         else:
             said = as_others_know(game, zone.pool, known, 1) if known else []
             card = face(game, zone.pool, value)
-            words = _in_words(card, name, False) + (f" ({_knows(said)})" if said else "")
-            card = tagged(card, "known:", *said) if said else card
+            words = _in_words(card, name, False)
+            if said:
+                words = NOTED.format(name=words, note=_knows(said))
+                card = tagged(card, Text("known:"), *said)
         key = word(zone.path[-1])
         card = replace(card, tags=[Counter("", key), *card.tags], zone=zone.name)
-        row.append(Told(card, f"{key}: {words}"))
+        row.append(Told(card, KEYED.format(name=key, value=words)))
     if any(type(card) is not Slip for card, _ in row):
         return Panel(name, [card for card, _ in row])
     return _listed(name, "", row, "")
 
 
 def _knows(said: list[str]) -> str:
-    return f"known: {'; '.join(said)}" if said else ""
+    return Text("known: {facts}", facts=SEMICOLON.join(said)) if said else ""
 
 
 def _listed(name: str, note: str, told: list[Told], zone: str) -> Listing:
-    words = ", ".join(each.words for each in told)
+    words = COMMA.join(each.words for each in told)
     return Listing(
         name,
-        f"{note}: {words}" if note else words,
+        KEYED.format(name=note, value=words) if note else words,
         cards=tuple(each.card for each in told) if len(told) <= MOST_CARDS else (),
-        title=f"{name}, {note}" if note else name,
+        title=COMMA.join([name, note]) if note else name,
         zone=zone,
     )
 
 
 def _laid(name: str, cards: list[Card], note: str, zone: Zone) -> Part:
-    title = f"{name}, {note}" if note else name
+    title = COMMA.join([name, note]) if note else name
     if any(type(card) is not Slip for card in cards):
         if [card.name for card in cards] == [title]:  # a pile of a supply needs no heading
             return replace(cards[0], zone=zone.name)
         if len(cards) == 1 and any(map(has_sides, cards[0]._boards)):  # it goes beside the board
             return replace(cards[0], corner=cards[0].corner or title, zone=zone.name)
         return Panel(title, cards, share=1 if cards[1:] else 1 / 3, zone=zone.name)
-    words = ", ".join(_in_words(card, name, zone.counted) for card in cards) or "none"
+    words = COMMA.join(_in_words(card, name, zone.counted) for card in cards) or NONE
     return Listing(
         name,
-        f"{words}; {note}" if note else words,
+        SEMICOLON.join([words, note]) if note else words,
         cards=tuple(cards) if len(cards) <= MOST_CARDS else (),
         title=title,
         zone=zone.name,
@@ -107,10 +112,12 @@ def _laid(name: str, cards: list[Card], note: str, zone: Zone) -> Part:
 def _in_words(card: Card, heading: str, counted: bool) -> str:
     name = card.name
     if card.corner not in name:
-        name += card.corner if card.icon else f" ({card.corner})"
+        name = name + card.corner if card.icon else NOTED.format(name=name, note=card.corner)
     if name == heading:
         return f"x{card.count}"
-    return f"{name} x{card.count}" if counted or card.count > 1 else name
+    if counted or card.count > 1:
+        return Text("{name} x{count}", name=name, count=card.count)
+    return name
 
 
 @lru_cache(maxsize=256)

@@ -7,18 +7,37 @@ from typing import Any
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from boardcore import Game
+from boardcore import Game, Text
+from boardcore.language.voice import Voice
 from boardcore.render import compose
 from boardcore.render.changes import highlighted
 from boardcore.render.icons import Icon
-from boardcore.render.names import named
 from boardcore.render.replay.story import ReplayStep
 from boardcore.render.vector import parts as vector
 from boardcore.render.vector.primitives import Figure, definitions
+from boardcore.render.wording import voice_of
 from boardcore.support.outputs import OutputKind
 
 _OPENING = rb'(?s)<!doctype html>.{0,200}<meta name="generator" content="boardcore replay">'
 REPLAY_PAGE = OutputKind("a replay page", re.compile(_OPENING).match)
+_WORDS = {
+    "replay": Text("replay"),
+    "start": Text("Start (Home)"),
+    "back": Text("Step back (Left; Shift: a phase)"),
+    "play_or_pause": Text("Play or pause (Space)"),
+    "play": Text("Play back"),
+    "pause": Text("Pause"),
+    "on": Text("Step on (Right; Shift: a phase)"),
+    "end": Text("End (End)"),
+    "step": Text("Step"),
+    "shrink": Text("Shrink the table to fit the window"),
+    "fit": Text("Fit"),
+    "no_script": Text("The pictures need JavaScript."),
+    "score_sheet": Text("Score sheet"),
+    "not_over": Text("The match is not over."),
+    "table": Text("The table"),
+    "moves": Text("Moves"),
+}
 
 
 class _Figures:
@@ -41,18 +60,20 @@ class _Figures:
 
 
 def page(
-    game: Game[Any], steps: Iterable[ReplayStep], viewer: str, names: tuple[str, ...] = ()
+    game: Game[Any], steps: Iterable[ReplayStep], viewer: str, voice: Voice | None = None
 ) -> str:
+    """`viewer` says whose eyes it is through. The steps must have been told in the same voice."""
+    voice = voice or voice_of(game)
     figures = _Figures()
     frames, log = [], []
-    result = before = None
+    before = end = None
     for entries, view in steps:
-        whole = compose.framed(game, view, scores=False, names=names)
+        whole = compose.framed(game, view, scores=False, lang=voice.lang, names=voice.names)
         sheet = vector.sheet(highlighted(whole, before or whole))
         before = whole
         frames.append((figures.add(sheet), sheet.width, sheet.height))
-        log.append([(kind, named(text, names)) for kind, text in entries])
-        result = view.result
+        log.append(entries)
+        end = view if view.result else None
     templates = Environment(
         loader=PackageLoader("boardcore.render.replay"),
         autoescape=True,
@@ -60,13 +81,15 @@ def page(
         trim_blocks=True,
     )
     return templates.get_template("replay.html").render(
-        title=compose.title_of(game),
-        viewer=viewer,
+        lang=voice.lang,
+        words={key: voice(words) for key, words in _WORDS.items()},
+        title=voice(compose.title_of(game)),
+        viewer=voice(viewer),
         root=vector.ROOT,
         icons=definitions(figures.icons),
         log=log,
-        scores=result and compose.score_rows(result, names),
-        verdict=result and compose.verdict(result, names),
+        scores=end and compose.score_rows(game, end, voice),
+        verdict=end and end.result and voice(compose.verdict(end.result)),
         data=_json({"figures": list(figures.numbers), "frames": frames}),
     )
 

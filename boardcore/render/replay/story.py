@@ -1,42 +1,33 @@
-"""A match told in words and in steps, as one viewer saw it."""
+"""A match told as one viewer saw it, with a line for each whole move."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
-from boardcore import (
-    Began,
-    Disclosed,
-    Event,
-    Game,
-    Match,
-    Moved,
-    Played,
-    Revealed,
-    Rolled,
-    RuledOut,
-    Shown,
-    Shuffled,
-    Started,
-    View,
-)
-from boardcore.engine.inspection import zones
-from boardcore.engine.schema.forms import form_of
-from boardcore.engine.schema.phrases import is_bookkeeping, names_seats, phrase
-from boardcore.engine.schema.words import word
-from boardcore.render.lettering import clean, counted
-from boardcore.render.likeness import name_for
-from boardcore.render.names import spoken
-from boardcore.render.secret_values import entry_form, value_in_words
+import boardcore as bc
+from boardcore import Text
+from boardcore.engine.inspection import is_follow_up, questions_behind
+from boardcore.language.text import COMMA
+from boardcore.language.voice import Voice
+from boardcore.render.lettering import clean
+from boardcore.render.replay.events import EventWords
+from boardcore.render.wording import action_title, voice_of
+from boardcore.support.messages import blame
 
 INDENTS = {"round": "", "phase": "  ", "move": "    ", "detail": "        "}
+_QUIET = (bc.Moved, bc.Shuffled, bc.RuledOut, bc.Disclosed, bc.Started)
+"""These may come between the actions of a move, and it is still told as one."""
+
+Kind = Literal["round", "phase", "move", "detail"]
+Answer = tuple[bc.Decision | None, bc.Action]
+event_words = lru_cache(maxsize=512)(EventWords)
 
 
 class StoryLine(NamedTuple):
     """One line of the log."""
 
-    kind: Literal["round", "phase", "move", "detail"]
+    kind: Kind
     text: str
 
 
@@ -44,167 +35,165 @@ class ReplayStep(NamedTuple):
     """What happened, and the view after it."""
 
     entries: list[StoryLine]
-    view: View[Any]
+    view: bc.View[Any]
 
 
-class Narrator:
-    """Puts one game's events into words."""
+class Passage:
+    """A move and all that follows until the next. The first of a story may have no move."""
 
-    def __init__(self, game: Game[Any]) -> None:
-        self.zones = {zone.name: zone for zone in zones(game)}
-        self.game = game
+    __slots__ = ("answers", "last_action", "mark", "seat", "start", "stop")
 
-    def tell(self, events: Iterable[Event]) -> list[StoryLine]:
-        entries: list[StoryLine] = []
-        played = None
-        for route, run in groupby(events, _route):
-            if route is None:
-                for event in run:
-                    entry = self._entry(event)
-                    entries.append(
-                        StoryLine("detail", entry.text) if _echoes(event, played) else entry
-                    )
-                    played = event if isinstance(event, Played) else None
+    def __init__(self, start: int, seat: int | None = None) -> None:
+        self.start = self.stop = self.last_action = start
+        self.seat = seat
+        self.answers: list[Answer] = []
+        self.mark: object = None
+        """It stands for the whole match up to the last action, if the log has kept the question."""
+
+
+class Story:
+    """The last of a viewer's events, cut into passages."""
+
+    def __init__(self, match: bc.Match[Any], seat: int | None, events: Sequence[bc.Event]) -> None:
+        self.match, self.events = match, tuple(events)
+        self.passages = [Passage(0)]
+        asked, may_go_on = questions_behind(match, seat, len(events)), False
+        for number, (event, behind) in enumerate(zip(events, asked, strict=True)):
+            if type(event) is bc.Played:
+                may_go_on = self._add_action(number, event, behind, may_go_on)
+            elif type(event) not in _QUIET:
+                may_go_on = False
+            self.passages[-1].stop = number + 1
+
+    def _add_action(self, number: int, event: bc.Played, behind: Any, may_go_on: bool) -> bool:
+        """Says whether the next action could belong to the same move."""
+        question, site, is_free, mark = behind or (None, None, True, None)
+        passage = self.passages[-1]
+        if site is not None and isinstance(site.step, bc.Window) and event.action == bc.PASS:
+            # Most are made for the player, and would drown the moves.
+            self.passages.append(Passage(number))
+            return False
+        follows = site is None or site.queued
+        if isinstance(question, bc.Sealed) and passage.answers and passage.last_action == number - 1:
+            follows |= passage.answers[-1][0] is question
+        if is_free or not (follows and may_go_on and passage.seat == event.seat):
+            self.passages.append(passage := Passage(number, event.seat))
+        passage.answers.append((question, event.action))
+        passage.last_action, passage.mark = number, mark
+        return True
+
+    @cached_property
+    def _view(self) -> bc.View[Any]:
+        return self.match.view(None)
+
+    def lines(self, passage: Passage) -> list[tuple[int, Kind, str]]:
+        """Each with the place in the passage of the last event that it tells."""
+        events, game = self.events[passage.start : passage.stop], self.match.game
+        told: list[tuple[int, Kind, str]] = []
+        if passage.seat is not None:
+            move = self.own_events(passage)
+            later = self.events[passage.start + len(move) :]
+            recap = bc.Recap(passage.seat, tuple(passage.answers), move, later, self._view)
+            told.append((passage.last_action - passage.start, "move", move_in_words(game, recap)))
+        for route, group in groupby(enumerate(events), lambda pair: _route(pair[1])):
+            run: list[tuple[int, Any]] = list(group)
+            if route is not None:
+                told.append((run[-1][0], "detail", event_words(game).moved([e for _, e in run])))
                 continue
-            moves = [event for event in run if isinstance(event, Moved)]
-            count = sum(move.count for move in moves)
-            seen = [item for move in moves for item in move.items or ()]
-            what = [self._items(route[0], seen)] if seen else []
-            if count > len(seen):
-                what.append(f"{count - len(seen)} unseen")
-            if count:
-                text = self._moved(
-                    self._place(route[0]), self._place(route[1]), ", ".join(what), count
-                )
-                entries.append(StoryLine("detail", text))
-        return [StoryLine(kind, clean(text)) for kind, text in entries]
+            for at, event in run:
+                if type(event) is not bc.Played:
+                    kind = _kind(event, events[at - 1] if at else None)
+                    told.append((at, kind, event_words(game).sentence(event)))
+        return [line for line in told if line[2]]
 
-    def _moved(self, source: str, target: str, what: str, count: int) -> str:
-        return f"{source} → {target}: {what}"
-
-    def _entry(self, event: Event) -> StoryLine:
-        match event:
-            case Began(name, count):
-                name = name[:1].upper() + name[1:]
-                return (
-                    StoryLine("phase", name)
-                    if count is None
-                    else StoryLine("round", f"{name} {count}")
-                )
-            case Played(seat, action):
-                return StoryLine("move", f"Seat {seat}: {spoken(action)}")
-            case Started(effect, seat):
-                return StoryLine(
-                    "move", effect if seat is None else f"Seat {seat} carries out {effect}"
-                )
-            case Rolled(seat, count, faces):
-                dice = f"{count} {'die' if count == 1 else 'dice'} unseen"
-                what = dice if faces is None else ", ".join(map(word, faces))
-                text = f"Rolled: {what}" if seat is None else f"Seat {seat} rolls {what}"
-                return StoryLine("move", text)
-            case Shuffled(zone):
-                return StoryLine("detail", f"{self._place(zone)} is shuffled")
-            case Revealed(zone, items):
-                return StoryLine("move", f"{self._place(zone)} shows {self._items(zone, items)}")
-            case Shown(zone, items, places):
-                where = f", at place {', '.join(map(str, places))}" if places else ""
-                return StoryLine(
-                    "move", f"{self._place(zone)} has {self._items(zone, items)}{where}"
-                )
-            case RuledOut(zone, items) | Disclosed(zone, items):
-                holds = self._holding(zone, items, some=isinstance(event, Disclosed))
-                return StoryLine("detail", f"{self._place(zone)} {holds}")
-        if type(event).__str__ is not Event.__str__:
-            return StoryLine("move", str(event))
-        name = str(event.__struct_config__.tag).replace("-", " ").replace("_", " ").capitalize()
-        form = form_of(type(event))
-        told = not all(map(is_bookkeeping, form.fields.values()))
-        return StoryLine("move", f"{name}: {phrase(form, event)}" if told else name)
-
-    def _place(self, name: str) -> str:
-        zone = self.zones.get(name)  # a migrated save's events may name zones and items of old
-        if zone is not None and zone.owner is not None:
-            name = f"seat {zone.owner}'s {zone.field}"
-        return re.sub(r"[_.\[]", " ", name.replace("]", ""))
-
-    def _items(self, name: str, items: Iterable[Any]) -> str:
-        zone = self.zones.get(name)
-        if zone and not zone.pool:
-            words = [value_in_words(self.game, zone, item) for item in items]
-            if len(words) > 1:  # a set of cells has commas and spaces of its own
-                words = [f"({each})" if "," in each else each for each in words]
-        elif zone and names_seats(entry_form(self.game, zone)):
-            words = [f"seat {item}" for item in items]
-        else:
-            words = [word(label) for label in self._labels(name, items)]
-        return counted(words) or "nothing"
-
-    def _labels(self, name: str, items: Iterable[Any]) -> list[Any]:
-        pool = self.zones[name].pool if name in self.zones else None
-        return [pool.labels.get(item, item) if pool else item for item in items]
-
-    def _holding(self, name: str, items: Iterable[Any], *, some: bool) -> str:
-        """That a zone has some of these items, or none: `holds no hearts`, `is red`."""
-        zone = self.zones.get(name)
-        asked = dict(zip(self._labels(name, items), items, strict=True))
-        pool, single = (zone.pool, zone.single) if zone else (None, False)
-        sort = name_for(self.game, pool, asked) if pool and len(asked) > 1 else None
-        what = sort or self._items(name, asked.values())
-        if pool and not (some or sort) and len(asked) > 1:
-            left = {label: item for item, label in pool.labels.items() if label not in asked}
-            other_sort = name_for(self.game, pool, left)
-            if other_sort or 0 < len(left) < len(asked):
-                rest = other_sort or self._items(name, left.values())
-                several = "is one of" if len(left) > 1 and not other_sort else "is"
-                return f"{several if single else 'holds nothing but'} {rest}"
-        if len(asked) != 1 and not sort:
-            return f"{'is' if single else 'holds'} {'one' if some else 'none'} of {what}"
-        if single:
-            return f"is {what}" if some else f"is not {what}"
-        if not some:
-            return f"holds no {what}"
-        return f"holds some {what}" if sort else f"holds {what}"
+    def own_events(self, passage: Passage) -> tuple[bc.Event, ...]:
+        """Those of the passage, short of any phase that begins in it."""
+        events = self.events[passage.start : passage.stop]
+        return events[: next((n for n, e in enumerate(events) if type(e) is bc.Began), None)]
 
 
-def _echoes(event: Event, played: Played | None) -> bool:
-    """Whether an effect starts that the action just before has named, as in `visit inn`."""
-    if not isinstance(event, Started) or played is None or played.seat != event.seat:
-        return False
-    return event.effect in str(played.action).split()
+def move_in_words(game: bc.Game[Any], move: bc.Recap) -> str:
+    who = Text.seat(move.seat)
+    answers = [each for each in move.answers if each[1] != bc.DONE] or move.answers[:1]
+    try:
+        if whole := game.describe_move(move):
+            return Text("{who} {does}", who=who, does=whole)
+        deeds = [game.describe_action(action) or _declining(game, q, action) for q, action in answers]
+    except Exception as error:
+        raise blame(game.name, error) from error
+    titles = [action_title(game, action) for _, action in answers]
+    if not any(deeds):
+        return Text("{who}: {actions}", who=who, actions=COMMA.join(titles))
+    for number, title in enumerate(titles):
+        deeds[number] = deeds[number] or Text("chooses {action}", action=title)
+    return Text("{who} {does}", who=who, does=deeds)
 
 
-def _route(event: Event) -> tuple[str, str] | None:
-    return (event.source, event.target) if isinstance(event, Moved) else None
+def _declining(game: bc.Game[Any], question: bc.Decision | None, action: bc.Action) -> str:
+    if action not in (bc.PASS, bc.DONE):
+        return ""
+    prompt = question.prompt(game) if question else ""
+    if action == bc.PASS:
+        return Text("passes on “{question}”", question=prompt) if prompt else Text("passes")
+    return Text("is done with “{question}”", question=prompt) if prompt else Text("is done")
 
 
-def steps(match: Match[Any], seat: int | None, *, sealed: bool = False) -> Iterator[ReplayStep]:
+def _kind(event: bc.Event, before: bc.Event | None) -> Kind:
+    match event, before:
+        case bc.Began(_, count), _:
+            return "phase" if count is None else "round"
+        case bc.Started(effect, seat), bc.Played(mover, action):
+            # The action has named the effect, as in `visit inn`.
+            return "detail" if seat == mover and effect in str(action).split() else "move"
+        case (bc.Shuffled() | bc.RuledOut() | bc.Disclosed() | bc.Revealed(_, ())), _:
+            return "detail"
+    return "move"
+
+
+def _route(event: bc.Event) -> tuple[str, str] | None:
+    return (event.source, event.target) if type(event) is bc.Moved else None
+
+
+def steps(
+    match: bc.Match[Any], seat: int | None, *, sealed: bool = False, voice: Voice | None = None
+) -> Iterator[ReplayStep]:
     """The match from its start, as `seat` knew it; with `sealed`, with everyone's sealed actions.
 
     A step ends only when the public sees a change, so the steps betray neither how many sealed
     actions the others played nor in which order the seats answered.
     """
-    narrator = Narrator(match.game)
-    replay = match.rewound(0)
-    told = public = 0
-    secret: list[Event] = []
+    game, replay, told = match.game, match.rewound(0), 0
+    voice = voice or voice_of(game)
+    secrets: dict[int, list[Answer]] = {}
 
     def step() -> ReplayStep:
         nonlocal told
-        events = replay.events(seat, told)
-        told += len(events)
-        entries = narrator.tell([*secret, *events])
-        secret.clear()
+        story = Story(replay, seat, replay.events(seat, told))
+        told += len(story.events)
+        lines: list[tuple[Kind, str]] = [
+            ("move", move_in_words(game, bc.Recap(actor, tuple(answers), (), (), story._view)))
+            for actor, answers in secrets.items()
+        ]
+        secrets.clear()
+        lines += [line[1:] for passage in story.passages for line in story.lines(passage)]
+        entries = [StoryLine(kind, clean(voice(text))) for kind, text in lines]
         return ReplayStep(entries, replay.view(seat))
 
     public, before = len(replay.events(None)), replay.view(None)
     yield step()
+    shown = before.state
     for actor, action in match.history:
+        question = replay.question
         replay.play(actor, action)
         news, after = replay.events(None, public), replay.view(None)
-        if sealed and actor != seat and news[:1] != [Played(actor, action)]:
-            secret.append(Played(actor, action))
-        if news or after != before:
-            public, before = public + len(news), after
-            yield step()
-    if secret or replay.events(seat, told):
+        if sealed and actor != seat and news[:1] != [bc.Played(actor, action)]:
+            secrets.setdefault(actor, []).append((question, action))
+        if not news and after == before:
+            continue
+        public, before = public + len(news), after
+        goes_on = after.asked == (actor,) and is_follow_up(replay)
+        if not goes_on and ((made := step()).entries or after.state != shown or replay.over):
+            shown = after.state
+            yield made
+    if secrets or replay.events(seat, told):
         yield step()

@@ -150,11 +150,11 @@ def _card(card: Card, room: int, plain: bool) -> Block:
     else:
         body = _diagrams(card._boards, min(room - 1, 40), plain)
         width = max(DIAGRAM_CARD, _block(body).width + 1)
-    numbered = card.name.isdigit() and card.name in card.title.split()
-    name = shorten(card._counted(card.title if numbered else card.name), width - 1)
+    name = shorten(card._counted(card.name), width - 1)
     head = [Segment(name, BOLD)]
     tags = [f"[{f'{tag.value} {tag.name}'.strip()}]" for tag in card.tags]
-    rest = " ".join(filter(None, [card.text, *tags]))
+    title = "" if _squashed(card.title) in _squashed(card.name) else f"{card.title}."
+    rest = " ".join(filter(None, [title, card.text, *tags]))
     if card.corner and columns(f"{name} {card.corner}") < width:
         head.append(Segment(f" {card.corner}", FAINT))
     elif card.corner:
@@ -165,6 +165,10 @@ def _card(card: Card, room: int, plain: bool) -> Block:
         lines = [head, *body, *_wrapped(rest, width - 1)]
     bar = Segment("▌", Style(color=rgb(card.colour)))
     return Block(width, [[bar, *line] for line in lines])
+
+
+def _squashed(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
 
 
 def _diagrams(boards: Sequence[Board], room: int, plain: bool) -> list[Line]:

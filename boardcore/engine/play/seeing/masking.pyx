@@ -6,7 +6,7 @@ from boardcore.engine.schema.pools cimport Zone
 from boardcore.engine.schema.marks import Unseen
 
 
-def masked(Table table not None, int viewer):
+def masked(Table table not None, int viewer, stand_in=Unseen):
     cdef Zone zone
     if not 0 <= viewer <= table.layout.players:
         raise IndexError(viewer)
@@ -18,5 +18,5 @@ def masked(Table table not None, int viewer):
                 continue
             size = zone.size(state)
             top = zone.read(state)[-1] if zone.top_shown and size else None
-            zone.write(state, Unseen(size, top))
+            zone.write(state, stand_in(size, top))
     return state
