@@ -1,4 +1,4 @@
-"""A function of an observation and a mask, as a bot. docs/training.md is the manual."""
+"""A function of an observation and a mask, as a bot. docs/learning.md is the manual."""
 
 from collections.abc import Callable, Iterable
 from math import inf

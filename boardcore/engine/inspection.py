@@ -18,6 +18,7 @@ from boardcore.engine.saves.snapshot import questions_of
 from boardcore.engine.schema.game_schema import Schema
 from boardcore.engine.schema.marks import Among
 from boardcore.engine.schema.pools import Pool, Zone
+from boardcore.language.catalogues import standard
 from boardcore.support.enums import encode
 
 
@@ -67,7 +68,13 @@ def loaded_rows(game: Game[Any], table: str) -> list[dict[str, str]]:
 
 def table_translations(game: Game[Any]) -> dict[str, dict[str, str]]:
     """By language, what the game's tables give for each cell that they translate."""
-    return {}
+    found: dict[str, dict[str, str]] = {}
+    for row in (row for rows in game._all_rows.values() for row in rows):
+        for heading, words in row._translated.items():
+            column, _, lang = heading.rpartition(":")
+            if words and row[column]:
+                found.setdefault(standard(lang), {}).setdefault(row[column], words)
+    return found
 
 
 def replaced_tables(game: Game[Any]) -> tuple[str, ...]:

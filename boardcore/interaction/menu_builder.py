@@ -177,7 +177,9 @@ class MenuBuilder:
                 parts[name] = Button(label=label, chosen=[*chosen, PART + name], free=free)
         for step in takewhile(lambda step: step.startswith(PART), reversed(chosen)):
             rest = [other for other in chosen if other != step]
-            parts[step.removeprefix(PART)] = Button(label=self._said(Text("put back")), chosen=rest, ticked=1)
+            parts[step.removeprefix(PART)] = Button(
+                label=self._said(Text("put back")), chosen=rest, ticked=1
+            )
         reached = {option for found in tied.values() for option in found}
         for number, choice in enumerate(listed):
             if choice.leads_to is not target:

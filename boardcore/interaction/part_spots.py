@@ -12,7 +12,9 @@ from boardcore.render.tile_parts import TiledBoard, is_narrow, places_on
 from boardcore.render.vector.tiles import part_path
 
 
-def part_spots(board: TiledBoard, plan: BoardPlan, sites: Iterable[Site], voice: Voice) -> dict[str, GraphSpot]:
+def part_spots(
+    board: TiledBoard, plan: BoardPlan, sites: Iterable[Site], voice: Voice
+) -> dict[str, GraphSpot]:
     """In the order in which to stack them, with the narrow ones uppermost."""
     origin, across, down = (complex(*point) for point in (plan.origin, plan.across, plan.down))
     size, folds = abs(across), folded(board)[1]

@@ -194,7 +194,11 @@ def _held(sheet: DrawnPicture, seat: int, orientations: Iterable[Any]) -> tuple[
         for name, (part, owner, *_) in sheet.placed.items()
         if isinstance(part, Layer) and has_shape(part) and _settled(part.cells) in shapes
     ]
-    return min(alike, key=lambda each: each[0])[1:] if alike else ("", Tile(bc.Text("tile"), (), "teal"))
+    return (
+        min(alike, key=lambda each: each[0])[1:]
+        if alike
+        else ("", Tile(bc.Text("tile"), (), "teal"))
+    )
 
 
 def _settled(cells: Collection[Cell]) -> frozenset[Cell]:

@@ -36,6 +36,8 @@ class ScreenShapes(NamedTuple):
     parts: Sequence[Part]
     by_id: dict[str, PlacedPart]
     aim: AimShapes | None
+    voice: Voice
+    """For the shapes' words, which are as the game gave them."""
 
 
 class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
@@ -139,7 +141,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         )
         # They are no field, so that they stay out of the JSON.
         aimed = builder.aimed if builder else None
-        screen.__dict__["shapes"] = ScreenShapes(sheet.picture.parts, sheet.placed, aimed)
+        screen.__dict__["shapes"] = ScreenShapes(sheet.picture.parts, sheet.placed, aimed, voice)
         return screen
 
     def to_json(self) -> bytes:

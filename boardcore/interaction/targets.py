@@ -195,12 +195,16 @@ def _words(action: type[bc.Action], fields: dict[str, Any]) -> str:
 def label_of(game: bc.Game[Any], voice: Voice, *alike: Option) -> str:
     """What a button says of an option, or of all that some options of one kind have in common."""
     first, *others = map(fields_of, alike)
-    shared = (value if all(o[name] == value for o in others) else ... for name, value in first.items())
+    shared = (
+        value if all(o[name] == value for o in others) else ... for name, value in first.items()
+    )
     return _label(game, voice, kind_of(alike[0]), tuple(shared))
 
 
 @lru_cache(maxsize=16384)
-def _label(game: bc.Game[Any], voice: Voice, action: type[bc.Action], values: tuple[Any, ...]) -> str:
+def _label(
+    game: bc.Game[Any], voice: Voice, action: type[bc.Action], values: tuple[Any, ...]
+) -> str:
     fields = dict(zip(action.__struct_fields__, values, strict=True))
     return clean(shortened(voice(title_with(game, action, fields))))
 

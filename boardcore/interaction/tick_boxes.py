@@ -79,7 +79,9 @@ class TickBoxes:
 
     def too_few(self) -> str:
         """Why what is ticked cannot be confirmed."""
-        return self.refusal(bc.DONE) if bc.Done in self.question.actions else Text("tick more first")
+        return (
+            self.refusal(bc.DONE) if bc.Done in self.question.actions else Text("tick more first")
+        )
 
     def answer(self) -> list[bc.Action] | None:
         """The actions that confirm what is ticked; None if that is too little."""

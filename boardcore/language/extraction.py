@@ -11,6 +11,7 @@ from babel.messages import Catalog, jslexer, pofile
 
 from boardcore.errors import BoardcoreError
 from boardcore.language.catalogues import fault_of, forms_of, read_po
+from boardcore.support.files import reporting, write_atomically
 from boardcore.support.messages import quoted
 
 Templates = dict[str, str | None]
@@ -25,8 +26,8 @@ def marked_in(files: Iterable[Path]) -> Templates:
     found: Templates = {}
     for path in files:
         mark = "say" if path.suffix == ".js" else "Text"
-        if f"{mark}(" in path.read_text("utf-8"):
-            tokens = _javascript(path) if path.suffix == ".js" else _python(path)
+        if f"{mark}(".encode() in path.read_bytes():
+            tokens = _javascript(path.read_text("utf-8")) if path.suffix == ".js" else _python(path)
             for template, plural in _calls(list(tokens), mark):
                 found[template] = found.get(template) or plural
     return found
@@ -41,17 +42,13 @@ def _python(path: Path) -> Iterator[_Token]:
                 yield False, token.string
 
 
-def _javascript(path: Path) -> Iterator[_Token]:
-    yield from _javascript_in(path.read_text("utf-8"))
-
-
-def _javascript_in(source: str) -> Iterator[_Token]:
+def _javascript(source: str) -> Iterator[_Token]:
     for token in jslexer.tokenize(source, jsx=False, dotted=False):
         if token.type == "string":
             yield True, jslexer.unquote_string(token.value)
         elif token.type == "template_string":
             for inside in token.value.split("${")[1:]:
-                yield from _javascript_in(inside)
+                yield from _javascript(inside)
         elif "comment" not in token.type:
             yield False, token.value
 
@@ -99,15 +96,17 @@ def write(path: Path, catalog: Catalog) -> None:
     """In order, and with no line numbers, so that it changes only when a sentence does."""
     written = BytesIO()
     pofile.write_po(written, catalog, width=0, sort_output=True)
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(written.getvalue().rstrip() + b"\n")
+    with reporting("write", path, BoardcoreError):
+        path.parent.mkdir(exist_ok=True)
+    write_atomically(path, written.getvalue().rstrip() + b"\n", BoardcoreError)
 
 
 def faults(path: Path, templates: Templates) -> list[str]:
     """All that is stale, missing or wrong in a catalogue."""
-    held = {forms_of(message.id): message for message in read_po(path) if message.id}
+    messages = read_po(path) if path.exists() else ()
+    held = {forms_of(message.id): message for message in messages if message.id}
     wanted = {(t,) if plural is None else (t, plural) for t, plural in templates.items()}
-    found = {forms: "is not in the catalogue" for forms in wanted - held.keys()}
+    found = dict.fromkeys(wanted - held.keys(), "is not in the catalogue")
     for forms, message in held.items():
         found[forms] = fault_of(message) if forms in wanted else "is no longer used"
     return [f"{quoted(forms[0])} {fault}" for forms, fault in sorted(found.items()) if fault]

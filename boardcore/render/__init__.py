@@ -47,7 +47,9 @@ def svg(game: Game[Any], view: View[Any], *, lang: str = "en") -> str:
     return vector.document(framed(game, view, lang=lang))
 
 
-def text(game: Game[Any], view: View[Any], width: int | None = None, *, lang: str = "en") -> "RenderableType":
+def text(
+    game: Game[Any], view: View[Any], width: int | None = None, *, lang: str = "en"
+) -> "RenderableType":
     """A view as coloured text for `rich` to print, as wide as the console or `width` at most."""
     from boardcore.render.terminal.parts import Printed  # late: SVG needs no rich
 

@@ -102,7 +102,9 @@ def score_rows(game: Game[Any], view: View[Any], voice: Voice) -> list[list[str]
     rows = [["", *map(Text.seat, range(len(seats))), *opponents]]
     for line in lines:
         lacking = "0" if line in own_lines else ""
-        rows.append([line_title(game, line), *cells(line, seats, lacking), *cells(line, others, "")])
+        rows.append(
+            [line_title(game, line), *cells(line, seats, lacking), *cells(line, others, "")]
+        )
     totals = [*view.result.scores, *(sum(sheet.values()) for sheet in others)]
     rows.append([Text("total"), *(str(round(total, 2)) for total in totals)])
     return [[clean(voice(cell)) for cell in row] for row in rows]
@@ -119,7 +121,12 @@ def asking(seats: Sequence[int], question: str) -> str:
 
 
 def framed(
-    game: Game[Any], view: View[Any], *, scores: bool = True, lang: str = "en", names: Sequence[str] = ()
+    game: Game[Any],
+    view: View[Any],
+    *,
+    scores: bool = True,
+    lang: str = "en",
+    names: Sequence[str] = (),
 ) -> Panel:
     """The picture under a heading, with the open question or the score sheet."""
     picture = picture_of(game, view)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -18,7 +18,7 @@ from boardcore.engine.schema.phrases import declared, names_seats, phrase, title
 from boardcore.engine.schema.words import word
 from boardcore.language import catalogues
 from boardcore.language.catalogues import ENGLISH, Catalogue, akin, files_in
-from boardcore.language.text import Text, fields_in, template_of
+from boardcore.language.text import SEMICOLON, Text, fields_in, template_of
 from boardcore.language.voice import Voice
 from boardcore.render.default.items import Listing
 from boardcore.render.lettering import clean
@@ -146,6 +146,12 @@ def title_template(action: type[Action]) -> str:
     name = str(action.__struct_config__.tag).replace("-", " ")
     fields = (f"{{{field}}}" for field in action.__struct_fields__)
     return declared(action, "title") or action.text or " ".join([name, *fields])
+
+
+def actions_in_words(game: Game[Any], texts: Iterable[str], voice: Voice) -> str:
+    """Some actions, given by their text, as their buttons say them: for a hint, say."""
+    titles = (action_title(game, game.parse_action(text)) for text in texts)
+    return clean(voice(SEMICOLON.join(titles)))
 
 
 def shortened(label: str) -> str:

@@ -15,7 +15,7 @@ import boardcore as bc
 from boardcore.engine.inspection import event_count
 from boardcore.interaction.session import SeatAction, Session
 from boardcore.processes.pickling import by_value
-from boardcore.render.names import named, spoken
+from boardcore.render.wording import actions_in_words, voice_of
 from boardcore.web import jobs
 from boardcore.web.branches import Reopening, after_edit, position_digest
 from boardcore.web.catalogue import ServedRules
@@ -251,11 +251,9 @@ class ServedTable:
             task = self.services.spawn(job, patient=False)
             self._hints[seat] = self.sight(seat), task
         found: list[dict[str, Any]] = await asyncio.shield(task)
-        names, parse = [each.name for each in self.setup.seats], self.match.game.parse_action
-        return [
-            hint | {"label": named(", ".join(spoken(parse(a)) for a in hint["actions"]), names)}
-            for hint in found
-        ]
+        game = self.match.game
+        voice = voice_of(game, names=[each.name for each in self.setup.seats])
+        return [hint | {"label": actions_in_words(game, hint["actions"], voice)} for hint in found]
 
     async def replay_page(self) -> str:
         names = tuple(each.name for each in self.setup.seats)

@@ -1,4 +1,7 @@
-"""Any game as a Gymnasium environment: one learner against bots. docs/training.md is the manual."""
+"""Any game as a Gymnasium environment: one learner against bots. docs/learning.md is the manual.
+
+Importing this module registers `boardcore/Game-v0`, for `gymnasium.make(..., game=...)`.
+"""
 
 from dataclasses import replace
 from inspect import signature

@@ -46,7 +46,11 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     @property
     def match(self) -> Match[Any]:
-        """The match under way, secrets included. Read, save or clone it; play by `apply_action`."""
+        """The match under way, secrets included. Read, save or clone it; play by `apply_action`.
+
+        With explicit chance it is a copy with no history, in which whatever chance has yet to
+        settle is drawn for that copy alone. At a chance node it is the position before the move.
+        """
         if self._match is None:
             raise BoardcoreError(_NO_MATCH)
         return self._match
@@ -79,7 +83,11 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return rewards
 
     def information_state_tensor(self, player: int | None = None) -> list[float]:
-        """What a seat has seen so far, as numbers. It needs `recall=True`."""
+        """What a seat has seen so far, as numbers. It needs `recall=True`.
+
+        It has a row for the opening and for each move that the seat noticed, the latest first, and
+        at most 2**22 entries in all.
+        """
         if self._past is None:
             raise BoardcoreError(NO_TENSOR)
         given = [] if player is None else [player]

@@ -3,6 +3,7 @@
 from typing import Literal
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.cli.terminal.cursors import Cursor
 from boardcore.cli.terminal.local_table import LocalTable, WholeLog
 from boardcore.cli.terminal.pickers import ButtonList, CursorPicker, Picker
@@ -10,6 +11,7 @@ from boardcore.interaction import Screen
 from boardcore.interaction.menu_builder import ADVICE
 from boardcore.interaction.undo import UnfairUndo
 from boardcore.interaction.widgets import Button
+from boardcore.language.voice import reason_of
 from boardcore.render.model import Site
 
 
@@ -70,7 +72,7 @@ class Controls:
         self.refresh()
 
     def _say(self, text: str) -> None:
-        self.message = text[:1].upper() + text[1:]
+        self.message = self.table.voice(Text.capital(text))
 
     def press(self, key: str, page_height: int = 20) -> None:
         self.message = ""
@@ -83,7 +85,7 @@ class Controls:
         except bc.RulesError:
             raise  # The game itself is broken: leave its message where it can be read.
         except bc.BoardcoreError as error:
-            self._say(str(error))
+            self._say(reason_of(error))
 
     def _look(self, key: str, page_height: int) -> bool:
         """The keys that play nothing, and so work while a bot thinks."""
@@ -154,7 +156,7 @@ class Controls:
             self.table.undo(anyway=anyway)
         except UnfairUndo as error:
             self._undo_warned = True
-            self._say(f"{error}. Press u again to undo anyway.")
+            self._say(Text("{why}. Press u again to undo anyway.", why=reason_of(error)))
         else:
             self.refresh()
 
@@ -166,7 +168,7 @@ class Controls:
             try:
                 self.table.undo(anyway=False)
             except UnfairUndo:
-                self._say("That move revealed something, so only u can take it back.")
+                self._say(Text("That move revealed something, so only u can take it back."))
         self.refresh()
 
     def _hint(self) -> None:
@@ -185,7 +187,7 @@ class Controls:
             advised = self._picker(screen)
             aiming = advised.aiming if isinstance(advised, ButtonList) else None
             self.pickers.append(aiming or advised)
-        self._say(f"Hint from {self.table.adviser.name}: {self.table.in_words(plays)}")
+        self._say(self.table.told_hint(self.table.in_words(plays)))
 
     def _type(self, typed: str, key: str) -> None:
         if key == "escape":

@@ -9,6 +9,7 @@ from boardcore.grid import EndlessGrid, Graph
 from boardcore.interaction.drawing import key_of
 from boardcore.interaction.placement_preview import WHERE, laid_on
 from boardcore.interaction.screen import Screen, shapes_of
+from boardcore.language.text import Text
 from boardcore.render.geometry import box_of, centre, in_sight, network_of
 from boardcore.render.model import (
     FITS,
@@ -37,7 +38,7 @@ class Cursor:
         self.aim, self.parts = screen.menu.aim, list(shapes.parts)
         self.board, self.owner, self.grid, self.sites, self.faces = shapes.aim
         if self.aim.board == WHERE:
-            self.parts.insert(0, Panel("Where?", [self.board]))
+            self.parts.insert(0, Panel(Text("Where?"), [self.board]))
         self.flips = any(ghost.flipped is not None for ghost in self.aim.ghosts.values())
         self.turns = self.flips or len(self.aim.ghosts) > 1
 

@@ -21,7 +21,11 @@ RESERVED = ("game", "players", "expansions", "games", "seed", "max_steps", "rewa
 
 
 class Options(Frozen):
-    """The base of a game's options: each field, with its default, is a keyword of `load`."""
+    """The base of a game's options: each field, with its default, is a keyword of `load`.
+
+    `msgspec.Meta` gives an option a range. No option or table may be called `game`, `games`,
+    `players`, `expansions`, `seed`, `max_steps`, `reward` or `render_mode`.
+    """
 
 
 def check_keywords(names: Iterable[str]) -> None:

@@ -39,13 +39,14 @@ def whole_number(cell: str) -> int | None:
 class Row:
     """One row of a table. Its readers name the file and the row when a cell is wrong."""
 
-    __slots__ = ("_cells", "_line", "_source")
+    __slots__ = ("_cells", "_line", "_source", "_translated")
 
     def __init__(self, source: str, line: int, cells: dict[str, str]) -> None:
         """For text that is in no table: errors then name `source` and `line`."""
         self._source = source
         self._line = line
         self._cells = cells
+        self._translated: dict[str, str] = {}
 
     def __getitem__(self, column: str) -> str:
         """The cell's text, without stray spaces."""
@@ -138,6 +139,8 @@ class Rows(list[Row]):
         An int, a bool, a str, a Literal, an Enum or a tuple of such needs nothing more. For any
         other field, give a function that reads its cell, as in `shape=Polyomino.parse`. An empty
         cell leaves the field's default.
+
+        An int is from -10,000 to 10,000, unless `msgspec.Meta` gives it a range.
         """
         forms = form_of(cls).fields
         for name in parsers.keys() - forms.keys():

@@ -9,7 +9,15 @@ from boardcore.errors import DataError
 from boardcore.support.files import NAMING_IT, FilePath
 from boardcore.support.fullwidth import narrow
 from boardcore.support.messages import UNSAFE, quoted
-from boardcore.support.spreadsheets import MAX_BYTES, Records, heading, headings, read_table, tidy
+from boardcore.support.spreadsheets import (
+    MAX_BYTES,
+    Records,
+    heading,
+    headings,
+    read_table,
+    tidy,
+    translated,
+)
 
 MAX_ROWS = 10_000
 MAX_CELL = 5_000
@@ -23,7 +31,17 @@ _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|[合总總][计計]):?")
 class ComponentTable:
     """Declares one of a game's tables, which a user may replace and an expansion may extend.
 
-    It is a CSV file or a workbook, read as people and spreadsheets save them.
+    It is a CSV file or a workbook, read as people and spreadsheets save them. Beside any column
+    of words it may have one for each language, headed as `title:zh-Hant` is.
+
+    Cells of a CSV file may be separated by commas, semicolons, tabs or bars. In a workbook, a
+    number is read as its value, whatever its format, and a formula as the result that was saved.
+    These are refused: a date, a formula's error, merged cells, a last row that is a total, and a
+    header that nearly names a missing optional column.
+
+    A table has at most 4 MiB, 10,000 rows, 5,000 characters a cell and 200 in its key. A workbook
+    is read by a second Python process, so that a damaged one cannot bring down the first. It may
+    have 32 MiB once unpacked and 1,000,000 cells in the sheet, and take 20 seconds.
     """
 
     path: FilePath
@@ -123,7 +141,8 @@ class ComponentTable:
         rows, size = Rows(source), 0
         for line, cells in records:
             row = Row(source, line, {c: cells.get(c, "") for c in self.columns + self.optional})
-            for column, cell in row._cells.items():
+            row._translated = {c: cells[c] for c in translated(cells, [*row._cells])}
+            for column, cell in (row._cells | row._translated).items():
                 if len(cell) > MAX_CELL:
                     raise row.error(f"column {column} is too long: at most {MAX_CELL:,} characters")
                 if unsafe := UNSAFE.search(cell):
@@ -192,7 +211,7 @@ def _filled(records: Records) -> Records:
 def _check_formulas(rows: Rows) -> None:
     """Refuse what formulas leave in a file as ordinary text: errors, and a last row of totals."""
     for row in rows:
-        for column, cell in row._cells.items():
+        for column, cell in (row._cells | row._translated).items():
             if _FORMULA_ERROR.fullmatch(cell):
                 raise row.error(
                     f"column {column} holds a formula's error, {cell}: mend the formula"

@@ -267,7 +267,13 @@ def _decision_class(
         fields: Any = [("words", unshown[str | None], None), ("source", unshown[str], source)]
         members |= {"name": awaited[0]}
         made = msgspec.defstruct(
-            path, fields, bases=(_OfAWait, *bases), namespace=members, tag=path, omit_defaults=True, dict=True
+            path,
+            fields,
+            bases=(_OfAWait, *bases),
+            namespace=members,
+            tag=path,
+            omit_defaults=True,
+            dict=True,
         )
     made.__module__ = __name__
     return made  # type: ignore[return-value]

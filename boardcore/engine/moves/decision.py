@@ -42,7 +42,11 @@ class Decision(Frozen, tag=kebab, tag_field="type"):
         """The question, for a player."""
         if self.text is not None:
             return filled(self.text, type(self), asdict(self), game)
-        return str(self.__struct_config__.tag).replace("-", " ").capitalize()
+        return self._name_in_words()
+
+    @classmethod
+    def _name_in_words(cls) -> str:
+        return str(cls.__struct_config__.tag).replace("-", " ").capitalize()
 
     def asks(self, t: Any, seat: int) -> bool:
         """Whether to ask at all; if not, the seat passes. It must rest on public facts only."""

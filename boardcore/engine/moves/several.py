@@ -27,6 +27,10 @@ class Several(Among):
     least, most: how many values a tuple holds.
     copies: how often it may hold one value. By default any number, or as many as the pool has.
     where: the only groups that the game has, or a function of a tuple that says which.
+
+    `most` can be up to 100, and the field may have up to 10,000,000 ids. A function in `where` is
+    tried on every group at load, so it is refused past 500,000 groups. Two such fields of one
+    action need a word between them in its `text`.
     """
 
     def __init__(

@@ -52,6 +52,13 @@ class Outcome(Struct, forbid_unknown_fields=True):
 
 
 class Save(Struct, forbid_unknown_fields=True):
+    """The document. Its `actions` must lead from its `origin` to its `outcome`.
+
+    `components` has a digest of each of the game's own tables, and `layout` one of the state's
+    fields and the flow's steps. While that is unchanged, the actions must lead to `snapshot` too.
+    `early_actions` counts the first actions that were played under format 1.
+    """
+
     format: int
     game: str
     rules: Version
@@ -120,7 +127,12 @@ def save(match: Match[Any], path: FilePath) -> None:
 
 
 def restore(path: FilePath, *, game: GameSource | Game[Any] | None = None) -> Match[Any]:
-    """Open a saved match. `game` gives the class or .py file of a game that is not installed."""
+    """Open a saved match. `game` gives the class or .py file of a game that is not installed.
+
+    A snapshot is checked for its types, its pools and its place in the flow, and by the game's
+    `validate`. Random moves are then played on copies of it. A fault that all this misses can later
+    give a `RulesError`.
+    """
     data = read_bytes(path, MAX_BYTES, SaveError)
     try:
         return from_json(data, game=game)

@@ -47,6 +47,10 @@ class On:
     shared: for a field that each seat has, whether all seats play on one board, or each on its own.
     whose: for an action's field, the seat whose own board it aims at: `OWNER` for the seat that
     acts, `OTHERS` for a rival, or the name of a `Seat` field of the action or of the question.
+
+    Cells and spots may also lie on a `Lattice` or a `Tileset`, and are then those of its grid. As
+    text, a second edge between two places is `Ash-Bray/2`. Where the board is a function,
+    `str(action)` writes an edge as its index, since an action does not know its game.
     """
 
     def __init__(

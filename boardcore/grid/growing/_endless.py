@@ -28,6 +28,10 @@ class EndlessGrid(Struct, frozen=True, forbid_unknown_fields=True):
     It has the methods of any grid, but for those that need a whole board, such as ``all``.
     ``window`` and ``reach`` concern only action ids and a learner's planes, never the rules.
 
+    The window is centred on the cells that the public state holds or names. A cell that sticks out
+    of it borrows a slot that nothing needs, which the ``stray`` planes mark. Coordinates run to
+    10**15 either way, and a set has at most 100,000 cells.
+
     >>> list(EndlessGrid().cell(-500, 9000).neighbours())
     [(-500, 8999), (-501, 9000), (-499, 9000), (-500, 9001)]
     """

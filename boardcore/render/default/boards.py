@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from boardcore.engine.schema.boards import SIDE
 from boardcore.engine.schema.forms import Form, form_of
-from boardcore.engine.schema.phrases import phrase
-from boardcore.engine.schema.phrases import NAMED
+from boardcore.engine.schema.phrases import NAMED, phrase
 from boardcore.engine.schema.words import word
 from boardcore.grid import CellMap, CentredGrid, EdgeSet, Graph, HexGrid, Lattice, PlaceSet, TileMap
 from boardcore.language.text import Text

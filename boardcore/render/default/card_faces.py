@@ -30,7 +30,12 @@ LONGEST_CORNER = 12
 def faces(game: Game[Any], pool: Pool | None, items: Iterable[Any]) -> list[Card]:
     """A card for each run of items that are alike."""
     # The events of a migrated save may name items that no pool has.
-    cards = (face(game, pool, i) if pool and i in pool.labels else Slip(i if isinstance(i, str) else word(i)) for i in items)
+    cards = (
+        face(game, pool, i)
+        if pool and i in pool.labels
+        else Slip(i if isinstance(i, str) else word(i))
+        for i in items
+    )
     return [copies(card, len(list(run))) for card, run in groupby(cards)]
 
 

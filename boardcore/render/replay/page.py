@@ -1,18 +1,17 @@
 """The replay as one HTML page that needs nothing else."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from boardcore import Game, Text
+from boardcore import Match, Text
 from boardcore.language.voice import Voice
 from boardcore.render import compose
 from boardcore.render.changes import highlighted
 from boardcore.render.icons import Icon
-from boardcore.render.replay.story import ReplayStep
+from boardcore.render.replay.story import steps, viewpoint
 from boardcore.render.vector import parts as vector
 from boardcore.render.vector.primitives import Figure, definitions
 from boardcore.render.wording import voice_of
@@ -60,14 +59,19 @@ class _Figures:
 
 
 def page(
-    game: Game[Any], steps: Iterable[ReplayStep], viewer: str, voice: Voice | None = None
+    match: Match[Any],
+    seat: int | None,
+    voice: Voice | None = None,
+    *,
+    sealed: bool = False,
+    brief: bool = False,
 ) -> str:
-    """`viewer` says whose eyes it is through. The steps must have been told in the same voice."""
+    """The arguments are those of `steps`."""
+    game, figures = match.game, _Figures()
     voice = voice or voice_of(game)
-    figures = _Figures()
     frames, log = [], []
     before = end = None
-    for entries, view in steps:
+    for entries, view in steps(match, seat, voice, sealed=sealed, brief=brief):
         whole = compose.framed(game, view, scores=False, lang=voice.lang, names=voice.names)
         sheet = vector.sheet(highlighted(whole, before or whole))
         before = whole
@@ -84,7 +88,7 @@ def page(
         lang=voice.lang,
         words={key: voice(words) for key, words in _WORDS.items()},
         title=voice(compose.title_of(game)),
-        viewer=voice(viewer),
+        viewer=voice(viewpoint(seat, sealed=sealed)),
         root=vector.ROOT,
         icons=definitions(figures.icons),
         log=log,

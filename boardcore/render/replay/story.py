@@ -74,7 +74,11 @@ class Story:
             self.passages.append(Passage(number))
             return False
         follows = site is None or site.queued
-        if isinstance(question, bc.Sealed) and passage.answers and passage.last_action == number - 1:
+        if (
+            isinstance(question, bc.Sealed)
+            and passage.answers
+            and passage.last_action == number - 1
+        ):
             follows |= passage.answers[-1][0] is question
         if is_free or not (follows and may_go_on and passage.seat == event.seat):
             self.passages.append(passage := Passage(number, event.seat))
@@ -118,7 +122,9 @@ def move_in_words(game: bc.Game[Any], move: bc.Recap) -> str:
     try:
         if whole := game.describe_move(move):
             return Text("{who} {does}", who=who, does=whole)
-        deeds = [game.describe_action(action) or _declining(game, q, action) for q, action in answers]
+        deeds = [
+            game.describe_action(action) or _declining(game, q, action) for q, action in answers
+        ]
     except Exception as error:
         raise blame(game.name, error) from error
     titles = [action_title(game, action) for _, action in answers]
@@ -145,7 +151,7 @@ def _kind(event: bc.Event, before: bc.Event | None) -> Kind:
         case bc.Started(effect, seat), bc.Played(mover, action):
             # The action has named the effect, as in `visit inn`.
             return "detail" if seat == mover and effect in str(action).split() else "move"
-        case (bc.Shuffled() | bc.RuledOut() | bc.Disclosed() | bc.Revealed(_, ())), _:
+        case ((bc.Shuffled() | bc.RuledOut() | bc.Disclosed() | bc.Revealed(_, ())), _):
             return "detail"
     return "move"
 
@@ -154,13 +160,26 @@ def _route(event: bc.Event) -> tuple[str, str] | None:
     return (event.source, event.target) if type(event) is bc.Moved else None
 
 
+def viewpoint(seat: int | None, *, sealed: bool) -> str:
+    if sealed:
+        return Text("with every sealed move")
+    if seat is None:
+        return Text("as a spectator saw it")
+    return Text("as {who} saw it", who=Text.seat(seat))
+
+
 def steps(
-    match: bc.Match[Any], seat: int | None, *, sealed: bool = False, voice: Voice | None = None
+    match: bc.Match[Any],
+    seat: int | None,
+    voice: Voice | None = None,
+    *,
+    sealed: bool = False,
+    brief: bool = False,
 ) -> Iterator[ReplayStep]:
     """The match from its start, as `seat` knew it; with `sealed`, with everyone's sealed actions.
 
     A step ends only when the public sees a change, so the steps betray neither how many sealed
-    actions the others played nor in which order the seats answered.
+    actions the others played nor in which order the seats answered. `brief` leaves out the details.
     """
     game, replay, told = match.game, match.rewound(0), 0
     voice = voice or voice_of(game)
@@ -176,7 +195,8 @@ def steps(
         ]
         secrets.clear()
         lines += [line[1:] for passage in story.passages for line in story.lines(passage)]
-        entries = [StoryLine(kind, clean(voice(text))) for kind, text in lines]
+        kept = (line for line in lines if not (brief and line[0] == "detail"))
+        entries = [StoryLine(kind, clean(voice(text))) for kind, text in kept]
         return ReplayStep(entries, replay.view(seat))
 
     public, before = len(replay.events(None)), replay.view(None)

@@ -225,6 +225,6 @@ def _loose(layer: Layer, room: int, plain: bool) -> Block:
     """A tile under its name, or a sample of any other layer beside its name."""
     if has_shape(layer):
         shape = _board(alone(layer), room, plain, rulers=False).lines
-        return _block([[Segment(shorten(layer._caption, room))], *shape])
+        return _block([[Segment(shorten(layer._counted(layer.name), room))], *shape])
     sample = Segment(layer.symbol or " ", token_style(layer))
-    return _block([[sample, Segment(" " + shorten(layer._caption, room - 3))]])
+    return _block([[sample, Segment(" " + shorten(layer._counted(layer.name), room - 3))]])

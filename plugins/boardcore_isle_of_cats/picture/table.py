@@ -10,6 +10,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.render import (
     Board,
     Counter,
@@ -218,7 +219,9 @@ def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
         for name, zone in face_up.items()
         if zone and not own
     ]
-    title = f"Seat {seat}" + " (you)" * own + ", passed" * (seat in view.passed)
+    title = Text("{who} (you)", who=Text.seat(seat)) if own else Text.seat(seat)
+    if seat in view.passed:
+        title = Text("{who}, passed", who=title)
     return Panel(title, parts, seat, share)
 
 
@@ -254,4 +257,4 @@ def key(game: Game) -> Panel:
         Ground(f"{name} ({where.get(name, 'D: middle')})", (), floor)
         for name, floor in FLOORS.items()
     ]
-    return Panel("Key", signs)
+    return Panel("Key", signs, reference=True)

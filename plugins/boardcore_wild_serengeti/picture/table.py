@@ -9,6 +9,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.grid import CellSet
 from boardcore.render import (
     Board,
@@ -74,7 +75,8 @@ def picture(game: Game, view: bc.View[State]) -> Picture:
             left = supply(question.group, on_the_map(state, question.group))
             land = replace(land, parts=[*land.parts, Panel("", left)])
     table = [land, replace(near[0], share=1 - MAP_SHARE), *near[1:]]
-    return Picture([*on_offer(game, view), *table, market, *others, Panel("Key", [Note(KEY)])])
+    key = Panel("Key", [Note(KEY)], reference=True)
+    return Picture([*on_offer(game, view), *table, market, *others, key])
 
 
 def on_offer(game: Game, view: bc.View[State]) -> list[Panel]:
@@ -100,7 +102,7 @@ def savannah(game: Game, animals: tuple[CellSet, ...], lifted: tuple[int, int] |
 
 
 def marker(seat: int) -> Piece:
-    return Piece(f"seat {seat}", (), SEAT_COLOURS[seat], SEAT_LETTERS[seat], actions=())
+    return Piece(Text.seat(seat), (), SEAT_COLOURS[seat], SEAT_LETTERS[seat], actions=())
 
 
 @lru_cache(maxsize=2048)
@@ -191,5 +193,9 @@ def area(game: Game, view: bc.View[State], seat: int) -> Panel:
         parts.append(gallery(game, tuple(player.gallery), state.awards))
     parts += scenes(game, state, player.scenes, *(Complete, Sell, Discard) * own)
     parts += [specialist(game, number, hired=True) for number in player.specialist]
-    title = f"Seat {seat}" + " (you)" * own + ", starts" * (seat == state.order.first)
-    return Panel(title + ", passed" * (seat in view.passed), parts, seat)
+    title = Text("{who} (you)", who=Text.seat(seat)) if own else Text.seat(seat)
+    if seat == state.order.first:
+        title = Text("{who}, starts", who=title)
+    if seat in view.passed:
+        title = Text("{who}, passed", who=title)
+    return Panel(title, parts, seat)

@@ -1,6 +1,7 @@
 """The automatic steps between rounds: migration, awards, income and the start marker."""
 
 import boardcore as bc
+from boardcore import Text
 
 from ..state import Table
 from .scoring import in_gallery
@@ -18,8 +19,11 @@ class Awarded(bc.Event):
     """What each seat won."""
 
     def __str__(self) -> str:
-        shares = ", ".join(f"{points} to seat {seat}" for seat, points in enumerate(self.points))
-        return f"The {self.species} award gives {shares}"
+        shares = [
+            Text("{n} point to {who}", "{n} points to {who}", n=points, who=Text.seat(seat))
+            for seat, points in enumerate(self.points)
+        ]
+        return Text("The {species} award gives {shares}", species=self.species, shares=shares)
 
 
 class Migrated(bc.Event):
