@@ -89,7 +89,7 @@ class Game(Generic[S]):
 
     `prepare` may set it, where it depends on the options.
     """
-    score_lines: Mapping[str, About] = {}
+    about_score: Mapping[str, About] = {}
     """By the name that `score` gives it, what players read of each line. `prepare` may set it."""
     player_counts: ClassVar[Sequence[int]]
     """The numbers of players that it takes."""
@@ -184,14 +184,14 @@ class Game(Generic[S]):
         text = getattr(self._kind(pool, item), "text", "")
         return text if isinstance(text, str) else str(text)
 
-    def title_of(self, name: Any, pool: str | None) -> str:
+    def describe_word(self, word: Any, pool: str | None) -> str:
         """What players read for a word of an action or an event, such as an item's label.
 
         `pool` is the item's, where that is declared. By default it is the `title` of that kind of
         item, or of its row in the table that has the pool's name. If empty, the word will do.
         """
         pools = self._titles if pool is None else [pool]
-        return next((title for p in pools if (title := self._titles.get(p, {}).get(name))), "")
+        return next((title for p in pools if (title := self._titles.get(p, {}).get(word))), "")
 
     def describe_action(self, action: Action) -> str:
         """An action as the words after its player's name, such as `takes a card`, for the log.
@@ -208,11 +208,11 @@ class Game(Generic[S]):
         """
         return ""
 
-    def goals(self, view: View[S]) -> Iterable[Goal]:
+    def describe_goals(self, view: View[S]) -> Iterable[Goal]:
         """What the view's seat is working towards, to be shown under its running score."""
         return ()
 
-    def opponents(self, state: S) -> Mapping[str, Mapping[str, float]]:
+    def seatless_scores(self, state: S) -> Mapping[str, Mapping[str, float]]:
         """For the final score sheet: by name, the lines of each opponent who has no seat."""
         return {}
 

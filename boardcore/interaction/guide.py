@@ -90,7 +90,7 @@ def guide_of(game: bc.Game[Any], voice: Voice) -> Guide:
     aim, *how = _aim_and_how(game) or [Text("Score the most points.")]
     if not how and (names := list(phases(game))):
         how = [Text("The order of play: {phases}.", phases=COMMA.join(names))]
-    about = {line: game.score_lines.get(line, bc.About()) for line in score_lines(game)}
+    about = {line: game.about_score.get(line, bc.About()) for line in score_lines(game)}
     return Guide(
         aim=clean(voice(aim)),
         how=[clean(voice(paragraph)) for paragraph in how],
@@ -109,8 +109,8 @@ def _aim_and_how(game: bc.Game[Any]) -> list[str]:
 
 def score_lines(game: bc.Game[Any]) -> list[str]:
     """Those that it declares, or else those of the table as it is set up."""
-    if game.score_lines:
-        return list(game.score_lines)
+    if game.about_score:
+        return list(game.about_score)
     try:
         return list(game.score(game.setup(bc.Rng(0)), 0))
     except Exception:  # Some games can be scored only at their end.

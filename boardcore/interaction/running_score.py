@@ -102,7 +102,7 @@ def running_score(reckoner: Reckoner, view: bc.View[Any], voice: Voice) -> Runni
     if view.seat is None or view.result or not (lines := reckoner.own_lines(view.seat)):
         return None
     try:
-        goals = tuple(game.goals(view))
+        goals = tuple(game.describe_goals(view))
     except Exception as error:
         raise blame(game.name, error) from error
     return _running_score(game, tuple(lines.items()), goals, voice)
@@ -119,7 +119,7 @@ def _running_score(
         return ScoreLine(
             name=str(name),
             title=clean(voice(Text.capital(line_title(game, name)))),
-            help=clean(voice(game.score_lines.get(name, bc.About()).help)),
+            help=clean(voice(game.about_score.get(name, bc.About()).help)),
             points=None if points is None else _rounded(points),
             goals=[_progress(goal, voice) for goal in goals if goal.line == name],
         )

@@ -81,7 +81,7 @@ def verdict(result: Result) -> str:
 
 def line_title(game: Game[Any], line: str) -> str:
     """Of a line of the score."""
-    title = game.score_lines.get(line, About()).title
+    title = game.about_score.get(line, About()).title
     return title or (line if isinstance(line, Text) else str(line).replace("_", " "))
 
 
@@ -89,7 +89,7 @@ def score_rows(game: Game[Any], view: View[Any], voice: Voice) -> list[list[str]
     """The final score sheet, with a column for each seat and each opponent who has none."""
     assert view.result is not None
     try:
-        opponents = game.opponents(view.state)
+        opponents = game.seatless_scores(view.state)
     except Exception as error:
         raise blame(game.name, error) from error
     seats, others = view.result.breakdown, list(opponents.values())

@@ -58,16 +58,19 @@ class Swap(bc.Action):
 
 class Rob(bc.Action):
     text = "rob seat {victim}"
+    title = bc.Text("rob {victim}")
     victim: bc.Seat
 
 
 class Accuse(bc.Action):
     text = "accuse seat {victim}"
+    title = bc.Text("accuse {victim}")
     victim: bc.Seat
 
 
 class Banish(bc.Action):
     text = "banish seat {victim}"
+    title = bc.Text("banish {victim}")
     victim: bc.Seat
 
 
@@ -148,7 +151,11 @@ async def stands(t, claimant: bc.Seat, role: Role, deed: Deed, blocking: bool = 
             where=role,
             optional=True,
             action="show",
-            text=f"seat {rival} challenges you. Show the {role}, or pass and lose a card",
+            text=bc.Text(
+                "{rival} challenges you. Show the {role}, or pass and lose a card",
+                rival=bc.Text.seat(rival),
+                role=role,
+            ),
         )
         if proof is None:
             await lose_a_card(t, claimant)
@@ -161,17 +168,28 @@ async def stands(t, claimant: bc.Seat, role: Role, deed: Deed, blocking: bool = 
 
 
 def claim(claimant, role, deed, blocking):
-    purpose = f'block "{deed}"' if blocking else deed
-    return f"seat {claimant} claims the {role}, to {purpose}. Challenge that?"
+    words = bc.Text("{who} claims the {role}, to {deed}. Challenge that?")
+    if blocking:
+        words = bc.Text('{who} claims the {role}, to block "{deed}". Challenge that?')
+    return words.format(who=bc.Text.seat(claimant), role=role, deed=in_words(deed))
+
+
+def threat(doer, deed):
+    words = bc.Text("{who} wants to {deed}. Block that?")
+    return words.format(who=bc.Text.seat(doer), deed=in_words(deed))
+
+
+def in_words(deed):
+    if isinstance(deed, Rob | Accuse | Banish):
+        return deed.title.format(victim=bc.Text.seat(deed.victim))
+    return str(deed)
 
 
 async def blocked(t, doer: bc.Seat, deed: Deed, seats, roles):
     """Whether one of these seats blocks a deed, with a claim to one of these roles that stands."""
     for seat in seats:
         if is_in(t, seat):
-            answer = await t.ask(
-                seat, Block.each(roles), bc.PASS, text=f"seat {doer} wants to {deed}. Block that?"
-            )
+            answer = await t.ask(seat, Block.each(roles), bc.PASS, text=threat(doer, deed))
             if isinstance(answer, Block):
                 return await stands(t, seat, answer.role, deed, blocking=True)
     return False

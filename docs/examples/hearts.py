@@ -71,9 +71,7 @@ class Play(bc.Action):
 
 class TookTrick(bc.Event):
     seat: bc.Seat
-
-    def __str__(self):
-        return f"Seat {self.seat} takes the trick"
+    text = bc.Text("{seat} takes the trick")
 
 
 class PassThree(bc.Choose):

@@ -60,9 +60,7 @@ class Scored(bc.Event):
     seat: bc.Seat
     terrain: str
     points: int
-
-    def __str__(self):
-        return f"Seat {self.seat} scores {self.points} for a {self.terrain}"
+    text = bc.Text("{seat} scores {points} for a {terrain}")
 
 
 def unclaimed_parts(land, cell):

@@ -74,9 +74,7 @@ class Sunk(bc.Event):
     seat: bc.Seat
     ship: Ship
     hull: CellSet
-
-    def __str__(self):
-        return f"Seat {self.seat}'s {self.ship} sinks"
+    text = bc.Text("{seat}'s {ship} sinks")
 
 
 class MoorAShip(bc.Sealed):

@@ -13,7 +13,6 @@ from msgspec import Struct
 import boardcore as bc
 from boardcore.grid import CentredGrid, Grid, HexGrid
 from boardcore.interaction import Screen
-from boardcore.interaction.action_sentences import deed
 from boardcore.render import Board, Card, Ground, Panel, Picture
 from tests.cli.terminal.player import Player
 from tests.render.board_games import ISLAND, building, fitting, laying

@@ -12,7 +12,7 @@ from boardcore.engine.moves.events import Event
 class About(Struct, frozen=True):
     """What players read of something that has no docstring: a score line, or an option.
 
-    A score line has it in `Game.score_lines`, and an option in its annotation, as in
+    A score line has it in `Game.about_score`, and an option in its annotation, as in
     `rounds: Annotated[int, bc.About(help=Text("How long the game is."))] = 6`.
     """
 
@@ -23,7 +23,7 @@ class About(Struct, frozen=True):
 
 
 class Goal(Struct, frozen=True):
-    """Something that a seat is working towards, such as a card that scores. See `Game.goals`."""
+    """Something that a seat is working towards, such as a card that scores. See `Game.describe_goals`."""
 
     line: str
     """The line of the score that it counts for."""

@@ -66,7 +66,7 @@ def _single(form: Form, value: Any, game: Any) -> str:
 def title_or_word(game: Any, value: Any, pool: str | None) -> str:
     """A bare number is an item's label only if its pool is known."""
     is_name = isinstance(value, str) or (pool is not None and isinstance(value, int))
-    return (is_name and game.title_of(value, pool)) or word(value)
+    return (is_name and game.describe_word(value, pool)) or word(value)
 
 
 def _on_a_board(form: Form, value: Any) -> str:
