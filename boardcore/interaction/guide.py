@@ -10,7 +10,7 @@ from boardcore import Text
 from boardcore.engine.inspection import compiled, open_question, table_of
 from boardcore.engine.schema.phrases import declared
 from boardcore.engine.schema.words import word
-from boardcore.interaction.widgets import Guide, Topic
+from boardcore.interaction.widgets import GameGuide, Topic
 from boardcore.language.text import COMMA
 from boardcore.language.voice import Voice
 from boardcore.render.compose import line_title
@@ -86,12 +86,12 @@ def phase_help(game: bc.Game[Any], view: bc.View[Any]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def guide_of(game: bc.Game[Any], voice: Voice) -> Guide:
+def guide_of(game: bc.Game[Any], voice: Voice) -> GameGuide:
     aim, *how = _aim_and_how(game) or [Text("Score the most points.")]
     if not how and (names := list(phases(game))):
         how = [Text("The order of play: {phases}.", phases=COMMA.join(names))]
     about = {line: game.about_score.get(line, bc.About()) for line in score_lines(game)}
-    return Guide(
+    return GameGuide(
         aim=clean(voice(aim)),
         how=[clean(voice(paragraph)) for paragraph in how],
         phases=[_topic(voice, name, name, help) for name, help in phases(game).items()],

@@ -19,7 +19,7 @@ from boardcore.render.default.card_faces import face, faces
 from boardcore.render.default.items import Slip
 from boardcore.render.lettering import clean
 from boardcore.render.model import Board, Card, Layer, Panel, Part, Site, Tile
-from boardcore.render.replay.story import Passage, Story, event_words
+from boardcore.render.replay.story import Story, StoryPassage, event_words
 from boardcore.support.messages import blame
 
 MOST_SHOWN = 4
@@ -28,7 +28,7 @@ MOST_PICTURES = 3
 MOST_KEPT = 16384
 
 
-class _Item(NamedTuple):
+class _MovedItem(NamedTuple):
     """Something that a move has moved."""
 
     pool: str
@@ -38,7 +38,7 @@ class _Item(NamedTuple):
     """Of the zone that it went to."""
 
 
-class _Spot(NamedTuple):
+class _PlayedSpot(NamedTuple):
     """Where an action was played."""
 
     site: Site
@@ -47,15 +47,15 @@ class _Spot(NamedTuple):
     """Whose board that may be, the likeliest first."""
 
 
-class _Told:
+class _ToldPassage:
     """A passage in one voice. Each screen tells most of the same moves again, so these are kept."""
 
-    def __init__(self, story: Story, passage: Passage, voice: Voice) -> None:
+    def __init__(self, story: Story, passage: StoryPassage, voice: Voice) -> None:
         game, said = story.match.game, story.lines(passage)
         self.at = [at for at, _, _ in said]
         self.old = [LogLine(kind=kind, text=clean(voice(text))) for _, kind, text in said]
-        self.items: list[_Item] = []
-        self.spots: list[_Spot] = []
+        self.items: list[_MovedItem] = []
+        self.spots: list[_PlayedSpot] = []
         self.pictures: dict[str, Part] = {}
         if passage.seat is not None:
             self.items = list(dict.fromkeys(_items(game, story.own_events(passage))))
@@ -67,21 +67,21 @@ class _Told:
         self.new = [replace(line, new=True) for line in self.old]
 
 
-_kept: dict[object, _Told] = {}
+_kept: dict[object, _ToldPassage] = {}
 
 
-def _told(story: Story, passage: Passage, voice: Voice) -> _Told:
+def _told(story: Story, passage: StoryPassage, voice: Voice) -> _ToldPassage:
     if passage.seat is not None and passage.mark is None:
-        return _Told(story, passage, voice)
+        return _ToldPassage(story, passage, voice)
     key = story.match.game, passage.mark, story.events[passage.start : passage.stop], voice
     try:
         told = _kept.get(key)
     except TypeError:  # a game's own event need not be hashable
-        return _Told(story, passage, voice)
+        return _ToldPassage(story, passage, voice)
     if told is None:
         if len(_kept) >= MOST_KEPT:
             _kept.clear()
-        told = _kept[key] = _Told(story, passage, voice)
+        told = _kept[key] = _ToldPassage(story, passage, voice)
     return told
 
 
@@ -122,14 +122,14 @@ class Log:
             if isinstance(placed.part, Card | Layer)
         }
 
-    def _places(self, told: _Told) -> list[Area]:
+    def _places(self, told: _ToldPassage) -> list[Area]:
         places = [area for spot in told.spots if (area := self._on_board(spot, told))]
         if not places:
             ids = (self._named.get((item.name, item.owner)) for item in told.items)
             places = [Area(board=name, spots=[]) for name in dict.fromkeys(ids) if name]
         return places
 
-    def _on_board(self, spot: _Spot, told: _Told) -> Area | None:
+    def _on_board(self, spot: _PlayedSpot, told: _ToldPassage) -> Area | None:
         for owner in spot.owners:
             if found := self._boards.get((owner, spot.is_graph)):
                 names = tuple(item.name for item in told.items)
@@ -148,7 +148,7 @@ def _area(name: str, board: Board, site: Site, moved: tuple[str, ...]) -> Area:
     return Area(board=name, spots=[key_of(site)])
 
 
-def _items(game: bc.Game[Any], events: Sequence[bc.Event]) -> Iterator[_Item]:
+def _items(game: bc.Game[Any], events: Sequence[bc.Event]) -> Iterator[_MovedItem]:
     """Where each came to rest, in the order that they were first moved."""
     zones, last = event_words(game).zones, {}
     for event in events:
@@ -156,11 +156,11 @@ def _items(game: bc.Game[Any], events: Sequence[bc.Event]) -> Iterator[_Item]:
             for item in event.items or ():
                 if item in pool.labels:
                     name = clean(word(pool.labels[item]))
-                    last[pool.name, item] = _Item(pool.name, item, name, zone.owner)
+                    last[pool.name, item] = _MovedItem(pool.name, item, name, zone.owner)
     return iter(last.values())
 
 
-def _spots(game: bc.Game[Any], seat: int, action: bc.Action) -> Iterator[_Spot]:
+def _spots(game: bc.Game[Any], seat: int, action: bc.Action) -> Iterator[_PlayedSpot]:
     for field in board_fields(type(action)):
         value, whose = field.value(action), field.on.whose if field.on else None
         owners: tuple[int | None, ...] = (seat, None)
@@ -171,9 +171,9 @@ def _spots(game: bc.Game[Any], seat: int, action: bc.Action) -> Iterator[_Spot]:
         if value is None or field.member is SIDE:
             continue
         if field.member in (CELL, SPOT) or field.member.name == "part":
-            yield _Spot(tuple(value[:2]), False, owners)
+            yield _PlayedSpot(tuple(value[:2]), False, owners)
         else:
-            yield _Spot((field.member.name, value), True, owners)
+            yield _PlayedSpot((field.member.name, value), True, owners)
 
 
 @lru_cache(maxsize=8192)

@@ -13,7 +13,7 @@ import boardcore as bc
 from boardcore import Text
 from boardcore.engine.inspection import table_of, zones
 from boardcore.engine.play.seeing.masking import masked
-from boardcore.interaction.widgets import Gain, Progress, RunningScore, ScoreLine
+from boardcore.interaction.widgets import Gain, GoalProgress, RunningScore, ScoreLine
 from boardcore.language.text import COMMA
 from boardcore.language.voice import Voice
 from boardcore.render.compose import line_title
@@ -128,10 +128,10 @@ def _running_score(
 
 
 @lru_cache(maxsize=4096)
-def _progress(goal: bc.Goal, voice: Voice) -> Progress:
+def _progress(goal: bc.Goal, voice: Voice) -> GoalProgress:
     title, help = clean(voice(goal.title)), clean(voice(goal.help))
     points = _rounded(goal.points)
-    return Progress(title=title, help=help, have=goal.have, need=goal.need, points=points)
+    return GoalProgress(title=title, help=help, have=goal.have, need=goal.need, points=points)
 
 
 def gain_of(

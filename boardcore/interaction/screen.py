@@ -16,7 +16,14 @@ from boardcore.interaction.menu_builder import MenuBuilder
 from boardcore.interaction.placement_preview import AimShapes
 from boardcore.interaction.privacy import is_private
 from boardcore.interaction.running_score import Reckoner, running_score, total_of
-from boardcore.interaction.widgets import Drawing, Guide, LogLine, Menu, RunningScore, SeatSummary
+from boardcore.interaction.widgets import (
+    Drawing,
+    GameGuide,
+    LogLine,
+    Menu,
+    RunningScore,
+    SeatSummary,
+)
 from boardcore.language.text import COMMA
 from boardcore.language.voice import Voice
 from boardcore.render import compose
@@ -55,7 +62,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """A line on the running phase."""
     question_help: str
     """A line on the open question."""
-    guide: Guide
+    guide: GameGuide
     """The aim, how to play, and the help on each phase, score line and option."""
     window: bool
     """Whether a `Window` put the question."""

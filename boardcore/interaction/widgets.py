@@ -181,7 +181,7 @@ class Topic(_Data, frozen=True, kw_only=True):
     value: str = ""
 
 
-class Guide(_Data, frozen=True, kw_only=True):
+class GameGuide(_Data, frozen=True, kw_only=True):
     """The game's aim, some paragraphs on `how` to play, and the help that does not change."""
 
     aim: str
@@ -191,7 +191,7 @@ class Guide(_Data, frozen=True, kw_only=True):
     options: list[Topic]
 
 
-class Progress(_Data, frozen=True, kw_only=True):
+class GoalProgress(_Data, frozen=True, kw_only=True):
     """A goal: the seat has got to `have` of `need`, if that is not 0. It is worth `points` now."""
 
     title: str
@@ -208,7 +208,7 @@ class ScoreLine(_Data, frozen=True, kw_only=True):
     title: str
     help: str
     points: float | None
-    goals: list[Progress]
+    goals: list[GoalProgress]
 
 
 class RunningScore(_Data, frozen=True, kw_only=True):

@@ -22,7 +22,7 @@ TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
 MAX_BYTES = 8 * 2**20
 
 
-class Catalogue:
+class MessageCatalogue:
     """One language's wording of some templates, with a form for each of its plurals."""
 
     def __init__(
@@ -57,12 +57,12 @@ def files_in(folder: Path, domain: str) -> dict[str, Path]:
     return {standard(tag): path for tag, path in tags.items() if TAG.fullmatch(tag)}
 
 
-def read(path: Path) -> Catalogue:
+def read(path: Path) -> MessageCatalogue:
     return _read(path, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=256)
-def _read(path: Path, changed: int) -> Catalogue:
+def _read(path: Path, changed: int) -> MessageCatalogue:
     from gettext import c2py
 
     catalog = read_po(path)
@@ -72,7 +72,7 @@ def _read(path: Path, changed: int) -> Catalogue:
         if message.id and not fault_of(message)
     }
     try:
-        return Catalogue(messages, c2py(catalog.plural_expr))
+        return MessageCatalogue(messages, c2py(catalog.plural_expr))
     except ValueError as error:
         raise DataError(f"{path}: its Plural-Forms cannot be read: {error}") from None
 

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from boardcore.language import catalogues
-from boardcore.language.catalogues import CORE, CORE_FOLDER, ENGLISH, TAG, Catalogue, akin
+from boardcore.language.catalogues import CORE, CORE_FOLDER, ENGLISH, TAG, MessageCatalogue, akin
 from boardcore.language.text import Speaker, Text, field_of
 
 _SEAT = Text("Seat {number}")
@@ -22,7 +22,7 @@ class Voice(Speaker):
         self,
         lang: str = ENGLISH,
         names: Sequence[str] = (),
-        own: Mapping[str, Sequence[Catalogue]] | None = None,
+        own: Mapping[str, Sequence[MessageCatalogue]] | None = None,
     ) -> None:
         """`own` has a game's catalogues, by language. They come before those of the core."""
         own, core, tags = own or {}, _core_files(), akin(lang)
@@ -95,7 +95,7 @@ def page_catalogue(lang: str) -> dict[str, Any]:
     `plural` has the form for each count below 200. A larger count takes that of 100 + n % 100.
     """
     voice = Voice(lang)
-    catalogue = next(iter(voice._catalogues), Catalogue({}, lambda n: int(n != 1)))
+    catalogue = next(iter(voice._catalogues), MessageCatalogue({}, lambda n: int(n != 1)))
     return {
         "lang": voice.lang,
         "languages": languages(),

@@ -17,7 +17,7 @@ from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.phrases import declared, names_seats, phrase, title_or_word
 from boardcore.engine.schema.words import word
 from boardcore.language import catalogues
-from boardcore.language.catalogues import ENGLISH, Catalogue, akin, files_in
+from boardcore.language.catalogues import ENGLISH, MessageCatalogue, akin, files_in
 from boardcore.language.text import SEMICOLON, Text, fields_in, template_of
 from boardcore.language.voice import Voice
 from boardcore.render.default.items import Listing
@@ -42,11 +42,11 @@ def _voice(game: Game[Any] | type[Game[Any]], lang: str, names: tuple[str, ...])
 
 
 @lru_cache(maxsize=1024)
-def _catalogues(game: Game[Any] | type[Game[Any]], tag: str) -> list[Catalogue]:
+def _catalogues(game: Game[Any] | type[Game[Any]], tag: str) -> list[MessageCatalogue]:
     """The columns of its tables come first, since a user may have replaced those."""
     found = []
     if isinstance(game, Game) and (columns := table_translations(game).get(tag)):
-        found.append(Catalogue({cell: (said,) for cell, said in columns.items()}))
+        found.append(MessageCatalogue({cell: (said,) for cell, said in columns.items()}))
     for folder, domain in dict.fromkeys(_shelves(game)):
         if path := files_in(folder, domain).get(tag):
             found.append(catalogues.read(path))

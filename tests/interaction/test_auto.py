@@ -152,7 +152,7 @@ def test_in_a_twin_with_other_cards_a_rival_waits_for_and_reads_the_same():
             moves = answering.answer_for_people()
             log = Screen.of(answering.match, 0, since=len(match.events(0))).log if moves else []
             # What follows the first answer may turn up cards, which differ from twin to twin.
-            seen.append((moves[:1], [line.text for line in log[:1]]))
+            seen.append((moves[:1], [line.text for line in log if line.seat is not None][:1]))
         assert seen[0] == seen[1] == seen[2]
         differed += len(offers) > 1 and bool(seen[0][0])
     assert differed >= 3

@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -111,7 +110,7 @@ def test_names_stand_for_seats_and_are_never_markup():
     match = bc.load(EXAMPLES / "hex.py", 2).start(1)
     match.play(0, match.actions(0)[0])
     screen = Screen.of(match, 1, names=names)
-    assert [(line.text, line.new) for line in screen.log][-1] == ((f"{names[0]} puts 0,0"), True)
+    assert [(line.text, line.new) for line in screen.log][-1] == ((f"{names[0]}: put 0,0"), True)
 
     def markup(parts):
         return "".join(part.svg + markup(part.parts) for part in parts)
@@ -127,38 +126,7 @@ def test_a_games_own_event_is_told_in_its_own_words():
     while not any(type(event).__name__ == "Awarded" for event in match.events(0)):
         match.play(match.to_act[0], match.actions(match.to_act[0])[-1])
     told = [line.text for line in Screen.of(match, 0, names=["Ann", "Bo"]).log]
-    assert f"The {match.state.awards[0]} award gives 0 to Ann, 0 to Bo" in told
-
-
-@pytest.mark.parametrize(
-    ("name", "sentences"),
-    [
-        ("serengeti", [r"uses a \d-coin space to move an animal", r"keeps scene \d+"]),
-        ("cats", [r"picks “[A-Z][a-z ]+”", r"rescues the \S+ cat from the left field", "passes"]),
-    ],
-)
-def test_the_bundled_games_tell_moves_in_sentences(name, sentences):
-    match = GAMES[name]().start(1)
-    match.playout(1)
-    told = {deed(match.game, action) for _, action in match.history}
-    assert not [each for each in told if each.startswith("chooses")]
-    for sentence in sentences:
-        assert any(re.fullmatch(sentence, each) for each in told), sentence
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("set-aside fox", "sets aside fox"),
-        ("fly south", "flies south"),
-        ("buy", "buys"),
-        ("search Ash-Bray", "searches Ash-Bray"),
-        ("north", "chooses north"),
-    ],
-)
-def test_any_action_is_made_into_a_sentence(text, words):
-    action = type("Move", (bc.Action,), {"text": text})()
-    assert deed(Safe(), action) == words
+    assert f"The {match.state.awards[0]} award gives 0 points to Ann and 0 points to Bo" in told
 
 
 def test_dice_are_picked_one_by_one_and_put_back():

@@ -126,7 +126,7 @@ def test_a_terminal_keeps_letters_and_the_names_that_are_typed(printed):
     lines = [line.split() for line in printed(Printed(whole, 40)).splitlines()]
     assert lines == [
         ["Mill", "a[1:M]", "(2)"],
-        ["▌draw-2", "Draw.", "[2", "gold]"],
+        ["▌draw-2", "Windfall.", "Draw.", "[2", "gold]"],
         ["0", "1"],
         ["0", "F", "+"],
         ["+", "F"],

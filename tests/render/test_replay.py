@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import boardcore as bc
+from boardcore.interaction import Screen
 from boardcore.render.changes import Highlight, highlighted
 from boardcore.render.compose import framed
 from boardcore.render.model import Board, walk
@@ -56,10 +57,13 @@ def test_the_log_has_every_move_and_the_page_stays_small(cli, name, play_on):
     match = play_on(bc.load(name, players=2).start(seed=4))
     match.save("match.json")
     log = cli("replay", "match.json", "--brief")[1].splitlines()
-    moves = [line.strip() for line in log if line.startswith("    Seat") and ":" in line]
-    assert moves == [f"Seat {seat}: {action}" for seat, action in match.history]
+    moves = [line.strip() for line in log if line.startswith("    Seat")]
+    for seat in 0, 1:  # The log of each seat's own screen has all that it did in the open.
+        own = (line.text for line in Screen.of(match, seat, since=0).log if line.seat == seat)
+        told = iter(moves)
+        assert all(line in told for line in own)
     assert log[-2].split() == ["total", *map(str, match.result.scores)]
-    assert not any("→" in line for line in log)
+    assert not any(" from deck " in line for line in log)
     cli("replay", "match.json", "--html", "page.html")
     assert Path("page.html").stat().st_size < 500_000
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from boardcore import Text
 from boardcore.interaction.screen import Screen, shapes_of
-from boardcore.interaction.widgets import Progress, ScoreLine, Topic
+from boardcore.interaction.widgets import GoalProgress, ScoreLine, Topic
 from boardcore.language.text import COMMA
 from boardcore.render.model import Counter, Note, Panel, Part
 from boardcore.render.wording import worded
@@ -50,7 +50,7 @@ def _points(line: ScoreLine) -> float | str:
     return "?" if line.points is None else line.points
 
 
-def _progress(goal: Progress) -> str:
+def _progress(goal: GoalProgress) -> str:
     facts: list[str] = [f"{goal.have}/{goal.need}"] if goal.need else []
     facts.append(Text("{n} point", "{n} points", n=goal.points))
     return _EXPLAINED.format(name=goal.title, value=COMMA.join(facts))

@@ -23,7 +23,7 @@ class About(Struct, frozen=True):
 
 
 class Goal(Struct, frozen=True):
-    """Something that a seat is working towards, such as a card that scores. See `Game.describe_goals`."""
+    """Something that a seat is working towards, such as a card. See `Game.describe_goals`."""
 
     line: str
     """The line of the score that it counts for."""

@@ -38,7 +38,7 @@ class ReplayStep(NamedTuple):
     view: bc.View[Any]
 
 
-class Passage:
+class StoryPassage:
     """A move and all that follows until the next. The first of a story may have no move."""
 
     __slots__ = ("answers", "last_action", "mark", "seat", "start", "stop")
@@ -56,7 +56,7 @@ class Story:
 
     def __init__(self, match: bc.Match[Any], seat: int | None, events: Sequence[bc.Event]) -> None:
         self.match, self.events = match, tuple(events)
-        self.passages = [Passage(0)]
+        self.passages = [StoryPassage(0)]
         asked, may_go_on = questions_behind(match, seat, len(events)), False
         for number, (event, behind) in enumerate(zip(events, asked, strict=True)):
             if type(event) is bc.Played:
@@ -71,7 +71,7 @@ class Story:
         passage = self.passages[-1]
         if site is not None and isinstance(site.step, bc.Window) and event.action == bc.PASS:
             # Most are made for the player, and would drown the moves.
-            self.passages.append(Passage(number))
+            self.passages.append(StoryPassage(number))
             return False
         follows = site is None or site.queued
         if (
@@ -81,7 +81,7 @@ class Story:
         ):
             follows |= passage.answers[-1][0] is question
         if is_free or not (follows and may_go_on and passage.seat == event.seat):
-            self.passages.append(passage := Passage(number, event.seat))
+            self.passages.append(passage := StoryPassage(number, event.seat))
         passage.answers.append((question, event.action))
         passage.last_action, passage.mark = number, mark
         return True
@@ -90,7 +90,7 @@ class Story:
     def _view(self) -> bc.View[Any]:
         return self.match.view(None)
 
-    def lines(self, passage: Passage) -> list[tuple[int, Kind, str]]:
+    def lines(self, passage: StoryPassage) -> list[tuple[int, Kind, str]]:
         """Each with the place in the passage of the last event that it tells."""
         events, game = self.events[passage.start : passage.stop], self.match.game
         told: list[tuple[int, Kind, str]] = []
@@ -106,11 +106,11 @@ class Story:
                 continue
             for at, event in run:
                 if type(event) is not bc.Played:
-                    kind = _kind(event, events[at - 1] if at else None)
+                    kind = kind_of_line(event, events[at - 1] if at else None)
                     told.append((at, kind, event_words(game).sentence(event)))
         return [line for line in told if line[2]]
 
-    def own_events(self, passage: Passage) -> tuple[bc.Event, ...]:
+    def own_events(self, passage: StoryPassage) -> tuple[bc.Event, ...]:
         """Those of the passage, short of any phase that begins in it."""
         events = self.events[passage.start : passage.stop]
         return events[: next((n for n, e in enumerate(events) if type(e) is bc.Began), None)]
@@ -144,7 +144,7 @@ def _declining(game: bc.Game[Any], question: bc.Decision | None, action: bc.Acti
     return Text("is done with “{question}”", question=prompt) if prompt else Text("is done")
 
 
-def _kind(event: bc.Event, before: bc.Event | None) -> Kind:
+def kind_of_line(event: bc.Event, before: bc.Event | None) -> Kind:
     match event, before:
         case bc.Began(_, count), _:
             return "phase" if count is None else "round"

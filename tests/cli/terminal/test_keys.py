@@ -118,7 +118,7 @@ def test_hot_seat_shows_secrets_only_after_the_handover(garden):
     assert seen() == seen("h") == seen("l") == seen("escape") == []
     assert seen("enter") == [0]
     assert seen(" ", "enter") == seen("l") == seen("escape") == []
-    assert "Pass the keyboard to seat 1" in player.screen()
+    assert "Pass the keyboard to Seat 1" in player.screen()
     assert seen("enter") == seen("l") == [1]
     assert seen("escape", "u") == []
     assert seen("enter") == [0]

@@ -5,7 +5,8 @@ import pytest
 from msgspec import Struct
 
 import boardcore as bc
-from boardcore.render.replay.story import Narrator
+from boardcore.render.replay.events import EventWords
+from boardcore.render.wording import voice_of
 from boardcore.testing import CheckFailed, check_game
 
 
@@ -41,7 +42,8 @@ def rolls(match, seat):
 
 
 def told(match, seat):
-    return [entry.text for entry in Narrator(match.game).tell(rolls(match, seat))]
+    voice, words = voice_of(match.game), EventWords(match.game)
+    return [voice(words.sentence(event)) for event in rolls(match, seat)]
 
 
 def test_dice_draw_what_the_generator_would_and_are_told_in_words():
