@@ -316,7 +316,7 @@ def test_a_deck_builder_counts_its_cards_and_names_its_effects(play_on, printed)
     assert "penny (46)" in printed(render.text(game, match.view(0)))
     view = play_on(match, lambda match: match.view(0).effects).view(0)
     started = view.effects[-1]
-    assert f"under way {started.effect} (seat {started.seat})" in printed(render.text(game, view))
+    assert f"under way {started.effect} (Seat {started.seat})" in printed(render.text(game, view))
 
 
 def test_shapes_show_themselves_in_a_notebook():

@@ -8,6 +8,7 @@ from starlette.authentication import UnauthenticatedUser
 from starlette.routing import Mount
 
 import boardcore as bc
+from boardcore.interaction import Screen
 from boardcore.web import Limits, Server
 from tests.engine.toys import Speak, Toy
 from tests.web.serving import in_thread
@@ -164,7 +165,10 @@ def test_traffic_is_the_same_across_twins(name):
             real, one, other = (traffic(viewer, twin) for twin in twins)
             assert one == other and one[1:] == real[1:]
             assert real[0].json["screen"]["picture"] and real[0].json["screen"]["log"]
-            # A sample has no history, and so nothing to undo.
+            assert len({Screen.of(twin, viewer).to_json() for twin in twins}) == 1
+            # A sample that is stored has no history: nothing to undo, and a line for each action.
+            for report in one[0].json, real[0].json:
+                report["screen"] |= {"log": [], "log_pictures": {}, "icons": ""}
             assert one[0].json | {"can_undo": None} == real[0].json | {"can_undo": None}
 
 

@@ -74,13 +74,12 @@ def _page_path(folder: Path, variant: int, kind: str) -> Path:
 
 
 def with_replay(example: Example, game: Game[Any], folder: Path, variant: int) -> Example:
-    from boardcore.render.replay import page, story  # late: drawing is slow to import
+    from boardcore.render.replay import page  # late: drawing is slow to import
 
     if example.row.length > LONGEST_REPLAY:
         return example
     try:
-        steps = story.steps(replay(example.row, game), None, sealed=True)
-        html = page.page(game, steps, "with every sealed move")
+        html = page.page(replay(example.row, game), None, sealed=True)
     except Exception as error:  # a fault in a game's picture must not cost the run
         warnings.warn(f"Game {example.row.number} has no replay: {error}", stacklevel=1)
         return example

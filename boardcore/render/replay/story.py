@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import boardcore as bc
 from boardcore import Text
-from boardcore.engine.inspection import is_follow_up, questions_behind
+from boardcore.engine.inspection import is_follow_up, is_sealed, questions_behind
 from boardcore.language.text import COMMA
 from boardcore.language.voice import Voice
 from boardcore.render.lettering import clean
@@ -74,12 +74,12 @@ class Story:
             self.passages.append(StoryPassage(number))
             return False
         follows = site is None or site.queued
-        if (
-            isinstance(question, bc.Sealed)
-            and passage.answers
-            and passage.last_action == number - 1
-        ):
-            follows |= passage.answers[-1][0] is question
+        if isinstance(question, bc.Sealed):
+            # It has a line to itself, so that every other line is the same for all viewers.
+            follows = bool(passage.answers) and passage.answers[-1][0] is question
+            follows &= passage.last_action == number - 1
+        elif passage.answers and isinstance(passage.answers[-1][0], bc.Sealed):
+            follows = False
         if is_free or not (follows and may_go_on and passage.seat == event.seat):
             self.passages.append(passage := StoryPassage(number, event.seat))
         passage.answers.append((question, event.action))
@@ -132,7 +132,7 @@ def move_in_words(game: bc.Game[Any], move: bc.Recap) -> str:
         return Text("{who}: {actions}", who=who, actions=COMMA.join(titles))
     for number, title in enumerate(titles):
         deeds[number] = deeds[number] or Text("chooses {action}", action=title)
-    return Text("{who} {does}", who=who, does=deeds)
+    return Text("{who} {does}", who=who, does=Text(", then ").join(deeds))
 
 
 def _declining(game: bc.Game[Any], question: bc.Decision | None, action: bc.Action) -> str:
@@ -211,7 +211,7 @@ def steps(
         if not news and after == before:
             continue
         public, before = public + len(news), after
-        goes_on = after.asked == (actor,) and is_follow_up(replay)
+        goes_on = after.asked == (actor,) and is_follow_up(replay) and not is_sealed(replay)
         if not goes_on and ((made := step()).entries or after.state != shown or replay.over):
             shown = after.state
             yield made

@@ -99,7 +99,7 @@ def test_every_kind_passes_the_kit(way, optional):
 
 def test_a_refusal_says_why():
     match = picking(to="row", where=is_odd)
-    for text, reason in ("pick 2", "cannot be picked here"), ("pick 9", "there is no 9 to pick"):
+    for text, reason in ("pick 2", "cannot be chosen here"), ("pick 9", "there is no 9 to choose"):
         with pytest.raises(bc.IllegalAction, match=reason):
             play(match, text)
 

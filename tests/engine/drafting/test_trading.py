@@ -42,7 +42,7 @@ def test_an_offer_replies_and_a_partner():
     assert game.num_actions == 3 + 3 + 4 + 3
     play(match, "offer wood", "ask for ore", "offer wood", "ask for ore", "done")
     assert match.question.prompt(game) == "seat 0 offers 2 wood for 2 ore"
-    assert str(match.events(None)[-1]) == "Seat 0 offers 2 wood for 2 ore"
+    assert str(match.events(None)[-1]) == "seat 0 offers 2 wood for 2 ore"
     assert (match.to_act, texts(match, 2)) == ((1, 2, 3), ["pass"])
     play(match, "accept", "pass", "accept")
     assert texts(match, 0) == ["trade with 1", "trade with 3", "pass"]
