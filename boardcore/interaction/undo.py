@@ -8,6 +8,7 @@ from collections.abc import Callable, Container
 from typing import Any, NamedTuple
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.engine.inspection import answer_of, is_sealed
 from boardcore.engine.play.seeing.undo_check import taught_seat, unseen_items
 
@@ -61,7 +62,7 @@ class Undoer(NamedTuple):
             doubtful = seat in self.answered_for and isinstance(action, bc.Pass | bc.Done)
             if not (doubtful and self.is_unasked(match.rewound(number), seat)):
                 return number, seat
-        raise bc.BoardcoreError("there is no move to undo")
+        raise bc.BoardcoreError(Text("there is no move to undo"))
 
     def _has_answered(self, match: bc.Match[Any], seat: int) -> bool:
         """Whether the seat itself has given some of a sealed answer that is still open."""
@@ -75,10 +76,10 @@ class Undoer(NamedTuple):
     def _own_move(self, match: bc.Match[Any], seat: int, present: Container[int]) -> int:
         for other in match.view(seat).asked if is_sealed(match) else ():
             if other != seat and other not in self.bots and other not in present:
-                raise bc.BoardcoreError("others may have begun to answer")
+                raise bc.BoardcoreError(Text("others may have begun to answer"))
         number, mover = self.last_decision(match)
         if mover != seat:
-            raise bc.BoardcoreError("somebody else has moved since")
+            raise bc.BoardcoreError(Text("somebody else has moved since"))
         return number
 
 
@@ -86,7 +87,7 @@ def _check_fair(
     before: bc.Match[Any], seat: int, match: bc.Match[Any], bots: Container[int]
 ) -> None:
     if match.over:
-        raise UnfairUndo("the match is over")
+        raise UnfairUndo(Text("the match is over"))
     # The answers to a question that is still sealed have told nobody anything.
     history = match.history
     sealed = sum(len(answer_of(match, other)) for other in range(match.game.players))
@@ -97,6 +98,8 @@ def _check_fair(
         replied = replied or (mover in bots and unseen_items(after, seat) > 0)
         after.play(mover, action)
     if replied:
-        raise UnfairUndo("a bot has answered since that move, which may have revealed something")
+        raise UnfairUndo(
+            Text("a bot has answered since that move, which may have revealed something")
+        )
     if taught_seat(before, seat, moves, after):
-        raise UnfairUndo("something has been revealed since that move")
+        raise UnfairUndo(Text("something has been revealed since that move"))

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from boardcore.support.messages import quoted
 MAX_BYTES = 4 * 2**20
 _HEADER_WITHIN = 50
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
+_TRANSLATED = re.compile(r"(.+?)_?:_?([a-z]{2,3}(?:_[a-z0-9]{2,8}){0,3})")
 
 Records = Iterator[tuple[int, dict[str, str]]]
 
@@ -37,7 +38,20 @@ def headings(cells: Iterable[str], known: Sequence[str]) -> list[str]:
     by_heading = {heading(column): column for column in known}
     names = [cell if cell in known else by_heading.get(heading(cell), tidy(cell)) for cell in cells]
     lacking = {heading(narrow(column)): column for column in known if column not in names}
-    return [name if name in known else lacking.get(heading(narrow(name)), name) for name in names]
+    names = [name if name in known else lacking.get(heading(narrow(name)), name) for name in names]
+    return [name if name in known else _translation(name, by_heading) for name in names]
+
+
+def _translation(name: str, by_heading: Mapping[str, str]) -> str:
+    """A known column in another language, as `title:zh_hant`, however it was typed."""
+    found = _TRANSLATED.fullmatch(heading(narrow(name)))
+    return f"{by_heading[found[1]]}:{found[2]}" if found and found[1] in by_heading else name
+
+
+def translated(names: Iterable[str], known: Sequence[str]) -> list[str]:
+    """Those of some `headings` that give a known column in another language."""
+    found = (name for name in names if name not in known and _TRANSLATED.fullmatch(name))
+    return [name for name in found if name.rpartition(":")[0] in known]
 
 
 class FoundTable(NamedTuple):
@@ -69,11 +83,12 @@ class _Header:
                 self.nearest = (f"{source}, row {line}", missing)
             if missing:
                 continue
-            for column in self.known:
+            read = *self.known, *translated(names, self.known)
+            for column in read:
                 if names.count(column) > 1:
                     raise DataError(f"{source}, row {line}: remove one column {column}")
             self.line, self.names, self.typed = line, names, [heading(cell) for cell in raw]
-            self.wanted = {i: name for i, name in enumerate(names) if name in self.known}
+            self.wanted = {i: name for i, name in enumerate(names) if name in read}
             return True
         return False
 

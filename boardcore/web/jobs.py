@@ -65,7 +65,7 @@ def hints(packed: PackedMatch, seat: int, seed: int, seconds: float) -> list[dic
 
 def replay_page(packed: PackedMatch, names: tuple[str, ...]) -> str:
     from boardcore.render.replay.page import page
-    from boardcore.render.replay.story import steps
+    from boardcore.render.wording import voice_of
 
     match = packed.match()
-    return page(match.game, steps(match, None, sealed=True), "with every sealed move", names)
+    return page(match, None, voice_of(match.game, names=names), sealed=True)

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.bots import BotSpec
 from boardcore.cli.common import (
     GAME,
     Expansions,
+    Language,
     Names,
     Players,
     Settings,
@@ -46,6 +48,7 @@ def command(
         ),
     ] = None,
     names: Names = None,
+    lang: Language = "en",
     hint_bot: Annotated[str, typer.Option(metavar="BOT", help="Who gives hints.")] = DEFAULT_BOT,
     seed: Annotated[
         int | None, typer.Option("--seed", "-s", help="The deal; by default a new one.")
@@ -85,7 +88,7 @@ def command(
     seated, adviser = _seated(match.game, seats, hot_seat, bots), BotSpec(hint_bot)
     called = read_names(names, match.game.players)
     # A script that pipes its moves in must be asked every question.
-    table = LocalTable(match, seated, adviser, auto=typing, names=called)
+    table = LocalTable(match, seated, adviser, auto=typing, names=called, lang=lang)
     if resume is not None and not no_save and (save is None or save.resolve() == resume.resolve()):
         table.file = file if file.is_kept_by(match) else SaveFile.create(None, match)
     elif not no_save:
@@ -97,6 +100,8 @@ def command(
         flags += ["--bots", bots]
     if names:
         flags += ["--names", names]
+    if lang != "en":
+        flags += ["--lang", lang]
     if hint_bot != DEFAULT_BOT:
         flags += ["--hint-bot", hint_bot]
     if lines:
@@ -155,7 +160,8 @@ def _farewell(table: "LocalTable", game: list[str], flags: list[str]) -> None:
     from boardcore.render.terminal.parts import Printed
 
     if result := table.match.result:
-        console().print(Printed(score_sheet(result, table.names), None), crop=False)
+        sheet = score_sheet(table.match.game, table.match.view(None), table.voice)
+        console().print(Printed(sheet, None), crop=False)
     if table.file is None or table.unsaved:
         return
     path = str(table.file.path)
@@ -163,7 +169,11 @@ def _farewell(table: "LocalTable", game: list[str], flags: list[str]) -> None:
         words = ["replay", path, *(["--game", *game] if game else []), "--html", "replay.html"]
         if table.names:
             words += ["--names", ",".join(table.names)]
+        if table.lang != "en":
+            words += ["--lang", table.lang]
     else:
         words = ["play", *game, "--resume", path, *flags]
-    invitation = "Watch it again" if result else "Carry on"
-    print(printable(f"Saved. {invitation} with: boardcore {shlex.join(words)}"))
+    saved = Text("Saved. Carry on with: {command}")
+    if result:
+        saved = Text("Saved. Watch it again with: {command}")
+    print(printable(table.voice(saved.format(command=f"boardcore {shlex.join(words)}"))))

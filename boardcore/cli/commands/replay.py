@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 import boardcore as bc
-from boardcore.cli.common import Names, console, read_names
+from boardcore import Text
+from boardcore.cli.common import Language, Names, console, read_names
 from boardcore.support.messages import printable
 
 
@@ -28,6 +29,7 @@ def command(
         bool, typer.Option("--brief", help="Log the moves alone, without where things went.")
     ] = False,
     names: Names = None,
+    lang: Language = "en",
     game: Annotated[
         str | None,
         typer.Option(metavar="FILE.py", help="The game's file, if it is not installed."),
@@ -35,8 +37,8 @@ def command(
 ) -> None:
     """Print a saved match's moves, or write them as a web page."""
     from boardcore.render import compose
-    from boardcore.render.names import named
     from boardcore.render.replay import story
+    from boardcore.render.wording import voice_of
 
     asked = {"--seat": seat is not None, "--public": public, "--secrets": secrets}
     flags = [flag for flag, given in asked.items() if given]
@@ -49,25 +51,25 @@ def command(
     match = bc.restore(file, game=game)
     match.view(seat)  # refuses a seat that is not at this table
     referee = secrets or (match.over and not flags)
-    called = read_names(names, match.game.players)
-    viewer = "a spectator" if seat is None else named(f"seat {seat}", called)
-    viewer = "with every sealed move" if referee else f"as {viewer} saw it"
-    steps = story.steps(match, seat, sealed=referee)
-    if brief:
-        steps = (s._replace(entries=[e for e in s.entries if e.kind != "detail"]) for s in steps)
+    voice = voice_of(match.game, lang, read_names(names, match.game.players))
     if html is not None:
-        REPLAY_PAGE.write(html, page(match.game, steps, viewer, called).encode())
+        REPLAY_PAGE.write(html, page(match, seat, voice, sealed=referee, brief=brief).encode())
         print(printable(f"Wrote {html}"))
         return
-    print(f"{compose.title_of(match.game)}, {viewer}")
-    for step in steps:
+    viewpoint = story.viewpoint(seat, sealed=referee)
+    print(printable(voice(Text(", ").join([compose.title_of(match.game), viewpoint]))))
+    for step in story.steps(match, seat, voice, sealed=referee, brief=brief):
         for kind, text in step.entries:
-            print("\n" * (kind == "round") + story.INDENTS[kind] + named(text, called))
+            if kind == "round":
+                print()
+            print(story.INDENTS[kind] + text)
     print()
-    if match.result is None:
-        hint = "" if flags else " --seat N adds what one seat knew."
-        print(f"The match is not over.{hint}")
-    else:
+    if match.over:
         from boardcore.render.terminal.parts import Printed
 
-        console().print(Printed(compose.score_sheet(match.result, called), None), crop=False)
+        sheet = compose.score_sheet(match.game, match.view(None), voice)
+        console().print(Printed(sheet, None), crop=False)
+    elif flags:
+        print(voice(Text("The match is not over.")))
+    else:
+        print(voice(Text("The match is not over. --seat N adds what one seat knew.")))

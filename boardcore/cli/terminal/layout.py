@@ -1,38 +1,43 @@
 """The full screen as lines: a heading, the picture, the question with its picker, news and keys."""
 
-from collections import Counter
-
+from rich.cells import set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
+from boardcore import Text
 from boardcore.cli.terminal.controls import Controls
+from boardcore.cli.terminal.explaining import score_so_far, the_guide
 from boardcore.cli.terminal.pickers import CursorPicker
 from boardcore.interaction.screen import Screen, shapes_of
+from boardcore.render.compose import asking
 from boardcore.render.lettering import clean, columns, shorten, wrap
 from boardcore.render.model import Chart, Panel, Part
-from boardcore.render.names import with_names
 from boardcore.render.replay.story import INDENTS
 from boardcore.render.terminal.canvas import FAINT, Line
 from boardcore.render.terminal.parts import BOLD, together
+from boardcore.render.wording import worded
 
 BAR = Style(reverse=True)
 NOTICE = Style(color="#000000", bgcolor="#ffd75f")
 MENU_HEIGHT = 7
+KEYS_WIDTH = 18
+PASS_THE_KEYBOARD = Text("Pass the keyboard to {who}, then press Enter")
+NOT_SAVED = Text("Not saved: {why}")
 HELP = [
-    ("arrows", "choose from a menu, or move the cursor or the ghost tile"),
-    ("Enter", "play what is chosen"),
-    ("Space", "tick or untick"),
-    ("r, R, f", "rotate right, rotate left, flip"),
-    ("Tab, Shift-Tab", "jump to the next or the last legal spot"),
-    ("Esc", "back out of a half-made move"),
-    ("u", "undo your last decision"),
-    ("h", "go to a bot's hint"),
-    ("a", "raise your hand, to be asked at the next chance to interrupt; or lower it"),
-    ("p", "pass for me whenever I may only interrupt, or stop doing so"),
-    (":", "type an action"),
-    ("PgUp, PgDn, [, ]", "scroll; Home and End too"),
-    ("l", "the log"),
-    ("q", "quit"),
+    (Text("arrows"), Text("choose from a menu, or move the cursor or the ghost tile")),
+    ("Enter", Text("play what is chosen")),
+    (Text("Space"), Text("tick or untick")),
+    ("r, R, f", Text("rotate right, rotate left, flip")),
+    ("Tab, Shift-Tab", Text("jump to the next or the last legal spot")),
+    ("Esc", Text("back out of a half-made move")),
+    ("u", Text("undo your last decision")),
+    ("h", Text("go to a bot's hint")),
+    ("a", Text("raise your hand, to be asked at the next chance to interrupt; or lower it")),
+    ("p", Text("pass for me whenever I may only interrupt, or stop doing so")),
+    (":", Text("type an action")),
+    ("PgUp, PgDn, [, ]", Text("scroll; Home and End too")),
+    ("l", Text("the log")),
+    ("q", Text("quit")),
 ]
 
 
@@ -49,17 +54,24 @@ def draw(controls: Controls, width: int, height: int) -> list[Line]:
     controls.scroll = top = max(0, min(controls.scroll, len(body) - room))
     more = ["▲ PgUp"] * (top > 0) + ["▼ PgDn"] * (top + room < len(body))
     right = "  ".join(more) + " "
-    left = shorten(" " + heading(controls.screen), width - len(right))
-    head = [Segment(left + " " * (width - columns(left) - len(right)) + right, BAR)]
+    if (standing := controls.screen.standing) and standing.total is not None:
+        score = Text("score {total}", total=standing.total)
+        right = f"{controls.table.voice(score)}  {right}"
+    left = shorten(" " + heading(controls.screen), width - columns(right))
+    head = [Segment(left + " " * (width - columns(left) - columns(right)) + right, BAR)]
     shown = body[top : top + room]
     lines = [head, *shown, *[[] for _ in range(room - len(shown))], *foot][-height:]
     return [Segment.adjust_line_length(line, width, pad=False) for line in lines]
 
 
 def _body(controls: Controls, width: int, room: int) -> list[Line]:
-    screen = controls.screen
+    screen, voice = controls.screen, controls.table.voice
     if controls.page == "help":
-        return [[Segment(f" {keys:<18}", BOLD), Segment(what)] for keys, what in HELP]
+        keys = [
+            [Segment(" " + set_cell_size(voice(key), KEYS_WIDTH), BOLD), Segment(voice(what))]
+            for key, what in HELP
+        ]
+        return [*keys, [], *together(the_guide(screen), width).lines]
     if controls.page == "log":
         styles = {"detail": FAINT, "move": None}
         return [
@@ -67,10 +79,12 @@ def _body(controls: Controls, width: int, room: int) -> list[Line]:
             for entry in controls.log.lines
             for line in wrap(entry.text, width - len(INDENTS[entry.kind]))
         ]
-    parts: list[Part] = [Panel("Score sheet", [Chart(screen.scores)])] if screen.scores else []
+    parts: list[Part] = []
+    if screen.scores:
+        parts.append(Panel(voice(Text("Score sheet")), [Chart(screen.scores)]))
     cursors = [picker.cursor for picker in controls.pickers if isinstance(picker, CursorPicker)]
     shapes = cursors[-1].shown() if cursors else shapes_of(screen).parts
-    parts += [with_names(part, controls.table.names) for part in shapes]
+    parts += [*(worded(part, voice) for part in shapes), *score_so_far(screen)]
     _, drawn, focus = together(parts, width)
     if focus is None:
         return drawn
@@ -89,14 +103,14 @@ def _body(controls: Controls, width: int, room: int) -> list[Line]:
 def _question(controls: Controls, width: int, height: int) -> list[Line]:
     table, title = controls.table, controls.screen.prompt
     if table.awaited is not None:
-        title = table.named(f"Pass the keyboard to seat {table.awaited}, then press Enter")
+        title = PASS_THE_KEYBOARD.format(who=Text.seat(table.awaited))
     elif (bot := table.bot_to_act) is not None:
-        title = table.named(f"Seat {bot} ({clean(table.bots[bot].name)}) is thinking")
+        title = Text("{who} ({bot}) is thinking", who=Text.seat(bot), bot=table.bots[bot].name)
     elif table.seat is not None:
-        title = table.named(f"Seat {table.seat}: ") + title
+        title = asking([table.seat], title)
     lines = [
         [Segment(f"━━ {line} ".ljust(width + len(line) - columns(line), "━"), BOLD)]
-        for line in wrap(title, width - 4)
+        for line in wrap(clean(table.voice(title)), width - 4)
     ]
     if controls.typed is not None:
         return [*lines, [Segment(f": {clean(controls.typed)}"), Segment(" ", BAR)]]
@@ -108,35 +122,41 @@ def _question(controls: Controls, width: int, height: int) -> list[Line]:
 def _notices(controls: Controls, width: int) -> list[Line]:
     """A message if there is one, or else the latest moves of the others."""
     unsaved = controls.table.unsaved
-    if text := controls.message or (unsaved and f"Not saved: {unsaved}"):
+    if text := controls.message or (
+        unsaved and controls.table.voice(NOT_SAVED.format(why=unsaved))
+    ):
         return [[Segment(line, NOTICE)] for line in wrap(clean(text), width)[:2]]
-    # Seats pass again and again in windows, which would crowd out the moves that matter.
-    moves = Counter(line.text for line in reversed(controls.screen.log) if line.kind == "move")
-    told = [text if count == 1 else f"{text} ({count} times)" for text, count in moves.items()]
-    lines = wrap(" · ".join(reversed(told[:30])), width - 2) or [""]
+    told = [line.text for line in controls.screen.log if line.kind == "move"]
+    lines = wrap(" · ".join(told[-30:]), width - 2) or [""]
     if len(lines) > 2:
         lines = ["… " + lines[-2], lines[-1]]
     return [[Segment(line)] for line in lines]
 
 
 def _keys(controls: Controls, width: int) -> str:
+    keys = list(map(controls.table.voice, _keys_offered(controls)))
+    while keys[1:] and columns(" · ".join(keys)) > width:
+        del keys[-2]
+    return " · ".join(keys)
+
+
+def _keys_offered(controls: Controls) -> list[str]:
+    table, window = controls.table, controls.screen.window
+    scroll, back, undo = Text("arrows scroll"), Text("Esc back"), Text("u undo")
+    log, leave = Text("l log"), Text("q quit")
     if controls.typed is not None:
-        return "Enter play · Esc back"
+        return [Text("Enter play"), back]
     if controls.page == "log" and controls.log.withheld:
-        return "Enter show your secrets too · arrows scroll · Esc back · q quit"
+        return [Text("Enter show your secrets too"), scroll, back, leave]
     if controls.page != "table":
-        return "arrows scroll · Esc back · q quit"
-    window = controls.screen.window
-    if controls.table.awaited is not None and window:
-        return "Enter look · Space pass without looking · arrows scroll · u undo · l log · q quit"
+        return [scroll, back, leave]
+    if table.awaited is not None and window:
+        return [Text("Enter look"), Text("Space pass without looking"), scroll, undo, log, leave]
     if not controls.pickers:
-        return "arrows scroll · u undo · l log · q quit"
-    passing = ["p always pass these"] if window else []
-    if controls.table.stopped:
-        passing = ["p pass, and keep your hand up"]
-    elif controls.table.can_raise_hand:
-        passing.append("a lower hand" if controls.table.session.hands else "a raise hand")
-    keys = [*controls.pickers[-1].keys, *passing, "Esc back", "u undo", "h hint", "q quit"]
-    while keys and len(" · ".join([*keys, "? keys"])) > width:
-        keys.pop()
-    return " · ".join([*keys, "? keys"])
+        return [scroll, undo, log, leave]
+    passing = [Text("p always pass these")] if window else []
+    if table.stopped:
+        passing = [Text("p pass, and keep your hand up")]
+    elif table.can_raise_hand:
+        passing.append(Text("a lower hand") if table.session.hands else Text("a raise hand"))
+    return [*controls.pickers[-1].keys, *passing, back, undo, Text("h hint"), leave, Text("? help")]

@@ -39,13 +39,14 @@ def whole_number(cell: str) -> int | None:
 class Row:
     """One row of a table. Its readers name the file and the row when a cell is wrong."""
 
-    __slots__ = ("_cells", "_line", "_source")
+    __slots__ = ("_cells", "_line", "_source", "_translated")
 
     def __init__(self, source: str, line: int, cells: dict[str, str]) -> None:
         """For text that is in no table: errors then name `source` and `line`."""
         self._source = source
         self._line = line
         self._cells = cells
+        self._translated: dict[str, str] = {}
 
     def __getitem__(self, column: str) -> str:
         """The cell's text, without stray spaces."""

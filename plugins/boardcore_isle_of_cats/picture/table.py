@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.render import (
     Board,
     Counter,
@@ -214,7 +215,9 @@ def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
         for name, zone in face_up.items()
         if zone and not own
     ]
-    title = f"Seat {seat}" + " (you)" * own + ", passed" * (seat in view.passed)
+    title = Text("{who} (you)", who=Text.seat(seat)) if own else Text.seat(seat)
+    if seat in view.passed:
+        title = Text("{who}, passed", who=title)
     return Panel(title, parts, seat, share)
 
 

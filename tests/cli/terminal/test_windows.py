@@ -22,7 +22,7 @@ def test_one_person_is_not_asked_when_they_can_only_pass():
     player = Player(windows(7), bots=[1])
     screen = player.press("down", "enter")
     assert player.moves == ["say yes", "pass", "pass"]
-    assert "Seat 0: Question" in screen and "Seat 0 passes · Seat 1 passes" in screen
+    assert "Seat 0: Question" in screen and "passes" not in screen
     assert "Press u again" in player.press("u")
     assert player.moves == ["say yes", "pass", "pass"]
     player.press("u")
@@ -42,14 +42,14 @@ def test_a_person_who_could_interrupt_is_asked_until_they_say_otherwise():
 def test_among_people_whoever_has_a_secret_is_asked_and_may_pass_without_looking(secret):
     player = Player(windows(secret))
     screen = player.press("enter")
-    assert "Pass the keyboard to seat 1" in screen and "Space pass without looking" in screen
+    assert "Pass the keyboard to Seat 1" in screen and "Space pass without looking" in screen
     assert "Seat 0: Question" in player.press(" ")
 
 
 def test_news_waits_for_a_person_who_passed_without_looking():
     player = Player(windows(6))
     player.press("down", "enter", " ", "enter")
-    assert "Seat 0 chooses say yes" in player.press("enter")
+    assert "Seat 0: say yes" in player.press("enter")
 
 
 def test_a_hand_is_raised_for_a_chance_that_would_be_passed():
