@@ -1,112 +1,193 @@
 """`boardcore serve` under load, on loopback. The clients share the machine with it."""
 
 import asyncio
+import json
 import random
+import threading
 import time
-from itertools import cycle, islice
 from statistics import quantiles
 
-import msgspec
 import psutil
 import pytest
+from websockets.asyncio.client import connect
 
-from benches.settings import bundled, options_for
+import boardcore as bc
+from benches.settings import bundled
 from boardcore.web import Server
 from tests.web.kills import acknowledged_through_kills
 from tests.web.serving import in_process
 
 GAMES = ["isle_of_cats", "wild_serengeti"]
+ENDLESS = """
+from typing import Annotated
+from msgspec import Struct
+import boardcore as bc
+
+class State(Struct):
+    totals: bc.PerSeat[int]
+
+class Add(bc.Action):
+    n: Annotated[int, bc.Among(range(1, 4))]
+
+class Adding(bc.Decision):
+    actions = (Add,)
+    def options(self, t, seat):
+        return Add.each([1, 2, 3])
+    def apply(self, t, seat, action):
+        t.state.totals[seat] += action.n
+
+class Endless(bc.Game):
+    name = "endless"
+    player_counts = (1,)
+    def setup(self, rng):
+        return State([0])
+    def flow(self):
+        return bc.Turns(Adding)
+    def score(self, state, seat):
+        return {"total": state.totals[seat]}
+"""
 
 
-class Report(msgspec.Struct):
-    step: int
-    actions: list[str]
-    to_act: list[int]
+def stored(store, matches, games=None):
+    """The id and the tokens of a table for each match."""
+
+    async def fill():
+        server = Server(games, store=store)
+        async with server.lifespan():
+            return [await server.open_table(m, ["person"] * m.game.players) for m in matches]
+
+    return asyncio.run(fill())
 
 
-class Connection:
-    """Keeps its socket open, as a browser does."""
-
-    def __init__(self, seat):
-        self.seat, self.streams = seat, None
-
-    async def ask(self, path, body=b"", tag=""):
-        self.streams = self.streams or await asyncio.open_connection(
-            "127.0.0.1", self.seat.client.port
-        )
-        reader, writer = self.streams
-        writer.write(
-            f"{'POST' if body else 'GET'} /api/tables/{self.seat.table}{path} HTTP/1.1\r\n"
-            f"Host: localhost\r\nAuthorization: Bearer {self.seat.token}\r\n"
-            f"If-None-Match: {tag}\r\nContent-Length: {len(body)}\r\n\r\n".encode()
-            + body
-        )
-        try:
-            status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
-        except (asyncio.IncompleteReadError, ConnectionError):  # it was idle for too long
-            self.streams = writer.close()
-            return await self.ask(path, body, tag)
-        headers = dict(line.split(": ", 1) for line in lines)
-        answer = await reader.readexactly(int(headers.get("content-length", 0)))
-        assert status.split()[1] in ("200", "304"), answer
-        return headers["etag"], answer
+def on_one_core(client):
+    process = psutil.Process(client.process.pid)
+    if hasattr(process, "cpu_affinity"):
+        core = process.cpu_affinity()[-1:]
+        for thread in process.threads():
+            psutil.Process(thread.id).cpu_affinity(core)
+    return process
 
 
-async def follow(seat):
-    """What an open page does."""
-    connection, tag = Connection(seat), ""
-    while True:
-        tag, _ = await connection.ask("?parts=screen&wait=25", tag=tag)
+class Page:
+    """Follows a seat's screen, as an open page does, and counts the bytes that it is sent."""
+
+    async def open(self, seat):
+        address = f"ws{seat.client.url[4:]}api/tables/{seat.table}/socket"
+        self.socket = await connect(address, proxy=None, max_size=None, open_timeout=None)
+        self.replies, self.step, self.bytes = asyncio.Queue(), 0, 0
+        self.reading = asyncio.create_task(self.read())
+        await self.ask(type="follow", tokens=[seat.token])
+        self.bytes = 0
+        return self
+
+    async def read(self):
+        async for message in self.socket:
+            self.bytes += len(message.encode()) + 4  # with the frame's header
+            if not message.startswith('{"patch"'):
+                self.replies.put_nowait(message)
+
+    async def ask(self, **message):
+        await self.socket.send(json.dumps({"id": 1, **message}))
+        reply = await self.replies.get()
+        assert reply.startswith(('{"id":1,"patch"', '{"id":1}')) and '"error":' not in reply, reply
+
+    async def play(self, action):
+        await self.ask(type="actions", body={"step": self.step, "action": str(action)})
+        self.step += 1
 
 
-async def play(seats, seconds, pause, rng, delays):
-    followers = [asyncio.create_task(follow(seat)) for seat in seats]
-    connections, mover = [Connection(seat) for seat in seats], 0
-    due = time.perf_counter() + 3 * pause + rng.random() * pause
+async def play(pages, moves, seconds, pause, rng, delays):
+    due = time.perf_counter() + rng.random() * pause
     end = due + seconds
-    while due < end:
+    for seat, action in moves:
         await asyncio.sleep(due - time.perf_counter())
-        _, answer = await connections[mover].ask("?parts=actions")
-        report = msgspec.json.decode(answer, type=Report)
-        if not report.to_act:
+        began = time.perf_counter()
+        if began > end:
             break
-        if mover in report.to_act:
-            move = msgspec.json.encode({"step": report.step, "action": rng.choice(report.actions)})
-            began = time.perf_counter()
-            await connections[mover].ask("/actions?parts=screen", move)
-            delays.append((began, time.perf_counter() - began))
-            due = max(due + pause, time.perf_counter())
-        else:
-            mover = report.to_act[0]
-    for follower in followers:
-        assert not follower.done(), follower.exception()
-        follower.cancel()
+        await pages[seat].play(action)
+        delays.append((began, time.perf_counter() - began))
+        due += pause
 
 
 @pytest.mark.benchmark(group="server")
 @pytest.mark.parametrize("pause", [1, 0], ids=["a move a second", "flat out"])
 def test_serving(benchmark, tmp_path, pause):
-    """Two-player tables of both games, with a page following each seat."""
+    """Two-player tables of both games, played at random, with a page following each seat."""
     count, seconds = (4, 2) if benchmark.disabled else (200, 30)
-    delays = []
+    games, delays, totals = [bundled(name, 2) for name in GAMES], [], {}
+    matches = [games[seed % 2].start(seed) for seed in range(count)]
+    opened = stored(tmp_path / "tables", matches)
+    for seed, match in enumerate(matches):
+        match.playout(seed)
 
-    async def all_tables(tables):
+    async def all_tables():
+        pages = [[await Page().open(seat) for seat in seats] for seats in tables]
+        before = sum(server.cpu_times()[:2])
         await asyncio.gather(
-            *(play(each, seconds, pause, random.Random(n), delays) for n, each in enumerate(tables))
+            *(
+                play(pages[n], match.history, seconds, pause, random.Random(n), delays)
+                for n, match in enumerate(matches)
+            )
         )
+        totals["cpu"], totals["bytes"] = sum(server.cpu_times()[:2]) - before, 0
+        for page in (page for pair in pages for page in pair):
+            await page.ask(type="ping")
+            await page.socket.close()
+            totals["bytes"] += page.bytes
 
     with in_process(tmp_path / "tables") as client:
-        tables = [
-            client.open(name, "person", "person", options=options_for(name))[:2]
-            for name in islice(cycle(GAMES), count)
-        ]
-        benchmark.pedantic(lambda: asyncio.run(all_tables(tables)), rounds=1)
+        server, tables = on_one_core(client), [client.seats(*table)[:2] for table in opened]
+        benchmark.pedantic(lambda: asyncio.run(all_tables()), rounds=1)
         assert sum(seat.look()["step"] for seats in tables for seat in seats) == len(delays)
     starts, waits = zip(*delays, strict=True)
     rate, cuts = len(delays) / (max(starts) - min(starts)), quantiles(waits, n=100)
     benchmark.extra_info["says"] = (
         f"{count} tables: {rate:.0f} moves/s, median {1000 * cuts[49]:.0f} ms, "
-        f"99th percentile {1000 * cuts[98]:.0f} ms"
+        f"99th percentile {1000 * cuts[98]:.0f} ms; for a move, "
+        f"{1000 * totals['cpu'] / len(delays):.2f} ms of CPU and "
+        f"{totals['bytes'] / len(delays) / 1000:.1f} kB"
+    )
+
+
+@pytest.mark.benchmark(group="server")
+def test_a_long_match(benchmark, tmp_path):
+    """It is opened from the store, played on through its saves, and a move is taken back."""
+    length, more = (500, 80) if benchmark.disabled else (100_000, 3000)
+    (rules := tmp_path / "endless.py").write_text(ENDLESS)
+    long, short = bc.load(rules, 1).start(0), bc.load(rules, 1).start(0)
+    long.playout(0, max_steps=length)
+    opened = stored(tmp_path / "tables", [long, short], [rules])
+    own, others, done = [], [], threading.Event()
+
+    def timed(follower, times):
+        began = time.perf_counter()
+        assert "error" not in follower.play("add 1")
+        times.append(time.perf_counter() - began)
+
+    def play_beside(follower):
+        while not done.wait(0.005):
+            timed(follower, others)
+
+    def play_on(seat):
+        with seat.followed() as follower:
+            for _ in range(more):
+                timed(follower, own)
+            assert "error" not in follower.ask("undo", body={"step": length + more})
+
+    with in_process(tmp_path / "tables", rules) as client:
+        seat, neighbour = (client.seats(*table)[0] for table in opened)
+        with neighbour.followed() as follower:
+            beside = threading.Thread(target=play_beside, args=[follower])
+            beside.start()
+            try:
+                benchmark.pedantic(play_on, [seat], rounds=1)
+            finally:
+                done.set()
+                beside.join()
+        assert seat.look()["step"] == length + more - 1
+    benchmark.extra_info["says"] = (
+        f"{length:,} actions: its slowest move took {1000 * max(own):.0f} ms, "
+        f"and the slowest at another table {1000 * max(others):.0f} ms"
     )
 
 
@@ -114,17 +195,14 @@ def test_serving(benchmark, tmp_path, pause):
 def test_stored_tables(benchmark, tmp_path):
     """The server's memory once every stored table has been looked at, each in mid-game."""
     count, store = 6 if benchmark.disabled else 2000, tmp_path / "tables"
+    games = [bundled(name, 2) for name in GAMES]
 
-    async def fill():
-        server, games, opened = Server(store=store), [bundled(name, 2) for name in GAMES], []
-        async with server.lifespan():
-            for seed in range(count):
-                match = games[seed % 2].start(seed)
-                match.playout(seed, max_steps=100)
-                opened.append(await server.open_table(match, ["person"] * 2))
-        return opened
+    def in_mid_game(seed):
+        match = games[seed % 2].start(seed)
+        match.playout(seed, max_steps=100)
+        return match
 
-    opened = asyncio.run(fill())
+    opened = stored(store, map(in_mid_game, range(count)))
     with in_process(store) as client:
         memory = psutil.Process(client.process.pid).memory_info
         before = memory().rss

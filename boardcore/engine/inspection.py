@@ -139,6 +139,11 @@ def stir_shuffles(match: Match[Any], rng: Rng) -> None:
     match._table._stir_with(rng)
 
 
+def step_of(match: Match[Any], seat: int) -> int:
+    """The seat's `View.step`, without the cost of a view."""
+    return int(match._table._steps()[seat])
+
+
 def event_count(match: Match[Any], viewer: int | None) -> int:
     return match._table._told(_bit(match, viewer))
 

@@ -6,5 +6,6 @@ require("starlette", "web")
 
 from boardcore.web.guards import Limits  # noqa: E402
 from boardcore.web.server import Server  # noqa: E402
+from boardcore.web.storage.records import TableInfo  # noqa: E402
 
-__all__ = ["Limits", "Server"]
+__all__ = ["Limits", "Server", "TableInfo"]

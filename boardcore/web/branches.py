@@ -6,18 +6,20 @@ served plays old moves under new rules and accepts whatever comes of them.
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 import msgspec
 
 import boardcore as bc
-from boardcore.engine.inspection import fingerprint
+from boardcore.engine.inspection import fingerprint, step_of
 from boardcore.engine.saves.document import continued, position_only, restarted
 from boardcore.engine.saves.text import alike
 from boardcore.support.enums import encode
 from boardcore.web.catalogue import ServedRules
-from boardcore.web.store import Branch, BranchLine, Cause
+from boardcore.web.runner import NeverReturned, RuleThreads
+from boardcore.web.storage.records import Branch, BranchLine, Cause
 
 ReadLine = Callable[[int], Awaitable[BranchLine]]
 
@@ -41,6 +43,8 @@ class Reopening(NamedTuple):
     """How many last actions edited rules do not allow."""
     fault: bc.BoardcoreError | None = None
     """Why they do not allow the first of those."""
+    size: int = 0
+    """The bytes of the save that it came from."""
 
 
 def position_digest(match: bc.Match[Any]) -> str:
@@ -48,20 +52,24 @@ def position_digest(match: bc.Match[Any]) -> str:
 
 
 async def after_restart(
-    rules: ServedRules, branches: Sequence[Branch], read: ReadLine
+    rules: ServedRules, branches: Sequence[Branch], read: ReadLine, runner: RuleThreads
 ) -> Reopening:
     """The table where it stood, or else `OtherRules`."""
     last = branches[-1]
     source = _just_left(rules, branches) or last
     line = await read(source.number)
-    match, whole = _standing(rules.game, line)
+    match, whole = await runner.run(partial(_standing, rules.game, line), size=len(line.save))
     if whole and last.rules == rules.name:
         return Reopening(match, last, line)
     aside = {} if source is last else {source.number: False}
-    return Reopening(match, _next(branches, source, "restart", rules), aside=aside)
+    return Reopening(
+        match, _next(branches, source, "restart", rules), aside=aside, size=len(line.save)
+    )
 
 
-async def after_edit(rules: ServedRules, branches: Sequence[Branch], read: ReadLine) -> Reopening:
+async def after_edit(
+    rules: ServedRules, branches: Sequence[Branch], read: ReadLine, runner: RuleThreads
+) -> Reopening:
     """The table replayed under edited rules, as far as they allow.
 
     An earlier edit may have cut the match short, so the branches that were set aside are tried
@@ -73,15 +81,12 @@ async def after_edit(rules: ServedRules, branches: Sequence[Branch], read: ReadL
     for source in [last, *([left] if left else aside)]:
         line, branch = await read(source.number), _next(branches, source, "edit", rules)
         try:
-            if source.rules == rules.name:
-                outcome = Reopening(_standing(rules.game, line)[0], branch)
-            else:
-                match, lost, fault = restarted(line.save, line.moves, rules.game)
-                outcome = Reopening(match, branch, lost=lost, fault=fault)
+            replay = partial(_replayed, rules, source, line, branch)
+            tried[source.number] = await runner.run(replay, size=len(line.save))
+        except NeverReturned:
+            raise
         except bc.BoardcoreError as error:
             failure = error
-        else:
-            tried[source.number] = _steps(outcome.match), outcome
     if not tried:
         raise failure
     best = max(tried, key=lambda number: tried[number][0])
@@ -95,9 +100,19 @@ async def after_edit(rules: ServedRules, branches: Sequence[Branch], read: ReadL
     return outcome._replace(aside=changes)
 
 
-def _steps(match: bc.Match[Any]) -> int:
-    """How far a match has got. Its history would leave out all that came before a snapshot."""
-    return sum(match.view(seat).step for seat in range(match.game.players))
+def _replayed(
+    rules: ServedRules, source: Branch, line: BranchLine, branch: Branch
+) -> tuple[int, Reopening]:
+    """With how far it got. Its history would leave out all that came before a snapshot."""
+    if source.rules == rules.name:
+        outcome = Reopening(_standing(rules.game, line)[0], branch)
+    else:
+        match, lost, fault = restarted(line.save, line.moves, rules.game)
+        outcome = Reopening(match, branch, lost=lost, fault=fault)
+    seats = range(outcome.match.game.players)
+    return sum(step_of(outcome.match, seat) for seat in seats), outcome._replace(
+        size=len(line.save)
+    )
 
 
 def _next(branches: Sequence[Branch], parent: Branch, cause: Cause, rules: ServedRules) -> Branch:

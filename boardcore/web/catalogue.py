@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,12 +12,13 @@ from typing import Any, NamedTuple
 import boardcore as bc
 from boardcore.bots import BotSpec, bot_names
 from boardcore.engine.components.options import check_keywords
-from boardcore.engine.loading import GameSource, described, find_game
+from boardcore.engine.loading import GameSource, find_game
 from boardcore.engine.plugins.registry import registry
 from boardcore.engine.plugins.scripts import script_of
 from boardcore.engine.reloading import reloaded
 from boardcore.engine.saves import document
 from boardcore.support.messages import one_of, quoted
+from boardcore.web.runner import RuleThreads
 
 _TUNED = re.compile(r"(\w+):\w+=[0-9.]{1,9}(,\w+=[0-9.]{1,9}){0,9}")
 
@@ -72,10 +74,8 @@ class Catalogue:
         specs = map(BotSpec, bot_names() if bots is None else bots)
         # Clients do not learn where a bot's file lies.
         self.bots = {re.sub(r".*[/\\](?=[^/\\]*\.py:)", "", spec.name): spec for spec in specs}
-
-    def listing(self) -> dict[str, Any]:
-        games = [described(rules.game) for rules in self.games.values()]
-        return {"games": games, "bots": list(self.bots)}
+        self.stand_in = "greedy" if "greedy" in self.bots else next(iter(self.bots), None)
+        """The bot that plays for a person who leaves, or whose clock runs out."""
 
     def rules(self, name: str) -> ServedRules:
         if name not in self.games:
@@ -99,7 +99,7 @@ class Catalogue:
             return BotSpec(name)
         raise bc.LoadError(f"no bot {quoted(name)} is served: {one_of(name, self.bots)}")
 
-    def edited(self) -> list[str]:
+    async def edited(self, runner: RuleThreads) -> list[str]:
         """Load the files that have changed, and name their games."""
         names = []
         for name, path in self.files.items():
@@ -111,17 +111,17 @@ class Catalogue:
                 self._sources[name] = source
                 names.append(name)
                 try:
-                    self.games[name] = _rules_of(self._tried(name, path))
+                    self.games[name] = await runner.run(partial(_tried, name, path))
                     self.served.add(self.games[name].name)
                     self.problems.pop(name, None)
                 except bc.BoardcoreError as error:
                     self.problems[name] = str(error).replace(str(path), path.name)
         return names
 
-    @staticmethod
-    def _tried(name: str, path: Path) -> type[bc.Game[Any]]:
-        cls = find_game(path)
-        if cls.name != name:
-            raise bc.LoadError(f"the game is no longer named {name}: restart the server")
-        cls()
-        return cls
+
+def _tried(name: str, path: Path) -> ServedRules:
+    cls = find_game(path)
+    if cls.name != name:
+        raise bc.LoadError(f"the game is no longer named {name}: restart the server")
+    cls()
+    return _rules_of(cls)

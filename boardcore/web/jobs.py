@@ -2,6 +2,7 @@
 
 import pickle
 import time
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,7 +11,9 @@ from boardcore.bots import MctsBot
 from boardcore.bots.specs import named_spec
 from boardcore.engine.inspection import answer_of, is_sealed
 from boardcore.interaction.session import Session
-from boardcore.web.store import Move
+from boardcore.web.storage.records import Move
+
+Advice = tuple[list[str], float | None]
 
 _RUN_SECONDS = 0.25
 _HINT_MS = 1000
@@ -37,35 +40,35 @@ class PackedMatch(NamedTuple):
 
 
 def bot_move(
-    packed: PackedMatch, spec: bytes, seat: int, seed: int, watched: bool
-) -> tuple[list[str], bool]:
+    packed: PackedMatch, spec: bytes, seat: int, seed: int, watched: bool, once: bool = False
+) -> Iterator[tuple[str, bool]]:
     """The bot's next actions: those that follow quickly, up to the end of a sealed answer.
 
-    The flag tells whether its options were secret from the people at a `watched` table.
+    With `once`, it answers only the open question. The flag with each action tells whether the
+    options were secret from the people at a `watched` table.
     """
-    session, actions = Session(packed.match(), seed=seed), list[str]()
-    until, secret = None, False
+    session, until = Session(packed.match(), seed=seed), None
     while seat in session.match.to_act and (until is None or time.monotonic() < until):
         sealed = is_sealed(session.match)
-        secret = secret or (watched and session.has_secret_options(seat))
+        secret = watched and session.has_secret_options(seat)
         action = session.think(seat, _unpickled(spec), watched=watched)
         session.play(seat, [action])
-        actions.append(str(action))
+        yield str(action), secret
         until = until or time.monotonic() + _RUN_SECONDS
-        if sealed and not answer_of(session.match, seat):
-            break  # it has resolved here, but another seat may yet take its own answer back
-    return actions, secret
+        # A sealed step has resolved here, but another seat may yet take its own answer back.
+        if (sealed or once) and not answer_of(session.match, seat):
+            break
 
 
-def hints(packed: PackedMatch, seat: int, seed: int, seconds: float) -> list[dict[str, Any]]:
+def hints(packed: PackedMatch, seat: int, seed: int, seconds: float) -> Iterator[list[Advice]]:
     adviser = named_spec("mcts", MctsBot, ms=min(_HINT_MS, 250 * seconds))
     found = Session(packed.match(), seed=seed).hints(seat, adviser)[:_HINTS]
-    return [{"actions": list(map(str, hint.actions)), "value": hint.value} for hint in found]
+    yield [(list(map(str, hint.actions)), hint.value) for hint in found]
 
 
-def replay_page(packed: PackedMatch, names: tuple[str, ...]) -> str:
+def replay_page(packed: PackedMatch, lang: str, names: tuple[str, ...]) -> Iterator[str]:
     from boardcore.render.replay.page import page
     from boardcore.render.wording import voice_of
 
     match = packed.match()
-    return page(match, None, voice_of(match.game, names=names), sealed=True)
+    yield page(match, None, voice_of(match.game, lang, names), sealed=True)

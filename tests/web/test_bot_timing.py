@@ -28,9 +28,9 @@ def move(match, seat, watched=True):
     """The bot's actions, whether they wait for the beat, and how many options it weighed."""
     ASKED.clear()
     position = jobs.PackedMatch(pickle.dumps(match.game), match.to_json(), [])
-    return *jobs.bot_move(position, pickle.dumps(BotSpec(Recorder)), seat, 1, watched), list(
-        map(len, ASKED)
-    )
+    found = list(jobs.bot_move(position, pickle.dumps(BotSpec(Recorder)), seat, 1, watched))
+    actions, secrets = zip(*found, strict=True)
+    return list(actions), any(secrets), list(map(len, ASKED))
 
 
 @pytest.fixture(scope="module")

@@ -76,3 +76,26 @@ def test_queries(client, query):
         return accepted(me.ask(f"{route}?{quote(draw(garbled(fields.encode())), '=&,')}"))
 
     assert fuzz(4, check)
+
+
+def test_the_socket(client):
+    def check(draw, _):
+        me, _, _ = client.open("isle_of_cats", "person", "person")
+        before = me.look()
+        step, action = before["step"], before["actions"][0].ljust(40)
+        messages = [
+            {"type": "follow", "tokens": [], "seat": None, "lang": "zh-Hant", "parts": ["view"]},
+            {"type": "actions", "seat": 0, "body": {"step": step, "action": [action]}},
+            {"type": "undo", "body": {"step": step}},
+            {"type": "seat", "seat": 0, "body": {"name": "Ann", "auto": True, "hand": False}},
+            {"type": "menu", "chosen": ["tick 0"]},
+        ]
+        with me.followed(parts=[]) as follower:
+            follower.socket.send(damaged(draw, {"id": 7, **draw(st.sampled_from(messages))}))
+            reply = follower.take()
+        if "error" in reply:
+            assert 400 <= reply["status"] < 500 and 0 < len(reply["error"]) < 2000
+            assert me.look() == before
+        return "error" not in reply
+
+    assert fuzz(4, check)

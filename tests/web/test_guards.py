@@ -1,3 +1,5 @@
+import mimetypes
+
 import pytest
 
 import boardcore as bc
@@ -23,6 +25,7 @@ from tests.web.serving import in_thread
         ({"names": ["one"]}, "names needs an entry for each of the 2 seats"),
         ({"names": ["x" * 31, "y"]}, "up to 30 characters"),
         ({"users": ["ann", None]}, "knows no users"),
+        ({"clock": 0}, "a clock has from 1 to 2,592,000 seconds"),
         ({"seed": 1}, "unknown field `seed`"),
     ],
 )
@@ -47,7 +50,7 @@ def test_host_and_origin_are_checked(client):
 
 
 def test_every_answer_has_a_policy_and_every_error_is_json(client):
-    for path in "/", "/api/games", "/nowhere", "/%2e%2e/store.py", "/api/tables":
+    for path in "/", "/api/games", "/nowhere", "/%2e%2e/store.py", "/api/tables/x/undo":
         answer = client.ask(path)
         assert "default-src 'self'" in answer.headers["content-security-policy"]
         assert answer.status == 200 if path in ("/", "/api/games") else answer.refusal[0] == "4"
@@ -83,3 +86,36 @@ def test_tables_and_rates_are_limited(limits, refusal):
 def test_a_limit_must_be_a_positive_number():
     with pytest.raises(bc.BoardcoreError, match="the limit workers is a number above 0"):
         Limits(workers=0)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "https://club.example"}, 200),
+        ({"Host": "club.example", "Origin": "https://club.example:8443"}, 200),
+        ({"Origin": "http://192.168.1.7:81", "Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "https://other.example", "Sec-Fetch-Site": "same-origin"}, 403),
+        ({"Origin": "https://club.example.other.example"}, 403),
+        ({"Origin": "http://192.168.1.7:81", "Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Host": "club.example:8000", "Origin": "http://club.example:9000"}, 403),
+    ],
+)
+def test_an_allowed_hosts_pages_get_through_a_proxy_that_rewrites_the_host(client, headers, status):
+    assert client.ask("/api/games", **headers).status == status
+
+
+@pytest.mark.parametrize("form", ['W/"{}"', '"{}-gzip"', '"other", "{}"'])
+def test_a_tag_holds_whatever_a_proxy_has_added_to_it(client, form):
+    me, _, _ = client.open("tic_tac_toe", "person", "person")
+    tag = form.format(me.ask().headers["etag"].strip('"'))
+    assert me.ask(If_None_Match=tag).status == 304
+    me.play("mark 0")
+    assert me.ask(If_None_Match=tag).status == 200
+
+
+def test_scripts_are_scripts_whatever_the_systems_table_says(client, monkeypatch):
+    mimetypes.guess_type("app.js")
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert mimetypes.guess_type("app.js")[0] == "text/plain"
+    assert client.ask("/app.js").headers["content-type"].startswith("text/javascript")

@@ -32,7 +32,9 @@ def test_a_restart_resumes_the_bots_unasked(tmp_path):
     bot.write_text("class Bot:\n def choose(self, turn): return turn.actions[0]")
     server = Server([TIC_TAC_TOE], bots=[f"{bot}:Bot"], store=store)
     with in_thread(server) as client:
-        client.wait_for(lambda: any(t.match.history for t in list(server._tables._alive.values())))
+        client.wait_for(
+            lambda: any(t.now.match.history for t in list(server._tables._alive.values()))
+        )
         assert len(again(client, me).look()["actions"]) == 8
 
 

@@ -19,7 +19,8 @@ from starlette.routing import Mount
 
 import boardcore as bc
 from boardcore.engine.saves.document import restarted
-from boardcore.web import Server, store_file
+from boardcore.web import Server
+from boardcore.web.storage import store_file
 from tests.engine.saves.format_1_game import Stacker
 from tests.runs.caravan import WARES, Caravan
 from tests.web.ledger import write_rules
@@ -194,7 +195,7 @@ def test_a_migration_that_is_killed_leaves_format_1_whole(crashed, tmp_path):
         shutil.copy(f"{crashed}{suffix}", f"{twin}{suffix}")
     script = (
         "import contextlib, os, pathlib, sys\n"
-        "from boardcore.web import store_file\n"
+        "from boardcore.web.storage import store_file\n"
         "migrate = store_file.MIGRATIONS[1]\n"
         "store_file.MIGRATIONS[1] = lambda db: (migrate(db), os._exit(9))\n"
         "store_file.opened(pathlib.Path(sys.argv[1]), contextlib.ExitStack())"

@@ -30,7 +30,7 @@ def command(
     ] = None,
     hosts: Annotated[
         list[str] | None,
-        typer.Option("--allow-host", metavar="NAME", help="Answer to this name. May be repeated."),
+        typer.Option("--allow-host", metavar="NAME", help="The site's name. May be repeated."),
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open one.")] = False,
 ) -> None:
@@ -42,14 +42,14 @@ def command(
     from boardcore.bots import bot_names
     from boardcore.engine.loading import find_game
     from boardcore.web import Server
+    from boardcore.web.guards import is_address
     from boardcore.web.running import listen, run
 
     named = {find_game(game).name for game in games or ()}
     served = [*(games or ()), *(name for name in bc.games() if name not in named)]
     with listen(host, port) as listener:
-        app = Server(
-            served, bots=[*bot_names(), *(bots or ())], store=store, hosts=[host, *(hosts or ())]
-        )
+        names = [*(hosts or ())] if is_address(host) else [host, *(hosts or ())]
+        app = Server(served, bots=[*bot_names(), *(bots or ())], store=store, hosts=names)
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
 

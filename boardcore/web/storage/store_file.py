@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from boardcore import SaveError
+from boardcore.web.storage.records import MatchProgress, TableRow
 
 FORMAT = 2
 APPLICATION = int.from_bytes(b"bcor")
@@ -21,9 +22,11 @@ _SCHEMA = (
     """CREATE TABLE tables (
         id TEXT PRIMARY KEY, game TEXT NOT NULL, setup TEXT NOT NULL,
         over INTEGER NOT NULL, bot_to_act INTEGER NOT NULL, unsaved INTEGER NOT NULL,
-        opened REAL NOT NULL, changed REAL NOT NULL
+        opened REAL NOT NULL, changed REAL NOT NULL, progress TEXT NOT NULL, due REAL
     ) WITHOUT ROWID""",
+    "CREATE INDEX open_tables ON tables (over) WHERE NOT over",
     "CREATE TABLE users (user TEXT, id TEXT, PRIMARY KEY (user, id)) WITHOUT ROWID",
+    "CREATE INDEX users_by_table ON users (id)",
     """CREATE TABLE branches (
         id TEXT, branch INTEGER, parent INTEGER, cause TEXT NOT NULL, rules TEXT NOT NULL,
         aside INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (id, branch)
@@ -48,17 +51,34 @@ def opened(path: Path | None, files: ExitStack) -> sqlite3.Connection:
             with suppress(FileExistsError):
                 path.touch(0o600, exist_ok=False)
         db = _connected(path or ":memory:", files)
-        version = _format_of(db)
+        version = format_of(db)
         if path is not None:
             _make_private(path)
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
-        _bring_up_to_date(db, version)
+        bring_up_to_date(db, version)
     except (OSError, ValueError, sqlite3.Error, SaveError) as error:
         busy = getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
         cause = "another server is using it" if busy else error
         raise SaveError(f"cannot open the store {path}: {cause}") from None
     return db
+
+
+def rows(db: sqlite3.Connection, user: str | None = None, most: int = -1) -> list[TableRow]:
+    """The tables, or those at which a user has a seat: the open ones first, and then the newest."""
+    own = "" if user is None else "JOIN users USING (id) WHERE user = :user"
+    found = db.execute(
+        "SELECT id, game, CAST(setup AS BLOB), CAST(progress AS BLOB), changed "
+        f"FROM tables {own} ORDER BY over, opened DESC LIMIT :most",
+        {"user": user, "most": most},
+    )
+    return [TableRow.read(*row) for row in found]
+
+
+def delete(db: sqlite3.Connection, table: str) -> bool:
+    """Whether there was such a table. Nothing of it is read, so it may be damaged."""
+    names = "tables", "users", "branches", "saves", "moves"
+    return sum(db.execute(f"DELETE FROM {n} WHERE id = ?", [table]).rowcount for n in names) > 0
 
 
 def _connected(path: Path | str, files: ExitStack) -> sqlite3.Connection:
@@ -78,7 +98,7 @@ def _lock(path: Path, files: ExitStack) -> None:
     lock.execute("BEGIN EXCLUSIVE")
 
 
-def _format_of(db: sqlite3.Connection) -> int:
+def format_of(db: sqlite3.Connection) -> int:
     """The format's number, or 0 for an empty file."""
     application, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) "
@@ -105,7 +125,7 @@ def _make_private(path: Path) -> None:
         raise SaveError("it is read-only")
 
 
-def _bring_up_to_date(db: sqlite3.Connection, version: int) -> None:
+def bring_up_to_date(db: sqlite3.Connection, version: int) -> None:
     """One transaction, so that a kill or a full disk leaves the older format whole."""
     with db:
         db.execute("BEGIN IMMEDIATE")
@@ -136,16 +156,20 @@ def _from_format_1(db: sqlite3.Connection) -> None:
         FROM old_tables LEFT JOIN old_saves USING (id)"""
     now = time.time()
     for name, setup, bot_to_act, save, unsaved in db.execute(rows):
-        game, version, over, users = "", "?", False, set[str]()
+        game, version, progress, users = "", "?", MatchProgress(), set[str]()
         # A damaged table is carried over as it is, and must not keep the others from opening.
         with suppress(zlib.error, msgspec.MsgspecError, LookupError, TypeError):
             seated = msgspec.json.decode(setup)
             game, users = seated["game"], {seat["user"] for seat in seated["seats"]}
             document = msgspec.json.decode(zlib.decompress(save))
-            version, over = document["rules"], not document["outcome"]["to_act"]
+            version, progress = (
+                document["rules"],
+                msgspec.convert(document["outcome"], MatchProgress),
+            )
+        over, standing = progress.scores is not None, msgspec.json.encode(progress).decode()
         db.execute(
-            "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (name, game, setup, over, bot_to_act, unsaved, now, now),
+            "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            (name, game, setup, over, bot_to_act, unsaved, now, now, standing),
         )
         db.executemany("INSERT INTO users VALUES (?, ?)", [(user, name) for user in users if user])
         # No release is named: the operator cannot go back to the one that wrote it, and need not.

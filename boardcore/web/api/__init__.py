@@ -1,0 +1,1 @@
+"""What clients meet: the routes, the socket, and the reports that both send."""

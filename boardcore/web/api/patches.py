@@ -1,0 +1,129 @@
+"""The difference between two values, as JSON that turns the first into the second.
+
+A patch is one of:
+
+- `["set", value]`;
+- an object, with a patch for each field that changed, or `["drop"]` for one that is gone;
+- `["join", piece, ...]`, for a list or a long text. A piece is `[start, stop]`, a stretch of the
+  old value; `{"add": items or text}`; or `{"at": index, "patch": patch}`, an old item that changed.
+  Text is counted in code points.
+
+It rests on the two values alone, never on what else the server has drawn or sent.
+"""
+
+from collections.abc import Hashable, Sequence
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import NODEFAULT, UNSET, Struct
+from msgspec.structs import astuple
+
+_DROP = ("drop",)
+_LONG_TEXT = 200
+
+
+def patch(old: Any, new: Any) -> Any:
+    """The two must differ. Structs, lists and dicts are looked into, whatever their fields."""
+    kind: Any = type(new)
+    if kind is type(old):
+        if isinstance(new, Struct) and _fields(kind) is not None:
+            return _of_structs(old, new)
+        if kind is dict:
+            return _of_dicts(old, new)
+        if kind is list and old and new:
+            return _of_lists(old, new)
+        if kind is str and len(new) > _LONG_TEXT:
+            return _of_texts(old, new)
+    return "set", new
+
+
+@cache
+def _fields(kind: Any) -> list[tuple[str, Any]] | None:
+    """Each field's name in JSON, and the value that leaves it out. None if it is no object."""
+    config, fields = kind.__struct_config__, list[tuple[str, Any]]()
+    for field in msgspec.structs.fields(kind):
+        factory = field.default_factory
+        default = factory() if factory in (list, dict, set) else field.default
+        omitted = config.omit_defaults and default is not NODEFAULT
+        fields.append((field.encode_name, default if omitted else UNSET))
+    return None if config.array_like else fields
+
+
+def _of_structs(old: Struct, new: Struct) -> dict[str, Any]:
+    changes: dict[str, Any] = {}
+    fields = _fields(type(new)) or ()
+    for (name, absent), was, now in zip(fields, astuple(old), astuple(new), strict=True):
+        if was is now or was == now:
+            continue
+        # As msgspec has it: the very default, or an empty collection.
+        if now is UNSET or now is absent or (type(now) in (list, dict, set) and now == absent):
+            changes[name] = _DROP
+        else:
+            changes[name] = ("set", now) if was == absent else patch(was, now)
+    return changes
+
+
+def _of_dicts(old: dict[Any, Any], new: dict[Any, Any]) -> Any:
+    kept = [key for key in old if key in new]
+    if not kept or list(new)[: len(kept)] != kept:  # A patch would leave them in another order.
+        return "set", new
+    changes: dict[Any, Any] = {key: _DROP for key in old if key not in new}
+    for key, value in new.items():
+        if key not in old:
+            changes[key] = "set", value
+        elif old[key] is not value and (old[key] != value or type(old[key]) is not type(value)):
+            changes[key] = patch(old[key], value)
+    return changes
+
+
+def _key(item: Any) -> Hashable:
+    """What an item is known by, when it has moved within its list."""
+    return getattr(item, "id", None) or msgspec.json.encode(item)
+
+
+def _of_lists(old: Sequence[Any], new: Sequence[Any]) -> Any:
+    pieces: list[Any] = []
+    places: dict[Hashable, int] = {}
+    at, end = 0, len(old)
+    for item in new:
+        same = at < end and (old[at] is item or old[at] == item)
+        if not same:
+            places = places or {_key(old[n]): n for n in reversed(range(end))}
+            if (found := places.get(_key(item))) is not None:
+                at, same = found, old[found] == item
+            elif at == end or hasattr(item, "id") or not isinstance(item, Struct | dict | list):
+                if pieces and type(pieces[-1]) is dict and "add" in pieces[-1]:
+                    pieces[-1]["add"].append(item)
+                else:
+                    pieces.append({"add": [item]})
+                continue
+        if not same:
+            pieces.append({"at": at, "patch": patch(old[at], item)})
+        elif pieces and type(pieces[-1]) is list and pieces[-1][1] == at:
+            pieces[-1][1] += 1
+        else:
+            pieces.append([at, at + 1])
+        at += 1
+    if len(pieces) == 1 and "add" in pieces[0]:
+        return "set", new
+    return "join", *pieces
+
+
+def _of_texts(old: str, new: str) -> Any:
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    if head + tail < _LONG_TEXT // 2:
+        return "set", new
+    return "join", [0, head], {"add": new[head : len(new) - tail]}, [len(old) - tail, len(old)]
+
+
+def _shared_start(one: str, other: str) -> int:
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if one.startswith(other[low:middle], low):
+            low = middle
+        else:
+            high = middle - 1
+    return low

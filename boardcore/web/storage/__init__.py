@@ -1,0 +1,1 @@
+"""The SQLite file that keeps the tables."""
