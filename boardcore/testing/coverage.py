@@ -14,17 +14,16 @@ Reach = set[tuple[object, ...]]
 
 
 class Coverage:
-    def __init__(self, games: Sequence[Game[Any]], limit: int) -> None:
+    def __init__(self, games: Sequence[Game[Any]]) -> None:
         self.lengths: dict[tuple[Game[Any], int], int] = {}
         """Of each game that `of` has played, by its seed."""
-        self._limit = limit
         self._possible = dict.fromkeys(pair for game in games for pair in _possible(game))
         self._effects = {
             site.name for game in games for site in compiled(game).program.effects.values()
         }
         self._times: Counter[tuple[object, ...]] = Counter()
 
-    def of(self, game: Game[Any], seed: int) -> Reach:
+    def of(self, game: Game[Any], seed: int, limit: int) -> Reach:
         """Play a game with only its scores checked, to see what it reaches."""
         reach: Reach = set()
 
@@ -36,7 +35,7 @@ class Coverage:
                 for name in action.__struct_fields__[:1]:
                     reach.add((type(action), name, repr(getattr(action, name))))
 
-        match = walk(game, seed, [note, scores_keep_their_bounds], self._limit)
+        match = walk(game, seed, [note, scores_keep_their_bounds], limit)
         self.lengths[game, seed] = len(match.history)
         for event in match.events(None):
             if isinstance(event, Started):

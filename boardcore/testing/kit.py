@@ -83,13 +83,13 @@ def check_settings(
     progress: Callable[[str], object] = str,
     limit: int = MAX_ACTIONS,
 ) -> Checked:
-    played, coverage, pacer = 0, Coverage(loaded, limit), Pacer(allowance)
+    played, coverage, pacer = 0, Coverage(loaded), Pacer(allowance)
     # Keep some for the advice and the other processes, which load each setting again.
     for_games = Allowance(allowance.left - min(allowance.seconds / 4, 1 + len(loaded) / 10))
     for number, game in enumerate(loaded):
         share = for_games.part(1 / (len(loaded) - number))
         owed = _FEWEST_ACTIONS / len(loaded)
-        for one in _seeds(game, seed, games, coverage, share):
+        for one in _seeds(game, seed, games, limit, coverage, share):
             length = coverage.lengths[game, one]
             least = min(owed, length) * _SECONDS_AN_ACTION
             try:
@@ -112,13 +112,18 @@ def check_settings(
 
 
 def _seeds(
-    game: Game[Any], first: int, games: int | None, coverage: Coverage, allowance: Allowance
+    game: Game[Any],
+    first: int,
+    games: int | None,
+    limit: int,
+    coverage: Coverage,
+    allowance: Allowance,
 ) -> Iterator[int]:
     """Those to check. Cheap games find the rarer stalls, and show which seeds reach the most."""
     seeds, for_plain_games = count(first), allowance.part(1 / 5)
     unchecked: dict[int, Reach] = {}
     for one in islice(seeds, _PLAIN_GAMES):
-        unchecked[one] = coverage.of(game, one)
+        unchecked[one] = coverage.of(game, one, limit)
         if for_plain_games.left <= 0 and sum(coverage.lengths.values()) >= _PLAIN_ACTIONS:
             break
     for number in range(games or _MOST_GAMES):
@@ -126,7 +131,7 @@ def _seeds(
         coverage.add(unchecked.pop(one))
         yield one
         later = next(seeds)
-        unchecked[later] = coverage.of(game, later)
+        unchecked[later] = coverage.of(game, later, limit)
 
 
 def check_play(game: Game[Any], seed: int) -> Match[Any]:

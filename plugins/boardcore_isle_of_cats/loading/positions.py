@@ -101,7 +101,9 @@ def _game_for(cls: type[Game], table: TypedTable, options: Mapping[str, Any]) ->
     if players == 1 and mode != "solo" and table.sister is None:
         # A lone boat sits beside empty ones. The largest table has the most treasures.
         players = 2 if "boats" in options else 4
-    return cls(players, **{**options, "mode": mode}) if options else _as_boxed(cls, players, mode)
+    if options:
+        return cls(players, **{**options, "mode": mode})
+    return _as_boxed(cls, players, mode)  # type: ignore[arg-type]  # mypy doubts a class's hash
 
 
 @lru_cache(maxsize=16)
