@@ -45,6 +45,9 @@ _Encoding = Annotated[
 Names = Annotated[
     str | None, typer.Option("--names", metavar="A,B", help="The players' names, by seat.")
 ]
+Language = Annotated[
+    str, typer.Option("--lang", metavar="TAG", help="The players' language, such as zh-Hant.")
+]
 
 
 def with_encoding(command: Callable[..., None]) -> Callable[..., None]:

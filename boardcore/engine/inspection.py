@@ -19,6 +19,7 @@ from boardcore.engine.saves.snapshot import is_false_memory, questions_of
 from boardcore.engine.schema.game_schema import Schema
 from boardcore.engine.schema.marks import Among
 from boardcore.engine.schema.pools import Pool, Zone
+from boardcore.language.catalogues import standard
 from boardcore.support.enums import encode
 
 
@@ -68,6 +69,17 @@ def keywords_of(game: Game[Any]) -> dict[str, Any]:
 def loaded_rows(game: Game[Any], table: str) -> list[dict[str, str]]:
     """A table's cells as the game read them, if it did. The file may have changed since."""
     return game._all_rows[table]._records() if table in game._all_rows else []
+
+
+def table_translations(game: Game[Any]) -> dict[str, dict[str, str]]:
+    """By language, what the game's tables give for each cell that they translate."""
+    found: dict[str, dict[str, str]] = {}
+    for row in (row for rows in game._all_rows.values() for row in rows):
+        for heading, words in row._translated.items():
+            column, _, lang = heading.rpartition(":")
+            if words and row[column]:
+                found.setdefault(standard(lang), {}).setdefault(row[column], words)
+    return found
 
 
 def replaced_tables(game: Game[Any]) -> tuple[str, ...]:
@@ -129,6 +141,20 @@ def stir_shuffles(match: Match[Any], rng: Rng) -> None:
 
 def event_count(match: Match[Any], viewer: int | None) -> int:
     return match._table._told(_bit(match, viewer))
+
+
+def questions_behind(match: Match[Any], viewer: int | None, count: int) -> list[Any]:
+    """For each of the viewer's last events that is an action, what it answered; else None.
+
+    That is the decision, the site of the node that put it (None for a follow-up), whether the
+    action was a free one, and an object that stands for the whole match up to there.
+    """
+    return match._table._questions(_bit(match, viewer), count)
+
+
+def open_question(match: Match[Any]) -> Question:
+    question: Question = match._table._stack[-1]
+    return question
 
 
 def all_events(match: Match[Any]) -> list[Event]:

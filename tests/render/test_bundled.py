@@ -135,7 +135,7 @@ def test_the_action_board_shows_markers_and_the_gallery_its_contents(play_on):
 
     view = match.view(0)
     view.state.players[0].gallery = [n for n, s in enumerate(game.scenes) if s.id in ("81", "99")]
-    own = next(part for part in game.picture(view).parts if part.title.startswith("Seat 0"))
+    own = next(part for part in game.picture(view).parts if part.seat == 0)
     gallery = next(part for part in own.parts if isinstance(part, Panel))
     assert gallery.title == "Gallery: 2 scenes (2 line)"
     assert ("flower", "2") in [(c.name, c.value) for c in gallery.parts if type(c) is Counter]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.bots import BotSpec
 from boardcore.cli.terminal.autosave import SaveFile
 from boardcore.engine.inspection import answer_of, event_count, is_follow_up
@@ -11,7 +12,7 @@ from boardcore.interaction import Screen
 from boardcore.interaction.recent_events import count_old
 from boardcore.interaction.session import Session
 from boardcore.interaction.widgets import LogLine, Menu
-from boardcore.render.names import named, spoken
+from boardcore.render.wording import action_title, actions_in_words, voice_of
 
 MOST_COMPARED = 10_000
 
@@ -31,8 +32,9 @@ class LocalTable:
         *,
         auto: bool = True,
         names: tuple[str, ...] = (),
+        lang: str = "en",
     ) -> None:
-        self.names = names
+        self.names, self.lang, self.voice = names, lang, voice_of(match.game, lang, names)
         self.bots, self.adviser = bots, adviser
         self.people = [seat for seat in range(match.game.players) if seat not in bots]
         self.session = Session(match, bots, auto=self.people if auto else ())
@@ -83,18 +85,20 @@ class LocalTable:
         self.holder = self.awaited
 
     def _screen_of(self, seat: int | None, chosen: Sequence[str] = ()) -> Screen:
-        return Screen.of(self.match, seat, names=self.names, chosen=chosen, since=self._seen[seat])
+        return self._since(self._seen[seat], seat, chosen)
+
+    def _since(self, since: int, seat: int | None, chosen: Sequence[str] = ()) -> Screen:
+        names, lang = self.names, self.lang
+        return Screen.of(self.match, seat, names=names, lang=lang, chosen=chosen, since=since)
 
     def menu(self, chosen: Sequence[str]) -> Menu:
         return self._screen_of(self.seat, chosen).menu or Menu()
 
     def whole_log(self, *, alone: bool = False) -> WholeLog:
         """`alone` says that the others have looked away, though the screen had no secret."""
-        screen = Screen.of(self.match, self._viewer, names=self.names, since=0)
+        screen = self._since(0, self._viewer)
         if screen.private and self.people[1:] and self.holder is None and not alone:
-            return WholeLog(
-                Screen.of(self.match, None, names=self.names, since=0).log, withheld=True
-            )
+            return WholeLog(self._since(0, None).log, withheld=True)
         return WholeLog(screen.log, withheld=False)
 
     def think(self, seat: int) -> bc.Action:
@@ -104,28 +108,31 @@ class LocalTable:
         best = self.session.hints(self.match.to_act[0], self.adviser)[0]
         return list(map(str, best.actions))
 
+    def told_hint(self, advice: str) -> str:
+        return Text("Hint from {bot}: {advice}", bot=self.adviser.name, advice=advice)
+
     def play_texts(self, texts: Sequence[str], *, keep_hand: bool = False) -> None:
         """Play for the person who is to act."""
         self.play(self.match.to_act[0], list(map(self._parsed, texts)), keep_hand=keep_hand)
 
     def _parsed(self, text: str) -> bc.Action:
-        """A seat may be typed as a screen shows it, by its player's name."""
+        """An action may also be typed as its button says it, unless another's says the same."""
         game = self.match.game
         try:
             return game.parse_action(text)
         except bc.IllegalAction:
-            typed = text.lower().split()
-            for action in self.match.actions(self.match.to_act[0])[:MOST_COMPARED]:
-                if self.named(spoken(action)).lower().split() == typed:
-                    return action
+            typed, legal = text.lower().split(), self.match.actions(self.match.to_act[0])
+            titles = (
+                (each, self.voice(action_title(game, each))) for each in legal[:MOST_COMPARED]
+            )
+            meant = [action for action, title in titles if title.lower().split() == typed]
+            if len(meant) == 1:
+                return meant[0]
             raise
-
-    def named(self, text: str) -> str:
-        return named(text, self.names)
 
     def in_words(self, texts: Sequence[str]) -> str:
         """Some actions as a screen tells them."""
-        return self.named("; ".join(spoken(self.match.game.parse_action(each)) for each in texts))
+        return actions_in_words(self.match.game, texts, self.voice)
 
     def play(self, seat: int, actions: Sequence[bc.Action], *, keep_hand: bool = False) -> None:
         before = self.match
@@ -142,10 +149,10 @@ class LocalTable:
         self.session.passers ^= {seat}
         self.session.answer_for_people()
         self._changed()
-        name = self.named(f"Seat {seat}")
+        words = Text("{who} is asked at each chance to interrupt.")
         if seat in self.session.passers:
-            return f"{name} passes every chance to interrupt. Do the same again to be asked."
-        return f"{name} is asked at each chance to interrupt."
+            words = Text("{who} passes every chance to interrupt. Do the same again to be asked.")
+        return words.format(who=Text.seat(seat))
 
     @property
     def can_raise_hand(self) -> bool:
@@ -159,13 +166,13 @@ class LocalTable:
     def toggle_hand(self) -> str:
         """Raise or lower the hands of all at the keyboard, since any of them may have asked."""
         if not self.can_raise_hand:
-            return "You are asked at every chance already."
+            return Text("You are asked at every chance already.")
         self.session.hands = set() if self.session.hands else set(self.people)
         self.session.answer_for_people()
         self._changed()
         if self.session.hands:
-            return "Your hand is up: you will be asked at the next chance."
-        return "Your hand is down."
+            return Text("Your hand is up: you will be asked at the next chance.")
+        return Text("Your hand is down.")
 
     def undo(self, *, anyway: bool) -> None:
         """Go back to the last question that a person was asked."""

@@ -7,10 +7,12 @@ from rich.segment import Segment
 from rich.style import Style
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.cli.terminal.cursors import Cursor
 from boardcore.cli.terminal.local_table import LocalTable
 from boardcore.interaction.choices import shared_words
 from boardcore.interaction.drawing import key_of
+from boardcore.interaction.menu_builder import GAIN
 from boardcore.interaction.screen import Screen, shapes_of
 from boardcore.interaction.widgets import Button, Menu
 from boardcore.render.geometry import network_of
@@ -19,6 +21,7 @@ from boardcore.render.model import FITS, OPEN, REFUSED
 from boardcore.render.terminal.canvas import FAINT, Line
 from boardcore.render.terminal.faces import SIGNS
 from boardcore.render.terminal.parts import BOLD, together
+from boardcore.render.wording import worded
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 CHOSEN = Style(reverse=True, bold=True)
@@ -30,9 +33,9 @@ class CursorPicker:
     def __init__(self, menu: Menu, cursor: Cursor, table: LocalTable) -> None:
         self.menu, self.cursor, self.table = menu, cursor, table
         self._said: dict[str, str] = {}
-        turning = ["r rotate"] if cursor.turns else []
-        flipping = ["f flip"] if cursor.flips else []
-        self.keys = ["arrows move", *turning, *flipping, "Tab next", "Enter play"]
+        turning = [Text("r rotate")] if cursor.turns else []
+        flipping = [Text("f flip")] if cursor.flips else []
+        self.keys = [Text("arrows move"), *turning, *flipping, Text("Tab next"), Text("Enter play")]
 
     def press(self, key: str) -> Button | None:
         cursor = self.cursor
@@ -65,21 +68,26 @@ class CursorPicker:
         further = [each.label for each in [after.aim, *after.buttons] if each]
         return "".join(shared_words(further)) + ("…" if further[1:] else "")
 
+    def _gain(self, spot: str) -> str:
+        gain = self.table.menu([*self.menu.chosen, GAIN + spot]).gain if self.cursor.legal else None
+        return f"  {gain.text}" if gain and gain.text else ""
+
     def lines(self, width: int, height: int) -> list[Line]:
-        cursor, spot = self.cursor, key_of(self.cursor.spot)
+        cursor, spot, voice = self.cursor, key_of(self.cursor.spot), self.table.voice
         if spot not in self._said:
-            self._said[spot] = clean(self._words(self._button()))
-        sign, verdict = (FITS, "legal") if cursor.legal else (REFUSED, "not legal")
+            self._said[spot] = clean(self._words(self._button())) + self._gain(spot)
+        sign, verdict = (FITS, Text("legal")) if cursor.legal else (REFUSED, Text("not legal"))
         numbered = cursor.spot[0] == "edge" and str(cursor.spot[1]) in self._said[spot].split()
         ends = f" ({network_of(cursor.grid).words(cursor.spot)})" if numbered else ""
-        count = f"  {len(cursor.sites)} to choose from" + (
-            "" if cursor.flips else f", marked {OPEN}"
-        )
+        count = Text("{n} to choose from, marked {sign}")
+        if cursor.flips:
+            count = Text("{n} to choose from")
+        count = count.format(n=len(cursor.sites), sign=OPEN)
         return [
             [
-                Segment(f" {sign} {verdict} ", SIGNS[sign]),
+                Segment(f" {sign} {voice(verdict)} ", SIGNS[sign]),
                 Segment(f" {self._said[spot]}", BOLD if cursor.legal else None),
-                Segment(ends + count if cursor.legal else ""),
+                Segment(f"{ends}  {voice(count)}" if cursor.legal else ""),
             ]
         ]
 
@@ -96,12 +104,18 @@ class ButtonList:
             self.buttons.insert(0, Button(label=aiming.cursor.aim.label))
         elif self.menu.confirm and not self.buttons:
             self.buttons.append(self.menu.confirm)
-        ticking = ["Space tick", "Enter confirm"] if self.menu.status else ["Enter play"]
-        self.keys = ["arrows choose", *ticking]
+        ticking = (
+            [Text("Space tick"), Text("Enter confirm")]
+            if self.menu.status
+            else [Text("Enter play")]
+        )
+        self.keys = [Text("arrows choose"), *ticking]
         self.notes = [button.about for button in self.buttons]
-        drawn = shapes_of(screen).by_id
+        drawn, self.voice = shapes_of(screen).by_id, shapes_of(screen).voice
         self.previews = [
-            [] if button.about else [drawn[name].part for name in button.pictures]
+            []
+            if button.about
+            else [worded(drawn[name].part, self.voice) for name in button.pictures]
             for button in self.buttons
         ]
         # Windows come often, and a hasty Enter must not spend a card.
@@ -124,7 +138,9 @@ class ButtonList:
         could_tick = any(box.ticked == 0 and not box.refusal for box in self.buttons)
         if confirm.play and could_tick and not self.menu.chosen and not warned:
             self.warned = True
-            warning = "Nothing is ticked. Tick with Space, or press Enter again to choose nothing."
+            warning = Text(
+                "Nothing is ticked. Tick with Space, or press Enter again to choose nothing."
+            )
             return Button(label=confirm.label, refusal=warning)
         return confirm
 
@@ -156,7 +172,8 @@ class ButtonList:
             if self.notes[n]:
                 lines[n % down].append(Segment(shorten(self.notes[n], max(1, room - size))))
         if len(labels) > down * across:
-            lines.append([Segment(f"  {self.row + 1} of {len(labels)}: the list goes on", FAINT)])
+            more = Text("{row} of {rows}: the list goes on", row=self.row + 1, rows=len(labels))
+            lines.append([Segment(f"  {self.voice(more)}", FAINT)])
         if aside:
             tallest = min(height, max(block.height for block in blocks))
             lines += [[] for _ in range(tallest - len(lines))]

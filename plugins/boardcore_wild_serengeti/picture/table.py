@@ -9,6 +9,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.grid import CellSet
 from boardcore.render import (
     Board,
@@ -97,7 +98,7 @@ def savannah(game: Game, animals: tuple[CellSet, ...], lifted: tuple[int, int] |
 
 
 def marker(seat: int) -> Piece:
-    return Piece(f"seat {seat}", (), SEAT_COLOURS[seat], SEAT_LETTERS[seat], actions=())
+    return Piece(Text.seat(seat), (), SEAT_COLOURS[seat], SEAT_LETTERS[seat], actions=())
 
 
 @lru_cache(maxsize=2048)
@@ -188,5 +189,9 @@ def area(game: Game, view: bc.View[State], seat: int) -> Panel:
         parts.append(gallery(game, tuple(player.gallery), state.awards))
     parts += scenes(game, state, player.scenes, *(Complete, Sell, Discard) * own)
     parts += [specialist(game, number, hired=True) for number in player.specialist]
-    title = f"Seat {seat}" + " (you)" * own + ", starts" * (seat == state.order.first)
-    return Panel(title + ", passed" * (seat in view.passed), parts, seat)
+    title = Text("{who} (you)", who=Text.seat(seat)) if own else Text.seat(seat)
+    if seat == state.order.first:
+        title = Text("{who}, starts", who=title)
+    if seat in view.passed:
+        title = Text("{who}, passed", who=title)
+    return Panel(title, parts, seat)
