@@ -19,23 +19,23 @@ from boardcore.render.wording import title_template, worded
 
 
 class _Listener(Voice):
-    """Notes each template that it is asked to say."""
+    """Notes each plain string that it is asked to say. A `Text` is found in the source."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.heard: dict[str, str | None] = {}
+        self.heard: set[str] = set()
 
-    def wording(self, template: str, plural: str | None = None, n: Any = 1) -> str:
-        if sum(map(str.isalpha, template)) > 1:
-            self.heard[template] = self.heard.get(template) or plural
-        return super().wording(template, plural, n)
+    def __call__(self, value: object) -> str:
+        if type(value) is str and sum(map(str.isalpha, value)) > 1:
+            self.heard.add(value)
+        return super().__call__(value)
 
     # No cache may answer in its place.
     __eq__, __hash__ = object.__eq__, object.__hash__
 
 
-def declared_words(cls: type[bc.Game[Any]]) -> dict[str, str | None]:
-    """Each, with its plural if it has one, for every player count and each choice of an option."""
+def declared_words(cls: type[bc.Game[Any]]) -> set[str]:
+    """For every player count, and each choice of an option."""
     listener = _Listener()
     for game in _editions(cls):
         guide.guide_of(game, listener)
@@ -78,7 +78,7 @@ def _words(game: bc.Game[Any]) -> Iterator[str]:
         waits = (point for point in rule.points.values() if point.decision is not None)
         if any("help" not in keywords_at(point) for point in waits):
             yield guide.rule_help(rule)
-    for action in program.actions:
+    for action in (kind.cls for kind in program.actions.values()):
         yield from (title_template(action), guide.help_of(action))
         yield from _values(game, form_of(action))
     for event in program.events.values():

@@ -130,7 +130,9 @@ def option_topics(game: bc.Game[Any] | type[bc.Game[Any]], voice: Voice) -> dict
 
 
 def option_value(value: object) -> str:
-    return word(value).replace("_", " ")
+    if isinstance(value, bool):
+        return Text("yes") if value else Text("no")
+    return Text("none") if value is None else word(value).replace("_", " ")
 
 
 def _topic(voice: Voice, name: str, title: str, help: str, value: str = "") -> Topic:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import boardcore as bc
-from boardcore import Among
+from boardcore import Among, Text
 
 from .components import Colour, Field
 
@@ -33,6 +33,7 @@ Y = Annotated[int, Among(lambda game: range(max(b.grid.height for b in game.boat
 class Pick(bc.Action):
     """Take a card from the pack."""
 
+    title = Text("Pick {card}")
     card: Annotated[str, Among(pool="cards", zone="pack")]
     """The card's name."""
 
@@ -40,6 +41,7 @@ class Pick(bc.Action):
 class Keep(bc.Action):
     """Keep a card, paying its cost."""
 
+    title = Text("Keep {card}")
     card: Annotated[str, Among(pool="cards")]
     """The card's name."""
 
@@ -47,6 +49,7 @@ class Keep(bc.Action):
 class Commit(bc.Action):
     """Lay a rescue card face down."""
 
+    title = Text("Commit {card}")
     card: Annotated[str, Among(lambda game: game.card_names("rescue"), zone="hand")]
     """The card's name."""
 
@@ -54,6 +57,7 @@ class Commit(bc.Action):
 class Play(bc.Action):
     """Play an anytime card."""
 
+    title = Text("Play {card}")
     card: Annotated[str, Among(lambda game: game.card_names("anytime"), zone="hand")]
     """The card's name."""
 
@@ -61,6 +65,7 @@ class Play(bc.Action):
 class Find(bc.Action):
     """Play an Oshax or treasure card."""
 
+    title = Text("Play {card}")
     card: Annotated[str, Among(lambda game: game.card_names("find"), zone="hand")]
     """The card's name."""
 
@@ -68,6 +73,7 @@ class Find(bc.Action):
 class DiscardLesson(bc.Action):
     """Give up a played lesson, towards a basket."""
 
+    title = Text("Give up {card}")
     card: Annotated[str, Among(lambda game: game.card_names("lesson"), zone="lessons")]
     """The lesson's name."""
 
@@ -75,6 +81,7 @@ class DiscardLesson(bc.Action):
 class Rescue(bc.Action):
     """Take a cat from a field. Placing it follows."""
 
+    title = Text("Rescue the {cat} from the {field} field")
     field: Field
     """`left` or `right`."""
     cat: Cat
@@ -84,6 +91,7 @@ class Rescue(bc.Action):
 class MoveCat(bc.Action):
     """Move a cat from this field to the other."""
 
+    title = Text("Move the {cat} out of the {field} field")
     field: Field
     """The field that it leaves: `left` or `right`."""
     cat: Cat
@@ -93,6 +101,7 @@ class MoveCat(bc.Action):
 class Send(bc.Action):
     """Put the drawn cat in a field."""
 
+    title = Text("Send it to the {field} field")
     field: Field
     """`left` or `right`."""
 
@@ -100,6 +109,7 @@ class Send(bc.Action):
 class Take(bc.Action):
     """Take a treasure from the supply. Placing it follows."""
 
+    title = Text("Take a {treasure}")
     treasure: Annotated[str, Among(lambda game: game.tile_names("common", "rare"))]
     """The treasure's name."""
 
@@ -107,6 +117,7 @@ class Take(bc.Action):
 class TakeOshax(bc.Action):
     """Take an Oshax and give it a colour. Placing it follows."""
 
+    title = Text("Take {oshax} as {colour}")
     text = "take {oshax} as {colour}"
     oshax: Annotated[str, Among(lambda game: game.tile_names("oshax"), zone="oshax")]
     """The Oshax's name."""
@@ -117,10 +128,14 @@ class TakeOshax(bc.Action):
 class PayFish(bc.Action):
     """Pay a fish to choose among all the common treasures."""
 
+    title = Text("Pay a fish")
+
 
 class Place(bc.Action):
     """Place the held tile: (x, y) is the top left of the box round that orientation."""
 
+    title = Text("Place the tile")
+    help = Text("Put the tile on your boat. You can turn it and flip it.")
     text = "place {x},{y} turn {orientation}"
     x: X
     """The column, from 0 at the left."""
@@ -133,6 +148,8 @@ class Place(bc.Action):
 class DiscardTreasure(bc.Action):
     """Discard the treasure whose first cell, reading row by row, is (x, y)."""
 
+    title = Text("Discard the treasure at {x},{y}")
+    help = Text("Take a treasure off your boat, towards a basket.")
     text = "discard-treasure {x},{y}"
     x: X
     """The column, from 0 at the left."""
@@ -143,5 +160,6 @@ class DiscardTreasure(bc.Action):
 class Name(bc.Action):
     """Name a colour, for a public lesson or for fish."""
 
+    title = Text("Name {colour}")
     colour: Colour
     """The colour named."""

@@ -4,6 +4,7 @@ from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
+from boardcore import Text
 from boardcore.grid import CellSet, Grid, Polyomino
 
 __all__ = ["COLOURS", "BoatPlan", "Card", "Colour", "Field", "Tile"]
@@ -61,11 +62,16 @@ class Card(Struct, frozen=True):
     def text(self) -> str:
         """What the card does, in our own words."""
         if self.type != "rescue":
-            return str(self.rule.text).format(self.value)
-        words = {0: "", 1: "half a basket", 2: "a basket"}
-        baskets = words.get(self.half_baskets, f"{self.half_baskets} half baskets")
-        speed = f"speed {self.speed}" if self.speed else ""
-        return " and ".join(filter(None, [baskets, speed]))
+            text: str = self.rule.text.format(self.value, n=self.value)
+            return text
+        words = {1: Text("half a basket"), 2: Text("a basket")}
+        baskets = words.get(self.half_baskets) or Text("{n} half baskets", n=self.half_baskets)
+        speed = Text("speed {n}", n=self.speed)
+        if self.half_baskets and self.speed:
+            return Text("{baskets} and {speed}", baskets=baskets, speed=speed)
+        if self.half_baskets:
+            return baskets
+        return speed if self.speed else ""
 
 
 class BoatPlan(Struct, frozen=True):

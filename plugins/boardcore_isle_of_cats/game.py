@@ -1,28 +1,42 @@
 """The game itself: its options, its components, and where each of its rules is."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, Literal
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.grid import CellSet, Polyomino
 
+from . import explanations
 from .components import BoatPlan, Card, SisterBasket, Tile
 from .loading import box, old_saves, positions, validation
 from .rules import family_game, flow, scoring, solo
 from .rules.setup import setup
 from .state import State, Table
 
+MODE = bc.About(
+    help=Text("The family game has no fish, baskets or drafting. Solo is for one player.")
+)
+DIFFICULTY = bc.About(help=Text("In the solo game, the sister has from 0 to 4 advanced lessons."))
+CATS = bc.About(help=Text("How many cats come to each field every day, for each player."))
+WINDOWS = bc.About(
+    Text("anytime cards"),
+    help=Text("When they can be played. The printed rule is always; the others ask less often."),
+)
+
 
 class Options(bc.Options):
     """The keywords of `load`."""
 
-    mode: Literal["standard", "family", "solo"] = "standard"
+    mode: Annotated[Literal["standard", "family", "solo"], MODE] = "standard"
     """One player always plays the solo game."""
-    difficulty: Literal["easy", "medium", "hard", "very_hard", "expert"] = "easy"
+    difficulty: Annotated[Literal["easy", "medium", "hard", "very_hard", "expert"], DIFFICULTY] = (
+        "easy"
+    )
     """The sister's 0 to 4 advanced lessons."""
-    cats_per_player: Literal[1, 2] = 2
+    cats_per_player: Annotated[Literal[1, 2], CATS] = 2
     """In each field."""
-    anytime_windows: Literal["phases", "turns", "always"] = "always"
+    anytime_windows: Annotated[Literal["phases", "turns", "always"], WINDOWS] = "always"
     """When anytime cards can be played. `always` is the printed rule; the others ask less often."""
 
 
@@ -60,12 +74,16 @@ class IsleOfCats(bc.Game[State]):
     finds: dict[str, Card]
     at_any_question: bool  # whether an anytime card may interrupt any question
 
-    prepare = box.prepare
     setup = setup
     score = scoring.score
     tie_break = scoring.tie_break
     validate = validation.validate
     can_wait = flow.can_wait
+
+    def prepare(self) -> None:
+        box.prepare(self)
+        self.help = explanations.HOW_TO_PLAY[self.mode]
+        self.about_score = explanations.score_lines(self.mode)
 
     def flow(self) -> list[bc.Step]:
         if self.mode == "family":
@@ -103,13 +121,33 @@ class IsleOfCats(bc.Game[State]):
 
         return shortlist(t, seat, actions)
 
-    def describe_action(self, action: bc.Action) -> str:
-        from .picture.words import deed  # late: most programs never draw
+    def describe_word(self, word: Any, pool: str | None) -> str:
+        from .picture.names import name_of  # late: most programs never draw
 
-        return deed(self, action)
+        return name_of(self, word, pool)
+
+    def describe_move(self, move: bc.Recap) -> str:
+        from .picture.words import whole_move
+
+        return whole_move(self, move)
+
+    def describe_goals(self, view: bc.View[State]) -> Iterable[bc.Goal]:
+        from .picture.goals import lessons
+
+        return lessons(self, view)
+
+    def seatless_scores(self, state: State) -> Mapping[str, Mapping[str, float]]:
+        from .picture.goals import sisters_column
+
+        return sisters_column(self, state)
+
+    def item_picture(self, pool: str, item: Any) -> Any:
+        from .picture.table import item_picture
+
+        return item_picture(self, pool, item)
 
     def picture(self, view: bc.View[State]) -> Any:
-        from .picture import picture  # late: most programs never draw
+        from .picture import picture
 
         return picture(self, view)
 

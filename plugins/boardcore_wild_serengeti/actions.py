@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import boardcore as bc
-from boardcore import Among
+from boardcore import Among, Text
 
 from .components import BASIC_ACTIONS, SPECIES
 
@@ -29,6 +29,8 @@ Y = Annotated[int, Among(lambda game: range(game.map.grid.height))]
 class Use(bc.Action):
     """Move the marker to a space of a basic action, such as `use move closed-1`."""
 
+    title = Text("{action} ({space})")
+    help = Text("Move your marker to this space, pay for it and take its action.")
     action: Annotated[str, Among(BASIC_ACTIONS)]
     """The basic action."""
     space: Annotated[str, Among(lambda game: sorted({space.name for space in game.spaces}))]
@@ -38,6 +40,7 @@ class Use(bc.Action):
 class Discover(bc.Action):
     """Put an animal from the supply on an empty cell."""
 
+    title = Text("Discover the {species}")
     text = "discover {species} at {x},{y}"
     species: Annotated[str, Among(SPECIES)]
     """The animal's species."""
@@ -50,6 +53,7 @@ class Discover(bc.Action):
 class Lift(bc.Action):
     """Choose the animal to move or swap."""
 
+    title = Text("Choose the animal")
     text = "lift {x},{y}"
     x: X
     """The column, from 0 at the left."""
@@ -60,6 +64,8 @@ class Lift(bc.Action):
 class Feed(bc.Action):
     """Spend a food token on an animal."""
 
+    title = Text("Spend a food token")
+    help = Text("A food token moves any animal one step.")
     text = "feed {x},{y}"
     x: X
     """The column, from 0 at the left."""
@@ -70,6 +76,7 @@ class Feed(bc.Action):
 class Put(bc.Action):
     """Say where the chosen animal goes."""
 
+    title = Text("Put it there")
     text = "put {x},{y}"
     x: X
     """The column, from 0 at the left."""
@@ -80,6 +87,7 @@ class Put(bc.Action):
 class Take(bc.Action):
     """Take a scene from the market."""
 
+    title = Text("Take {scene}")
     scene: Annotated[str, Among(pool="scenes", zone="market")]
     """The scene's id."""
 
@@ -87,6 +95,7 @@ class Take(bc.Action):
 class Keep(bc.Action):
     """Keep one of the scenes drawn."""
 
+    title = Text("Keep {scene}")
     scene: Annotated[str, Among(pool="scenes", zone="drawn")]
     """The scene's id."""
 
@@ -94,6 +103,8 @@ class Keep(bc.Action):
 class Complete(bc.Action):
     """Film a scene that the map shows."""
 
+    title = Text("Complete {scene}")
+    help = Text("Film a scene that the map shows. Any SFX tokens that it needs are spent.")
     scene: OwnScene
     """The scene's id."""
 
@@ -101,6 +112,8 @@ class Complete(bc.Action):
 class Sell(bc.Action):
     """One of the two scenes of a sale."""
 
+    title = Text("Sell {scene}")
+    help = Text("Two unfinished scenes sell for a coin.")
     scene: OwnScene
     """The scene's id."""
 
@@ -108,6 +121,7 @@ class Sell(bc.Action):
 class Discard(bc.Action):
     """Give up a scene, above the hand limit."""
 
+    title = Text("Discard {scene}")
     scene: OwnScene
     """The scene's id."""
 
@@ -115,5 +129,6 @@ class Discard(bc.Action):
 class Hire(bc.Action):
     """Keep one of the two specialists dealt."""
 
+    title = Text("Hire the {specialist}")
     specialist: Annotated[str, Among(pool="specialists", zone="candidates")]
     """The specialist's id."""

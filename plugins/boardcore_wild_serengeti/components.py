@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
+from boardcore import Text
 from boardcore.grid import CellSet, Grid, Pattern
 
 __all__ = ["GROUPS", "SPECIES", "TERRAINS", "Migration", "Savannah", "Scene", "Space", "Specialist"]
@@ -30,15 +31,40 @@ BASIC_ACTIONS = (*GROUPS, "swap", "move", "take", "refresh")
 SceneType = Literal["terrain", "line", "adjacent"]
 SCENE_TYPES: tuple[SceneType, ...] = get_args(SceneType)
 
+COUNTED = {
+    "predators": Text("predators"),
+    "large-mammals": Text("large mammals"),
+    "scavengers": Text("scavengers"),
+    "herbivores": Text("herbivores"),
+    "terrain": Text("terrain scene"),
+    "line": Text("line scene"),
+    "adjacent": Text("adjacent scene"),
+    "food": Text("food"),
+    "sfx": Text("SFX"),
+    "animal": Text("animal"),
+    "like": Text("like"),
+    "leaf": Text("leaf"),
+    "flower": Text("flower"),
+    "fruit": Text("fruit"),
+    "rare": Text("rare"),
+}
+"""What players call each thing that a gallery is counted for, other than a species."""
+GROUNDS = {
+    "grass": Text("grass"),
+    "forest": Text("forest"),
+    "water": Text("water"),
+    "rock": Text("rock"),
+}
+
 PERKS: dict[str, str] = {
-    "coin": "1 more coin of income",
-    "food": "1 more food of income",
-    "sfx": "1 more SFX of income",
-    "hand": "hold 2 more scenes",
-    "reach": "Move goes 1 step further",
-    "waiver": "1 terrain waived free in each scene",
-    **{group: f"1 food for each discovery of {group}" for group in GROUPS},
-    **{str(kind): f"1 more point for each {kind} scene" for kind in SCENE_TYPES},
+    "coin": Text("1 more coin of income"),
+    "food": Text("1 more food of income"),
+    "sfx": Text("1 more SFX of income"),
+    "hand": Text("hold 2 more scenes"),
+    "reach": Text("Move goes 1 step further"),
+    "waiver": Text("1 terrain waived free in each scene"),
+    **{g: Text("1 food for each discovery of {group}", group=COUNTED[g]) for g in GROUPS},
+    **{str(k): Text("1 more point for each {scene}", scene=COUNTED[k]) for k in SCENE_TYPES},
 }
 
 Slot = tuple[str, str | None]
@@ -86,11 +112,24 @@ class Scene(Struct, frozen=True):
     @property
     def text(self) -> str:
         """What it asks and pays, in words."""
-        animals = " ".join("@".join(filter(None, slot)) for slot in self.slots)
-        reward = [f"{self.points} point{'s' * (self.points > 1)}"] if self.points else []
-        reward += _worded(self.rates) + ["food"] * self.food + ["sfx"] * self.sfx
-        icons = f"; icons: {' '.join(self.icons)}" if self.icons else ""
-        return f"{self.type}: {animals}; pays {', '.join(reward) or 'nothing'}{icons}"
+        reward = [Text("{n} point", "{n} points", n=self.points)] if self.points else []
+        reward += _worded(self.rates) + [COUNTED["food"]] * self.food + [COUNTED["sfx"]] * self.sfx
+        text = Text("{asks} Pays {reward}.", asks=self.asks, reward=reward or Text("nothing"))
+        signs = [COUNTED[icon] for icon in self.icons]
+        return Text("{scene} Signs: {signs}.", scene=text, signs=signs) if signs else text
+
+    @property
+    def asks(self) -> str:
+        """What the map must show, in words."""
+        first, *rest = animals = [
+            Text("{species} on {terrain}", species=species, terrain=GROUNDS[on]) if on else species
+            for species, on in self.slots
+        ]
+        if self.type == "adjacent":
+            return Text("Next to the {first}: {others}.", first=first, others=Text(", ").join(rest))
+        if self.type == "line":
+            return Text("In line, in this order: {animals}.", animals=Text(", ").join(animals))
+        return Text("Anywhere: {animals}.", animals=Text(", ").join(animals))
 
     def count(self, what: str) -> int:
         """How often this card shows an icon, a species or a group, or 1 if it is of that type."""
@@ -145,11 +184,12 @@ class Specialist(Struct, frozen=True):
     @property
     def text(self) -> str:
         """What it does, in words."""
-        return "; ".join([*(PERKS[perk] for perk in self.perks), *_worded(self.goal)])
+        return Text("; ").join([*(PERKS[perk] for perk in self.perks), *_worded(self.goal)])
 
 
-def _worded(rates: tuple[Rate, ...]) -> list[str]:
-    return [f"{points} per {what} in the gallery" for points, what in rates]
+def _worded(rates: tuple[Rate, ...]) -> list[Text]:
+    words = Text("{n} per {what} in the gallery")
+    return [words.format(n=points, what=COUNTED.get(what, what)) for points, what in rates]
 
 
 def compile_scene(kind: SceneType, slots: tuple[Slot, ...]) -> Pattern:

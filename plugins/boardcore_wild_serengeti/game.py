@@ -6,8 +6,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.grid import CellSet, Patterns
 
+from . import explanations
 from .actions import Use
 from .components import TERRAINS, Migration, Savannah, Scene, Space, Specialist
 from .loading import box, old_saves, typed_table, validation
@@ -19,19 +21,25 @@ from .state import ROUNDS, Player, State, Table
 Coins = Annotated[int, Meta(ge=0, le=100)]
 Income = Annotated[tuple[Coins, ...], Meta(min_length=ROUNDS, max_length=ROUNDS)]
 
+SIDE = bc.About(Text("side of the map"), help=Text("Each side has its own terrain."))
+INCOME = bc.About(help=Text("The coins that each round brings."))
+SPECIALISTS = bc.About(help=Text("Whether each player hires a specialist."))
+DIFFICULTY = bc.About(help=Text("In the solo game, it sets the score to beat."))
+MOVES = bc.About(help=Text("Whether a moving animal may turn, or keeps to one direction."))
+
 
 class Options(bc.Options):
     """The keywords of `load`."""
 
-    side: str | None = None
+    side: Annotated[str | None, SIDE] = None
     """Which side of the map; by default the first in its table."""
-    income: Income = (6, 6, 6, 7, 7, 7)
+    income: Annotated[Income, INCOME] = (6, 6, 6, 7, 7, 7)
     """Coins for each round."""
-    specialists: bool = False
+    specialists: Annotated[bool, SPECIALISTS] = False
     """Deal each player two, to keep one."""
-    difficulty: Literal["easy", "medium", "hard"] = "easy"
+    difficulty: Annotated[Literal["easy", "medium", "hard"], DIFFICULTY] = "easy"
     """The solo game's target."""
-    moves: Literal["turning", "straight"] = "turning"
+    moves: Annotated[Literal["turning", "straight"], MOVES] = "turning"
     """`straight` keeps a Move to one direction."""
 
 
@@ -69,12 +77,17 @@ class WildSerengeti(bc.Game[State]):
     spot_of: dict[int, action_board.Spot]  # by unlocked space
     closed_spaces: frozenset[int]
 
-    prepare = box.prepare
     setup = setup
     flow = six_rounds
     score = scoring.score
     tie_break = scoring.tie_break
     validate = validation.validate
+
+    def prepare(self) -> None:
+        box.prepare(self)
+        aim = explanations.SOLO_AIM if self.players == 1 else explanations.AIM
+        self.help = aim, *explanations.HOW_TO_PLAY, explanations.income(self.options.income)
+        self.about_score = explanations.score_lines(self.likes)
 
     def perk(self, player: Player, name: str) -> int:
         """How many times the player's specialist, if any, gives this perk."""
@@ -102,13 +115,31 @@ class WildSerengeti(bc.Game[State]):
         if state.round == 1:
             state.round = max(1, counts.get("round", 1) - ("advance-round" not in skipped))
 
-    def describe_action(self, action: bc.Action) -> str:
-        from .picture.words import deed  # late: most programs never draw
+    def describe_word(self, word: Any, pool: str | None) -> str:
+        from .picture.names import name_of  # late: most programs never draw
 
-        return deed(action)
+        return name_of(self, word, pool)
+
+    def describe_move(self, move: bc.Recap) -> str:
+        from .picture.words import whole_move
+
+        return whole_move(self, move)
+
+    def describe_goals(self, view: bc.View[State]) -> Iterable[bc.Goal]:
+        from .picture.goals import scenes_and_awards
+
+        return scenes_and_awards(self, view)
+
+    def seatless_scores(self, state: State) -> Mapping[str, Mapping[str, float]]:
+        return {Text("Target"): {Text("score to beat"): self.target}} if self.players == 1 else {}
+
+    def item_picture(self, pool: str, item: Any) -> Any:
+        from .picture.table import item_picture
+
+        return item_picture(self, pool, item)
 
     def picture(self, view: bc.View[State]) -> Any:
-        from .picture import picture  # late: most programs never draw
+        from .picture import picture
 
         return picture(self, view)
 

@@ -51,19 +51,14 @@ def _templates(game: str) -> tuple[Path, str, dict[str, str | None]]:
     from boardcore.language.extraction import marked_in
     from boardcore.render.wording import FOLDER, home_of, source_of
 
-    cores = marked_in(_files(Path(bc.__file__).parent))
     if game == CORE:
-        return CORE_FOLDER, CORE, cores
+        return CORE_FOLDER, CORE, marked_in(_files(Path(bc.__file__).parent))
     cls = type(bc.load(game))
     if (file := source_of(cls)) is None:
         raise bc.BoardcoreError(f"{cls.name} is defined in no file")
     home = home_of(file)
     marked = marked_in(_files(home) if (home / "__init__.py").exists() else [file])
-    # The interface's catalogue has the words that the core puts round a game's own.
-    declared = {
-        words: plural for words, plural in declared_words(cls).items() if words not in cores
-    }
-    return home / FOLDER, cls.name, declared | marked
+    return home / FOLDER, cls.name, dict.fromkeys(declared_words(cls)) | marked
 
 
 def _files(package: Path) -> list[Path]:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.render import Card, Counter, Panel, Part
 
 from .. import components
 from ..actions import Commit, DiscardLesson, Find, Keep, Pick, Play
 from ..state import Game, State
 from . import icons
+from .names import tile_name, title_of
 
 LOOKS = {
     "rescue": ("green", icons.BASKET),
@@ -26,26 +28,27 @@ USES: dict[str, tuple[type[bc.Action], ...]] = {
     "lessons": (DiscardLesson,),
 }
 """What can be done with a card in each zone."""
-TITLES = {
-    "oshax": "Befriend an Oshax",
-    "draw-2": "Draw two",
-    "draw-3": "Draw three",
-    "basket": "Permanent basket",
-    "first": "First in order",
-    "fish-for-oshax": "Fish for Oshax",
-    "full-captains-rooms": "Full captain's rooms",
-    "lessons": "Many lessons",
-    "rare-or-commons": "Treasure hunt",
-    **{f"five-{colour}": f"Five {colour} cats" for colour in components.COLOURS},
+TYPES = {
+    "anytime": Text("Anytime: {does}"),
+    "lesson": Text("Lesson: {does}"),
+    "public lesson": Text("Public lesson: {does}"),
 }
-"""Any other card's title is its name in words."""
+GRABS = {
+    "cat": Text("takes cat {numbers}"),
+    "oshax": Text("takes Oshax {numbers}"),
+    "rare": Text("takes rare treasure {numbers}"),
+    "switch": Text("switches cats {numbers}"),
+}
 
 
-def title_of(card: components.Card) -> str:
-    if card.type == "rescue":
-        return {0: "Boots", 1: "Half basket"}.get(card.half_baskets, "Basket")
-    words = card.name.removeprefix("public-").replace("-", " ").capitalize()
-    return TITLES.get(card.name, words)
+@lru_cache(maxsize=1024)
+def what_it_does(card: components.Card, *, typed: bool = False) -> str:
+    text = card.text
+    if "lesson" in card.type and text[:1].isdigit():
+        text = Text("score {points}", points=text)
+    if typed and card.type in TYPES:
+        return TYPES[card.type].format(does=text)
+    return Text.capital(text)
 
 
 def face(
@@ -57,16 +60,11 @@ def face(
     typed: bool = False,
 ) -> Card:
     colour, icon = LOOKS[card.type]
-    text = card.text
-    if "lesson" in card.type and text[:1].isdigit():
-        text = f"score {text}"
-    if typed and card.type not in ("rescue", "find"):
-        text = f"{card.type}: {text}"
+    text = what_it_does(card, typed=typed)
     if card.type == "rescue":
         icon = {0: icons.SPEED, 1: icons.HALF_BASKET}.get(card.half_baskets, icon)
     elif card.name == "oshax":
         icon = icons.OSHAX
-    text = text[:1].upper() + text[1:]
     return Card(card.name, text, colour, corner, None, count, actions, icon, title_of(card))
 
 
@@ -82,7 +80,8 @@ def _stack(game: Game, number: int, copies: int, where: str, own: bool) -> Card:
     """Costs show only until a card is paid for, and types only where types are mixed."""
     card, for_sale = game.cards[number], where in ("pack", "drafted") and game.mode != "family"
     uses = [use(card.name) for use in USES.get(where, ()) if own]
-    return face(card, f"{card.cost} fish" * for_sale, uses, copies, typed=where != "lessons")
+    corner = Text("{n} fish", n=card.cost) if for_sale else ""
+    return face(card, corner, uses, copies, typed=where != "lessons")
 
 
 def public_lessons(game: Game, state: State) -> list[Part]:
@@ -94,17 +93,16 @@ def _public(game: Game, number: int, colour: str) -> Card:
     return face(game.cards[number], colour)
 
 
-def sisters_basket(basket: components.SisterBasket) -> Card:
-    text = "She " + ", then ".join(map(_grab, basket.grabs))
-    speed = Counter("speed", basket.speed, icon=icons.SPEED)
-    name = "her next basket"
-    return Card(
-        name, text, "green", actions=(), icon=icons.BASKET, title=name.capitalize(), tags=[speed]
-    )
+@lru_cache(maxsize=256)
+def sisters_basket(game: Game, number: int) -> Card:
+    basket = game.sister_baskets[number]
+    text = Text("She {does}", does=Text(", then ").join(_grab(game, g) for g in basket.grabs))
+    speed = Counter(Text("speed"), basket.speed, icon=icons.SPEED)
+    name = Text("Her basket")
+    return Card(name, text, "green", actions=(), icon=icons.BASKET, title=name, tags=[speed])
 
 
-def _grab(grab: components.Grab) -> str:
-    numbers = " and ".join(map(str, grab.numbers))
-    if grab.what == "switch":
-        return f"switches cats {numbers}"
-    return f"takes {grab.shape or grab.what} {numbers}".rstrip()
+def _grab(game: Game, grab: components.Grab) -> str:
+    if grab.what in GRABS:
+        return GRABS[grab.what].format(numbers=grab.numbers)
+    return Text("takes a {treasure}", treasure=tile_name(game.tile_kinds.named(grab.shape)))

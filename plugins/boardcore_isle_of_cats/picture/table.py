@@ -6,6 +6,7 @@ A move changes few of them, so each is cached by the values that it shows.
 from collections import Counter as Tally
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import boardcore as bc
 from boardcore import Text
@@ -27,26 +28,28 @@ from boardcore.render import (
 from .. import components
 from ..actions import DiscardTreasure, MoveCat, Name, PayFish, Rescue, Send
 from ..components import COLOURS, FIELDS, Colour
+from ..rules.boat import Boat
 from ..rules.rescue import FISH_TO_LURE
-from ..rules.scoring import SISTER_PER_CAT, sisters_sheet
-from ..state import Game, Placed, Sister, State
+from ..rules.scoring import SISTER_PER_CAT, boat_points, sisters_sheet
+from ..state import Game, Placed, Player, Sister, State
 from . import icons
 from .cards import cards, face, public_lessons, sisters_basket
+from .names import tile_name
 
 Ties = Sequence[bc.Action | str]
 
 UNCOLOURED = {"oshax": ("pink", "*"), "rare": ("yellow", "$"), "common": ("brown", "¢")}
-ROOMS = {"A": "captain's room", "B": "bedroom", "C": "bedroom", "D": "dining room"}
-ROOMS["F"] = ROOMS["A"]
-FLOORS = {"captain's room": "#c98a4b", "bedroom": "#86a6b8", "dining room": "#a9b061"}
+CAPTAINS_ROOM, BEDROOM, DINING_ROOM = Text("captain's room"), Text("bedroom"), Text("dining room")
+ROOMS = {"A": CAPTAINS_ROOM, "B": BEDROOM, "C": BEDROOM, "D": DINING_ROOM, "F": CAPTAINS_ROOM}
+FLOORS = {CAPTAINS_ROOM: "#c98a4b", BEDROOM: "#86a6b8", DINING_ROOM: "#a9b061"}
 RAT = "x"
 TREASURES = {"rare": (icons.RARE, icons.GLINT), "common": (icons.COMMON, icons.COIN)}
 ZONES = {
-    "pack": "Pack: the cards on offer",
-    "drafted": "Drafted: not yet paid for",
-    "hand": "Your hand",
-    "committed": "Your committed cards",
-    "lessons": "Your lessons",
+    "pack": Text("Pack: the cards on offer"),
+    "drafted": Text("Drafted: not yet paid for"),
+    "hand": Text("Your hand"),
+    "committed": Text("Your committed cards"),
+    "lessons": Text("Your lessons"),
 }
 BOAT_SHARE = 0.52
 UNSEEN = Icon([])
@@ -61,15 +64,23 @@ def picture(game: Game, view: bc.View[State]) -> Picture:
     first, *others = sorted(range(game.players), key=lambda seat: seat != view.seat)
     parts = own_cards(game, view, "pack", "drafted")
     if asked_for(view, Name):
-        parts.append(Panel("Colours", [cat(c, c, [Name(c)]) for c in COLOURS]))
+        parts.append(Panel(Text("Colours"), [cat(c, c, [Name(c)]) for c in COLOURS]))
     parts += [area(game, view, first, BOAT_SHARE), island(game, view)]
     parts += own_cards(game, view, "hand", "committed", "lessons")
     if state.public_lessons:
-        parts.append(Panel("Public lessons", public_lessons(game, state)))
+        parts.append(Panel(Text("Public lessons"), public_lessons(game, state)))
     if state.sister:
         parts.append(sisters_area(game, state, state.sister))
     parts += [area(game, view, seat, 0.5 if others[1:] else 1) for seat in others]
     return Picture([*parts, key(game)])
+
+
+def item_picture(game: Game, pool: str, item: Any) -> Part | None:
+    if pool == "tiles":
+        return laid_flat(game, item, "", None)
+    if pool == "baskets":
+        return sisters_basket(game, item)
+    return face(game.cards[item], typed=True) if pool == "cards" else None
 
 
 def asked_for(view: bc.View[State], action: type[bc.Action]) -> bool:
@@ -96,7 +107,7 @@ def drawn(
         look, pattern = (str(colour), colour[0].upper()), icons.COATS[colour]
     else:
         look = UNCOLOURED[tile.type]
-    return Tile(tile.name, cells, *look, count, actions, icon, pattern)
+    return Tile(tile.name, cells, *look, count, actions, icon, pattern, title=tile_name(tile))
 
 
 def loose_tiles(game: Game, zone: Sequence[int], where: str = "") -> list[Part]:
@@ -120,11 +131,18 @@ def laid_flat(game: Game, number: int, where: str, count: int | None) -> Tile:
 
 @lru_cache(maxsize=1024)
 def field(game: Game, side: components.Field, zone: tuple[int, ...], sending: bool) -> Panel:
-    price = "" if game.mode == "family" else f": {FISH_TO_LURE[side]} fish a cat"
+    title = Text("Left field") if side == "left" else Text("Right field")
+    if game.mode != "family":
+        title = Text("{field}: {n} fish a cat", field=title, n=FISH_TO_LURE[side])
     cats = loose_tiles(game, zone, side)
     if sending:
-        cats.append(Counter("send the cat", side, [Send(side)], icons.CAT))
-    return Panel(f"{side.capitalize()} field{price}", cats or [Note("No cats.")])
+        cats.append(Counter(Text("send the cat"), side, [Send(side)], icons.CAT))
+    return Panel(title, cats or [Note(Text("No cats."))])
+
+
+@lru_cache(maxsize=256)
+def island_title(tiles: int) -> str:
+    return Text("Island ({n} tile in the bag)", "Island ({n} tiles in the bag)", n=tiles)
 
 
 def island(game: Game, view: bc.View[State]) -> Panel:
@@ -133,7 +151,7 @@ def island(game: Game, view: bc.View[State]) -> Panel:
     parts = [field(game, side, tuple(state.field(side)), sending) for side in FIELDS]
     if not view.result:
         parts.append(supply(game, *map(tuple, (state.commons, state.rares, state.oshax))))
-    return Panel(f"Island ({len(state.bag)} tiles in the bag)", parts, share=1 - BOAT_SHARE)
+    return Panel(island_title(len(state.bag)), parts, share=1 - BOAT_SHARE)
 
 
 @lru_cache(maxsize=512)
@@ -141,7 +159,7 @@ def supply(
     game: Game, commons: tuple[int, ...], rares: tuple[int, ...], oshax: tuple[int, ...]
 ) -> Panel:
     tiles = [tile for zone in (commons, rares, oshax) for tile in loose_tiles(game, zone, "supply")]
-    return Panel("Treasures and Oshax" if oshax else "Treasures", tiles)
+    return Panel(Text("Treasures and Oshax") if oshax else Text("Treasures"), tiles)
 
 
 @lru_cache(maxsize=64)
@@ -153,11 +171,13 @@ def empty_boat(game: Game, name: str) -> tuple[Layer, ...]:
         if letter in ROOMS
     ]
     layers += [
-        Region(ROOMS.get(letter, "room"), cells, "brown", letter)
+        Region(ROOMS.get(letter, Text("room")), cells, "brown", letter)
         for letter, cells in plan.rooms.items()
     ]
-    layers.append(Mark("rat", plan.rats, "black", RAT, icon=icons.RAT))
-    layers += [Mark(f"{c} map", at, c, c[0], icon=icons.MAPS[c]) for c, at in plan.maps.items()]
+    layers.append(Mark(Text("rat"), plan.rats, "black", RAT, icon=icons.RAT))
+    for colour, cells in plan.maps.items():
+        title = Text("{colour} map", colour=colour)
+        layers.append(Mark(title, cells, colour, colour[0], icon=icons.MAPS[colour]))
     return tuple(layers)
 
 
@@ -167,7 +187,7 @@ def aboard(game: Game, placed: Placed, own: bool) -> tuple[Layer, ...]:
     ties = [DiscardTreasure(*placed.cells[0])] if own and tile.type in TREASURES else []
     shown = drawn(tile, placed.cells, placed.colour, ties)
     if tile.type == "oshax":
-        return shown, Mark("Oshax", placed.cells[:1], *UNCOLOURED["oshax"], icon=UNSEEN)
+        return shown, Mark(Text("Oshax"), placed.cells[:1], *UNCOLOURED["oshax"], icon=UNSEEN)
     return (shown,)
 
 
@@ -181,22 +201,33 @@ def belongings(game: Game, view: bc.View[State], seat: int) -> list[Part]:
     player = view.state.players[seat]
     plan = game.boats[player.boat]
     order = f"{view.state.order.seats.index(seat) + 1}/{game.players}"
-    parts: list[Part] = [counter("order", order, icon=icons.FLAG)]
+    parts: list[Part] = [counter(Text("order"), order, icon=icons.FLAG)]
     if game.mode != "family":
+        ties = (PayFish(),) if seat == view.seat else ()
         free = f"{player.baskets - player.baskets_used}/{player.baskets}"
-        parts.append(counter("fish", player.fish, (PayFish(),) * (seat == view.seat), icons.FISH))
-        parts.append(counter("baskets", free, icon=icons.BASKET))
+        parts.append(counter(Text("fish"), player.fish, ties, icons.FISH))
+        parts.append(counter(Text("baskets"), free, icon=icons.BASKET))
     if player.half_baskets:
         parts.append(
-            Counter("card baskets", f"{player.half_baskets / 2:g}", icon=icons.HALF_BASKET)
+            Counter(Text("card baskets"), f"{player.half_baskets / 2:g}", icon=icons.HALF_BASKET)
         )
     if player.extra_rescues:
-        parts.append(Counter("extra rescues", player.extra_rescues, icon=icons.CAT))
+        parts.append(Counter(Text("extra rescues"), player.extra_rescues, icon=icons.CAT))
     if player.may_place_apart:
-        parts.append(Counter("next tile", "need not touch"))
+        parts.append(Counter(Text("next tile"), Text("need not touch")))
     full = sum(room <= player.covered for room in plan.rooms.values())
-    parts.append(counter("rats", len(plan.rats - player.covered), icon=icons.RAT))
-    return [*parts, counter("full rooms", f"{full}/{len(plan.rooms)}", icon=icons.ROOM)]
+    parts.append(counter(Text("rats"), len(plan.rats - player.covered), icon=icons.RAT))
+    parts.append(counter(Text("full rooms"), f"{full}/{len(plan.rooms)}", icon=icons.ROOM))
+    return [*parts, without_lessons(game, player.boat, player.placed)]
+
+
+@lru_cache(maxsize=2048)
+def without_lessons(game: Game, name: str, placed: tuple[Placed, ...]) -> Counter:
+    """What everybody can tell of a player's score."""
+    plan = game.boats[name]
+    covered = plan.grid.cells([cell for each in placed for cell in each.cells])
+    loaded = Boat(Player(name, covered, placed), plan, game.tiles, False, int)
+    return Counter(Text("boat's points"), sum(boat_points(game, loaded).values()))
 
 
 def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
@@ -207,11 +238,11 @@ def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
     parts += [counter(name, len(z)) for name, z in zones.items() if z and name not in face_up]
     if view.state.held and seat in view.asked:
         *waiting, tile = view.state.held
-        parts.append(Panel("To place", loose_tiles(game, [tile], "held" * own)))
+        parts.append(Panel(Text("To place"), loose_tiles(game, [tile], "held" if own else "")))
         if waiting:
-            parts.append(Panel("Waiting", loose_tiles(game, waiting)))
+            parts.append(Panel(Text("Waiting"), loose_tiles(game, waiting)))
     parts += [
-        cards(game, name.capitalize(), name, tuple(zone), own=False)
+        cards(game, Text.capital(name), name, tuple(zone), own=False)
         for name, zone in face_up.items()
         if zone and not own
     ]
@@ -222,15 +253,15 @@ def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
 
 
 def sisters_area(game: Game, state: State, sister: Sister) -> Panel:
-    parts: list[Part] = [Counter("score", sisters_sheet(game, state)["total"])]
+    parts: list[Part] = [Counter(Text("score"), sisters_sheet(game, state)["total"])]
     for colour, points in zip(sister.colours_shown, SISTER_PER_CAT, strict=False):
-        parts.append(Counter(f"per {colour} cat", points, icon=icons.CAT))
-    parts.append(Counter("goes", "first" if sister.leads else "second"))
+        parts.append(Counter(Text("per {colour} cat", colour=colour), points, icon=icons.CAT))
+    parts.append(Counter(Text("goes"), Text("first") if sister.leads else Text("second")))
     if sister.to_play:
-        parts.append(Counter("baskets to play", sister.to_play))
-    parts += [sisters_basket(game.sister_baskets[number]) for number in sister.turned_up]
+        parts.append(Counter(Text("baskets to play"), sister.to_play))
+    parts += [sisters_basket(game, number) for number in sister.turned_up]
     parts += [face(game.sister_lessons[number]) for number in sister.lessons]
-    return Panel("The sister, who scores from your boat", parts)
+    return Panel(Text("The sister, who scores from your boat"), parts)
 
 
 def cat(name: str, colour: Colour, actions: Ties = ()) -> Tile:
@@ -239,18 +270,18 @@ def cat(name: str, colour: Colour, actions: Ties = ()) -> Tile:
 
 @lru_cache(maxsize=64)
 def key(game: Game) -> Panel:
-    signs: list[Part] = [cat(f"{colour} cat", colour) for colour in COLOURS]
+    signs: list[Part] = [cat(Text("{colour} cat", colour=colour), colour) for colour in COLOURS]
     signs += [
-        Mark("map of that colour", (), "blue", "b", icon=icons.MAPS["blue"]),
-        Mark("rat", (), "black", RAT, icon=icons.RAT),
-        Tile("rare treasure", (), *UNCOLOURED["rare"], icon=icons.RARE),
-        Tile("common treasure", (), *UNCOLOURED["common"], icon=icons.COMMON),
+        Mark(Text("map of that colour"), (), "blue", "b", icon=icons.MAPS["blue"]),
+        Mark(Text("rat"), (), "black", RAT, icon=icons.RAT),
+        Tile(Text("rare treasure"), (), *UNCOLOURED["rare"], icon=icons.RARE),
+        Tile(Text("common treasure"), (), *UNCOLOURED["common"], icon=icons.COMMON),
     ]
     if game.mode != "family":
-        signs.append(Mark("Oshax", (), *UNCOLOURED["oshax"], icon=icons.OSHAX))
-    where = {"captain's room": "A, F: both ends", "bedroom": "B, C: top, bottom"}
+        signs.append(Mark(Text("Oshax"), (), *UNCOLOURED["oshax"], icon=icons.OSHAX))
     signs += [
-        Ground(f"{name} ({where.get(name, 'D: middle')})", (), floor)
-        for name, floor in FLOORS.items()
+        Ground(Text("captain's room (A, F: both ends)"), (), FLOORS[CAPTAINS_ROOM]),
+        Ground(Text("bedroom (B, C: top, bottom)"), (), FLOORS[BEDROOM]),
+        Ground(Text("dining room (D: middle)"), (), FLOORS[DINING_ROOM]),
     ]
-    return Panel("Key", signs, reference=True)
+    return Panel(Text("Key"), signs, reference=True)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Struct
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import DiscardLesson, DiscardTreasure, MoveCat, Name, Play, Send
 from ..components import COLOURS, FIELDS, Field, TileType
@@ -22,7 +23,7 @@ class Effect(Struct, frozen=True):
     """An anytime card's rule. Both functions are given `(t, seat, value)`."""
 
     text: str
-    """What the card does, in words. `{}` stands for the card's value."""
+    """What the card does, in words. `{n}`, or `{}`, stands for the card's value."""
     play: Callable[[Table, int, int], object]
     """Carries the card out. To ask questions on the way, it may be an `async def`."""
     playable: Callable[[Table, int, int], object] | None = None
@@ -44,6 +45,7 @@ def play_card(t: Table, seat: int, name: str) -> None:
 class PlayAnytime(bc.Decision):
     """A free action: on a player's own turn or, by option, at any question."""
 
+    help = Text("Purple cards can be played at any time. If you pass, you keep them for later.")
     actions: ClassVar[tuple[type[bc.Action], ...]] = (Play,)
 
     def options(self, t: Table, seat: int) -> list[bc.Action]:
@@ -58,8 +60,9 @@ class PlayAnytime(bc.Decision):
 
     def why_not(self, t: Table, seat: int, action: Play) -> str:
         if t.find(t.state.players[seat].hand, action.card) is None:
-            return "that card is not in hand"
-        return f"it cannot be carried out now ({t.game.anytime_cards[action.card].text})"
+            return Text("that card is not in hand")
+        does = t.game.anytime_cards[action.card].text
+        return Text("it cannot be carried out now ({does})", does=does)
 
     def apply(self, t: Table, seat: int, action: Play) -> object:
         play_card(t, seat, action.card)
@@ -70,7 +73,7 @@ class PlayAnytime(bc.Decision):
 class PlayAnytimeOrPass(PlayAnytime):
     """The question in a window. Whoever holds any card is asked: a skip would show the hand."""
 
-    text = "Play an anytime card?"
+    text = Text("Play an anytime card?")
     actions = (Play, bc.Pass)
 
     def asks(self, t: Table, seat: int) -> bool:
@@ -93,7 +96,7 @@ def fish_per(what: str, count: Callable[[Table, Player], int]) -> Effect:
         player = t.state.players[seat]
         player.fish += fish * count(t, player)
 
-    return Effect(f"gain {{}} fish per {what}", gain)
+    return Effect(Text("gain {n} fish per {what}", what=what), gain)
 
 
 def place_apart(t: Table, seat: int, _: int) -> None:
@@ -135,7 +138,8 @@ def extra_rescue(t: Table, seat: int, _: int) -> None:
 
 class ChooseField(bc.Decision):
     to_draw: int
-    text = "Send the drawn cat to a field"
+    text = Text("Send the drawn cat to a field")
+    help = Text("A cat costs 3 fish in the left field, and 5 in the right.")
     actions = (Send,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -160,7 +164,8 @@ def unmoved(t: Table, side: Field, moved: Cats) -> dict[str, int]:
 class MoveCats(bc.Decision):
     most: int
     moved: Cats = ()
-    text = "Move a cat to the other field ({most} at most)"
+    text = Text("Move a cat to the other field ({most} at most)")
+    help = Text("A cat costs 3 fish in the left field, and 5 in the right.")
     actions = (MoveCat, bc.Done)
 
     def asks(self, t: Table, seat: int) -> bool:
@@ -195,14 +200,16 @@ async def basket_for_lessons(t: Table, seat: bc.Seat, _: int) -> None:
         sealed=True,
         action=DiscardLesson,
         name="trade-lessons",
-        text="Discard 2 played lessons for a basket",
+        text=Text("Discard 2 played lessons for a basket"),
+        help=Text("They score nothing any more, and you gain a permanent basket."),
     ):
         gain_basket(t, seat)
 
 
 class TradeTreasures(bc.Decision):
     to_discard: int
-    text = "Discard a treasure from your boat ({to_discard} to go)"
+    text = Text("Discard a treasure from your boat ({to_discard} to go)")
+    help = Text("Its cells are empty again, and in return you gain a permanent basket.")
     actions = (DiscardTreasure,)
 
     def asks(self, t: Table, seat: int) -> bool:
@@ -228,7 +235,8 @@ async def basket_for_treasures(t: Table, seat: bc.Seat, count: int) -> None:
 
 class NameColourForFish(bc.Decision):
     fish: int
-    text = "Name a colour: {fish} fish per cat of it aboard"
+    text = Text("Name a colour: {fish} fish per cat of it aboard")
+    help = Text("An Oshax counts as the colour that it was given.")
     actions = (Name,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -245,47 +253,49 @@ def queued(rule: Callable[[Table, int, int], Any]) -> Callable[[Table, int, int]
 
 
 EFFECTS = {
-    "fish-for-oshax": fish_per("Oshax aboard", lambda t, p: tiles_aboard(t, p, "oshax")),
+    "fish-for-oshax": fish_per(Text("Oshax aboard"), lambda t, p: tiles_aboard(t, p, "oshax")),
     "place-apart": Effect(
-        "your next tile need not touch another",
+        Text("your next tile need not touch another"),
         place_apart,
         playable=lambda t, seat, _: not t.state.players[seat].may_place_apart,
     ),
-    "draw-cards": Effect("draw {} cards and pay for those you keep", draw_cards),
-    "tile-from-bag": Effect("draw a tile from the bag and place it", tile_from_bag),
+    "draw-cards": Effect(Text("draw {n} cards and pay for those you keep"), draw_cards),
+    "tile-from-bag": Effect(Text("draw a tile from the bag and place it"), tile_from_bag),
     "sell-basket": Effect(
-        "give up a permanent basket for {} fish",
+        Text("give up a permanent basket for {n} fish"),
         sell_basket,
         playable=lambda t, seat, _: t.state.players[seat].baskets,
     ),
     "move-cats": Effect(
-        "move up to {} cats to the other field",
+        Text("move up to {n} cats to the other field"),
         queued(move_cats),
         playable=lambda t, seat, _: not fields_are_empty(t),
     ),
-    "fish-for-lessons": fish_per("private lesson played", lambda t, p: len(p.lessons)),
-    "extra-rescue": Effect("rescue one more cat on one turn", extra_rescue),
-    "add-tiles": Effect("draw {} tiles for the fields and the supply", queued(add_tiles)),
-    "basket": Effect("gain a permanent basket", gain_basket),
+    "fish-for-lessons": fish_per(Text("private lesson played"), lambda t, p: len(p.lessons)),
+    "extra-rescue": Effect(Text("rescue one more cat on one turn"), extra_rescue),
+    "add-tiles": Effect(Text("draw {n} tiles for the fields and the supply"), queued(add_tiles)),
+    "basket": Effect(Text("gain a permanent basket"), gain_basket),
     "basket-for-lessons": Effect(
-        "discard 2 played lessons for a permanent basket",
+        Text("discard 2 played lessons for a permanent basket"),
         queued(basket_for_lessons),
         playable=lambda t, seat, _: len(t.state.players[seat].lessons) >= 2,
     ),
     "basket-for-treasures": Effect(
-        "discard {} treasures from your boat for a permanent basket",
+        Text("discard {n} treasures from your boat for a permanent basket"),
         queued(basket_for_treasures),
         playable=lambda t, seat, count: 0 < count <= len(treasures_aboard(t.state.players[seat])),
     ),
     "fish-for-colours": fish_per(
-        "cat colour aboard", lambda t, p: len({each.colour for each in p.placed} - {None})
+        Text("cat colour aboard"), lambda t, p: len({each.colour for each in p.placed} - {None})
     ),
-    "fish-for-rares": fish_per("rare treasure aboard", lambda t, p: tiles_aboard(t, p, "rare")),
+    "fish-for-rares": fish_per(
+        Text("rare treasure aboard"), lambda t, p: tiles_aboard(t, p, "rare")
+    ),
     "fish-for-commons": fish_per(
-        "common treasure aboard", lambda t, p: tiles_aboard(t, p, "common")
+        Text("common treasure aboard"), lambda t, p: tiles_aboard(t, p, "common")
     ),
     "fish-for-cats": Effect(
-        "gain {} fish per cat aboard of a colour you name",
+        Text("gain {n} fish per cat aboard of a colour you name"),
         lambda t, seat, fish: t.ask(seat, NameColourForFish(fish)),
     ),
 }

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Keep, Pick
 from ..state import Table
@@ -13,14 +14,18 @@ def left_then_right(t: Table) -> int:
 
 
 class PickTwo(bc.Choose):
-    text = "Pick 2 cards, and pass on the rest"
+    text = Text("Pick 2 cards, and pass on the rest")
+    help = Text(
+        "Picking is free. You pay afterwards, and only for the cards that you decide to keep."
+    )
     actions = (Pick,)
     source, target = "pack", "drafted"
     most = 2
 
 
 class KeepCards(bc.Choose):
-    text = "Pay for the cards that you keep"
+    text = Text("Pay for the cards that you keep")
+    help = Text("The others are discarded. Save some fish: each cat that you rescue costs 3 or 5.")
     actions = (Keep, bc.Done)
     source, target = "drafted", "hand"
     rest: ClassVar[str | None] = "discards"
@@ -45,7 +50,7 @@ class KeepLatestDraw(KeepDrawnCards):
     """A draw that interrupts another is paid for first. Its cards are at the front of the pack."""
 
     drawn: int
-    text = "Pay for those of the {drawn} cards just drawn that you keep"
+    text = Text("Pay for those of the {drawn} cards just drawn that you keep")
     rest = None
 
     def allows(self, t: Table, seat: int, item: int) -> bool:

@@ -3,6 +3,7 @@
 import boardcore as bc
 from boardcore import Draft, EachPlayer, Phase, Repeat, Step, Together, Unless, UntilAllPass, Window
 
+from .. import explanations
 from ..state import Game, State, island_order
 from .anytime import PlayAnytimeOrPass
 from .explore import KeepCards, PickTwo, left_then_right
@@ -23,10 +24,15 @@ def standard_game(game: Game) -> list[Step]:
     day = Repeat(
         DAYS,
         "day",
-        Phase("fill the fields", fill_fields),
-        Phase("fishing", go_fishing),
+        Phase("fill the fields", fill_fields, help=explanations.FILL_THE_FIELDS),
+        Phase("fishing", go_fishing, help=explanations.FISHING),
         exploring(game, Draft(PickTwo, deck="deck", deal=7, direction=left_then_right)),
-        Phase("read lessons", window, EachPlayer(read_lessons, order=island_order)),
+        Phase(
+            "read lessons",
+            window,
+            EachPlayer(read_lessons, order=island_order),
+            help=explanations.READ_LESSONS,
+        ),
         Phase(
             "rescue cats",
             EachPlayer(CommitCards, order=island_order),
@@ -34,11 +40,13 @@ def standard_game(game: Game) -> list[Step]:
             window,
             UntilAllPass(*turn, order=island_order, until=fields_are_empty),
             discard_rescue_cards,
+            help=explanations.RESCUE_CATS,
         ),
         finding(game),
-        Phase("night", night),
+        Phase("night", night, help=explanations.NIGHT),
+        help=explanations.DAY,
     )
-    return [day, Phase("scoring", window, reveal_lessons)]
+    return [day, Phase("scoring", window, reveal_lessons, help=explanations.SCORING)]
 
 
 def can_wait(game: Game, view: bc.View[State], seat: int) -> bool:
@@ -57,8 +65,8 @@ def exploring(game: Game, *draft: Step) -> Phase:
     if game.at_any_question:
         # Players pay one at a time, since a card cannot be played while others answer in secret.
         paying = EachPlayer(KeepCards, order=island_order)
-        return Phase("explore", deal_window, *draft, window, paying)
-    return Phase("explore", *draft, window, Together(KeepCards))
+        return Phase("explore", deal_window, *draft, window, paying, help=explanations.EXPLORE)
+    return Phase("explore", *draft, window, Together(KeepCards), help=explanations.EXPLORE)
 
 
 def before_a_rescue(game: Game) -> list[Step]:
@@ -69,4 +77,8 @@ def before_a_rescue(game: Game) -> list[Step]:
 
 def finding(game: Game) -> Phase:
     before = [] if game.options.anytime_windows == "phases" else [window]
-    return Phase("rare finds", UntilAllPass(*before, play_rare_find, order=island_order))
+    return Phase(
+        "rare finds",
+        UntilAllPass(*before, play_rare_find, order=island_order),
+        help=explanations.RARE_FINDS,
+    )

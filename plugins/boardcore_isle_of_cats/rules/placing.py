@@ -1,6 +1,7 @@
 """Placing a tile on a boat, and the treasure map bonus."""
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.grid import CellSet, fitting
 
 from ..actions import Place, Take
@@ -35,11 +36,16 @@ class PlaceTile(bc.Decision):
     """An anytime card may take the held tile's last place. Then the only answer is `done`."""
 
     colour: Colour | None
+    help = Text(
+        "It must share a side with a tile aboard, unless it is the first. Cover rats, fill "
+        "rooms, and put cats of one colour together."
+    )
     actions = (Place, bc.Done)
 
     def prompt(self, game: Game) -> str:
-        or_else = ", or lose it if it fits nowhere" if game.at_any_question else ""
-        return f"Place the tile on your boat{or_else}"
+        if game.at_any_question:
+            return Text("Place the tile on your boat, or lose it if it fits nowhere")
+        return Text("Place the tile on your boat")
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         player = t.state.players[seat]
@@ -48,16 +54,16 @@ class PlaceTile(bc.Decision):
 
     def why_not(self, t: Table, seat: int, action: Place | bc.Done) -> str:
         if not isinstance(action, Place):
-            return "a tile that fits must be placed"
+            return Text("a tile that fits must be placed")
         shape, covered = held_tile(t).shape, t.state.players[seat].covered
         spot = action.x, action.y, action.orientation
         if action.orientation >= len(shape.orientations):
-            return f"this tile's turns run from 0 to {len(shape.orientations) - 1}"
+            return Text("this tile's turns run from 0 to {n}", n=len(shape.orientations) - 1)
         if not shape.allows(covered.grid.all, *spot):
-            return "the tile must lie wholly on the boat"
+            return Text("the tile must lie wholly on the boat")
         if not shape.allows(~covered, *spot):
-            return "the tile would overlap another"
-        return "the tile must share a side with one already on the boat"
+            return Text("the tile would overlap another")
+        return Text("the tile must share a side with one already on the boat")
 
 
 async def place(t: Table, seat: bc.Seat, colour: Colour | None) -> None:
@@ -88,6 +94,7 @@ async def take(
 class OptionalTreasure(bc.Decision):
     """Take and place one of some treasures, or decline. Skipped when none can fit."""
 
+    help = Text("You may decline it. If you take one, you place it at once.")
     actions = (Take, bc.Pass)
 
     def treasures(self, t: Table, seat: int) -> list[str]:
@@ -106,7 +113,10 @@ class OptionalTreasure(bc.Decision):
 class MapBonus(OptionalTreasure):
     """The family game allows a rare treasure too."""
 
-    text = "Your cat found a treasure map: take a treasure?"
+    text = Text("Your cat found a treasure map: take a treasure?")
+    help = Text(
+        "A cat on the map of its own colour brings a free treasure, which you place at once."
+    )
 
     def treasures(self, t: Table, seat: int) -> list[str]:
         rares = that_fit(t, seat, t.state.rares) if t.game.mode == "family" else []

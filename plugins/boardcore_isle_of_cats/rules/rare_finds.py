@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from msgspec import Struct
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Find, PayFish, Take, TakeOshax
 from ..components import COLOURS
@@ -26,7 +27,8 @@ async def find_oshax(t: Table, seat: bc.Seat) -> None:
         TakeOshax.each(oshax_that_fit(t, seat), COLOURS),
         only_if=oshax_that_fit(t, seat),
         name="choose-oshax",
-        text="Take an Oshax and give it a colour",
+        text=Text("Take an Oshax and give it a colour"),
+        help=Text("From then on it is a cat of that colour, for families, maps and lessons."),
     )
     if isinstance(move, TakeOshax):
         await take(t, seat, move.oshax, t.state.oshax, move.colour)
@@ -38,7 +40,10 @@ def any_treasure_fits(t: Table, seat: int, rare: bool = True) -> bool:
 
 class FirstTreasure(bc.Decision):
     rare: bool
-    text = "Take a treasure"
+    text = Text("Take a treasure")
+    help = Text(
+        "A rare treasure scores 3 points. A common one scores nothing, but a second may follow it."
+    )
     actions = (Take,)
 
     def asks(self, t: Table, seat: int) -> bool:
@@ -50,7 +55,7 @@ class FirstTreasure(bc.Decision):
 
 
 class SecondTreasure(OptionalTreasure):
-    text = "Take a second common treasure?"
+    text = Text("Take a second common treasure?")
 
 
 async def find_treasures(t: Table, seat: bc.Seat, rare: bool = True) -> None:
@@ -75,7 +80,7 @@ def can_find_small(t: Table, seat: int) -> bool:
 
 
 class SecondSmallTreasure(OptionalTreasure):
-    text = "Take a second small treasure?"
+    text = Text("Take a second small treasure?")
 
     def treasures(self, t: Table, seat: int) -> list[str]:
         return small_that_fit(t, seat)
@@ -89,7 +94,10 @@ async def find_small_treasures(t: Table, seat: bc.Seat) -> None:
         [PayFish()] if can_pay(t, seat) else [],
         only_if=can_find_small(t, seat),
         name="first-small-treasure",
-        text="Take a small treasure, or pay a fish for any common ones",
+        text=Text("Take a small treasure, or pay a fish for any common ones"),
+        help=Text(
+            "A small treasure covers one cell or two. Either way, you may take two treasures."
+        ),
     )
     if isinstance(move, Take):
         await take(t, seat, move.treasure, t.state.commons)
@@ -106,12 +114,14 @@ class RareFind(Struct, frozen=True):
 
 
 FINDS = {
-    "oshax": RareFind("take an Oshax and give it a colour", find_oshax, oshax_that_fit),
+    "oshax": RareFind(Text("take an Oshax and give it a colour"), find_oshax, oshax_that_fit),
     "rare-or-commons": RareFind(
-        "take 1 rare treasure, or 2 common", find_treasures, any_treasure_fits
+        Text("take 1 rare treasure, or 2 common"), find_treasures, any_treasure_fits
     ),
     "small-treasures": RareFind(
-        "take 2 small treasures, or any 2 common for 1 fish", find_small_treasures, can_find_small
+        Text("take 2 small treasures, or any 2 common for 1 fish"),
+        find_small_treasures,
+        can_find_small,
     ),
 }
 
@@ -123,8 +133,8 @@ def playable_finds(t: Table, seat: int) -> list[Find]:
 
 def why_not_that_find(t: Table, seat: int, action: Find) -> str:
     if t.find(t.state.players[seat].hand, action.card) is None:
-        return "that card is not in hand"
-    return "nothing that it could take fits on the boat"
+        return Text("that card is not in hand")
+    return Text("nothing that it could take fits on the boat")
 
 
 async def play_rare_find(t: Table, seat: bc.Seat) -> bc.Pass | None:
@@ -136,7 +146,11 @@ async def play_rare_find(t: Table, seat: bc.Seat) -> bc.Pass | None:
         only_if=t.state.players[seat].hand,
         free=PlayAnytime,
         name="play-rare-find",
-        text="Play an Oshax or treasure card, or pass for the phase",
+        text=Text("Play an Oshax or treasure card, or pass for the phase"),
+        help=Text(
+            "These are the yellow cards, and need no basket. Those that you do not play stay in "
+            "hand."
+        ),
         why_not=why_not_that_find,
     )
     if not isinstance(move, Find):
@@ -148,6 +162,7 @@ async def play_rare_find(t: Table, seat: bc.Seat) -> bc.Pass | None:
         bc.PASS,
         only_if=may_interrupt(t, seat),
         name="finish-rare-find",
-        text="Play an anytime card, or pass to end your turn",
+        text=Text("Play an anytime card, or pass to end your turn"),
+        help=Text("Purple cards can be played at any time. If you pass, you keep them for later."),
     )
     return None

@@ -1,6 +1,7 @@
 """Read lessons: every lesson in hand is played."""
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Name
 from ..components import COLOURS
@@ -9,10 +10,11 @@ from ..state import Game, PublicLesson, Table
 
 class NameLessonColour(bc.Decision):
     card: PublicLesson
+    help = Text("The lesson is public: it scores that colour for every player.")
     actions = (Name,)
 
     def prompt(self, game: Game) -> str:
-        return f"Name a colour for: {game.cards[self.card].text}"
+        return Text("Name a colour for: {lesson}", lesson=game.cards[self.card].text)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         return Name.each(COLOURS)

@@ -1,6 +1,7 @@
 """Rescue cats: commit cards, settle the island order by speed, then rescue by turns."""
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Commit, Rescue
 from ..components import Field
@@ -10,11 +11,16 @@ from .fields import fields_are_empty
 from .placing import may_interrupt, take, that_fit
 
 FISH_TO_LURE = {"left": 3, "right": 5}
-LAST_CHANCE = "Play an anytime card or use an extra rescue, or pass to end your turn"
+LAST_CHANCE = Text("Play an anytime card or use an extra rescue, or pass to end your turn")
+EXTRA_RESCUE = Text("Use an extra rescue now?")
 
 
 class CommitCards(bc.Choose):
-    text = "Commit any rescue cards, face down"
+    text = Text("Commit any rescue cards, face down")
+    help = Text(
+        "They give baskets and speed for today, and are then discarded, used or not. Those "
+        "that you hold back stay in hand."
+    )
     actions = (Commit, bc.Done)
     source, target = "hand", "committed"
 
@@ -56,17 +62,18 @@ def extra_rescues(t: Table, seat: int) -> list[bc.Each[Rescue]]:
 def why_not_that_cat(t: Table, seat: int, action: Rescue) -> str:
     player = t.state.players[seat]
     if t.find(t.state.field(action.field), action.cat) is None:
-        return f"that cat is not in the {action.field} field"
+        return Text("that cat is not in the {side} field", side=action.field)
     if t.game.mode != "family" and not has_basket(player):
-        return "there is no basket left to carry it"
+        return Text("there is no basket left to carry it")
     if t.game.mode != "family" and player.fish < FISH_TO_LURE[action.field]:
-        return f"a cat from the {action.field} field takes {FISH_TO_LURE[action.field]} fish"
-    return "that cat fits nowhere on the boat"
+        words = Text("a cat from the {side} field takes {fish} fish")
+        return words.format(side=action.field, fish=FISH_TO_LURE[action.field])
+    return Text("that cat fits nowhere on the boat")
 
 
 def why_no_second_cat(t: Table, seat: int, action: Rescue) -> str:
     if not t.state.players[seat].extra_rescues:
-        return "a second cat in one turn takes an extra rescue"
+        return Text("a second cat in one turn takes an extra rescue")
     return why_not_that_cat(t, seat, action)
 
 
@@ -93,7 +100,11 @@ async def rescue_cat(t: Table, seat: bc.Seat) -> bc.Pass | None:
         only_if=might_rescue(t, seat),
         free=PlayAnytime,
         name="rescue-cat",
-        text="Rescue a cat, or pass for the phase",
+        text=Text("Rescue a cat, or pass for the phase"),
+        help=Text(
+            "A cat takes a basket, and 3 fish from the left field or 5 from the right. Once you "
+            "pass, you rescue no more today."
+        ),
         why_not=why_not_that_cat,
     )
     if not isinstance(move, Rescue):
@@ -107,7 +118,10 @@ async def rescue_cat(t: Table, seat: bc.Seat) -> bc.Pass | None:
             bc.PASS,
             only_if=may_interrupt(t, seat) or extra_rescues(t, seat),
             name="rescue-another",
-            text=LAST_CHANCE if t.game.at_any_question else "Use an extra rescue now?",
+            text=LAST_CHANCE if t.game.at_any_question else EXTRA_RESCUE,
+            help=Text(
+                "An extra rescue brings one more cat this turn, for the usual basket and fish."
+            ),
             why_not=why_no_second_cat,
         )
         if isinstance(move, Rescue):

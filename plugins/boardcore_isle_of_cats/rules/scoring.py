@@ -38,16 +38,23 @@ def lesson_points(game: Game, state: State, boat: Boat, number: int) -> int:
     return int((points + 1) // 2 if halved else points)
 
 
+def boat_points(game: Game, boat: Boat) -> dict[str, int]:
+    """The lines that anybody can work out from the boat alone."""
+    return {
+        "rats": PER_RAT * len(boat.visible_rats),
+        "rooms": PER_UNFILLED_ROOM * (len(boat.plan.rooms) - boat.full_rooms),
+        "families": sum(map(family_points, boat.families)),
+        "rare_treasures": 0 if game.mode == "family" else PER_RARE_TREASURE * boat.count("rare"),
+    }
+
+
 def score_sheet(game: Game, state: State, seat: int) -> dict[str, Any]:
     """A player's total, its breakdown, and what each lesson gave."""
     boat = boat_of(game, state, seat)
     private = {n: lesson_points(game, state, boat, n) for n in state.players[seat].lessons}
     public = {n: lesson_points(game, state, boat, n) for n in state.public_lessons}
     breakdown = {
-        "rats": PER_RAT * len(boat.visible_rats),
-        "rooms": PER_UNFILLED_ROOM * (len(boat.plan.rooms) - boat.full_rooms),
-        "families": sum(map(family_points, boat.families)),
-        "rare_treasures": 0 if game.mode == "family" else PER_RARE_TREASURE * boat.count("rare"),
+        **boat_points(game, boat),
         "private_lessons": sum(private.values()),
         "public_lessons": sum(public.values()),
     }

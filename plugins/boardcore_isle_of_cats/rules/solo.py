@@ -1,8 +1,9 @@
 """The solo game: its day, and the sister, who takes tiles away by script."""
 
 import boardcore as bc
-from boardcore import Deal, EachPlayer, If, Phase, Repeat, Together, UntilAllPass, While
+from boardcore import Deal, EachPlayer, If, Phase, Repeat, Text, Together, UntilAllPass, While
 
+from .. import explanations
 from ..actions import Pick
 from ..components import Grab
 from ..state import Game, Sister, State, Table
@@ -23,10 +24,10 @@ def solo_game(game: Game) -> list[bc.Step]:
         DAYS,
         "day",
         show_colour,
-        Phase("fill the fields", fill_fields),
-        Phase("fishing", go_fishing),
+        Phase("fill the fields", fill_fields, help=explanations.FILL_THE_FIELDS),
+        Phase("fishing", go_fishing, help=explanations.FISHING),
         exploring(game, *three_of_five, *three_of_five, Deal(1, "deck", "drafted")),
-        Phase("read lessons", window, EachPlayer(read_lessons)),
+        Phase("read lessons", window, EachPlayer(read_lessons), help=explanations.READ_LESSONS),
         Phase(
             "rescue cats",
             EachPlayer(CommitCards),
@@ -41,15 +42,23 @@ def solo_game(game: Game) -> list[bc.Step]:
             ),
             While(sister_has_cards, *her_turn),
             discard_rescue_cards,
+            help=explanations.RESCUE_CATS,
         ),
         finding(game),
-        Phase("night", night),
+        Phase("night", night, help=explanations.NIGHT),
+        help=explanations.DAY,
     )
-    return [day, Phase("scoring", window, reveal_lessons, announce_sisters_score)]
+    return [
+        day,
+        Phase("scoring", window, reveal_lessons, announce_sisters_score, help=explanations.SCORING),
+    ]
 
 
 class PickThree(bc.Choose):
-    text = "Pick 3 cards, and discard the rest"
+    text = Text("Pick 3 cards, and discard the rest")
+    help = Text(
+        "Picking is free. You pay afterwards, and only for the cards that you decide to keep."
+    )
     actions = (Pick,)
     source, target, rest = "pack", "drafted", "discards"
     most = 3
@@ -87,6 +96,14 @@ def sister_has_cards(t: Table) -> bool:
     return sister_of(t.state).to_play > 0
 
 
+class SisterTook(bc.Event):
+    """She took a tile out of the game."""
+
+    tile: str
+    """Its name."""
+    text = Text("The sister takes away: {tile}")
+
+
 def sister_plays(t: Table) -> None:
     sister = sister_of(t.state)
     sister.to_play -= 1
@@ -116,6 +133,7 @@ def take_away(t: Table, grab: Grab) -> None:
         row = [(tile, state.commons) for tile in state.commons if tiles[tile].name == grab.shape]
     if row:
         tile, zone = row[min([len(row), *grab.numbers]) - 1]
+        t.emit(SisterTook(tiles[tile].name))
         t.move(tile, zone, state.gone)
 
 
@@ -132,9 +150,7 @@ class SisterScored(bc.Event):
 
     total: int
     """Her points."""
-
-    def __str__(self) -> str:
-        return f"The sister scores {self.total}"
+    text = Text("The sister scores {total}")
 
 
 def announce_sisters_score(t: Table) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Collection
 from functools import lru_cache
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.grid import CellSet, Grid, Pattern
 from boardcore.render import Badge, Board, Card, Counter, Ground, Layer, Piece, Region
 
-from ..components import GROUPS, KIND, SPECIES, TERRAINS, Scene, SceneType, Slot
-from ..state import Game, State
+from ..components import COUNTED, GROUNDS, GROUPS, KIND, SPECIES, TERRAINS, SceneType, Slot
+from ..state import Game
 from .animals import ANIMALS
 from .signs import GROUND, IN_PLACE, KINDS, SIGNS
 
@@ -22,6 +23,7 @@ TERRAIN_LOOKS = {
 }
 GROUP_COLOURS = dict(zip(GROUPS, ("red", "purple", "black", "orange"), strict=True))
 SCENE_COLOURS = {"terrain": "green", "line": "blue", "adjacent": "orange"}
+SCENE_TITLES = {"terrain": Text("Terrain"), "line": Text("Line"), "adjacent": Text("Adjacent")}
 ROUND_THE_CENTRE = ((1, 1), (0, 1), (2, 0), (2, 2), (1, 0), (0, 2), (2, 1), (0, 0), (1, 2))
 PATTERNS = {"terrain": Pattern.anywhere, "line": Pattern.line, "adjacent": Pattern.around}
 ABSENT = len(SPECIES)
@@ -30,7 +32,7 @@ ABSENT = len(SPECIES)
 
 @lru_cache(maxsize=256)
 def terrain(name: str, cells: Cells = ()) -> Ground:
-    return Ground(name, cells, *TERRAIN_LOOKS[name], actions=(), icon=GROUND[name])
+    return Ground(GROUNDS[name], cells, *TERRAIN_LOOKS[name], actions=(), icon=GROUND[name])
 
 
 @lru_cache(maxsize=4096)
@@ -41,9 +43,11 @@ def animal(
     return Piece(species, cells, colour, species[:2].capitalize(), count, actions, ANIMALS[species])
 
 
-def in_place(game: Game, state: State, scene: Scene) -> tuple[int, ...]:
+@lru_cache(maxsize=8192)
+def in_place(game: Game, on_the_map: tuple[CellSet, ...], number: int) -> tuple[int, ...]:
     """The most slots whose animals can stay where they stand while the others are brought."""
-    animals: list[CellSet] = [*state.animals, game.map.grid.empty]
+    scene = game.scenes[number]
+    animals: list[CellSet] = [*on_the_map, game.map.grid.empty]
     missing = scene.pattern.distance(animals, game.map.terrain)
     if missing is None or missing == len(scene.slots):
         return ()
@@ -73,7 +77,7 @@ def diagram(kind: SceneType, slots: tuple[Slot, ...], met: tuple[int, ...] = ())
         return [*([terrain(ground, (cell,))] if ground else []), animal(species, (cell,))]
 
     def tick(cell: tuple[int, int]) -> Badge:
-        return Badge("in place", [cell], "green", "✓", icon=IN_PLACE)
+        return Badge(Text("in place"), [cell], "green", "✓", icon=IN_PLACE)
 
     numbers = range(len(slots))
     if kind == "terrain":
@@ -82,19 +86,11 @@ def diagram(kind: SceneType, slots: tuple[Slot, ...], met: tuple[int, ...] = ())
     cells = [(x, 0) for x in numbers] if kind == "line" else ROUND_THE_CENTRE
     shown = [layer for n in numbers for layer in layers(n, cells[n])]
     if kind == "adjacent":
-        shown.append(Region("centre", cells[:1], "black"))
+        shown.append(Region(Text("centre"), cells[:1], "black"))
     else:
-        shown.append(Region("line", cells, "blue"))
+        shown.append(Region(Text("line"), cells, "blue"))
     grid = Grid(len(slots), 1) if kind == "line" else Grid(3, 3)
     return [Board(grid, [*shown, *(tick(cells[n]) for n in met)])]
-
-
-def asks(scene: Scene) -> str:
-    first, *rest = (f"{species} on {on}" if on else species for species, on in scene.slots)
-    if scene.type == "adjacent":
-        return f"Next to a {first}: {', '.join(rest)}.".replace(" a e", " an e")
-    where = "Anywhere" if scene.type == "terrain" else "In line, in this order"
-    return f"{where}: {', '.join([first, *rest])}."
 
 
 @lru_cache(maxsize=4096)
@@ -102,17 +98,18 @@ def scene_card(
     game: Game, number: int, met: tuple[int, ...] = (), uses: tuple[type[bc.Action], ...] = ()
 ) -> Card:
     scene = game.scenes[number]
-    pays = [f"{points} per {what}" for points, what in scene.rates]
-    pays += [f"{n} {what}" for n, what in ((scene.food, "food"), (scene.sfx, "sfx")) if n]
+    pays = [Text("+{n} per {what}", n=n, what=COUNTED.get(what, what)) for n, what in scene.rates]
+    tokens = {COUNTED["food"]: scene.food, COUNTED["sfx"]: scene.sfx}
+    pays += [Text("+{n} {token}", n=n, token=token) for token, n in tokens.items() if n]
     return Card(
         scene.id,
-        " ".join(f"+{each}" for each in pays),
+        Text(" ").join(pays),
         SCENE_COLOURS[scene.type],
-        f"{scene.points} pt" * bool(scene.points),
+        Text("{n} pt", n=scene.points) if scene.points else "",
         diagram(scene.type, scene.slots, met),
         actions=[use(scene.id) for use in uses],
         icon=KINDS[scene.type],
-        title=f"{scene.type.capitalize()} {scene.id}",
-        caption=asks(scene),
-        tags=[Counter(icon, "", icon=SIGNS[icon]) for icon in scene.icons],
+        title=SCENE_TITLES[scene.type],
+        caption=scene.asks,
+        tags=[Counter(COUNTED[icon], "", icon=SIGNS[icon]) for icon in scene.icons],
     )

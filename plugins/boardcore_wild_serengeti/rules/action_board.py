@@ -5,6 +5,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Use
 from ..components import GROUPS, KIND, OF_EACH_SPECIES, Space
@@ -83,17 +84,17 @@ def spaces_or_pass(t: Table, seat: int) -> list[Use | bc.Pass]:
 
 def why_not_that_space(t: Table, seat: int, action: Use | bc.Pass) -> str:
     if isinstance(action, bc.Pass):
-        return f"passing needs {MOST_COINS_TO_PASS} coins or fewer"
+        return Text("passing needs {n} coins or fewer", n=MOST_COINS_TO_PASS)
     spot = t.game.spots.get(action)
     if spot is None:
-        return "the board has no such space, or it is locked"
+        return Text("the board has no such space, or it is locked")
     if action.action == "swap" and t.state.round == 1:
-        return "there is no swap in round 1"
+        return Text("there is no swap in round 1")
     if spot.cost > t.state.players[seat].coins:
-        return "there are too few coins to pay for it"
+        return Text("there are too few coins to pay for it")
     if spot.spaces <= barred_spaces(t, seat):
-        return "the space is taken, or the marker is on it already"
-    return "it would do nothing"
+        return Text("the space is taken, or the marker is on it already")
+    return Text("it would do nothing")
 
 
 def move_marker(t: Table, seat: int, use: Use) -> None:

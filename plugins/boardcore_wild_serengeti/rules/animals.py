@@ -3,10 +3,11 @@
 from typing import Annotated
 
 import boardcore as bc
+from boardcore import Text
 from boardcore.grid import CellSet, Grid
 
 from ..actions import Discover, Feed, Lift, Put
-from ..components import GROUPS, KIND, OF_EACH_SPECIES
+from ..components import COUNTED, GROUPS, KIND, OF_EACH_SPECIES
 from ..state import State, Table
 
 MOVE_STEPS = 3
@@ -26,7 +27,10 @@ def in_supply(state: State, group: str) -> list[str]:
 
 class DiscoverAnimal(bc.Decision):
     group: Annotated[str, bc.Among(GROUPS)]
-    text = "Put one of the {group} on an empty cell"
+    text = Text("{group}: put it on an empty cell")
+    help = Text(
+        "There are three of each species. Once it is on the map, any player's scenes can use it."
+    )
     actions = (Discover,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -34,10 +38,11 @@ class DiscoverAnimal(bc.Decision):
 
     def why_not(self, t: Table, seat: int, action: Discover) -> str:
         if action.species not in GROUPS[self.group]:
-            return f"the {action.species} is not one of the {self.group}"
+            words = Text("the {species} is not one of the {group}")
+            return words.format(species=action.species, group=COUNTED[self.group])
         if action.species not in in_supply(t.state, self.group):
-            return f"the supply has no {action.species} left"
-        return "that cell is not empty"
+            return Text("the supply has no {species} left", species=action.species)
+        return Text("that cell is not empty")
 
     def apply(self, t: Table, seat: int, action: Discover) -> None:
         state, player = t.state, t.state.players[seat]
@@ -50,14 +55,15 @@ class DiscoverAnimal(bc.Decision):
 class SwapWith(bc.Decision):
     x: int
     y: int
-    text = "Choose the animal to swap with the one at {x},{y}"
+    text = Text("Choose the animal to swap with the one at {x},{y}")
+    help = Text("The two change places, however far apart they are.")
     actions = (Put,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
         return Put.each(t.state.occupied - t.state.animals[kind_at(t.state, self.x, self.y)])
 
     def why_not(self, t: Table, seat: int, action: Put) -> str:
-        return "a swap needs an animal of another species"
+        return Text("a swap needs an animal of another species")
 
 
 async def swap(t: Table, seat: bc.Seat) -> None:
@@ -66,7 +72,8 @@ async def swap(t: Table, seat: bc.Seat) -> None:
         seat,
         Lift.each(t.state.occupied),
         name="choose-animal-to-swap",
-        text="Choose an animal to swap",
+        text=Text("Choose an animal to swap"),
+        help=Text("The two change places, however far apart they are."),
     )
     other = await t.ask(seat, SwapWith(one.x, one.y))
     state, grid = t.state, t.game.map.grid
@@ -108,7 +115,8 @@ async def move(t: Table, seat: bc.Seat) -> None:
         seat,
         Lift.each(able_to_move(t, seat)),
         name="choose-animal-to-move",
-        text="Choose an animal to move",
+        text=Text("Choose an animal to move"),
+        help=Text("It goes up to three steps along rows and columns, and may cross other animals."),
     )
     await t.ask(seat, MoveAnimal(animal.x, animal.y, move_steps(t, seat)))
 
@@ -119,7 +127,10 @@ class MoveAnimal(bc.Decision):
     x: int
     y: int
     steps: int
-    text = "Move the animal at {x},{y}"
+    text = Text("Move the animal at {x},{y}")
+    help = Text(
+        "It goes along rows and columns, may cross other animals, and ends on an empty cell."
+    )
     actions = (Put,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -127,8 +138,12 @@ class MoveAnimal(bc.Decision):
         return Put.each(cells - t.state.occupied)
 
     def why_not(self, t: Table, seat: int, action: Put) -> str:
-        line = ", in one direction" if moves_straight(t) else ""
-        return f"it must end on an empty cell, {self.steps} orthogonal step(s) away at most{line}"
+        reason = Text(
+            "it must end on an empty cell, {n} orthogonal step away",
+            "it must end on an empty cell, {n} orthogonal steps away at most",
+            n=self.steps,
+        )
+        return Text("{reason}, in one direction", reason=reason) if moves_straight(t) else reason
 
     def apply(self, t: Table, seat: int, action: Put) -> None:
         state, grid = t.state, t.game.map.grid
@@ -140,6 +155,7 @@ class MoveAnimal(bc.Decision):
 class SpendFood(bc.Decision):
     """A free action: one token moves any animal one step."""
 
+    help = Text("A food token moves any animal one step.")
     actions = (Feed,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -147,8 +163,8 @@ class SpendFood(bc.Decision):
 
     def why_not(self, t: Table, seat: int, action: Feed) -> str:
         if not t.state.players[seat].food:
-            return "there is no food to spend"
-        return "there is no animal there with an empty cell beside it"
+            return Text("there is no food to spend")
+        return Text("there is no animal there with an empty cell beside it")
 
     async def apply(self, t: Table, seat: bc.Seat, action: Feed) -> None:
         t.state.players[seat].food -= 1

@@ -33,8 +33,13 @@ class Migrated(bc.Event):
     """The cells that were emptied."""
 
     def __str__(self) -> str:
-        where = "; ".join(f"{x},{y}" for x, y in self.cells)
-        return f"The animals at {where} migrate" if where else "No animal migrates"
+        if not self.cells:
+            return Text("The Great Migration passes, and no animal leaves")
+        return Text(
+            "The Great Migration takes {n} animal off the map",
+            "The Great Migration takes {n} animals off the map",
+            n=len(self.cells),
+        )
 
 
 def not_the_first(t: Table) -> bool:

@@ -1,6 +1,7 @@
 """The limit on unfinished scenes, and discarding down to it."""
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Discard
 from ..state import Table
@@ -23,7 +24,8 @@ async def discard_down(t: Table, seat: bc.Seat) -> None:
             only_if=over_the_limit(t, seat),  # a sale may be enough
             free=SellScenes,
             name="discard-down",
-            text="You hold too many scenes: sell or discard",
+            text=Text("You hold too many scenes: sell or discard"),
+            help=Text("The limit is 8. Two scenes sell for a coin, and one alone brings nothing."),
         )
         if isinstance(move, Discard):
             discard(t, seat, move.scene)

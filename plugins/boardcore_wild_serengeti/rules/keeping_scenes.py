@@ -3,20 +3,26 @@
 from typing import Any
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Hire, Keep, Sell
 from ..state import Table
 
 
 class KeepFour(bc.Choose):
-    text = "Keep 4 scenes"
+    text = Text("Keep 4 scenes")
+    help = Text(
+        "Scenes that need the same animals are quicker to film together. An unfinished one "
+        "costs nothing."
+    )
     actions = (Keep,)
     source, target, rest = "drawn", "scenes", "discards"
     most = 4
 
 
 class HireSpecialist(bc.Choose):
-    text = "Hire a specialist"
+    text = Text("Hire a specialist")
+    help = Text("A specialist helps for the whole game, and scores for something in your gallery.")
     actions = (Hire,)
     source, target, rest = "candidates", "specialist", "specialists"
     most = 1
@@ -29,7 +35,11 @@ def sold(t: Table, seat: int) -> list[str]:
 class KeepScenes(bc.Choose):
     """Keep one scene free and others for a coin each. Scenes already held may be sold to pay."""
 
-    text = "Keep 1 scene free, and others for a coin each"
+    text = Text("Keep 1 scene free, and others for a coin each")
+    help = Text(
+        "You pay before this round's income. To raise a coin, you may sell two scenes that "
+        "you already hold."
+    )
     actions = (Keep, Sell, bc.Done)
     source, target, rest = "drawn", "scenes", "discards"
     least = gratis = 1
@@ -54,9 +64,9 @@ class KeepScenes(bc.Choose):
 
     def why_not(self, t: Table, seat: int, action: Any) -> str | None:
         if len(sold(t, seat)) % 2:
-            return "name the second scene of the sale, one that is already held"
+            return Text("name the second scene of the sale, one that is already held")
         if isinstance(action, Sell):
-            return "a sale takes two scenes that are already held"
+            return Text("a sale takes two scenes that are already held")
         return super().why_not(t, seat, action)
 
     def resolve(self, t: Table, seat: int, answer: tuple[Any, ...]) -> None:

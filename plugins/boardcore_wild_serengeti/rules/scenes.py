@@ -1,6 +1,7 @@
 """Scene cards: taking, completing, selling and discarding them."""
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Complete, Sell, Take
 from ..state import Table
@@ -8,7 +9,7 @@ from .scoring import scene_points
 
 MARKET = bc.Market("market", deck="deck", discards="discards")
 MARKET_SIZE = 6
-TWO_TO_SELL = "a sale takes two of this player's unfinished scenes"
+TWO_TO_SELL = Text("a sale takes two of this player's unfinished scenes")
 
 
 def refill_market(t: Table) -> None:
@@ -21,7 +22,8 @@ def refresh_market(t: Table) -> None:
 
 class TakeScenes(bc.Decision):
     first: bool
-    text = "Take market scenes: each after the first costs a coin"
+    text = Text("Take market scenes: each after the first costs a coin")
+    help = Text("The market is refilled when you have finished.")
     actions = (Take, bc.Done)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -53,6 +55,7 @@ def from_market(t: Table, seat: int, scene: str) -> None:
 class CompleteScene(bc.Decision):
     """A free action. SFX tokens waive terrains, and the fewest needed are spent."""
 
+    help = Text("Film a scene that the map shows. Any SFX tokens that it needs are spent.")
     actions = (Complete,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -66,10 +69,10 @@ class CompleteScene(bc.Decision):
     def why_not(self, t: Table, seat: int, action: Complete) -> str:
         number = t.find(t.state.players[seat].scenes, action.scene)
         if number is None:
-            return "that is not one of this player's unfinished scenes"
+            return Text("that is not one of this player's unfinished scenes")
         if t.game.scenes[number].pattern.waivers(t.state.animals, t.game.map.terrain) is None:
-            return "the map does not show it"
-        return "it would take more SFX tokens"
+            return Text("the map does not show it")
+        return Text("it would take more SFX tokens")
 
     def apply(self, t: Table, seat: int, action: Complete) -> None:
         game, player = t.game, t.state.players[seat]
@@ -91,6 +94,7 @@ def discard(t: Table, seat: int, scene: str) -> None:
 class SellScenes(bc.Decision):
     """A free action: two unfinished scenes for a coin."""
 
+    help = Text("Two unfinished scenes sell for a coin.")
     actions = (Sell,)
 
     def options(self, t: Table, seat: int) -> bc.Offer:
@@ -106,7 +110,8 @@ class SellScenes(bc.Decision):
             seat,
             Sell.each(t.labels(t.state.players[seat].scenes)),
             name="sell-second-scene",
-            text="Choose the second scene to sell",
+            text=Text("Choose the second scene to sell"),
+            help=Text("Two unfinished scenes sell for a coin."),
             why_not=TWO_TO_SELL,
         )
         discard(t, seat, second.scene)

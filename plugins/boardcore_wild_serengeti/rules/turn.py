@@ -1,6 +1,7 @@
 """A turn: one basic action from the action board, with free actions round it, or a pass."""
 
 import boardcore as bc
+from boardcore import Text
 
 from ..actions import Use
 from ..state import Table
@@ -18,7 +19,11 @@ async def take_turn(t: Table, seat: bc.Seat) -> bc.Pass | None:
         spaces_or_pass(t, seat),
         free=FREE_ACTIONS,
         name="take-turn",
-        text="Take a basic action, or pass for the round",
+        text=Text("Take a basic action, or pass for the round"),
+        help=Text(
+            "Pay for a space of the action board. First you may complete scenes, spend food or "
+            "sell. Passing needs 3 coins or fewer."
+        ),
         why_not=why_not_that_space,
     )
     if not isinstance(use, Use):
@@ -38,7 +43,8 @@ async def take_turn(t: Table, seat: bc.Seat) -> bc.Pass | None:
         bc.DONE,
         free=FREE_ACTIONS,
         name="end-turn",
-        text="Take any free actions, then end your turn",
+        text=Text("Take any free actions, then end your turn"),
+        help=Text("You may complete scenes, spend food tokens, or sell two scenes for a coin."),
     )
     await discard_down(t, seat)
     return None
