@@ -11,6 +11,7 @@ from boardcore.engine.schema.annotations import field_types, unwrap
 from boardcore.engine.schema.forms import Form, form_of
 from boardcore.engine.schema.phrases import declared, is_bookkeeping, title_or_word
 from boardcore.interaction import guide
+from boardcore.language.text import Speaker
 from boardcore.language.voice import Voice
 from boardcore.render.compose import title_of
 from boardcore.render.default.card_faces import face
@@ -28,7 +29,7 @@ class _Listener(Voice):
     def __call__(self, value: object) -> str:
         if type(value) is str and sum(map(str.isalpha, value)) > 1:
             self.heard.add(value)
-        return super().__call__(value)
+        return Speaker.__call__(self, value)
 
     # No cache may answer in its place.
     __eq__, __hash__ = object.__eq__, object.__hash__

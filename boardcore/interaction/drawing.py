@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from boardcore.engine.schema.words import word
 from boardcore.grid import Graph
 from boardcore.interaction.widgets import BoardPlan, Drawing, GraphSpot, Point
+from boardcore.language.text import Text
 from boardcore.language.voice import Voice
 from boardcore.render.default.items import laid_out
 from boardcore.render.folding import folded
@@ -37,6 +38,7 @@ from boardcore.render.vector.primitives import Figure, definitions, stamps
 from boardcore.render.wording import worded
 
 BOARD_ROOM, PART_ROOM = 780, 340
+_BOARD = Text("board")
 
 
 def key_of(site: Site) -> str:
@@ -105,7 +107,8 @@ class DrawnPicture(Ids):
         )
         self.icons |= icons
         svg = figure._flattened(self, owner, []) if nested else drawing.svg
-        return replace(drawing, id=name, svg=svg)
+        text = voice(_BOARD) if isinstance(part, Board) else drawing.text
+        return replace(drawing, id=name, svg=svg, text=text)
 
 
 @lru_cache(maxsize=4096)

@@ -158,15 +158,16 @@ def aim_of(
             )
             svg = _svg(laid_on(faces[turn], 0, 0), size, slot.board.kind)
             ghosts[turn] = Ghost(cells=[(0, 0)], svg=svg, rotated=following)
+    label = label_of(match.game, sheet.voice, target)
     aim = Aim(
-        label=label_of(match.game, sheet.voice, target),
+        label=label,
         board=name,
         spots=list(map(key_of, target.spots)),
         ghosts=ghosts,
         tile=tile,
         drawing=None
         if name != WHERE and shown is board
-        else replace(drawn(worded(shown, sheet.voice)), id=name),
+        else replace(drawn(worded(shown, sheet.voice)), id=name, text=label),
         parts=part_spots(board, plan, target.spots, sheet.voice)
         if on_parts and isinstance(board, TiledBoard)
         else {},

@@ -27,6 +27,7 @@ from boardcore.interaction.widgets import (
 from boardcore.language.text import COMMA
 from boardcore.language.voice import Voice
 from boardcore.render import compose
+from boardcore.render.default.items import Listing
 from boardcore.render.lettering import clean
 from boardcore.render.model import Counter, Panel, Part, Picture
 from boardcore.render.replay.story import Story
@@ -197,8 +198,15 @@ def _summaries(reckoner: Reckoner, view: bc.View[Any], sheet: DrawnPicture) -> l
 @lru_cache(maxsize=4096)
 def _counters(area: Panel, voice: Voice) -> str:
     counters = (part for part in area.parts if isinstance(part, Counter))
-    told = (Text("{name} {value}", name=each.name, value=each.value) for each in counters)
+    told = (Text("{name} {value}", name=each.name, value=_briefly(each)) for each in counters)
     return clean(voice(COMMA.join(told)))
+
+
+def _briefly(counter: Counter) -> object:
+    """A list of items is only counted."""
+    if isinstance(counter, Listing) and counter.cards:
+        return sum(card.count for card in counter.cards)
+    return counter.value
 
 
 def shapes_of(screen: Screen) -> ScreenShapes:

@@ -69,9 +69,10 @@ class Text(str):
     'Choose from red, green and blue'
     """
 
+    __slots__ = ("_fields", "_plural", "_template")
     _template: str
-    _plural: str | None = None
-    _fields: Mapping[str, Any] = {}
+    _plural: str | None
+    _fields: Mapping[str, Any]
 
     def __new__(cls, template: str, plural: str | None = None, /, **fields: Any) -> "Text":
         """With a `plural`, the field `n` chooses between the two.
@@ -81,15 +82,15 @@ class Text(str):
         """
         if isinstance(template, Text):
             return template.format(**fields)
-        written = template
-        if fields:
-            chosen = _AS_WRITTEN.wording(template, plural, fields.get("n", 1))
-            written = _filled(chosen, fields, _as_it_stands)
-        text = super().__new__(cls, written)
+        if not fields:
+            return _unfilled(template, plural)
+        chosen = template if plural is None or fields.get("n", 1) == 1 else plural
+        text = str.__new__(cls, _filled(chosen, fields, _as_it_stands))
         text._template, text._plural, text._fields = template, plural, fields
         return text
 
     @staticmethod
+    @lru_cache(maxsize=256)
     def seat(seat: int) -> "Text":
         """A seat, for which a screen puts its player's name."""
         return _Made(f"seat {seat}", _named, int(seat))
@@ -101,12 +102,15 @@ class Text(str):
 
     def format(self, *numbered: Any, **fields: Any) -> "Text":
         """The same template, with these fields filled."""
-        by_number = {str(number): value for number, value in enumerate(numbered)}
-        return Text(self._template, self._plural, **{**self._fields, **by_number, **fields})
+        for number, value in enumerate(numbered):
+            fields[str(number)] = value
+        return Text(self._template, self._plural, **{**self._fields, **fields})
 
     def join(self, parts: Iterable[Any], /) -> "Text":
         """The parts, with this between them."""
         parts = tuple(parts)
+        if len(parts) == 1 and isinstance(parts[0], Text):
+            return parts[0]
         return _Made(str.join(self, map(_as_it_stands, parts)), _joined, self, parts)
 
     def _said(self, speaker: Speaker) -> str:
@@ -121,11 +125,12 @@ class Text(str):
 class _Made(Text):
     """A text that no template gives, but a function of the speaker and some arguments."""
 
+    __slots__ = ("_recipe",)
     _recipe: tuple[Any, ...]
 
     def __new__(cls, written: str, *recipe: Any) -> "_Made":
         text = str.__new__(cls, written)
-        text._template, text._recipe = "", recipe
+        text._template, text._plural, text._fields, text._recipe = written, None, {}, recipe
         return text
 
     def format(self, *numbered: Any, **fields: Any) -> Text:
@@ -140,9 +145,22 @@ class _Made(Text):
         return _Made, (str(self), *self._recipe)
 
 
+@lru_cache(maxsize=8192)
+def _unfilled(template: str, plural: str | None) -> Text:
+    """Pictures ask for the same few again and again."""
+    text = str.__new__(Text, template)
+    text._template, text._plural, text._fields = template, plural, {}
+    return text
+
+
 def verbatim(words: str) -> Text:
     """Words that no catalogue may change, such as what somebody typed."""
     return _Made(words, _unchanged, str(words))
+
+
+def may_name_a_seat(words: str) -> bool:
+    """A quick test: one that has a `Text.seat` in it is written with that word."""
+    return "eat " in words
 
 
 def template_of(words: str) -> str:
@@ -159,7 +177,9 @@ def _text(template: str, plural: str | None, fields: Mapping[str, Any]) -> Text:
 
 
 def _as_it_stands(value: object) -> str:
-    return value if isinstance(value, str) else _AS_WRITTEN(value)
+    if isinstance(value, str):
+        return value
+    return str(value) if type(value) is int else _AS_WRITTEN(value)
 
 
 def _unchanged(speaker: Speaker, words: str) -> str:

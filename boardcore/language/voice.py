@@ -6,7 +6,7 @@ from typing import Any
 
 from boardcore.language import catalogues
 from boardcore.language.catalogues import CORE, CORE_FOLDER, ENGLISH, TAG, MessageCatalogue, akin
-from boardcore.language.text import Speaker, Text, field_of
+from boardcore.language.text import Speaker, Text, field_of, may_name_a_seat
 
 _SEAT = Text("Seat {number}")
 _PLURALS_LISTED = 200
@@ -34,6 +34,11 @@ class Voice(Speaker):
             *(catalogues.read(core[tag]) for tag in tags if tag in core),
         )
         self._hash = hash((self.names, self._catalogues))
+
+    def __call__(self, value: object) -> str:
+        if self._catalogues or not isinstance(value, str) or may_name_a_seat(value):
+            return super().__call__(value)
+        return str(value)  # It reads as it was written.
 
     def wording(self, template: str, plural: str | None = None, n: Any = 1) -> str:
         for catalogue in self._catalogues:

@@ -44,7 +44,7 @@ def _check_zones(game: Game[Any], parts: Sequence[Part]) -> None:
 
 
 def title_of(game: Game[Any]) -> str:
-    return clean(game.title or game.name)
+    return clean(game.title or game.name.replace("_", " "))
 
 
 def moment(view: View[Any]) -> str:

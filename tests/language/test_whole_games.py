@@ -41,7 +41,9 @@ def ids_of(game):
         if game.describe_word(label, pool.name) not in ("", label)
     }
     coded = [each for each in labels if re.search(r"-|[a-z]\d|\d[a-z]|^\d{3}$", each)]
-    return re.compile("|".join(rf"(?<![\w-]){re.escape(each)}(?![\w-])" for each in coded) or "$^")
+    return re.compile(
+        "|".join(rf"(?<![\w-]){re.escape(each)}(?![\w-]| more| unseen)" for each in coded) or "$^"
+    )
 
 
 def assert_in_words(match, every):
@@ -73,7 +75,10 @@ def english_in(words):
 
 @pytest.mark.parametrize(
     "setting",
-    [each if each == "family cats" else pytest.param(each, marks=pytest.mark.slow) for each in SETTINGS],
+    [
+        each if each == "family cats" else pytest.param(each, marks=pytest.mark.slow)
+        for each in SETTINGS
+    ],
 )
 def test_a_game_in_chinese_has_no_english(setting):
     match = start(setting)

@@ -249,7 +249,7 @@ def layer(
     else:
         markup = "".join(token(shown, _middle(c, size, kind), size * token_scale) for c in cells)
     icons = shown.icon, shown.pattern if isinstance(shown, Tile) else None
-    return Figure(0, 0, titled(shown.name, markup), icons=icons)
+    return Figure(0, 0, titled(shown.title or shown.name, markup), icons=icons)
 
 
 def _on_part(shown: PartPiece, site: Any, size: int, kind: str) -> str:

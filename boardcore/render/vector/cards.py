@@ -192,6 +192,6 @@ def space(shown: Space, room: int) -> Figure:
     markup += f"<g{dashes}>{box(left, 5, tray, 28, WHITE, edge, 14)}</g>"
     for number, piece in enumerate(shown.pieces):
         at = complex(left + 14 + step * number, 19)
-        markup += titled(piece.name, vector_board.token(piece, at, 33))
+        markup += titled(piece.title or piece.name, vector_board.token(piece, at, 33))
     icons = shown.icon, *(piece.icon for piece in shown.pieces)
     return Figure(width, 38, titled(shown.name, markup), icons=icons)

@@ -79,7 +79,7 @@ def _name(place: object) -> str:
 
 
 def _title(words: str, layers: tuple[Layer, ...]) -> str:
-    return "; ".join([words, *(layer.name for layer in layers)])
+    return "; ".join([words, *(layer.title or layer.name for layer in layers)])
 
 
 def _course(net: Network, edge: int, scale: float) -> tuple[complex, str]:

@@ -193,8 +193,8 @@ def _loose(layer: Layer, room: int) -> Figure:
         markup = label(width / 2, 54, caption, 11, anchor="middle")
         return Figure(width, 62, markup, ((width // 2 - 24, 0, sample),))
     if isinstance(layer, Ground) and layer.icon:  # in a corner, it would be too small to learn
-        layer = Tile(layer.name, (), pale(layer.colour), icon=layer.icon)
+        layer = Tile(layer.title or layer.name, (), pale(layer.colour), icon=layer.icon)
     elif isinstance(layer, Wedge):
-        layer = Ground(layer.name, (), layer.colour, layer.symbol, icon=layer.icon)
+        layer = Ground(layer.title or layer.name, (), layer.colour, layer.symbol, icon=layer.icon)
     sample = vector_board.layer(replace(layer, cells=[(0, 0)]), 24, "square")
     return Figure(32 + length(caption, 12), 24, label(28, 12, caption, 12), ((0, 0, sample),))

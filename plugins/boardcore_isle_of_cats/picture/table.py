@@ -246,10 +246,13 @@ def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
         for name, zone in face_up.items()
         if zone and not own
     ]
+    return Panel(heading(seat, own, seat in view.passed), parts, seat, share)
+
+
+@lru_cache(maxsize=64)
+def heading(seat: int, own: bool, passed: bool) -> str:
     title = Text("{who} (you)", who=Text.seat(seat)) if own else Text.seat(seat)
-    if seat in view.passed:
-        title = Text("{who}, passed", who=title)
-    return Panel(title, parts, seat, share)
+    return Text("{who}, passed", who=title) if passed else title
 
 
 def sisters_area(game: Game, state: State, sister: Sister) -> Panel:

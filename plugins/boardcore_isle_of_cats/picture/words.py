@@ -1,7 +1,7 @@
 """Whole moves as the log tells them, after the player's name."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import groupby
 from typing import Any
 
@@ -54,6 +54,11 @@ def _nothing_done(question: bc.Decision | None) -> str:
     return Text("ends the turn") if isinstance(question, bc.Wait) else ""
 
 
+@lru_cache(maxsize=64)
+def _cards_by_name(game: Game) -> dict[str, Card]:
+    return {card.name: card for card in game.cards.values()}
+
+
 class _Teller:
     def __init__(self, game: Game, move: bc.Recap) -> None:
         self.game, self.move = game, move
@@ -74,8 +79,7 @@ class _Teller:
 
     def _with_cards(self, kind: type[bc.Action], played: list[Any]) -> str:
         # A migrated save may name a card that is no longer in the box.
-        known: dict[str, Card] = {card.name: card for card in self.game.cards.values()}
-        cards = [known.get(action.card) for action in played]
+        cards = [_cards_by_name(self.game).get(action.card) for action in played]
         names = [
             Text("“{title}”", title=card_name(card) if card else action.card)
             for card, action in zip(cards, played, strict=True)

@@ -209,9 +209,12 @@ def area(game: Game, view: bc.View[State], seat: int) -> Panel:
         parts.append(gallery(game, tuple(player.gallery), state.awards))
     parts += scenes(game, state, player.scenes, *(Complete, Sell, Discard) * own)
     parts += [specialist(game, number, hired=True) for number in player.specialist]
+    return Panel(heading(seat, own, seat == state.order.first, seat in view.passed), parts, seat)
+
+
+@lru_cache(maxsize=64)
+def heading(seat: int, own: bool, starts: bool, passed: bool) -> str:
     title = Text("{who} (you)", who=Text.seat(seat)) if own else Text.seat(seat)
-    if seat == state.order.first:
+    if starts:
         title = Text("{who}, starts", who=title)
-    if seat in view.passed:
-        title = Text("{who}, passed", who=title)
-    return Panel(title, parts, seat)
+    return Text("{who}, passed", who=title) if passed else title
