@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import boardcore as bc
@@ -34,15 +34,22 @@ class MenuEntry(NamedTuple):
         return self.leads_to == action
 
 
+def text_of(option: Option) -> str:
+    return _text_of(option) if isinstance(option, bc.Action) else str(option)
+
+
+_text_of = lru_cache(maxsize=16384)(str)
+
+
 def listed(offered: Sequence[Option]) -> list[MenuEntry]:
-    return _split([MenuEntry(str(each), each) for each in offered])
+    return _split([MenuEntry(text_of(each), each) for each in offered])
 
 
 def menu(offered: Sequence[Option], question: bc.Decision) -> list[MenuEntry]:
     """The question's own actions, with each kind of free action folded away if there are many."""
     kinds: dict[type[bc.Action], list[MenuEntry]] = {}
     for each in offered:
-        kinds.setdefault(kind_of(each), []).append(MenuEntry(str(each), each))
+        kinds.setdefault(kind_of(each), []).append(MenuEntry(text_of(each), each))
     choices: list[MenuEntry] = []
     for kind, alike in kinds.items():
         free = kind not in question.actions and len(offered) > SHORT_MENU
@@ -83,8 +90,17 @@ def _split(choices: list[MenuEntry]) -> list[MenuEntry]:
     return choices if len(branches) == 1 else [_folded(branch) for branch in branches.values()]
 
 
-def mentions(option: object) -> Iterator[tuple[Form, Any]]:
+def mentions(option: object) -> Sequence[tuple[Form, Any]]:
     """Each value in an option's known fields, with the field's form."""
+    return _mentioned_by(option) if isinstance(option, bc.Action) else list(_mentions(option))
+
+
+@lru_cache(maxsize=16384)
+def _mentioned_by(action: bc.Action) -> Sequence[tuple[Form, Any]]:
+    return list(_mentions(action))
+
+
+def _mentions(option: object) -> Iterator[tuple[Form, Any]]:
     if isinstance(option, Option):
         forms = form_of(kind_of(option)).fields
         for name, value in fields_of(option).items():
@@ -103,14 +119,24 @@ class MentionedParts:
 
     def __init__(self, game: bc.Game[Any], picture: Picture) -> None:
         self.game, self.picture = game, picture
+        self._known: dict[bc.Action, list[Part]] = {}
 
     @cached_property
     def shown(self) -> dict[str, Card | Layer]:
         """The first part with each name."""
-        parts, kinds = [part for part, _ in walk(self.picture.parts)], (Card, Layer)
-        return {part.name: part for part in reversed(parts) if isinstance(part, kinds)}
+        found: dict[str, Card | Layer] = {}
+        for part in reversed(self.picture.parts):
+            found.update(_named_in(part))
+        return found
 
     def parts(self, option: object) -> list[Part]:
+        if not isinstance(option, bc.Action):
+            return self._parts(option)
+        if option not in self._known:
+            self._known[option] = self._parts(option)
+        return self._known[option]
+
+    def _parts(self, option: object) -> list[Part]:
         named = [each for each in dict.fromkeys(mentions(option)) if is_name(*each)]
         return [part for form, value in named for part in self._part(form.among, value)]
 
@@ -125,7 +151,18 @@ class MentionedParts:
 
     def words(self, option: object) -> str:
         """What its cards do, if words alone can say it."""
-        cards = [p for p in self.parts(option) if type(p) is Card and p.diagram is None]
-        priced = bc.Text("({corner}) {text}")
-        said = (priced.format(corner=c.corner, text=c.text) if c.corner else c.text for c in cards)
-        return SEMICOLON.join(filter(None, said))
+        return _in_words(tuple(self.parts(option)))
+
+
+@lru_cache(maxsize=4096)
+def _named_in(outer: Part) -> dict[str, Card | Layer]:
+    parts = [part for part, _ in walk([outer])]
+    return {part.name: part for part in reversed(parts) if isinstance(part, (Card, Layer))}
+
+
+@lru_cache(maxsize=4096)
+def _in_words(parts: tuple[Part, ...]) -> str:
+    cards = [part for part in parts if type(part) is Card and part.diagram is None]
+    priced = bc.Text("({corner}) {text}")
+    said = (priced.format(corner=c.corner, text=c.text) if c.corner else c.text for c in cards)
+    return SEMICOLON.join(filter(None, said))

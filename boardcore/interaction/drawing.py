@@ -1,7 +1,8 @@
 """A picture as a tree of drawings, which a front end lays out to suit its own width."""
 
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -33,9 +34,10 @@ from boardcore.render.model import (
     sites,
 )
 from boardcore.render.vector.parts import draw, stretched
-from boardcore.render.vector.primitives import Figure, definitions, stamps
+from boardcore.render.vector.primitives import Figure, definitions, icon_id, stamps
 from boardcore.render.wording import worded
 
+_K = TypeVar("_K")
 BOARD_ROOM, PART_ROOM = 780, 340
 
 
@@ -52,67 +54,115 @@ class PlacedPart(NamedTuple):
     """The zone that it shows, or that a panel round it does."""
 
 
-class DrawnPicture(Ids):
-    """A drawn picture, which knows the part behind each id."""
+class _Setting(NamedTuple):
+    """What a part takes from the panels round it."""
 
-    def __init__(self, picture: Picture, voice: Voice) -> None:
+    owner: int | None = None
+    panel: str = ""
+    zone: str = ""
+    height: int = 0
+    """That of the panel's tallest card, since any of them may share a row."""
+
+
+class _Sheet(Ids):
+    """Some drawn parts. Most outlast a move, so each is drawn alone and kept, at every depth."""
+
+    def __init__(self, voice: Voice) -> None:
         super().__init__()
-        self.picture, self.voice, self._panel, self._zone = picture, voice, "", ""
+        self.voice = voice
         self.placed: dict[str, PlacedPart] = {}
         self.icons: dict[Icon | None, None] = {}
-        self.drawings = [self._reused(part) for part in laid_out(picture.parts)]
+
+    def _add(self, part: Part, setting: _Setting) -> "_Block":
+        block, given = _block(part, self.voice, setting, ()), self._given
+        if not given.keys().isdisjoint(block._given):  # Its ids must count on from those taken.
+            taken = tuple((stem, given[stem]) for stem in block._given if stem in given)
+            block = _block(part, self.voice, setting, taken)
+        given.update(block._given)
+        self.placed.update(block.placed)
+        self.icons.update(block.icons)
+        return block
+
+
+class _Block(_Sheet):
+    """One part, with all that it holds."""
+
+    def __init__(
+        self, part: Part, voice: Voice, setting: _Setting, taken: tuple[tuple[str, int], ...]
+    ) -> None:
+        super().__init__(voice)
+        self._given.update(taken)
+        self._panel, self._zone = setting.panel, getattr(part, "zone", "") or setting.zone
+        self.indexes: dict[object, dict[Any, Any]] = {}
+        self.drawing = self._drawing(part, owner_of(part, setting.owner), setting.height)
 
     def __call__(self, part: Part, owner: int | None) -> str:
         name = super().__call__(part, owner)
         self.placed[name] = PlacedPart(part, owner, self._panel, self._zone)
         return name
 
-    def _reused(self, part: Part) -> Drawing:
-        """Most panels outlast a move. One drawn alone will do, unless its ids are taken."""
-        alone = _alone(part, self.voice)
-        if not self._given.keys().isdisjoint(alone._given):
-            return self._drawing(part, None, "", "")
-        dict.update(self._given, alone._given)
-        self.placed |= alone.placed
-        self.icons |= alone.icons
-        return alone.drawings[0]
-
-    def _drawing(
-        self, part: Part, outer: int | None, panel: str, zone: str, height: int = 0
-    ) -> Drawing:
-        """`height` is that of the panel's tallest card, since any of them may share a row."""
-        owner, voice, self._panel = owner_of(part, outer), self.voice, panel
-        self._zone = zone = getattr(part, "zone", "") or zone
+    def _drawing(self, part: Part, owner: int | None, height: int) -> Drawing:
         name = self(part, owner)
-        if not isinstance(part, Panel):
-            part = worded(part, voice)
-        match part:
-            case Panel():
-                inner, panel = laid_out(part.parts), part.title or panel
-                cards = (worded(each, voice) for each in inner if type(each) is Card)
-                height = max((_drawn(card)[1].height for card in cards), default=0)
-                parts = [self._drawing(each, owner, panel, zone, height) for each in inner]
-                title, share = clean(voice(part.title)), part.share
-                drawing = Drawing(id=name, kind="panel", text=title, share=share, parts=parts)
-                return replace(drawing, seat=part.seat, reference=part.reference)
-            case Note():
-                return Drawing(id=name, kind="note", text=part.text)
-            case Chart():
-                rows = [list(map(str, row)) for row in part.rows]
-                return Drawing(id=name, kind="chart", rows=rows, headed=part.headed)
-        drawing, figure, icons, nested = (
-            _drawn(part, height) if type(part) is Card else _drawn(part)
-        )
+        if isinstance(part, Panel):
+            return self._panel_drawing(part, name, owner)
+        part = worded(part, self.voice)
+        if isinstance(part, Note):
+            return Drawing(id=name, kind="note", text=part.text)
+        if isinstance(part, Chart):
+            rows = [list(map(str, row)) for row in part.rows]
+            return Drawing(id=name, kind="chart", rows=rows, headed=part.headed)
+        drawing, figure, icons, nested = _drawn(part, height) if height else _drawn(part)
         self.icons |= icons
         svg = figure._flattened(self, owner, []) if nested else drawing.svg
         return replace(drawing, id=name, svg=svg)
 
+    def _panel_drawing(self, panel: Panel, name: str, owner: int | None) -> Drawing:
+        inner, voice = laid_out(panel.parts), self.voice
+        heights = [_drawn(worded(each, voice))[1].height for each in inner if type(each) is Card]
+        plain = _Setting(owner, panel.title or self._panel, self._zone)
+        of_cards = _Setting(*plain[:3], max(heights, default=0))
+        parts = [self._add(p, of_cards if type(p) is Card else plain).drawing for p in inner]
+        return Drawing(
+            id=name,
+            kind="panel",
+            text=clean(voice(panel.title)),
+            share=panel.share,
+            parts=parts,
+            seat=panel.seat,
+            reference=panel.reference,
+        )
 
-@lru_cache(maxsize=4096)
-def _alone(part: Part, voice: Voice) -> DrawnPicture:
-    sheet = DrawnPicture(Picture([]), voice)
-    sheet.drawings = [sheet._drawing(part, None, "", "")]
-    return sheet
+
+_block = lru_cache(maxsize=32768)(_Block)
+
+
+class DrawnPicture(_Sheet):
+    """A drawn picture, which knows the part behind each id."""
+
+    def __init__(self, picture: Picture, voice: Voice) -> None:
+        super().__init__(voice)
+        self.picture, outermost = picture, _Setting()
+        self._blocks = [self._add(part, outermost) for part in laid_out(picture.parts)]
+        self.drawings = [block.drawing for block in self._blocks]
+
+    def index(self, key: Callable[[str, PlacedPart], _K | None]) -> dict[_K, str]:
+        """The id of the first part with each key. Keys are kept with the parts, so are quick."""
+        found: dict[_K, str] = {}
+        for block in reversed(self._blocks):
+            if key not in block.indexes:
+                keyed = ((key(*each), each[0]) for each in reversed(block.placed.items()))
+                block.indexes[key] = {k: name for k, name in keyed if k is not None}
+            found.update(block.indexes[key])
+        return found
+
+    def definitions(self) -> str:
+        """Those of its icons, in an order that does not change as parts come and go."""
+        return _definitions(frozenset(self.icons))
+
+
+@lru_cache(maxsize=1024)
+def _definitions(icons: frozenset[Icon | None]) -> str:
+    return definitions(sorted(filter(None, icons), key=icon_id))
 
 
 def drawn(part: Part) -> Drawing:
@@ -131,9 +181,13 @@ def drawn_alone(part: Part, voice: Voice) -> tuple[Drawing, dict[Icon | None, No
 @lru_cache(maxsize=8192)
 def _drawn(part: Part, height: int = 0) -> tuple[Drawing, Figure, dict[Icon | None, None], bool]:
     """The last says whether it holds parts of its own, which need ids."""
-    figure = stretched(
-        draw(part, BOARD_ROOM if isinstance(part, Board) else PART_ROOM, 1), height, 1
-    )
+    if height:
+        plain = _drawn(part)
+        if plain[1].height >= height:
+            return plain
+        figure = stretched(plain[1], height, 1)
+    else:
+        figure = draw(part, BOARD_ROOM if isinstance(part, Board) else PART_ROOM, 1)
     icons: list[Icon | None] = []
     svg, size = figure._flattened(None, None, icons), (figure.width, figure.height)
     drawing = Drawing(id="", kind=kind_of(part), text=_said(part), svg=svg, size=size)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import takewhile
+from functools import cache, lru_cache
+from itertools import starmap, takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,8 +12,8 @@ import boardcore as bc
 from boardcore import Text
 from boardcore.engine.inspection import open_question
 from boardcore.interaction import choices
-from boardcore.interaction.choices import MentionedParts, MenuEntry
-from boardcore.interaction.drawing import DrawnPicture, key_of
+from boardcore.interaction.choices import MentionedParts, MenuEntry, text_of
+from boardcore.interaction.drawing import DrawnPicture, PlacedPart, key_of
 from boardcore.interaction.guide import help_of
 from boardcore.interaction.part_actions import PartActions
 from boardcore.interaction.placement_preview import AimShapes, aim_of
@@ -23,6 +23,7 @@ from boardcore.interaction.tick_boxes import TickBoxes, refusal
 from boardcore.interaction.widgets import Button, Menu
 from boardcore.language.voice import Voice
 from boardcore.render.lettering import clean
+from boardcore.render.model import Part
 from boardcore.support.messages import quoted
 
 MOST_CLICKS = 200
@@ -40,7 +41,7 @@ class MenuBuilder:
         self.mentioned = MentionedParts(match.game, sheet.picture)
         self.aimed: AimShapes | None = None
         """Of the last menu that had an aim."""
-        self._ids = {placed.part: name for name, placed in reversed(sheet.placed.items())}
+        self._ids = sheet.index(_part_itself)
 
     def menu(self, chosen: Sequence[str]) -> Menu:
         if len(chosen) > MOST_CLICKS:
@@ -172,7 +173,7 @@ class MenuBuilder:
             label = "; ".join(map(self._words, [*found][:4])) + ("; …" if len(found) > 4 else "")
             free = all(map(self._is_free, found))
             if isinstance(option, bc.Action) and sure and not others and (chosen or not free):
-                parts[name] = Button(label=label, play=[str(option)], free=free)
+                parts[name] = Button(label=label, play=[text_of(option)], free=free)
             elif others or option is not target:
                 parts[name] = Button(label=label, chosen=[*chosen, PART + name], free=free)
         for step in takewhile(lambda step: step.startswith(PART), reversed(chosen)):
@@ -186,7 +187,7 @@ class MenuBuilder:
                 leaves, whole = list(_leaves([choice])), isinstance(choice.leads_to, bc.Action)
                 button = Button(
                     label=self._label(choice),
-                    play=[str(choice.leads_to)] if whole else [],
+                    play=[choice.text] if whole else [],
                     chosen=[] if whole else [*chosen, f"{CHOICE}{number}"],
                     about=self._said(self.mentioned.words(choice.leads_to)),
                     help=_help(kind_of(leaves[0]), self.sheet.voice),
@@ -231,7 +232,8 @@ class MenuBuilder:
         def steps(rows: list[int]) -> list[str]:
             return [f"{TICK}{row}" for row in rows]
 
-        def box(rows: list[int]) -> Button:
+        @cache
+        def box(*rows: int) -> Button:
             """For equal items: each click ticks one more, until that clears them all."""
             action, on = boxes.rows[rows[0]], [row for row in rows if row in ticked]
             more = [row for row in rows if row not in on and boxes.allows(row)][:1]
@@ -258,11 +260,11 @@ class MenuBuilder:
         for action, rows in alike.items():
             names = [name for name, _, _ in self.part_actions.of(action)]
             shares = [[row] for row in rows] if len(names) == len(rows) else [rows] * len(names)
-            parts |= dict(zip(names, map(box, shares), strict=True))
+            parts |= dict(zip(names, starmap(box, shares), strict=True))
         answer = boxes.answer()
         return Menu(
             chosen=steps(ticked),
-            buttons=[*(box([row]) for row in items), *rest.buttons],
+            buttons=[*(box(row) for row in items), *rest.buttons],
             parts=parts,
             areas={name: area for name, area in self.part_actions.areas.items() if name in parts},
             status=self._said(boxes.status()),
@@ -286,6 +288,10 @@ def _action_of(game: bc.Game[Any], text: str) -> bc.Action | None:
         return game.parse_action(text)
     except bc.IllegalAction:
         return None
+
+
+def _part_itself(name: str, placed: PlacedPart) -> Part:
+    return placed.part
 
 
 def _not_a_choice(step: str) -> bc.IllegalAction:

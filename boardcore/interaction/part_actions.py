@@ -9,7 +9,7 @@ import boardcore as bc
 from boardcore.engine.inspection import zones, zones_called
 from boardcore.engine.schema.forms import Form
 from boardcore.engine.schema.words import word
-from boardcore.interaction.choices import is_name, mentions
+from boardcore.interaction.choices import is_name, mentions, text_of
 from boardcore.interaction.drawing import DrawnPicture, key_of
 from boardcore.interaction.targets import Bundle, Option, Target
 from boardcore.interaction.widgets import Area
@@ -58,9 +58,8 @@ class PartActions:
 
         `picked` are the parts that were clicked so far: a second six leads only to two sixes.
         """
-        text = str(option)
-        words = text.split(" ")
-        starts = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
+        text = text_of(option)
+        starts = _starts(text)
         told = dict.fromkeys(name for start in starts for name in self.tied.get(start, ()))
         yield from ((name, option, True) for name in told)
         if not isinstance(option, bc.Action):
@@ -125,6 +124,12 @@ class PartActions:
         items = [name for name in near if self.sheet.placed[name].zone]
         in_sight = [name for name in items if name not in self._remembered]
         return [name for name in near if name in self._asked] or in_sight or items or near or names
+
+
+@lru_cache(maxsize=16384)
+def _starts(text: str) -> list[str]:
+    words = text.split(" ")
+    return [" ".join(words[:count]) for count in range(1, len(words) + 1)]
 
 
 @lru_cache(maxsize=1024)

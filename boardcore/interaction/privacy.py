@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.engine.inspection import event_count, is_sealed, sees, zones
+from boardcore.engine.inspection import event_count, is_sealed, open_question, sees, zones
 from boardcore.engine.play.seeing.undo_check import unseen_items
 from boardcore.render.compose import picture_of
 
@@ -17,12 +17,11 @@ def is_private(match: bc.Match[Any], seat: int, events: list[bc.Event]) -> bool:
     """`events` are the seat's latest: those that the screen tells."""
     if match.over:
         return False
-    # Without a private event among them, they are the spectator's latest too.
-    public = match.events(None, max(0, event_count(match, None) - len(events)))
     return (
-        (is_sealed(match) and seat in match.view(seat).asked)
-        or events != public
-        or _sees_a_secret(match, seat)
+        _sees_a_secret(match, seat)
+        or (is_sealed(match) and seat in open_question(match).asked)
+        # Without a private event among them, they are the spectator's latest too.
+        or events != match.events(None, max(0, event_count(match, None) - len(events)))
         or _draws_what_it_knows(match, seat)
         or _options_tell(match, seat)
     )

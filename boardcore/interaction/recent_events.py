@@ -1,7 +1,7 @@
 """What a seat has been told lately: as sentences, and as cards if it was shown some."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,11 +12,12 @@ from boardcore.engine.schema.board_fields import board_fields
 from boardcore.engine.schema.boards import CELL, SIDE, SPOT
 from boardcore.engine.schema.words import word
 from boardcore.grid import Graph
-from boardcore.interaction.drawing import DrawnPicture, drawn_alone, key_of
+from boardcore.interaction.drawing import DrawnPicture, PlacedPart, drawn_alone, key_of
 from boardcore.interaction.widgets import Area, Drawing, LogLine
 from boardcore.language.voice import Voice
 from boardcore.render.default.card_faces import face, faces
 from boardcore.render.default.items import Slip
+from boardcore.render.icons import Icon
 from boardcore.render.lettering import clean
 from boardcore.render.model import Board, Card, Layer, Panel, Part, Site, Tile
 from boardcore.render.replay.story import Story, StoryPassage, event_words
@@ -26,6 +27,7 @@ MOST_SHOWN = 4
 MOST_PICTURES = 3
 """For one line."""
 MOST_KEPT = 16384
+_MOST_SHOWINGS = 8
 
 
 class _MovedItem(NamedTuple):
@@ -56,15 +58,25 @@ class _ToldPassage:
         self.old = [LogLine(kind=kind, text=clean(voice(text))) for _, kind, text in said]
         self.items: list[_MovedItem] = []
         self.spots: list[_PlayedSpot] = []
-        self.pictures: dict[str, Part] = {}
+        self.pictures: dict[str, Drawing] = {}
+        self.icons: dict[Icon | None, None] = {}
         if passage.seat is not None:
             self.items = list(dict.fromkeys(_items(game, story.own_events(passage))))
             self.spots = [s for _, a in passage.answers for s in _spots(game, passage.seat, a)]
             for pool, item, name, _ in self.items:
                 if len(self.pictures) < MOST_PICTURES and (part := _picture(game, pool, item)):
-                    self.pictures[f"{pool}/{name}"] = part
+                    self.pictures[f"{pool}/{name}"], icons = drawn_alone(part, voice)
+                    self.icons |= icons
             self.old[0] = replace(self.old[0], seat=passage.seat, pictures=list(self.pictures))
-        self.new = [replace(line, new=True) for line in self.old]
+        self.names = [(item.name, item.owner) for item in self.items]
+        self.shown: dict[object, list[LogLine]] = {}
+        """Its lines in the pictures that it was last shown with."""
+
+    def lines(self, first: int, places: list[Area]) -> list[LogLine]:
+        """Those that tell its events from `first` on are new."""
+        pairs = zip(self.old, self.at, strict=True)
+        lines = [line if at < first else replace(line, new=True) for line, at in pairs]
+        return [replace(lines[0], places=places), *lines[1:]] if places else lines
 
 
 _kept: dict[object, _ToldPassage] = {}
@@ -93,48 +105,46 @@ class Log:
         self.sheet = sheet
         self.lines: list[LogLine] = []
         self.pictures: dict[str, Drawing] = {}
+        self._boards, self._named = sheet.index(_board_key), sheet.index(_name_key)
         for passage in story.passages:
-            told, first = _told(story, passage, sheet.voice), old - passage.start
-            lines = told.new
-            if first > 0:
-                lines = [told.old[n] if at < first else lines[n] for n, at in enumerate(told.at)]
-            if (told.items or told.spots) and (places := self._places(told)):
-                lines = [replace(lines[0], places=places), *lines[1:]]
+            told = _told(story, passage, sheet.voice)
+            first = 0 if old <= passage.start else min(old, passage.stop) - passage.start
+            # It is all that the places rest on, and is far quicker to find.
+            key = first, *map(self._named.get, told.names), *map(self._board_of, told.spots)
+            if (lines := told.shown.get(key)) is None:
+                if len(told.shown) >= _MOST_SHOWINGS:
+                    told.shown.clear()
+                lines = told.shown[key] = told.lines(first, self._places(told))
             self.lines += lines
-            for key, part in told.pictures.items():
-                self.pictures[key], icons = drawn_alone(part, sheet.voice)
-                sheet.icons |= icons
-
-    @cached_property
-    def _boards(self) -> dict[tuple[int | None, bool], tuple[str, Board]]:
-        """The first of each owner's, on cells and on a graph."""
-        boards: dict[tuple[int | None, bool], tuple[str, Board]] = {}
-        for name, (part, owner, *_) in self.sheet.placed.items():
-            if isinstance(part, Board) and name.startswith("board/"):
-                boards.setdefault((owner, isinstance(part.grid, Graph)), (name, part))
-        return boards
-
-    @cached_property
-    def _named(self) -> dict[tuple[str, int | None], str]:
-        return {
-            (placed.part.name, placed.owner): name
-            for name, placed in reversed(self.sheet.placed.items())
-            if isinstance(placed.part, Card | Layer)
-        }
+            if told.pictures:
+                self.pictures.update(told.pictures)
+                sheet.icons.update(told.icons)
 
     def _places(self, told: _ToldPassage) -> list[Area]:
-        places = [area for spot in told.spots if (area := self._on_board(spot, told))]
+        moved = tuple(item.name for item in told.items)
+        boards = ((self._board_of(spot), spot.site) for spot in told.spots)
+        places = [_area(*found, site, moved) for found, site in boards if found]
         if not places:
-            ids = (self._named.get((item.name, item.owner)) for item in told.items)
-            places = [Area(board=name, spots=[]) for name in dict.fromkeys(ids) if name]
+            ids = dict.fromkeys(map(self._named.get, told.names))
+            places = [Area(board=name, spots=[]) for name in ids if name]
         return places
 
-    def _on_board(self, spot: _PlayedSpot, told: _ToldPassage) -> Area | None:
+    def _board_of(self, spot: _PlayedSpot) -> tuple[str, Any] | None:
         for owner in spot.owners:
-            if found := self._boards.get((owner, spot.is_graph)):
-                names = tuple(item.name for item in told.items)
-                return _area(*found, spot.site, names)
+            if name := self._boards.get((owner, spot.is_graph)):
+                return name, self.sheet.placed[name].part
         return None
+
+
+def _board_key(name: str, placed: PlacedPart) -> tuple[int | None, bool] | None:
+    """An owner may have one on cells, and one on a graph."""
+    if isinstance(placed.part, Board) and name.startswith("board/"):
+        return placed.owner, isinstance(placed.part.grid, Graph)
+    return None
+
+
+def _name_key(name: str, placed: PlacedPart) -> tuple[str, int | None] | None:
+    return (placed.part.name, placed.owner) if isinstance(placed.part, (Card, Layer)) else None
 
 
 @lru_cache(maxsize=4096)

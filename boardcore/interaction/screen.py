@@ -30,7 +30,6 @@ from boardcore.render import compose
 from boardcore.render.lettering import clean
 from boardcore.render.model import Counter, Panel, Part, Picture
 from boardcore.render.replay.story import Story
-from boardcore.render.vector.primitives import definitions
 from boardcore.render.wording import action_title, voice_of
 from boardcore.support.messages import quoted
 
@@ -138,7 +137,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             window=is_window(match),
             private=seat is not None and is_private(match, seat, events),
             picture=sheet.drawings,
-            icons=definitions(sheet.icons),
+            icons=sheet.definitions(),
             menu=menu,
             log=log.lines,
             log_pictures=log.pictures,
@@ -174,18 +173,14 @@ def _prompt(game: bc.Game[Any], view: bc.View[Any], is_asked: bool) -> str:
 
 
 def _summaries(reckoner: Reckoner, view: bc.View[Any], sheet: DrawnPicture) -> list[SeatSummary]:
-    areas: dict[int | None, tuple[str, Panel]] = {}
-    for name, placed in sheet.placed.items():
-        if type(placed.part) is Panel:
-            areas.setdefault(placed.part.seat, (name, placed.part))
-    summaries = []
+    areas, summaries = sheet.index(_seat_of_area), []
     for seat in range(reckoner.game.players):
-        name, area = areas.get(seat, ("", Panel("")))
+        name = areas.get(seat, "")
         total = view.result.scores[seat] if view.result else total_of(reckoner.openly(seat))
         summary = SeatSummary(
             seat=seat,
             name=sheet.voice.name(seat),
-            text=_counters(area, sheet.voice),
+            text=name and _counters(_counters_in(sheet.placed[name].part), sheet.voice),
             asked=seat in view.asked,
             panel=name,
             total=total,
@@ -194,9 +189,16 @@ def _summaries(reckoner: Reckoner, view: bc.View[Any], sheet: DrawnPicture) -> l
     return summaries
 
 
+def _seat_of_area(name: str, placed: PlacedPart) -> int | None:
+    return placed.part.seat if type(placed.part) is Panel else None
+
+
+def _counters_in(area: Any) -> tuple[Counter, ...]:
+    return tuple([part for part in area.parts if isinstance(part, Counter)])
+
+
 @lru_cache(maxsize=4096)
-def _counters(area: Panel, voice: Voice) -> str:
-    counters = (part for part in area.parts if isinstance(part, Counter))
+def _counters(counters: tuple[Counter, ...], voice: Voice) -> str:
     told = (Text("{name} {value}", name=each.name, value=each.value) for each in counters)
     return clean(voice(COMMA.join(told)))
 

@@ -194,6 +194,8 @@ def _words(action: type[bc.Action], fields: dict[str, Any]) -> str:
 
 def label_of(game: bc.Game[Any], voice: Voice, *alike: Option) -> str:
     """What a button says of an option, or of all that some options of one kind have in common."""
+    if isinstance(alike[0], bc.Action) and not alike[1:]:
+        return _label(game, voice, type(alike[0]), astuple(alike[0]))
     first, *others = map(fields_of, alike)
     shared = (
         value if all(o[name] == value for o in others) else ... for name, value in first.items()
@@ -213,7 +215,9 @@ def options(game: bc.Game[Any], actions: bc.Actions) -> list[Option]:
     """Every action once, with those that differ only from their first spot on as one `Target`."""
     offers = []
     for group in actions.groups:
-        if not isinstance(group, bc.Each):
+        if not isinstance(group, bc.Each) and not board_fields(type(group)):
+            offers.append(_Offer(type(group), asdict(group), ()))
+        elif not isinstance(group, bc.Each):
             offers.append(_offer(game, type(group), [(value,) for value in astuple(group)]))
         elif len(group):
             offers.append(_offer(game, group.action, group.factors))

@@ -44,7 +44,10 @@ class Speaker:
     def __call__(self, value: object) -> str:
         """Any value in words: always a plain str."""
         if isinstance(value, Text):
-            return value._said(self)
+            speaker, said = value._last
+            if speaker is not self:
+                value._last = _, said = self, value._said(self)
+            return said
         if isinstance(value, str):
             return self.wording(str(value))
         if not isinstance(value, list | tuple):
@@ -72,6 +75,8 @@ class Text(str):
     _template: str
     _plural: str | None = None
     _fields: Mapping[str, Any] = {}
+    _last: tuple[Speaker | None, str] = None, ""
+    """How it was last said. Most texts are said again and again in one voice."""
 
     def __new__(cls, template: str, plural: str | None = None, /, **fields: Any) -> "Text":
         """With a `plural`, the field `n` chooses between the two.
@@ -92,7 +97,7 @@ class Text(str):
     @staticmethod
     def seat(seat: int) -> "Text":
         """A seat, for which a screen puts its player's name."""
-        return _Made(f"seat {seat}", _named, int(seat))
+        return _seat(int(seat))
 
     @staticmethod
     def capital(words: str) -> "Text":
@@ -138,6 +143,11 @@ class _Made(Text):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Made, (str(self), *self._recipe)
+
+
+@lru_cache(maxsize=64)
+def _seat(seat: int) -> Text:
+    return _Made(f"seat {seat}", _named, seat)
 
 
 def verbatim(words: str) -> Text:

@@ -27,7 +27,7 @@ def value(rng, depth):
     if kind == 0:
         return rng.choice([None, 2, 3, "", "a", "drop", ["drop"], ("set", 2)])
     if kind == 1:
-        return "".join(rng.choice(["x" * 150, "𠮷" * 90, "y"]) for _ in range(3))
+        return "".join(rng.choice(["x" * 150, "𠮷" * 90, "y"]) for _ in range(4))
     items = [value(rng, depth - 1) for _ in range(rng.randrange(4))]
     if kind == 2:
         return {rng.choice(["a", "b", "add", "at"]): item for item in items}

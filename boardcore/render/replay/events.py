@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import asdict
@@ -43,6 +44,8 @@ class EventWords:
 
     def __init__(self, game: bc.Game[Any]) -> None:
         self.game, self.zones = game, {zone.name: zone for zone in zones(game)}
+        self._places = {name: self._place(name) for name in self.zones}
+        self._moves = lru_cache(maxsize=4096)(self._moved)
 
     def sentence(self, event: bc.Event) -> str:
         match event:
@@ -74,6 +77,12 @@ class EventWords:
 
     def moved(self, moves: Sequence[bc.Moved]) -> str:
         """Some moves between the same two zones; nothing if they moved nothing."""
+        try:
+            return self._moves(tuple(moves))
+        except TypeError:  # A secret value need not be hashable.
+            return self._moved(moves)
+
+    def _moved(self, moves: Sequence[bc.Moved]) -> str:
         source, count = moves[0].source, sum(move.count for move in moves)
         seen = [item for move in moves for item in move.items or ()]
         what = [self.items(source, seen)] if seen else []
@@ -104,6 +113,9 @@ class EventWords:
         return words.format(who=Text.seat(zone.owner), items=items, zone=zone_in_words(zone.field))
 
     def place(self, name: str) -> str:
+        return self._places.get(name) or self._place(name)
+
+    def _place(self, name: str) -> str:
         zone = self.zones.get(name)  # a migrated save's events may name zones and items of old
         if zone is None or zone.owner is None:
             return zone_in_words(name)

@@ -73,6 +73,10 @@ def _defined(icon: Icon) -> tuple[str, str]:
     return name, f'<symbol id="{name}" {body}{paths}</symbol>'
 
 
+def icon_id(icon: Icon) -> str:
+    return _defined(icon)[0]
+
+
 def definitions(icons: Iterable[Icon | None]) -> str:
     symbols = "".join(_defined(icon)[1] for icon in dict.fromkeys(icons) if icon)
     return symbols and f"<defs>{symbols}</defs>"

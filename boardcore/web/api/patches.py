@@ -11,7 +11,7 @@ A patch is one of:
 It rests on the two values alone, never on what else the server has drawn or sent.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -20,7 +20,9 @@ from msgspec import NODEFAULT, UNSET, Struct
 from msgspec.structs import astuple
 
 _DROP = ("drop",)
-_LONG_TEXT = 200
+_LONG_TEXT = 400
+_ANCHOR = 100
+_DEEPEST = 5
 
 
 def patch(old: Any, new: Any) -> Any:
@@ -65,8 +67,7 @@ def _of_structs(old: Struct, new: Struct) -> dict[str, Any]:
 
 
 def _of_dicts(old: dict[Any, Any], new: dict[Any, Any]) -> Any:
-    kept = [key for key in old if key in new]
-    if not kept or list(new)[: len(kept)] != kept:  # A patch would leave them in another order.
+    if old.keys().isdisjoint(new):
         return "set", new
     changes: dict[Any, Any] = {key: _DROP for key in old if key not in new}
     for key, value in new.items():
@@ -111,11 +112,35 @@ def _of_lists(old: Sequence[Any], new: Sequence[Any]) -> Any:
 
 
 def _of_texts(old: str, new: str) -> Any:
-    head = _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
-    if head + tail < _LONG_TEXT // 2:
-        return "set", new
-    return "join", [0, head], {"add": new[head : len(new) - tail]}, [len(old) - tail, len(old)]
+    pieces = list(_text_pieces(old, new, 0))
+    return ("join", *pieces) if any(type(piece) is list for piece in pieces) else ("set", new)
+
+
+def _text_pieces(old: str, new: str, depth: int) -> Iterator[Any]:
+    """It looks for a stretch of the new text in the old, and then on either side of that."""
+    if len(new) >= 2 * _ANCHOR and depth < _DEEPEST:
+        last = len(new) - _ANCHOR
+        for start in last // 2, 0, last, last // 4, last * 3 // 4:
+            if (found := old.find(new[start : start + _ANCHOR])) >= 0:
+                ahead = _shared_start(old[found:], new[start:])
+                behind = _shared_end(old[:found], new[:start])
+                yield from _text_pieces(old, new[: start - behind], depth + 1)
+                yield [found - behind, found + ahead]
+                yield from _text_pieces(old, new[start + ahead :], depth + 1)
+                return
+    if new:
+        yield {"add": new}
+
+
+def _shared_end(one: str, other: str) -> int:
+    low, high, end = 0, min(len(one), len(other)), len(other)
+    while low < high:
+        middle = (low + high + 1) // 2
+        if one.endswith(other[end - middle : end - low], 0, len(one) - low):
+            low = middle
+        else:
+            high = middle - 1
+    return low
 
 
 def _shared_start(one: str, other: str) -> int:
