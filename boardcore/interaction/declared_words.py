@@ -64,7 +64,9 @@ def _editions(cls: type[bc.Game[Any]]) -> Iterator[bc.Game[Any]]:
 def _words(game: bc.Game[Any]) -> Iterator[str]:
     program = compiled(game).program
     yield title_of(game)
-    yield from (zone_in_words(zone.field) for zone in zones(game))
+    yield from (
+        zone_in_words(zone.name if zone.owner is None else zone.field) for zone in zones(game)
+    )
     yield from (name for name in program.effects if isinstance(name, str))
     yield from (getattr(node, "help", "") for node in program.nodes.values())
     for pool in pools(game).values():

@@ -73,13 +73,16 @@ class Drawing(_Data, frozen=True, kw_only=True):
 class Button(_Data, frozen=True, kw_only=True):
     """Something to click. It has actions to `play`, or else the next menu's `chosen`.
 
-    A tick box has `ticked`, how many of its items are, and perhaps a `price`. One with a `refusal`
+    A tick box has the `action` that it stands for, `ticked`, how many of its items are, and perhaps
+    a `price`. `verb` is the label that all buttons of its kind share. One with a `refusal`
     cannot be clicked. It is `tied` if a part of the picture leads to all that it does, and `free`
     if it leaves the question waiting. `about` says what its cards do, `help` what its kind of
     action does, and `pictures` has the ids of the parts that it names.
     """
 
     label: str
+    verb: str = ""
+    action: str = ""
     play: list[str] = []
     chosen: list[str] = []
     about: str = ""

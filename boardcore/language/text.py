@@ -44,7 +44,10 @@ class Speaker:
     def __call__(self, value: object) -> str:
         """Any value in words: always a plain str."""
         if isinstance(value, Text):
-            return value._said(self)
+            speaker, said = value._last
+            if speaker is not self:
+                value._last = _, said = self, value._said(self)
+            return said
         if isinstance(value, str):
             return self.wording(str(value))
         if not isinstance(value, list | tuple):
@@ -69,10 +72,11 @@ class Text(str):
     'Choose from red, green and blue'
     """
 
-    __slots__ = ("_fields", "_plural", "_template")
     _template: str
-    _plural: str | None
-    _fields: Mapping[str, Any]
+    _plural: str | None = None
+    _fields: Mapping[str, Any] = {}
+    _last: tuple[Speaker | None, str] = None, ""
+    """How it was last said. Most texts are said again and again in one voice."""
 
     def __new__(cls, template: str, plural: str | None = None, /, **fields: Any) -> "Text":
         """With a `plural`, the field `n` chooses between the two.
@@ -90,10 +94,9 @@ class Text(str):
         return text
 
     @staticmethod
-    @lru_cache(maxsize=256)
     def seat(seat: int) -> "Text":
         """A seat, for which a screen puts its player's name."""
-        return _Made(f"seat {seat}", _named, int(seat))
+        return _seat(int(seat))
 
     @staticmethod
     def capital(words: str) -> "Text":
@@ -125,12 +128,11 @@ class Text(str):
 class _Made(Text):
     """A text that no template gives, but a function of the speaker and some arguments."""
 
-    __slots__ = ("_recipe",)
     _recipe: tuple[Any, ...]
 
     def __new__(cls, written: str, *recipe: Any) -> "_Made":
         text = str.__new__(cls, written)
-        text._template, text._plural, text._fields, text._recipe = written, None, {}, recipe
+        text._template, text._recipe = written, recipe
         return text
 
     def format(self, *numbered: Any, **fields: Any) -> Text:
@@ -149,8 +151,13 @@ class _Made(Text):
 def _unfilled(template: str, plural: str | None) -> Text:
     """Pictures ask for the same few again and again."""
     text = str.__new__(Text, template)
-    text._template, text._plural, text._fields = template, plural, {}
+    text._template, text._plural = template, plural
     return text
+
+
+@lru_cache(maxsize=64)
+def _seat(seat: int) -> Text:
+    return _Made(f"seat {seat}", _named, seat)
 
 
 def verbatim(words: str) -> Text:

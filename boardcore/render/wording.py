@@ -126,7 +126,8 @@ def action_title(game: Game[Any], action: Action) -> str:
 
 def title_with(game: Game[Any], action: type[Action], values: Mapping[str, Any]) -> str:
     """The same from its fields' values, where Ellipsis stands for one that is still to come."""
-    template, forms, fields = title_template(action), form_of(action).fields, {}
+    template, forms = title_template(action), form_of(action).fields
+    fields: dict[str, Any] = {}
     for name in fields_in(template_of(template)) & forms.keys():
         value, form = values[name], forms[name]
         if value is ...:
@@ -137,6 +138,8 @@ def title_with(game: Game[Any], action: type[Action], values: Mapping[str, Any])
             title = title_or_word(game, value, form.among.pool if form.among else None)
             is_titled = isinstance(title, Text) or title != word(value)
             fields[name] = title if is_titled else field_word(action, name, value)
+    if type(values.get("n")) is int and not forms["n"].seat:
+        fields["n"] = values["n"]  # It chooses the plural.
     return Text(template, **fields)
 
 

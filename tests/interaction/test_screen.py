@@ -53,7 +53,7 @@ def reached(match, seat, chosen=()):
         if button.label == "put back":
             assert len(button.chosen) == len(chosen) - 1
         elif button.ticked is not None:
-            yield from [] if button.refusal else [button.label]
+            yield from [] if button.refusal else [button.action]
         elif not button.refusal:
             yield from button.play or reached(match, seat, button.chosen)
     for spot in menu.aim.spots if menu.aim else ():
@@ -77,7 +77,7 @@ def test_clicks_reach_exactly_the_legal_actions_and_a_hint_leads_to_one(name):
         assert len(set(parts)) == len(parts)
         assert screen.menu.parts.keys() <= {*parts, *screen.menu.areas}
         advised = menu_of(match, f"advice {legal[0]}", seat=seat)
-        ticked = [button.label for button in advised.buttons if button.ticked]
+        ticked = [button.action for button in advised.buttons if button.ticked]
         assert (ticked or advised.confirm.play) == legal[:1]
 
 
@@ -94,12 +94,12 @@ def test_tick_boxes_have_prices_and_stop_at_the_budget():
     match.state.players[0].fish = 3
     costs = {f"keep {card.name}": card.cost for card in match.game.cards.values()}
     menu = menu_of(match)
-    assert [box.price for box in menu.buttons] == [costs[box.label] for box in menu.buttons]
+    assert [box.price for box in menu.buttons] == [costs[box.action] for box in menu.buttons]
     assert menu.confirm.play == ["done"]
     box = next(box for box in menu.buttons if 0 < box.price <= 3)
     menu = menu_of(match, *box.chosen)
     assert menu.status == f"1 chosen, costing {box.price} of your 3"
-    assert menu.confirm.play == [box.label, "done"]
+    assert menu.confirm.play == [box.action, "done"]
     for other in menu.buttons:
         dear = not other.ticked and other.price + box.price > 3
         assert ("costs too much" in other.refusal) == dear

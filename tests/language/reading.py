@@ -9,7 +9,7 @@ from boardcore.interaction import Screen
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 NOT_READ = {"id", "kind", "lang", "play", "chosen", "pictures", "places", "areas", "spots", "board"}
-NOT_READ |= {"tile", "start", "spot", "panel", "pieces", "path", "area", "icon", "icons"}
+NOT_READ |= {"tile", "start", "spot", "panel", "pieces", "path", "area", "icon", "icons", "action"}
 
 
 def words_in(value, field=""):

@@ -41,9 +41,9 @@ def ids_of(game):
         if game.describe_word(label, pool.name) not in ("", label)
     }
     coded = [each for each in labels if re.search(r"-|[a-z]\d|\d[a-z]|^\d{3}$", each)]
-    return re.compile(
-        "|".join(rf"(?<![\w-]){re.escape(each)}(?![\w-]| more| unseen)" for each in coded) or "$^"
-    )
+    # Some numbers only happen to be a scene's too.
+    before, after = r"(?<![\w-])(?<!to beat )", r"(?![\w-]| more| unseen)"
+    return re.compile("|".join(before + re.escape(each) + after for each in coded) or "$^")
 
 
 def assert_in_words(match, every):

@@ -106,7 +106,9 @@ def test_a_scene_ticks_the_animals_that_are_in_place(scene, standing, ticked):
     assert ticked == [
         piece.name
         for board in scene_card(
-            game, game.scenes.index(scene), in_place(game, state, scene)
+            game,
+            game.scenes.index(scene),
+            in_place(game, tuple(state.animals), game.scenes.index(scene)),
         ).diagram
         for piece in board.layers
         for badge in board.layers
@@ -117,9 +119,9 @@ def test_a_scene_ticks_the_animals_that_are_in_place(scene, standing, ticked):
 def test_as_many_are_ticked_as_need_not_be_brought(play_on):
     game = bc.load("wild_serengeti", players=4)
     state = play_on(game.start(seed=1), lambda m: len(m.state.occupied) > 15).state
-    for scene in game.scenes:
+    for number, scene in enumerate(game.scenes):
         missing = scene.pattern.distance(state.animals, game.map.terrain)
-        assert len(in_place(game, state, scene)) == len(scene.slots) - missing
+        assert len(in_place(game, tuple(state.animals), number)) == len(scene.slots) - missing
 
 
 def test_the_action_board_shows_markers_and_the_gallery_its_contents(play_on):

@@ -14,7 +14,6 @@ from boardcore.cli.terminal.layout import NOT_SAVED, PASS_THE_KEYBOARD, heading
 from boardcore.cli.terminal.local_table import LocalTable
 from boardcore.grid import HexGrid
 from boardcore.interaction.screen import Screen, shapes_of
-from boardcore.interaction.tick_boxes import TickBoxes
 from boardcore.interaction.undo import UnfairUndo
 from boardcore.interaction.widgets import Aim, Button
 from boardcore.render.compose import asking
@@ -137,14 +136,10 @@ def _options(table: LocalTable, screen: Screen) -> Iterator[str]:
     elif menu.aim:
         buttons.insert(0, Button(label=menu.aim.label))
     edges: dict[int, str] = {}
-    boxes = TickBoxes.of(table.match, table.match.to_act[0])
-    for number, button in enumerate(menu.buttons):
-        if boxes and button.ticked is not None and not button.refusal:
-            yield _option(str(boxes.rows[number]), button)
     for button in buttons:
-        if button.play:
-            yield _option(button.play[0], button)
-        elif button.ticked is None:
+        if button.play or button.action:
+            yield _option(button.action or button.play[0], button)
+        else:
             example = Text("such as: {action}", action=_first_action(table, button.chosen, edges))
             yield f"  {button.label}  {table.voice(example)}"
     if menu.confirm and menu.confirm.play:

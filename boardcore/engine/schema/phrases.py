@@ -106,7 +106,7 @@ def filled(template: str, cls: type, values: Mapping[str, Any], game: Any) -> Te
             fields[field] = phrase(forms[field], values[field], game)
         elif not (isinstance(template, Text) and field in template._fields):
             fields[field] = Formatter().get_field(field, (), values)[0]
-    if isinstance(values.get("n"), int):
+    if type(values.get("n")) is int and not forms["n"].seat:
         fields["n"] = values["n"]  # It chooses the plural.
     return Text(template, **fields)
 

@@ -23,7 +23,7 @@ TERRAIN_LOOKS = {
 }
 GROUP_COLOURS = dict(zip(GROUPS, ("red", "purple", "black", "orange"), strict=True))
 SCENE_COLOURS = {"terrain": "green", "line": "blue", "adjacent": "orange"}
-SCENE_TITLES = {"terrain": Text("Terrain"), "line": Text("Line"), "adjacent": Text("Adjacent")}
+TYPES = {"terrain": Text("terrain"), "line": Text("line"), "adjacent": Text("adjacent")}
 ROUND_THE_CENTRE = ((1, 1), (0, 1), (2, 0), (2, 2), (1, 0), (0, 2), (2, 1), (0, 0), (1, 2))
 PATTERNS = {"terrain": Pattern.anywhere, "line": Pattern.line, "adjacent": Pattern.around}
 ABSENT = len(SPECIES)
@@ -109,7 +109,7 @@ def scene_card(
         diagram(scene.type, scene.slots, met),
         actions=[use(scene.id) for use in uses],
         icon=KINDS[scene.type],
-        title=SCENE_TITLES[scene.type],
+        title=Text.capital(TYPES[scene.type]),
         caption=scene.asks,
         tags=[Counter(COUNTED[icon], "", icon=SIGNS[icon]) for icon in scene.icons],
     )

@@ -42,7 +42,7 @@ from ..rules.between_rounds import AWARD_ROUNDS
 from ..state import Game, State
 from .animals import ANIMALS
 from .names import ACTIONS, space_name, specialist_name
-from .scenes import SCENE_TITLES, animal, in_place, scene_card, terrain
+from .scenes import TYPES, animal, in_place, scene_card, terrain
 from .signs import SIGNS, SPECIALIST
 
 SEAT_COLOURS = ("blue", "red", "green", "orange")
@@ -172,8 +172,7 @@ def gallery(game: Game, numbers: tuple[int, ...], awards: tuple[str, ...]) -> Pa
     parts += [Counter(s, held[s], icon=ANIMALS[s]) for s in awards if held[s]]
     kinds = Tally(scene.type for scene in finished)
     what = Text(", ").join(
-        Text("{n} {type}", n=count, type=SCENE_TITLES[kind])
-        for kind, count in sorted(kinds.items())
+        Text("{n} {type}", n=count, type=TYPES[kind]) for kind, count in sorted(kinds.items())
     )
     title = Text("Gallery: {n} scene ({what})", "Gallery: {n} scenes ({what})")
     return Panel(title.format(n=len(finished), what=what), parts)

@@ -16,7 +16,7 @@ def committing():
 
 def test_a_free_action_is_a_button_beside_the_boxes():
     player = Player(committing(), bots=[1])
-    assert "> play basket" in player.press("up")
+    assert "> Play Permanent basket" in player.press("up")
     player.press("enter", " ", "enter")
     assert player.moves[:3] == ["play basket", "commit speed-4", "done"]
 
