@@ -152,7 +152,7 @@ def test_serving(benchmark, tmp_path, pause):
 @pytest.mark.benchmark(group="server")
 def test_a_long_match(benchmark, tmp_path):
     """It is opened from the store, played on through its saves, and a move is taken back."""
-    length, more = (500, 80) if benchmark.disabled else (100_000, 3000)
+    length, more = (500, 80) if benchmark.disabled else (100_000, 2500)
     (rules := tmp_path / "endless.py").write_text(ENDLESS)
     long, short = bc.load(rules, 1).start(0), bc.load(rules, 1).start(0)
     long.playout(0, max_steps=length)
@@ -165,7 +165,7 @@ def test_a_long_match(benchmark, tmp_path):
         times.append(time.perf_counter() - began)
 
     def play_beside(follower):
-        while not done.wait(0.005):
+        while not done.wait(0.02):
             timed(follower, others)
 
     def play_on(seat):

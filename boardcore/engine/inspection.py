@@ -1,6 +1,6 @@
 """Reads a game's and a match's private parts for the other packages. None of it is public."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -137,6 +137,18 @@ def sees(match: Match[Any], viewer: int | None, zone: Zone) -> bool:
 def stir_shuffles(match: Match[Any], rng: Rng) -> None:
     """Make each pile that nobody sees come out of a shuffle in another order than it would."""
     match._table._stir_with(rng)
+
+
+def history_backwards(match: Match[Any]) -> Iterator[tuple[int, int, Action]]:
+    """The place, seat and action of each entry, from the last. It reads no more than is taken."""
+    given = 0
+    while True:
+        length, latest = match._latest(4 * given + 8)
+        for seat, action in reversed(latest[: len(latest) - given]):
+            given += 1
+            yield length - given, seat, action
+        if given == length:
+            return
 
 
 def step_of(match: Match[Any], seat: int) -> int:

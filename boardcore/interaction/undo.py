@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import boardcore as bc
 from boardcore import Text
-from boardcore.engine.inspection import answer_of, is_sealed
+from boardcore.engine.inspection import answer_of, history_backwards, is_sealed
 from boardcore.engine.play.seeing.undo_check import taught_seat, unseen_items
 
 
@@ -54,9 +54,7 @@ class Undoer(NamedTuple):
 
     def last_decision(self, match: bc.Match[Any]) -> tuple[int, int]:
         """The place in the history of the last action that a person chose, and their seat."""
-        history = match.history
-        for number in reversed(range(len(history))):
-            seat, action = history[number]
+        for number, seat, action in history_backwards(match):
             if seat in self.bots:
                 continue
             doubtful = seat in self.answered_for and isinstance(action, bc.Pass | bc.Done)

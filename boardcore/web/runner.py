@@ -21,7 +21,7 @@ import boardcore as bc
 
 _T = TypeVar("_T")
 _CORE = str(Path(bc.__file__).parent / "_")[:-1]
-_TICK_SECONDS = 0.015
+_TICK_SECONDS = 0.008
 _BATCH_SECONDS = 0.002
 """Results wait this long for others, since waking the loop costs as much as a small call."""
 _SWITCH_SECONDS = 0.0002

@@ -114,6 +114,6 @@ def run(app: Server, listener: socket.socket, ready: Callable[[], None]) -> None
     server.startup = start
     # A full collection walks every table and cached drawing, which holds up all moves for up to
     # half a second. By default one comes every few seconds under load.
-    gc.set_threshold(5_000, 5, 100)
+    gc.set_threshold(5_000, 5, 1_000)
     with suppress(KeyboardInterrupt):
         server.run([listener])

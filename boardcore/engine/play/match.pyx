@@ -378,6 +378,10 @@ cdef class Match:
         finally:
             self.moving = False
 
+    def _latest(self, Py_ssize_t count):
+        """The length of the history, and its last entries."""
+        return self.length, last_actions(self.log, min(count, self.length))
+
     def _unveiled(self):
         """Whether the last action used chance, or turned up an item for anybody."""
         return self.table().unveiled

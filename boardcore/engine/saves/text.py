@@ -12,6 +12,7 @@ from boardcore.support.files import text_of
 MAX_BYTES = 64 * 2**20
 MAX_MARKS = 4_000_000  # parsing costs time and memory by the value, not by the byte
 MAX_DEPTH = 100
+_STRETCH = 50_000  # other threads get a turn between two of these
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{},"'))
 _DEEPER = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
@@ -65,8 +66,13 @@ def _check_limits(data: bytes) -> None:
     if len(marks) > MAX_MARKS:
         raise SaveError(f"the save is over the limit of {MAX_MARKS:,} brackets, commas and quotes")
     brackets = b"".join(marks.replace(b",", b"").replace(b'""', b"").split(b'"')[::2])
-    if max(accumulate(map(_DEEPER.__getitem__, brackets)), default=0) > MAX_DEPTH:
-        raise SaveError(f"the save is nested too deeply: the limit is {MAX_DEPTH} levels")
+    depth = 0
+    for start in range(0, len(brackets), _STRETCH):
+        steps = map(_DEEPER.__getitem__, brackets[start : start + _STRETCH])
+        depths = list(accumulate(steps, initial=depth))
+        if max(depths) > MAX_DEPTH:
+            raise SaveError(f"the save is nested too deeply: the limit is {MAX_DEPTH} levels")
+        depth = depths[-1]
 
 
 def _laid_out(value: Any, margin: bytes) -> bytes:
@@ -76,7 +82,8 @@ def _laid_out(value: Any, margin: bytes) -> bytes:
         lines = [msgspec.json.encode(k) + b": " + _laid_out(v, inner) for k, v in value.items()]
         return b"{" + inner + (b"," + inner).join(lines) + margin + b"}"
     if isinstance(value, list) and value and isinstance(value[0], dict | list | tuple):
-        return b"[" + inner + (b"," + inner).join(map(msgspec.json.encode, value)) + margin + b"]"
+        lines = [msgspec.json.encode(entry) for entry in value]  # unlike map, it lets threads run
+        return b"[" + inner + (b"," + inner).join(lines) + margin + b"]"
     return msgspec.json.encode(value)
 
 

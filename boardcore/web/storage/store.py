@@ -99,9 +99,12 @@ class Store:
                 [table, branch, saved],
             ).fetchall()
             moves = [(seat, action) for seat, action, _ in since]
-            return BranchLine(zlib.decompress(save), moves, since[-1][2] if since else position)
+            return BranchLine(save, moves, since[-1][2] if since else position)
 
-        return await self._read(query)
+        line = await self._read(query)
+        # Not in the store's thread, where a long match would hold up other tables' moves.
+        save = await asyncio.to_thread(self._reading, partial(zlib.decompress, line.save))
+        return line._replace(save=save)
 
     async def interrupted(self) -> list[tuple[str, int]]:
         """The tables with moves since their save, and how many; then those that wait for a bot."""
