@@ -510,10 +510,7 @@ class Game(Generic[S]):
 
     def _settings(self) -> dict[str, Any]:
         """The keywords that load this game again, without any file of the user's."""
-        tables = {
-            name: [row._cells | row._translated for row in rows]
-            for name, rows in self._custom.items()
-        }
+        tables = {name: rows._with_translations() for name, rows in self._custom.items()}
         return {**option_data(self.options), **tables}
 
     def __setattr__(self, name: str, value: object) -> None:

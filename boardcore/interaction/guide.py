@@ -18,8 +18,9 @@ from boardcore.render.lettering import clean
 
 
 def paragraphs(docstring: str | None) -> list[str]:
+    """Without any examples of code."""
     found = inspect.cleandoc(docstring or "").replace("`", "").split("\n\n")
-    return [" ".join(each.split()) for each in found if each.strip() and ">>>" not in each]
+    return [" ".join(each.split()) for each in found if each.strip() and each[0] != ">"]
 
 
 def _is_the_cores(thing: Any) -> bool:

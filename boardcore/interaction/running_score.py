@@ -14,7 +14,7 @@ from boardcore import Text
 from boardcore.engine.inspection import table_of, zones
 from boardcore.engine.play.seeing.masking import masked
 from boardcore.interaction.widgets import Gain, GoalProgress, RunningScore, ScoreLine
-from boardcore.language.text import COMMA
+from boardcore.language.text import COMMA, SEMICOLON
 from boardcore.language.voice import Voice
 from boardcore.render.compose import line_title
 from boardcore.render.lettering import clean
@@ -137,22 +137,29 @@ def _progress(goal: bc.Goal, voice: Voice) -> GoalProgress:
 def gain_of(
     match: bc.Match[Any], seat: int, action: bc.Action, spot: str, voice: Voice
 ) -> Gain | None:
-    """Only the lines that would change by the same in every sample."""
-    game, changes = match.game, []
+    """Only the lines and the goals that would change alike in every sample."""
+    game, changes, outcomes = match.game, [], []
     try:
+        goals = set(game.describe_goals(match.view(seat)))
         for seed in range(SAMPLES):
             deal = match.resample(seat, seed)
             before = dict(game.score(deal.state, seat))
             deal.play(seat, action)
             after = game.score(deal.state, seat)
             changes.append({n: after.get(n, 0) - before.get(n, 0) for n in {**before, **after}})
+            outcomes.append(list(game.describe_goals(deal.view(seat))) if goals else [])
     except Exception:
         return None  # A fault is for the real move to report.
     sure = {name: _rounded(points) for name, points in _agreed(changes).items() if points}
     total = _rounded(sum(sure.values()))
-    told = [
+    lines = COMMA.join(
         Text("{line} {points}", line=line_title(game, name), points=f"{points:+}")
         for name, points in sure.items()
+    )
+    told = [Text("{total}: {lines}", total=f"{total:+}", lines=lines)] if sure else []
+    told += [
+        Text("{goal} {have}/{need}", goal=goal.title, have=goal.have, need=goal.need)
+        for goal in outcomes[0]
+        if goal.need and goal not in goals and all(goal in others for others in outcomes)
     ]
-    text = Text("{total}: {lines}", total=f"{total:+}", lines=COMMA.join(told))
-    return Gain(spot=spot, points=total, text=clean(voice(text)) if told else "")
+    return Gain(spot=spot, points=total, text=clean(voice(SEMICOLON.join(told))))

@@ -133,7 +133,7 @@ class Aim(_Data, frozen=True, kw_only=True):
 
 
 class Gain(_Data, frozen=True, kw_only=True):
-    """What a move at `spot` is sure to add to the seat's score. `text` gives it line by line."""
+    """What a move at `spot` is sure to add to the seat's score. `text` adds the lines and goals."""
 
     spot: str
     points: float

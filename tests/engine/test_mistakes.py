@@ -161,7 +161,8 @@ def test_a_game_needs_its_name_and_player_counts(members, message):
 
 
 @pytest.mark.parametrize(
-    ("offered", "message"), [(1, r"offered Card\(card=1\), but 1 is no card"), ("c1", "t.find")]
+    ("offered", "message"),
+    [(1, r"offered Card\(card=1\), but the card of card cannot be 1"), ("c1", "t.find")],
 )
 def test_ids_and_labels_that_are_mixed_up(offered, message):
     class Lay(bc.Decision):

@@ -71,7 +71,7 @@ def test_an_id_needs_the_position_and_a_cell_within_reach():
     [
         ("claim 0,0,moat", "x,y and then one of field, field2"),
         ("claim 0,road", "x,y and then one of"),
-        ("lay 10000000000000000,0 turn 0", "is no cell"),
+        ("lay 10000000000000000,0 turn 0", "cell of lay cannot be"),
     ],
 )
 def test_text_that_names_nothing(text, message):

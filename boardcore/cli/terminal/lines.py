@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from io import TextIOWrapper
+from itertools import groupby
 
 import boardcore as bc
 from boardcore import Text
@@ -25,6 +26,7 @@ from boardcore.render.wording import worded
 from boardcore.support.messages import printable
 
 HELP = Text("Type an action, or: list, show, rules, hint, undo, undo!, hand, autopass, quit.")
+LONG_COUNT = 9
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 """Wipes the screen and its scrollback."""
 
@@ -136,17 +138,34 @@ def _options(table: LocalTable, screen: Screen) -> Iterator[str]:
     elif menu.aim:
         buttons.insert(0, Button(label=menu.aim.label))
     edges: dict[int, str] = {}
-    for button in buttons:
-        if button.play or button.action:
-            yield _option(button.action or button.play[0], button)
+    for _, run in groupby(enumerate(buttons), _count_begun):
+        first, *rest = (button for _, button in run)
+        if len(rest) >= LONG_COUNT:
+            span = Text("{first} to {last}", first=first.play[0], last=rest[-1].play[0].split()[-1])
+            yield f"  {table.voice(span)}"
         else:
-            example = Text("such as: {action}", action=_first_action(table, button.chosen, edges))
-            yield f"  {button.label}  {table.voice(example)}"
+            yield from (_line_for(table, button, edges) for button in (first, *rest))
     if menu.confirm and menu.confirm.play:
         yield f"  {menu.confirm.play[0]}"
     if edges:
         told = (Text("{edge} is {ends}", edge=n, ends=ends) for n, ends in edges.items())
         yield table.voice(Text("Edges: {edges}", edges=Text("; ").join(told)))
+
+
+def _count_begun(numbered: tuple[int, Button]) -> object:
+    """The same for buttons in a row that count up, such as bids, and that say nothing else."""
+    place, button = numbered
+    verb, _, amount = "".join(button.play[:1]).rpartition(" ")
+    if verb and amount.isdecimal() and amount in button.label and not button.about:
+        return verb, int(amount) - place
+    return place
+
+
+def _line_for(table: LocalTable, button: Button, edges: dict[int, str]) -> str:
+    if button.play or button.action:
+        return _option(button.action or button.play[0], button)
+    example = Text("such as: {action}", action=_first_action(table, button.chosen, edges))
+    return f"  {button.label}  {table.voice(example)}"
 
 
 def _option(typed: str, button: Button) -> str:

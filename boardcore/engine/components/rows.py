@@ -163,6 +163,10 @@ class Rows(list[Row]):
         """What reads back as this table. Empty cells are kept, as the columns may be required."""
         return [row._cells for row in self]
 
+    def _with_translations(self) -> Cells:
+        """The same, with the columns in other languages, which the rules never read."""
+        return [row._cells | row._translated for row in self]
+
     def _filled(self) -> list[list[tuple[str, str]]]:
         """What to digest: without empty cells, so that a new optional column changes nothing."""
         return [sorted(pair for pair in row._cells.items() if pair[1]) for row in self]

@@ -28,6 +28,7 @@ from boardcore.errors import BoardcoreError, GridError, IllegalAction, RulesErro
 from boardcore.grid import EndlessGrid
 from boardcore.grid.growing._endless import FARTHEST, read_cell
 from boardcore.grid.growing._viewport import Viewport
+from boardcore.language.text import Text, verbatim
 from boardcore.support.messages import one_of, quoted
 
 _MOST_KNOWN = 20_000  # checked actions that are remembered, as searches play the same ones often
@@ -47,6 +48,10 @@ def _boards(cls: type[Action], game: object) -> Iterator[tuple[str, tuple[Member
             yield name, (field.member, field.board(game))
         except RulesError as error:
             raise RulesError(f"{cls.__name__}.{name}: {error}") from None
+
+
+def _count_up(values: list[Any]) -> bool:
+    return type(values[0]) is int and values == list(range(values[0], values[0] + len(values)))
 
 
 class ActionKind:
@@ -179,9 +184,9 @@ class ActionKind:
                 raise self.refusal(name, given) from None
         return offset
 
-    def refusal(self, name: str, value: object) -> IllegalAction:
+    def refusal(self, name: str, value: object, typed: Iterable[str] = ()) -> IllegalAction:
         known: Iterable[str] = map(word, self.positions[name])
-        advice = None
+        advice = ""
         if name in self.boards:
             member, board = self.boards[name]
             known = member.names(board) or known
@@ -189,9 +194,13 @@ class ActionKind:
                 advice = f"it takes the {','.join(member.parts)} of a {member.name} on the board"
             elif member is PART:
                 advice = f"it takes a cell's x,y and then one of {', '.join(board.part_names)}"
+        elif len(values := list(self.positions[name])) > 5 and _count_up(values):
+            advice = Text("choose from {least} to {most}", least=values[0], most=values[-1])
+        why = Text("the {field} of {action} cannot be {value}: {advice}")
+        field, action = verbatim(name), verbatim(str(self.cls.__struct_config__.tag))
+        advice = advice or one_of(value, typed or known)
         return IllegalAction(
-            f"{quoted(value)} is no {name} for {self.cls.__struct_config__.tag}: "
-            f"{advice or one_of(value, known)}"
+            why.format(field=field, action=action, value=quoted(value), advice=advice)
         )
 
     def at(self, offset: int, viewports: Mapping[str, Viewport] | None = None) -> Action:

@@ -10,8 +10,9 @@ from boardcore.engine.moves.action import Action, template
 from boardcore.engine.schema.boards import PART
 from boardcore.engine.schema.words import word
 from boardcore.errors import IllegalAction
+from boardcore.language.text import Text
 from boardcore.support.fullwidth import narrow
-from boardcore.support.messages import one_of, quoted
+from boardcore.support.messages import quoted
 
 if TYPE_CHECKING:
     from boardcore.engine.moves.codec import ActionKind
@@ -97,7 +98,7 @@ class _Wording:
             self.readers[fold] = self._reader(fold)
         return self.readers[fold](fold(text))
 
-    def check_words(self, tag: str, words: list[str]) -> None:
+    def check_words(self, words: list[str]) -> None:
         """Name the first word that is no value of its field, where each field is one word."""
         kind = self.kind
         if kind.cls.text is not None or kind.groups or len(words) != len(self.words):
@@ -109,11 +110,7 @@ class _Wording:
             elif name in kind.endless and re.fullmatch(f"{_NUMBER},{_NUMBER}", given):
                 continue
             elif given not in map(narrow, known):
-                if name in kind.boards and kind.boards[name][0].parts:
-                    raise kind.refusal(name, given)
-                raise IllegalAction(
-                    f"{quoted(given)} is no {name} for {tag}: {one_of(given, known)}"
-                )
+                raise kind.refusal(name, given, known)
 
 
 class Parser:
@@ -138,12 +135,14 @@ class Parser:
         tag, *words = typed.split() or [""]
         named = self.forms.get(tag)
         if named:
-            named.check_words(tag, words)
+            named.check_words(words)
         forms = [template(form.kind.cls) for form in self.forms.values()]
         alike = [form for form in forms if form.lower().split()[:1] == typed.split()[:1]]
         if alike:
-            raise IllegalAction(
-                f"cannot read {quoted(text)}: the form is {' or '.join(alike)}, "
+            why = Text(
+                "cannot read {text}: the form is {forms}, "
                 "and each value must be one that the game has"
             )
-        raise IllegalAction(f"cannot read {quoted(text)}: actions look like {'; '.join(forms)}")
+            raise IllegalAction(why.format(text=quoted(text), forms=" or ".join(alike)))
+        why = Text("cannot read {text}: actions look like {forms}")
+        raise IllegalAction(why.format(text=quoted(text), forms="; ".join(forms)))

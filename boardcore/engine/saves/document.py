@@ -101,7 +101,7 @@ def to_json(match: Match[Any]) -> bytes:
         expansions={expansion.name: expansion.version for expansion in game.expansions},
         players=game.players,
         options=option_data(game.options),
-        custom_components={name: rows._records() for name, rows in game._custom.items()},
+        custom_components={name: rows._with_translations() for name, rows in game._custom.items()},
         origin=Origin(str(origin))
         if isinstance(origin, int)
         else Origin(None, snapshot.dump(origin)),

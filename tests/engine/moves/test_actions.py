@@ -103,7 +103,7 @@ def test_look_alike_values_never_reach_the_log():
     ("read", "given", "message"),
     [
         (GAME.parse_action, "lay 9 9", "the form is lay {x} {y} {orientation}"),
-        (GAME.parse_action, "lay 1 9 0", "'9' is no y for lay: choose from 0, 1, 2"),
+        (GAME.parse_action, "lay 1 9 0", "the y of lay cannot be '9': choose from 0, 1, 2"),
         (GAME.parse_action, "fly", "actions look like"),
         (GAME.parse_action, None, "not the text"),
         (GAME.parse_action, "x" * 10**6, "not the text"),
@@ -112,12 +112,16 @@ def test_look_alike_values_never_reach_the_log():
         (GAME.decode_action, None, "not the JSON"),
         (GAME.decode_action, '{"type": "fly"}', "no action has type 'fly'"),
         (GAME.decode_action, '{"type": "pass", "x": 1}', "unknown field"),
-        (GAME.decode_action, {"type": "lay", "x": 9, "y": 0, "orientation": 0}, "9 is no x"),
+        (
+            GAME.decode_action,
+            {"type": "lay", "x": 9, "y": 0, "orientation": 0},
+            "x of lay cannot be 9",
+        ),
         (GAME.action_from_id, -1, "from 0 to 79"),
         (GAME.action_from_id, 80, "from 0 to 79"),
         (GAME.action_from_id, "1", "whole number"),
         (GAME.action_id, bc.DONE, "not an action of this game"),
-        (GAME.action_id, Lay([], 0, 0), "is no x"),
+        (GAME.action_id, Lay([], 0, 0), "x of lay cannot be"),
     ],
     ids=lambda value: str(getattr(value, "__name__", value))[:20],
 )

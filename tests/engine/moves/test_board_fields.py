@@ -85,7 +85,7 @@ def test_edges_whose_names_would_clash_stay_apart():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("put 2,2", "'2,2' is no cell for put: it takes the x,y of a cell on the board"),
+        ("put 2,2", "the cell of put cannot be '2,2': it takes the x,y of a cell on the board"),
         ("put here", "it takes the x,y of a cell"),
         ("cover 0,0,12", "x,y,orientation of a spot"),
         ("build Ash-Elm", "ash-birch, birch-old oak"),
@@ -102,7 +102,7 @@ def test_text_that_names_nothing_is_refused(text, message):
 )
 def test_values_off_the_board_are_refused(action):
     match = GAME.start(0)
-    with pytest.raises(bc.IllegalAction, match="is no"):
+    with pytest.raises(bc.IllegalAction, match="cannot be"):
         match.play(0, action)
     assert not match.history
 

@@ -55,7 +55,7 @@ def test_zero_is_a_seed_and_none_draws_one():
     [
         (1, Say("a"), "not seat 1's turn: waiting for seat 0"),
         (0, Say("c"), "cannot play 'say c': the options are say a, say b, pass"),
-        (0, Say("z"), "'z' is no word"),
+        (0, Say("z"), "word of say cannot be 'z'"),
         (0, Card(1), "the question is 'Speak'"),
         (0, "say a", "parse_action"),
         (0, None, "not an action"),
