@@ -75,8 +75,7 @@ class Hint(bc.Action):
 
 
 class Misfired(bc.Event):
-    def __str__(self):
-        return "It does not fit, and a fuse burns"
+    text = bc.Text("It does not fit, and a fuse burns")
 
 
 def held(t, seat):

@@ -29,8 +29,10 @@ class DropADisc(bc.Decision):
 
     def apply(self, t, seat, action):
         state, column = t.state, action.column
-        state.room[column] = row = state.room[column] - 1  # row 0 is at the top
-        state.discs[seat] = discs = state.discs[seat] | (column, row)
+        row = state.room[column] - 1  # row 0 is at the top
+        discs = state.discs[seat] | (column, row)
+        state.room[column] = row
+        state.discs[seat] = discs
         if row == 0:
             state.open_columns = tuple(x for x, room in enumerate(state.room) if room)
         if discs.in_a_row(4):

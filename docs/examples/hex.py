@@ -27,7 +27,8 @@ class PutAStone(bc.Decision):
         return Put.each(~(first | second))
 
     def apply(self, t, seat, action):
-        stones = t.state.stones[seat] = t.state.stones[seat] | action.cell
+        stones = t.state.stones[seat] | action.cell
+        t.state.stones[seat] = stones
         one_side, other_side = t.game.goals[seat]
         if stones.connects(one_side, other_side):
             t.state.winner = seat

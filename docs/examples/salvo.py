@@ -64,9 +64,7 @@ class Fire(bc.Action):
 class Splash(bc.Event):
     reveals = True
     result: Literal["miss", "hit"]
-
-    def __str__(self):
-        return f"A {self.result}"
+    text = bc.Text("A {result}")
 
 
 class Sunk(bc.Event):

@@ -15,6 +15,7 @@ MAP = Graph(way.split("-") for way in ROADS.split() + BOATS.split())
 BY_ROAD = MAP.edges(range(len(ROADS.split())))
 WAYS = {"road": BY_ROAD, "boat": ~BY_ROAD}
 Town = Annotated[bc.Place, bc.On(MAP)]
+Way = Annotated[str, bc.Among(WAYS)]
 
 
 class State(Struct):
@@ -27,19 +28,35 @@ class State(Struct):
 class Sneak(bc.Action):
     text = "sneak to {to} by {way}"
     to: Town
-    way: Annotated[str, bc.Among(WAYS)]
+    way: Way
 
 
 class Search(bc.Action):
     town: Town
 
 
-class News(bc.Event):
+class Clue(bc.Event):
     reveals = True
-    words: str
 
-    def __str__(self):
-        return self.words
+
+class Seen(Clue):
+    town: Town
+    text = bc.Text("The smuggler is seen in {town}")
+
+
+class Travelled(Clue):
+    way: Way
+    text = bc.Text("The smuggler goes by {way}")
+
+
+class Caught(Clue):
+    town: Town
+    text = bc.Text("The smuggler is caught in {town}")
+
+
+class FoundEmpty(Clue):
+    town: Town
+    text = bc.Text("{town} is empty")
 
 
 class MoveInSecret(bc.Sealed):
@@ -52,10 +69,10 @@ class MoveInSecret(bc.Sealed):
     def apply(self, t, seat, action):
         t.state.hideout = action.to
         if t.count("night") % 3 == 0:
-            t.emit(News(f"The smuggler is seen in {action.to}"))
+            t.emit(Seen(action.to))
             t.state.suspects = MAP.places(action.to)
         else:
-            t.emit(News(f"The smuggler goes by {action.way}"))
+            t.emit(Travelled(action.way))
             onward = [MAP.neighbours(town, WAYS[action.way]) for town in t.state.suspects]
             t.state.suspects = MAP.places().union(*onward)
 
@@ -70,12 +87,12 @@ class SearchATown(bc.Decision):
     def apply(self, t, seat, action):
         t.state.guards[seat] = action.town
         if action.town == t.state.hideout:
-            t.emit(News(f"The smuggler is caught in {action.town}"))
+            t.emit(Caught(action.town))
             t.state.caught = True
             t.state.suspects = MAP.places(action.town)
             t.end()
         else:
-            t.emit(News(f"{action.town} is empty"))
+            t.emit(FoundEmpty(action.town))
             t.state.suspects -= action.town
 
 
