@@ -157,9 +157,9 @@ def questions_behind(match: Match[Any], viewer: int | None, count: int) -> list[
     return match._table._questions(_bit(match, viewer), count)
 
 
-def open_question(match: Match[Any]) -> Question:
-    question: Question = match._table._stack[-1]
-    return question
+def open_question(match: Match[Any]) -> Any:
+    """The `Question` on top of the stack."""
+    return match._table._stack[-1]
 
 
 def all_events(match: Match[Any]) -> list[Event]:

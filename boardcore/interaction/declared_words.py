@@ -1,6 +1,6 @@
 """The words for players that a game declares without a `Text`: names, titles and docstrings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, get_args
 
@@ -51,7 +51,8 @@ def declared_words(cls: type[bc.Game[Any]]) -> set[str]:
 
 def _editions(cls: type[bc.Game[Any]]) -> Iterator[bc.Game[Any]]:
     changes: list[dict[str, Any]] = [{}]
-    for name, hint in field_types(type(cls.options)).items():
+    options: Any = type(cls.options)
+    for name, hint in field_types(options).items():
         plain = unwrap(hint)[0]
         choices = (True, False) if plain is bool else get_args(plain)
         changes += [{name: value} for value in choices if isinstance(value, str | int)]
@@ -73,8 +74,8 @@ def _words(game: bc.Game[Any]) -> Iterator[str]:
         yield from (title_or_word(game, label, pool.name) for label in pool.labels.values())
     for decision in program.askings:
         yield guide.help_of(decision)
-        if declared(decision, "text"):
-            yield decision.text
+        if text := declared(decision, "text"):
+            yield text
         elif decision.prompt is bc.Decision.prompt:
             yield decision._name_in_words()
     for rule in program.rules.by_name.values():
@@ -94,7 +95,7 @@ def _words(game: bc.Game[Any]) -> Iterator[str]:
 
 def _values(game: bc.Game[Any], form: Form) -> Iterator[str]:
     for each in form.within():
-        values = each.choices
+        values: Sequence[Any] = each.choices
         if each.among and each.type is str:
             values = values_of(game, each.among)
         pool = each.among.pool if each.among else None

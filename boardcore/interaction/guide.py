@@ -57,7 +57,7 @@ def question_help(match: bc.Match[Any]) -> str:
             pause = pause.inner
         return table_of(match)._keyword("help") or rule_help(pause.point.rule)
     if hasattr(decision, "_is_a_pick"):
-        return getattr(compiled(match.game).program.nodes[decision.recipe[0]], "help", "")
+        return getattr(compiled(match.game).program.nodes.get(decision.recipe[0]), "help", "")
     return help_of(type(decision))
 
 
@@ -133,7 +133,7 @@ def option_topics(game: bc.Game[Any] | type[bc.Game[Any]], voice: Voice) -> dict
 def option_value(value: object) -> str:
     if isinstance(value, bool):
         return Text("yes") if value else Text("no")
-    return Text("none") if value is None else word(value).replace("_", " ")
+    return "" if value is None else word(value).replace("_", " ")
 
 
 def _topic(voice: Voice, name: str, title: str, help: str, value: str = "") -> Topic:

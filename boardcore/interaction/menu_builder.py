@@ -70,7 +70,8 @@ class MenuBuilder:
 
     def _refusals(self, menu: Menu) -> dict[str, str]:
         """For each part that is tied to an action of this question, but to no legal one."""
-        match, refusals = self.match, {}
+        match = self.match
+        refusals: dict[str, str] = {}
         kinds = open_question(match).asking.handlers
         for text, names in self.part_actions.tied.items():
             idle = [name for name in names if name not in menu.parts and name not in refusals]

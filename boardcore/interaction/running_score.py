@@ -6,6 +6,7 @@ and a line on which they differ is not known.
 """
 
 from collections.abc import Mapping, Sequence
+from enum import EnumType
 from functools import cached_property, lru_cache
 from typing import Any, NoReturn
 
@@ -18,9 +19,11 @@ from boardcore.language.text import COMMA, SEMICOLON
 from boardcore.language.voice import Voice
 from boardcore.render.compose import line_title
 from boardcore.render.lettering import clean
+from boardcore.render.secret_values import entry_form
 from boardcore.support.messages import blame
 
-SAMPLES = 4
+SAMPLES = 12
+SAMPLES_OF_A_GAIN = 6
 Lines = Mapping[str, float | None]
 
 
@@ -41,9 +44,16 @@ class _Untouchable:
 
 
 @lru_cache(maxsize=256)
-def _hides_single_values(game: bc.Game[Any]) -> bool:
-    """Those can be tested with `is`, which no object can notice."""
-    return any(zone.single and isinstance(zone.mark, bc.Hidden) for zone in zones(game))
+def _can_be_read_untouched(game: bc.Game[Any]) -> bool:
+    """Whether it hides a value that may be tested with `is` or a pattern, unknown to any object."""
+    hidden = (zone for zone in zones(game) if zone.single and isinstance(zone.mark, bc.Hidden))
+    forms = (each for zone in hidden for each in entry_form(game, zone).within())
+    return any(
+        form.kind in ("tuple", "struct", "member")
+        or isinstance(form.type, EnumType)
+        or form.type is bool
+        for form in forms
+    )
 
 
 class Reckoner:
@@ -63,7 +73,7 @@ class Reckoner:
         if seat not in self._open:
             self._open[seat] = None
             try:
-                if not _hides_single_values(self.game):
+                if not _can_be_read_untouched(self.game):
                     self._open[seat] = dict(self.game.score(self._state, seat))
             except (_Touched, Exception):
                 pass  # The samples will tell whether it was for want of a secret.
@@ -141,7 +151,7 @@ def gain_of(
     game, changes, outcomes = match.game, [], []
     try:
         goals = set(game.describe_goals(match.view(seat)))
-        for seed in range(SAMPLES):
+        for seed in range(SAMPLES_OF_A_GAIN):
             deal = match.resample(seat, seed)
             before = dict(game.score(deal.state, seat))
             deal.play(seat, action)

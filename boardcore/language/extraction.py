@@ -105,7 +105,9 @@ def faults(path: Path, templates: Templates) -> list[str]:
     """All that is stale, missing or wrong in a catalogue."""
     messages = read_po(path) if path.exists() else ()
     held = {forms_of(message.id): message for message in messages if message.id}
-    wanted = {(t,) if plural is None else (t, plural) for t, plural in templates.items()}
+    wanted: set[tuple[str, ...]] = {
+        (t,) if plural is None else (t, plural) for t, plural in templates.items()
+    }
     found = dict.fromkeys(wanted - held.keys(), "is not in the catalogue")
     for forms, message in held.items():
         found[forms] = fault_of(message) if forms in wanted else "is no longer used"

@@ -67,7 +67,7 @@ class Voice(Speaker):
 
 def reason_of(error: Exception) -> str:
     message = error.args[0] if len(error.args) == 1 else error
-    reason: str = field_of(message, "reason") or message
+    reason = field_of(message, "reason") or message
     return reason if isinstance(reason, str) else str(reason)
 
 

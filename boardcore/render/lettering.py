@@ -12,6 +12,10 @@ from boardcore.support.messages import printable
 columns = cell_len
 """How many columns of a terminal some text takes."""
 _JOINER = "\u200d"  # makes one emoji of two, and would swallow an ellipsis
+_WIDE = "\u3040-\u30ff\u3400-\u9fff"
+_OPENING, _CLOSING = "\u300c\uff08", "\u3001\u3002\u300d\uff01\uff09\uff0c\uff1a\uff1b\uff1f"
+_WORDS = re.compile(rf"(\s*)([{_OPENING}]*[{_WIDE}][{_CLOSING}]*|[^\s{_WIDE}]+(?: x[0-9]\S*)?)")
+"""Chinese and Japanese break after any character, with its punctuation; `copper x43` never does."""
 
 
 def clean(value: object) -> str:
@@ -23,9 +27,10 @@ def clean(value: object) -> str:
 def wrap(text: str, width: float, measure: Callable[[str], float] = columns) -> list[str]:
     """Break text into lines, between words where it can."""
     lines: list[str] = []
-    for word in re.findall(r"\S+(?: x[0-9]\S*)?", text):  # "copper x43" stays together
-        if lines and measure(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
+    for space, word in _WORDS.findall(text):
+        joined = f"{lines[-1]}{' ' if space else ''}{word}" if lines else ""
+        if joined and measure(joined) <= width:
+            lines[-1] = joined
         elif measure(word) <= width:
             lines.append(word)
         else:

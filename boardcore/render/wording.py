@@ -2,11 +2,11 @@
 
 import inspect
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import asdict, replace
 
@@ -32,17 +32,17 @@ def voice_of(
     game: Game[Any] | type[Game[Any]], lang: str = ENGLISH, names: Sequence[str] = ()
 ) -> Voice:
     """A class of game will do for words that need none loaded, as in a lobby."""
-    return _voice(game, catalogues.standard(lang), tuple(names))
+    return _voice(cast(Hashable, game), catalogues.standard(lang), tuple(names))
 
 
 @lru_cache(maxsize=4096)
-def _voice(game: Game[Any] | type[Game[Any]], lang: str, names: tuple[str, ...]) -> Voice:
+def _voice(game: Any, lang: str, names: tuple[str, ...]) -> Voice:
     own = {tag: found for tag in akin(lang) if (found := _catalogues(game, tag))}
     return Voice(lang, list(map(clean, names)), own)
 
 
 @lru_cache(maxsize=1024)
-def _catalogues(game: Game[Any] | type[Game[Any]], tag: str) -> list[MessageCatalogue]:
+def _catalogues(game: Any, tag: str) -> list[MessageCatalogue]:
     """The columns of its tables come first, since a user may have replaced those."""
     found = []
     if isinstance(game, Game) and (columns := table_translations(game).get(tag)):

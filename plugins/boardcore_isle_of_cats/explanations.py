@@ -19,13 +19,14 @@ _A_DAY = Text(
     "each cat: 3 from the left field, or 5 from the right. Fish and cards last from day to day."
 )
 _BASKETS = Text(
-    "Each cat also needs a basket. A permanent basket carries one cat a day. Rescue cards give "
-    "baskets for one day, where two halves make one, and speed: the fastest player rescues first."
+    "Each cat also needs a basket. A permanent basket carries one cat a day. Green cards give "
+    "baskets for one day, where two halves make one, and speed. The island order, in which players "
+    "take turns, is then sorted by speed, and equals keep their order."
 )
 _PLACING = Text(
     "A tile can be turned and flipped, and may cross walls. The first goes anywhere, and every "
     "other must share a side with one aboard. A cat that covers the map of its own colour brings "
-    "a treasure."
+    "a common treasure, or in the family game any treasure."
 )
 _CARDS = Text(
     "Blue cards are lessons, which score at the end. Yellow cards bring treasures, or an Oshax, "
@@ -52,9 +53,16 @@ FILL_THE_FIELDS = Text(
     "New cats come out of the bag. Any rare treasure that is drawn on the way joins the supply."
 )
 FISHING = Text("Everyone gains 20 fish.")
-EXPLORE = Text("Draft 7 cards, and then pay in fish for those that you keep.")
+EXPLORE = Text(
+    "Of 7 cards, pick 2 and pass on the rest, until you have 7: to the left on odd days, and to "
+    "the right on even ones. Then pay in fish for those that you keep."
+)
+EXPLORE_ALONE = Text(
+    "Twice, pick 3 of 5 cards, and then draw one more. Pay in fish for those that you keep."
+)
 READ_LESSONS = Text(
-    "Every lesson in hand is played: a private one face down, and a public one for everybody."
+    "Every lesson in hand is played: a private one face down, and a public one for everybody. One "
+    "that is drawn later waits for the next day, and scores nothing until it is played."
 )
 RESCUE_CATS = Text(
     "Commit rescue cards for baskets and speed. Then, fastest first, rescue one cat a turn until "

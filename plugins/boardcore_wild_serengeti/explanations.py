@@ -17,6 +17,11 @@ HOW_TO_PLAY = (
         "holds only one marker. With 3 coins or fewer you may pass for the rest of the round."
     ),
     Text(
+        "A discovery puts an animal on any empty cell. A move is up to three steps, across other "
+        "animals if need be. There is no swap in round 1. When you take scenes, each after the "
+        "first costs a coin, and a refresh first deals a new market."
+    ),
+    Text(
         "Before or after your action, you may complete any scene that the map shows. It pays its "
         "reward and joins your gallery. The animals belong to nobody, and stay where they are."
     ),
@@ -41,8 +46,9 @@ SET_UP = Text("Everyone draws 8 scenes and keeps 4. The map starts empty.")
 SPECIALISTS = Text("Everyone hires one of two specialists.")
 ROUND = Text("Players take turns until all have passed. The game lasts six rounds.")
 BETWEEN_ROUNDS = Text(
-    "Before rounds 4, 5 and 6, the Great Migration takes the animals on its path off the map. "
-    "Before rounds 4 and 6, an award is given. Then come a new market, new scenes and income."
+    "Before rounds 4, 5 and 6, the Great Migration returns the animals on a random path to the "
+    "supply. Before rounds 4 and 6, an award is given. Then come a new market, new scenes and "
+    "income, and the next player starts."
 )
 
 
@@ -61,7 +67,7 @@ def score_lines(likes: tuple[int, ...]) -> dict[str, About]:
         ),
         "likes": About(
             help=Text(
-                "From 1 to {most} likes in your gallery score {points}.",
+                "From 1 to {most} likes in your gallery score {points}. More add nothing.",
                 most=len(likes) - 1,
                 points=likes[1:],
             )

@@ -15,6 +15,7 @@ from boardcore.interaction import Screen
 from boardcore.testing import play
 from boardcore_wild_serengeti.components import SPECIES
 from tests.cli.terminal.player import Player
+from tests.language.reading import EXAMPLES
 from tests.plugins.isle_of_cats.test_always import holding, on_turn
 
 NAMES = ["Ann", "Bo"]
@@ -124,6 +125,12 @@ def test_a_move_is_one_line_and_a_pass_says_what_it_declines():
     ]
 
 
+def test_a_pass_at_a_question_whose_words_vary_names_what_was_offered():
+    match = bc.load(EXAMPLES / "bluff.py", 2).start(1)
+    play(match, "collect", "pass")
+    assert told(match)[1].text == "Bo passes on “challenge”"
+
+
 def test_bids_take_one_line_and_a_wrong_one_is_refused_in_words(monkeypatch, capsys):
     typed = "bid 50", "bid 5", "bid 7", "bid 1", "bid 2", "pass", "bid 2"
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed)))
@@ -166,7 +173,7 @@ def test_a_placement_shows_what_it_then_gains_and_the_log_tells_it():
     [place], [picture] = line.places, line.pictures
     assert place.board == before.menu.aim.board
     assert place.spots == [f"{x},{y}" for x, y in match.state.players[0].placed[0].cells]
-    assert after.log_pictures[picture].text == "blue cat (I shape)"
+    assert after.log_pictures[picture].text == "blue cat"
 
 
 @pytest.mark.slow
@@ -230,6 +237,7 @@ def test_serengeti_names_the_animals_that_have_moved_since():
 def test_the_full_screen_has_the_help_the_score_and_the_gain():
     player = Player(placing(), bots=[1])
     assert "score -54" in player.screen()
+    player.press("enter")
     assert any("rats +" in player.press("tab") for _ in range(20))
     assert "-5 for each of the seven rooms" in player.press("?") + player.press(
         "pagedown"

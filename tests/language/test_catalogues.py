@@ -2,14 +2,17 @@
 
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import boardcore as bc
 from boardcore.interaction import Screen
+from boardcore.interaction.declared_words import declared_words
 from boardcore.language.extraction import marked_in
 from boardcore.language.voice import best_language, languages, page_catalogue
+from boardcore.render.wording import action_title, voice_of
 
 GAME = '''
 from typing import Annotated
@@ -165,3 +168,27 @@ def test_english_needs_neither_babel_nor_a_catalogue():
         "assert 'babel' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_an_expansion_ships_its_own(tmp_path):
+    (tmp_path / "locale").mkdir()
+    (tmp_path / "cards.csv").write_text(
+        "numbers,name,type,cost,speed,half_baskets,rule,value\n300,many-rats,lesson,2,,,rats,3\n"
+    )
+    (tmp_path / "locale/kittens.zh-Hant.po").write_text(
+        'msgid "Many rats"\nmsgstr "鼠患"\n', "utf-8"
+    )
+    kittens = bc.Expansion("kittens", "isle_of_cats", tables={"cards": tmp_path / "cards.csv"})
+    game = bc.load("isle_of_cats", expansions=[kittens])
+    voice = voice_of(game, "zh-Hant")
+    assert voice(action_title(game, game.parse_action("pick many-rats"))) == "挑選「鼠患」"
+
+
+def test_a_new_project_has_help_and_can_be_translated(cli, monkeypatch):
+    cli("new", "allotment")
+    monkeypatch.syspath_prepend("allotment")
+    game = import_module("boardcore_allotment").AllotmentGame(2)
+    screen = Screen.of(game.start(1), 0)
+    assert screen.question_help == "Keep one, and pass the rest on."
+    assert screen.guide.aim.startswith("Draft crops") and all(t.help for t in screen.guide.scoring)
+    assert {"herbs", "draft", "Pick from pack", screen.guide.aim} <= declared_words(type(game))

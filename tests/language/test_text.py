@@ -13,6 +13,7 @@ import boardcore as bc
 from boardcore import Text
 from boardcore.interaction import Screen
 from boardcore.language.voice import Voice
+from boardcore.render.lettering import wrap
 from tests.render.declared import screen, still
 
 NAMED, CHINESE = Voice(names=["Ann", "pass"]), Voice("zh-Hant", ["Ann", "pass"])
@@ -57,6 +58,10 @@ def test_a_text_that_varies_names_a_player_and_stays_plain_in_a_view():
     match = Greeting().start(1)
     assert screen(match).prompt == "Greet Bo"
     assert b'"words":"Greet seat 1"' in msgspec.json.encode(match.view(0))
+
+
+def test_chinese_breaks_between_characters_but_never_before_a_stop():
+    assert wrap("森林上的瞪羚、草原上的 12 隻犀牛。", 12) == ["森林上的瞪", "羚、草原上的", "12 隻犀牛。"]
 
 
 def test_a_tuple_in_a_question_is_in_words():

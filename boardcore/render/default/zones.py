@@ -29,7 +29,8 @@ def zone_part(
     """What a seat sees or knows of a zone of a pool's items."""
     pool = zone.pool
     assert pool is not None
-    order, note = hand_order(game, pool), ""
+    order = hand_order(game, pool)
+    note: str = ""
     if isinstance(value, Unseen) and value.top is None:
         told = remembered(game, zone, value.count, known or Known())
         return _listed(name, UNSEEN.format(n=value.count), told, zone.name)

@@ -12,10 +12,11 @@ from boardcore.language.text import COMMA
 from boardcore.language.voice import Voice
 from boardcore.render.lettering import clean
 from boardcore.render.replay.events import EventWords
-from boardcore.render.wording import action_title, voice_of
+from boardcore.render.wording import action_title, title_with, voice_of
 from boardcore.support.messages import blame
 
 INDENTS = {"round": "", "phase": "  ", "move": "    ", "detail": "        "}
+_MOST_NAMED = 3
 _QUIET = (bc.Moved, bc.Shuffled, bc.RuledOut, bc.Disclosed, bc.Started)
 """These may come between the actions of a move, and it is still told as one."""
 
@@ -122,26 +123,39 @@ def move_in_words(game: bc.Game[Any], move: bc.Recap) -> str:
     try:
         if whole := game.describe_move(move):
             return Text("{who} {does}", who=who, does=whole)
-        deeds = [
-            game.describe_action(action) or _declining(game, q, action) for q, action in answers
-        ]
+        deeds = [game.describe_action(action) for _, action in answers]
+        if not any(deeds) and (answers[1:] or answers[0][1] not in (bc.PASS, bc.DONE)):
+            titles = COMMA.join(_title(game, *answer) for answer in answers)
+            return Text("{who}: {actions}", who=who, actions=titles)
+        deeds = [deed or _deed(game, *answer) for deed, answer in zip(deeds, answers, strict=True)]
     except Exception as error:
         raise blame(game.name, error) from error
-    titles = [action_title(game, action) for _, action in answers]
-    if not any(deeds):
-        return Text("{who}: {actions}", who=who, actions=COMMA.join(titles))
-    for number, title in enumerate(titles):
-        deeds[number] = deeds[number] or Text("chooses {action}", action=title)
     return Text("{who} {does}", who=who, does=Text(", then ").join(deeds))
 
 
-def _declining(game: bc.Game[Any], question: bc.Decision | None, action: bc.Action) -> str:
+def _title(game: bc.Game[Any], question: bc.Decision | None, action: bc.Action) -> str:
+    if action == bc.PASS and (subject := _subject(game, question)):
+        return Text("pass on “{question}”", question=subject)
+    return action_title(game, action)
+
+
+def _deed(game: bc.Game[Any], question: bc.Decision | None, action: bc.Action) -> str:
     if action not in (bc.PASS, bc.DONE):
-        return ""
-    prompt = question.prompt(game) if question else ""
+        return Text("chooses {action}", action=action_title(game, action))
+    subject = _subject(game, question)
     if action == bc.PASS:
-        return Text("passes on “{question}”", question=prompt) if prompt else Text("passes")
-    return Text("is done with “{question}”", question=prompt) if prompt else Text("is done")
+        return Text("passes on “{question}”", question=subject) if subject else Text("passes")
+    return Text("is done with “{question}”", question=subject) if subject else Text("is done")
+
+
+def _subject(game: bc.Game[Any], question: bc.Decision | None) -> str:
+    """The log does not keep a wait's words if they vary, so then it is what that offered."""
+    if question is None:
+        return ""
+    if prompt := question.prompt(game):
+        return prompt
+    offered = [cls for cls in question.actions if cls not in (bc.Pass, bc.Done)][:_MOST_NAMED]
+    return COMMA.join(title_with(game, c, dict.fromkeys(c.__struct_fields__, ...)) for c in offered)
 
 
 def kind_of_line(event: bc.Event, before: bc.Event | None) -> Kind:

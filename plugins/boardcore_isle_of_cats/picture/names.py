@@ -110,7 +110,7 @@ def title_of(card: Card) -> str:
 def card_name(card: Card) -> str:
     """Enough to tell it from any other."""
     if card.type == "rescue" and card.speed:
-        return Text("{title}, speed {speed}", title=title_of(card), speed=card.speed)
+        return Text("{title} (speed {speed})", title=title_of(card), speed=card.speed)
     return title_of(card)
 
 
@@ -128,6 +128,13 @@ def tile_name(tile: Tile) -> str:
     if tile.colour:
         kind = Text("{colour} cat", colour=tile.colour)
     return Text("{tile} ({shape})", tile=kind, shape=shape)
+
+
+def caption(tile: Tile) -> str:
+    """Above its picture, which shows the rest."""
+    if tile.colour:
+        return Text("{colour} cat", colour=tile.colour)
+    return {"oshax": Text("Oshax"), "rare": Text("rare")}.get(tile.type, Text("common"))
 
 
 def one(tile: Tile) -> Text:

@@ -34,7 +34,7 @@ from ..rules.scoring import SISTER_PER_CAT, boat_points, sisters_sheet
 from ..state import Game, Placed, Player, Sister, State
 from . import icons
 from .cards import cards, face, public_lessons, sisters_basket
-from .names import tile_name
+from .names import caption
 
 Ties = Sequence[bc.Action | str]
 
@@ -107,7 +107,7 @@ def drawn(
         look, pattern = (str(colour), colour[0].upper()), icons.COATS[colour]
     else:
         look = UNCOLOURED[tile.type]
-    return Tile(tile.name, cells, *look, count, actions, icon, pattern, title=tile_name(tile))
+    return Tile(tile.name, cells, *look, count, actions, icon, pattern, title=caption(tile))
 
 
 def loose_tiles(game: Game, zone: Sequence[int], where: str = "") -> list[Part]:

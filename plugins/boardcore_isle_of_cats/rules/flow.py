@@ -62,11 +62,12 @@ def can_wait(game: Game, view: bc.View[State], seat: int) -> bool:
 
 
 def exploring(game: Game, *draft: Step) -> Phase:
+    help = explanations.EXPLORE_ALONE if game.mode == "solo" else explanations.EXPLORE
     if game.at_any_question:
         # Players pay one at a time, since a card cannot be played while others answer in secret.
         paying = EachPlayer(KeepCards, order=island_order)
-        return Phase("explore", deal_window, *draft, window, paying, help=explanations.EXPLORE)
-    return Phase("explore", *draft, window, Together(KeepCards), help=explanations.EXPLORE)
+        return Phase("explore", deal_window, *draft, window, paying, help=help)
+    return Phase("explore", *draft, window, Together(KeepCards), help=help)
 
 
 def before_a_rescue(game: Game) -> list[Step]:

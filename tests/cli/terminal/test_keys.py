@@ -131,8 +131,8 @@ def test_hot_seat_hands_over_only_when_there_is_something_to_hide(play_on):
     play_on(match, at("take-turn"))
     assert "Pass the keyboard" not in Player(match).screen()
     player = Player(match)
-    assert "Seat 0 keeps scene" not in player.press("l", "home")
-    assert "Seat 0 keeps scene" in player.press("enter", "home")
+    assert "Seat 0 keeps “" not in player.press("l", "home")
+    assert "Seat 0 keeps “" in player.press("enter", "home")
     play_on(match, at("keep-scenes"))
     assert "Pass the keyboard" in Player(match).screen()
 
