@@ -127,7 +127,7 @@ def test_a_move_is_one_line_and_a_pass_says_what_it_declines():
 
 def test_a_pass_at_a_question_whose_words_vary_names_what_was_offered():
     match = bc.load(EXAMPLES / "bluff.py", 2).start(1)
-    play(match, "collect", "pass")
+    play(match, "collect 3 coins", "pass")
     assert told(match)[1].text == "Bo passes on “challenge”"
 
 

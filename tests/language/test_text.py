@@ -61,7 +61,11 @@ def test_a_text_that_varies_names_a_player_and_stays_plain_in_a_view():
 
 
 def test_chinese_breaks_between_characters_but_never_before_a_stop():
-    assert wrap("森林上的瞪羚、草原上的 12 隻犀牛。", 12) == ["森林上的瞪", "羚、草原上的", "12 隻犀牛。"]
+    assert wrap("森林上的瞪羚、草原上的 12 隻犀牛。", 12) == [
+        "森林上的瞪",
+        "羚、草原上的",
+        "12 隻犀牛。",
+    ]
 
 
 def test_a_tuple_in_a_question_is_in_words():
