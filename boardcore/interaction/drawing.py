@@ -66,7 +66,7 @@ class _Setting(NamedTuple):
     """That of the panel's tallest card, since any of them may share a row."""
 
 
-class _Sheet(Ids):
+class _DrawnParts(Ids):
     """Some drawn parts. Most outlast a move, so each is drawn alone and kept, at every depth."""
 
     def __init__(self, voice: Voice) -> None:
@@ -75,7 +75,7 @@ class _Sheet(Ids):
         self.placed: dict[str, PlacedPart] = {}
         self.icons: dict[Icon | None, None] = {}
 
-    def _add(self, part: Part, setting: _Setting) -> "_Block":
+    def _add(self, part: Part, setting: _Setting) -> "_DrawnBlock":
         block, given = _block(part, self.voice, setting, ()), self._given
         if not given.keys().isdisjoint(block._given):  # Its ids must count on from those taken.
             taken = tuple((stem, given[stem]) for stem in block._given if stem in given)
@@ -86,7 +86,7 @@ class _Sheet(Ids):
         return block
 
 
-class _Block(_Sheet):
+class _DrawnBlock(_DrawnParts):
     """One part, with all that it holds."""
 
     def __init__(
@@ -136,10 +136,10 @@ class _Block(_Sheet):
         )
 
 
-_block = lru_cache(maxsize=32768)(_Block)
+_block = lru_cache(maxsize=32768)(_DrawnBlock)
 
 
-class DrawnPicture(_Sheet):
+class DrawnPicture(_DrawnParts):
     """A drawn picture, which knows the part behind each id."""
 
     def __init__(self, picture: Picture, voice: Voice) -> None:
