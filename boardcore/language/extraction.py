@@ -1,13 +1,15 @@
 """Keeping a catalogue in step with the templates that some source files mark."""
 
 import ast
+import re
 import tokenize
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 
 from babel.core import UnknownLocaleError
-from babel.messages import Catalog, jslexer, pofile
+from babel.messages import Catalog, pofile
 
 from boardcore.errors import BoardcoreError
 from boardcore.language.catalogues import fault_of, forms_of, read_po
@@ -16,56 +18,43 @@ from boardcore.support.messages import quoted
 
 Templates = dict[str, str | None]
 """Each template, with its plural if it has one."""
-_Token = tuple[bool, str]
-"""Whether it is a string, and its value or else its own text."""
 _LAYOUT = (tokenize.NL, tokenize.COMMENT)
+_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+_SAY = re.compile(rf"\bsay\(\s*({_STRING})(?:\s*,\s*({_STRING}))?")
 
 
 def marked_in(files: Iterable[Path]) -> Templates:
     """The literals in each `Text(...)` of Python or Cython, and each `say(...)` of JavaScript."""
     found: Templates = {}
     for path in files:
-        mark = "say" if path.suffix == ".js" else "Text"
-        if f"{mark}(".encode() in path.read_bytes():
-            tokens = _javascript(path.read_text("utf-8")) if path.suffix == ".js" else _python(path)
-            for template, plural in _calls(list(tokens), mark):
-                found[template] = found.get(template) or plural
+        for template, plural in _said(path) if path.suffix == ".js" else _texts(path):
+            found[template] = found.get(template) or plural
     return found
 
 
-def _python(path: Path) -> Iterator[_Token]:
-    with path.open("rb") as source:
-        for token in tokenize.tokenize(source.readline):
-            if token.type == tokenize.STRING and token.string[0] in "'\"":
-                yield True, ast.literal_eval(token.string)
-            elif token.type not in _LAYOUT:
-                yield False, token.string
+def _said(path: Path) -> Iterator[tuple[str, str | None]]:
+    for template, plural in _SAY.findall(path.read_text("utf-8")):
+        yield ast.literal_eval(template), ast.literal_eval(plural or "None")
 
 
-def _javascript(source: str) -> Iterator[_Token]:
-    for token in jslexer.tokenize(source, jsx=False, dotted=False):
-        if token.type == "string":
-            yield True, jslexer.unquote_string(token.value)
-        elif token.type == "template_string":
-            for inside in token.value.split("${")[1:]:
-                yield from _javascript(inside)
-        elif "comment" not in token.type:
-            yield False, token.value
+def _texts(path: Path) -> Iterator[tuple[str, str | None]]:
+    source = path.read_bytes()
+    if b"Text(" not in source:
+        return
+    tokens = [t for t in tokenize.tokenize(BytesIO(source).readline) if t.type not in _LAYOUT]
 
-
-def _calls(tokens: list[_Token], mark: str) -> Iterator[tuple[str, str | None]]:
     def literal(start: int) -> tuple[str | None, int]:
         """Strings that stand side by side are one."""
         end = start
-        while end < len(tokens) and tokens[end][0]:
+        while tokens[end].type == tokenize.STRING and tokens[end].string[0] in "'\"":
             end += 1
-        return "".join(value for _, value in tokens[start:end]) or None, end
+        return "".join(ast.literal_eval(t.string) for t in tokens[start:end]) or None, end
 
-    for at in range(len(tokens)):
-        if tokens[at : at + 2] == [(False, mark), (False, "(")]:
+    for at, (name, bracket) in enumerate(pairwise(tokens)):
+        if (name.string, bracket.string) == ("Text", "("):
             template, end = literal(at + 2)
             if template is not None:
-                yield template, literal(end + 1)[0] if tokens[end] == (False, ",") else None
+                yield template, literal(end + 1)[0] if tokens[end].string == "," else None
 
 
 def updated(path: Path, lang: str, templates: Templates) -> Catalog:
