@@ -131,8 +131,12 @@ class MenuBuilder:
         example = next(iter(target.spots))
         numbers = ",".join(["-?[0-9]{1,15}"] * len(example))
         if isinstance(example[0], int) and re.fullmatch(numbers, step):
-            attempt = target.attempt(tuple(map(int, step.split(","))))
+            spot = tuple(map(int, step.split(",")))
+            attempt = target.attempt(spot)
             if attempt is not None and attempt not in self.match.actions(self.seat):
+                moved_there = target.attempt((*spot[:2], *example[2:]))
+                if _action_of(self.match.game, str(moved_there)) is None:
+                    raise bc.IllegalAction(bc.Text("that is off the board"))
                 self.match.clone().play(self.seat, attempt)
 
     def _aimed(self, listed: list[MenuEntry], first: bool) -> Target | None:

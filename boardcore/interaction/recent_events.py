@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 import boardcore as bc
 from boardcore.engine.inspection import event_count, pools
@@ -63,7 +63,7 @@ class _ToldPassage:
         if passage.seat is not None:
             self.items = list(dict.fromkeys(_items(game, story.own_events(passage))))
             self.spots = [s for _, a in passage.answers for s in _spots(game, passage.seat, a)]
-            for pool, item, name, _ in self.items:
+            for pool, item, name, _ in _pictured(self.items, passage):
                 if len(self.pictures) < MOST_PICTURES and (part := _picture(game, pool, item)):
                     self.pictures[f"{pool}/{name}"], icons = drawn_alone(part, voice)
                     self.icons |= icons
@@ -168,6 +168,13 @@ def _items(game: bc.Game[Any], events: Sequence[bc.Event]) -> Iterator[_MovedIte
                     name = clean(word(pool.labels[item]))
                     last[pool.name, item] = _MovedItem(pool.name, item, name, zone.owner)
     return iter(last.values())
+
+
+def _pictured(items: list[_MovedItem], passage: StoryPassage) -> list[_MovedItem]:
+    """If the move names some items of a pool, not the others, such as the cards that it left."""
+    values = {word(value) for _, action in passage.answers for value in astuple(action)}
+    pools = {item.pool for item in items if item.name in values}
+    return [item for item in items if item.name in values or item.pool not in pools]
 
 
 def _spots(game: bc.Game[Any], seat: int, action: bc.Action) -> Iterator[_PlayedSpot]:

@@ -149,7 +149,10 @@ class Piece(Layer, frozen=True):
 
 
 class Tile(Layer, frozen=True):
-    """One object that covers all of its cells, with an outline. In a panel, it shows its shape."""
+    """One object that covers all of its cells, with an outline. In a panel, it shows its shape.
+
+    There its name is written above it, unless it has a `title`, which is told on pointing at it.
+    """
 
     pattern: Icon | None = None
     """Drawn on each cell but the middle one, which has the icon or the symbol."""

@@ -8,6 +8,12 @@ import shutil
 from urllib.parse import urlsplit
 
 import pytest
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from boardcore.web import Server
+from tests.browser.visitor import GAMES, LAPTOP
+from tests.web.serving import in_thread
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 
@@ -19,14 +25,25 @@ def browser():
     if not (chromium := next(filter(None, map(shutil.which, NAMES)), None)):
         give_up("Chromium is not installed")
     try:
-        from playwright.sync_api import sync_playwright
+        from playwright.sync_api import expect, sync_playwright
     except ImportError:
         give_up("Playwright is not installed: run `make browser`")
+    expect.set_options(timeout=30_000)
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium) as running,
     ):
         yield running
+
+
+@pytest.fixture(scope="session")
+def client():
+    """A server of both games and the gallery, mounted under a prefix as in somebody's own app."""
+    server = Server(GAMES.values())
+    app = Starlette(routes=[Mount("/club/games", server)], lifespan=server.lifespan)
+    with in_thread(app, "/club/games") as client:
+        client.serve = lambda *given, **names: client.call(server.open_table(*given, **names))
+        yield client
 
 
 @pytest.fixture
@@ -46,7 +63,8 @@ def new_page(browser, troubles):
     contexts = []
 
     def open_page(**options):
-        context = browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | options)
+        usual = {"viewport": LAPTOP, "locale": "en-GB", "reduced_motion": "reduce"}
+        context = browser.new_context(**usual | options)
         contexts.append(context)
         page = context.new_page()
 

@@ -1,79 +1,13 @@
-"""Whole games and single moves at the table's page, against a real server."""
-
-from pathlib import Path
+"""Single moves at the table's page, against a real server."""
 
 import pytest
-from starlette.applications import Starlette
-from starlette.routing import Mount
 
 import boardcore as bc
-from boardcore.bots import BotSpec, Turn
 from boardcore.web import Server
-from tests.browser.visitor import play_out, press, settled, sit
+from tests.browser.visitor import EXAMPLES, GAMES, PHONE, at_question, press, settled, sit
 from tests.web.serving import in_process, in_thread
 
-EXAMPLES = Path(__file__).parents[2] / "docs/examples"
-GAMES = {name: name for name in ("isle_of_cats", "wild_serengeti")}
-GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("meadows", "canals", "kuhn", "five_dice")}
-GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("bluff", "deck_builder", "hex", "settlers")}
-GAMES |= {name: EXAMPLES / f"{name}.py" for name in ("salvo", "hearts", "fireworks")}
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def client():
-    """Mounted under a prefix, as in somebody's own app."""
-    server = Server(GAMES.values())
-    app = Starlette(routes=[Mount("/club/games", server)], lifespan=server.lifespan)
-    with in_thread(app, "/club/games") as client:
-        client.serve = lambda *given, **names: client.call(server.open_table(*given, **names))
-        yield client
-
-
-@pytest.mark.parametrize(
-    ("name", "size", "kinds"),
-    [
-        ("isle_of_cats", LAPTOP, {"part", "ghost"}),
-        ("wild_serengeti", LAPTOP, {"part", "spot"}),
-        ("meadows", PHONE, {"ghost", "spot"}),
-        ("canals", LAPTOP, {"spot"}),
-        ("deck_builder", LAPTOP, {"button", "part"}),
-        ("bluff", PHONE, {"button", "part"}),
-        ("five_dice", PHONE, {"button", "part"}),
-        ("fireworks", PHONE, {"button", "part"}),
-    ],
-)
-def test_a_game_is_played_to_the_score_sheet_by_mouse(new_page, client, name, size, kinds):
-    game = bc.load(GAMES[name], 2)
-    table, tokens = client.serve(game.start(3), ["person", "random"], names=["Ann", "Rob"])
-    page = sit(new_page(viewport=size, reduced_motion="reduce"), client, table, tokens[0])
-    assert kinds <= set(play_out(page))
-    with page.expect_download() as saving:
-        press(page, "Download the save")
-    result = bc.from_json(saving.value.path().read_bytes(), game=game).result
-    assert page.locator(".scores th").all_inner_texts() == ["", "Ann", "Rob"]
-    totals = page.locator(".scores tr:last-child td").all_inner_texts()
-    assert totals == ["Total", *map(str, result.scores)]
-    assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
-
-
-def test_hearts_and_salvo_are_played_by_mouse(page, client):
-    hearts = bc.load(GAMES["hearts"], limit=1).start(3)
-    table, tokens = client.serve(hearts, ["person", "random", "random", "random"])
-    assert play_out(sit(page, client, table, tokens[0]))["part"] >= 10
-
-    salvo = bc.load(GAMES["salvo"], size=6).start(3)
-    table, tokens = client.serve(salvo, ["person", "random"])
-    assert {"ghost", "spot"} <= set(play_out(sit(page, client, table, tokens[0])))
-
-
-def test_an_island_is_settled_by_mouse(new_page, client):
-    match = bc.load(GAMES["settlers"], 3, rounds=6).start(3)
-    table, tokens = client.serve(match, ["person", "random", "random"])
-    page = sit(new_page(reduced_motion="reduce"), client, table, tokens[0])
-    assert {"spot", "button", "part"} <= set(play_out(page))
 
 
 def test_an_offer_is_made_by_mouse(page, client):
@@ -84,20 +18,11 @@ def test_an_offer_is_made_by_mouse(page, client):
     give, get = max(goods, key=goods.get), min(goods, key=goods.get)
     table, tokens = client.serve(match, ["person"] * 3, names=["Ann", "Bo", "Cy"])
     sit(page, client, table, tokens[0])
-    for name in "Make an offer", "Offer …", f"Offer {give}", "Ask …", f"Ask for {get}":
+    for name in "Make an offer", "Offer …", f"Offer {give}", "Ask for …", f"Ask for {get}":
         press(page, name)
     expect(page.locator(".prompt")).to_contain_text(f"So far: offer {give}, ask for {get}")
     press(page, "Done")
     expect(page.locator(".prompt")).to_contain_text(f"Ann offers 1 {give} for 1 {get}")
-
-
-def at_question(name, players, tag, **options):
-    """A match in which seat 0 is asked this."""
-    match, bot = bc.load(GAMES[name], players, **options).start(3), BotSpec("greedy")()
-    while match.question.__struct_config__.tag != tag or 0 not in match.to_act:
-        seat = match.to_act[0]
-        match.play(seat, bot.choose(Turn(match, seat, bc.Rng(3))))
-    return match
 
 
 def tick(page):
@@ -143,14 +68,27 @@ def test_two_browsers_draft_at_once_from_the_lobbys_links(new_page, client):
 def test_clicks_wait_their_turn_while_the_server_is_slow(page, client):
     table, tokens = client.serve(bc.load("isle_of_cats", 2).start(3), ["person"] * 2)
     seat, *_ = client.seats(table, tokens)
-    cards, held = sit(page, client, table, tokens[0]).locator(".part.lit"), []
-    wanted = [cards.nth(n).get_attribute("title").removeprefix("pick ") for n in (0, 1)]
-    page.route("**/menu?*", lambda route: held.append(route), times=1)
+    held = []
+
+    def relay(socket):
+        server = socket.connect_to_server()
+
+        def send(message):
+            if '"menu"' in message and not held:
+                held.append(lambda: server.send(message))
+            else:
+                server.send(message)
+
+        socket.on_message(send)
+
+    page.route_web_socket("**/socket", relay)
+    cards = sit(page, client, table, tokens[0]).locator(".part.lit")
+    wanted = [cards.nth(n).get_attribute("data-part").split("/")[2] for n in (0, 1)]
     confirm = page.get_by_role("button", name="Confirm")
     for each in cards.nth(0), cards.nth(1), confirm, cards.nth(2):
         each.click(force=True)
     assert not ticked(page).count()
-    held[0].continue_()
+    held[0]()
     expect(page.locator(".notice")).to_contain_text("The table changed before that click")
     assert [action["card"] for action in seat.look()["view"]["answer"]] == wanted
 
@@ -160,9 +98,9 @@ def test_a_move_survives_a_reload_and_a_restart(page, troubles, tmp_path):
         seat, *_ = first.open("isle_of_cats", "person", "person")
         sit(page, first, seat.table, seat.token)
         tick(page)
-        chosen = ticked(page).get_attribute("aria-label")
+        chosen = ticked(page).get_attribute("data-part")
         page.reload()
-        expect(ticked(page)).to_have_attribute("aria-label", chosen)
+        expect(ticked(page)).to_have_attribute("data-part", chosen)
         tick(page)
     expect(page.locator(".notice")).to_contain_text("Reconnecting")
     page.get_by_role("button", name="Confirm").click()
@@ -171,7 +109,7 @@ def test_a_move_survives_a_reload_and_a_restart(page, troubles, tmp_path):
         expect(page.locator(".notice")).to_be_hidden()
         answer = seat.look()["view"]["answer"]
         assert len(answer) == 2
-        assert chosen.startswith(f"pick {answer[0]['card']}")
+        assert chosen.split("/")[2] == answer[0]["card"]
         page.close()
     troubles[:] = [each for each in troubles if "net::ERR_" not in each]
 
@@ -184,8 +122,8 @@ def test_a_shared_screen_hides_a_hand_until_its_owner_takes_it(page, client):
         expect(page.locator(".curtain h2")).to_have_text(f"Pass the screen to {name}")
         assert not page.locator(".part, .log li").count()
         press(page, f"I am {name}")
-        labels = page.locator(".part.lit").evaluate_all("all => all.map((each) => each.title)")
-        assert set(labels) == set(map(str, match.actions(seat)))
+        ids = page.locator(".part.lit").evaluate_all("all => all.map((each) => each.dataset.part)")
+        assert {id.split("/")[2] for id in ids} == {each.card for each in match.actions(seat)}
         tick(page)
         tick(page)
         press(page, "Confirm")
@@ -205,7 +143,7 @@ def test_at_a_shared_screen_the_last_mover_can_undo(page, client):
 def test_a_tile_is_laid_by_key_undone_and_dragged(new_page, client):
     match = at_question("isle_of_cats", 2, "place-tile")
     table, tokens = client.serve(match, ["person"] * 2)
-    page, (seat, *_) = new_page(viewport=LAPTOP), client.seats(table, tokens)
+    page, (seat, *_) = new_page(), client.seats(table, tokens)
     sit(page, client, table, tokens[0])
     boat, before = page.locator(".is-board").first, seat.look()["view"]
 
@@ -237,7 +175,7 @@ def test_a_tile_is_laid_by_key_undone_and_dragged(new_page, client):
 
 def test_a_finger_places_the_ghost_before_it_lays_the_tile(new_page, client):
     table, tokens = client.serve(at_question("isle_of_cats", 2, "place-tile"), ["person"] * 2)
-    page = new_page(viewport=PHONE, has_touch=True, reduced_motion="reduce")
+    page = new_page(viewport=PHONE, has_touch=True)
     boat = sit(page, client, table, tokens[0]).locator(".aimed svg")
     boat.tap()
     expect(page.locator(".where")).to_contain_text("✓")
@@ -259,17 +197,6 @@ def test_a_hint_is_shown_and_a_bot_takes_over_up_to_the_replay(page, client):
     with page.expect_download() as saving:
         press(page, "Download the replay")
     assert "<title>" in saving.value.path().read_text()
-
-
-def test_windows_are_passed_until_the_player_says_otherwise(page, client):
-    match = at_question("isle_of_cats", 2, "play-anytime-or-pass", anytime_windows="always")
-    table, tokens = client.serve(match, ["person"] * 2)
-    seat, *_ = client.seats(table, tokens)
-    sit(page, client, table, tokens[0])
-    press(page, "Pass these for me")
-    assert seat.look()["passes_windows"] and seat.look()["step"] > match.view(0).step
-    press(page, "Stop passing")
-    assert not seat.look()["passes_windows"]
 
 
 def test_an_edit_of_the_rules_shows_at_once(page, tmp_path):

@@ -197,7 +197,12 @@ def test_a_button_has_the_ids_of_the_parts_that_it_names():
 
 @pytest.mark.parametrize(
     ("spot", "why"),
-    [("0,0,0", "wholly on the boat"), ("0,0", "not one of the choices"), ("0,0,9999", "9999")],
+    [
+        ("0,0,0", "wholly on the boat"),
+        ("0,0", "not one of the choices"),
+        ("0,0,9999", "9999"),
+        ("-1,0,0", "off the board"),
+    ],
 )
 def test_a_click_on_a_spot_that_is_not_legal_says_why(spot, why, play_on):
     def placing(match):

@@ -179,11 +179,22 @@ def _chart(chart: Chart) -> Figure:
     return Figure(sum(widths), 22 * len(rows), "".join(markup))
 
 
+def _known_by_shape(shape: Figure, count: int | None) -> Figure:
+    """A title would only describe the tile, in more room than it takes. So just copies are told."""
+    copies = "" if count is None else f"\N{MULTIPLICATION SIGN}{count}"
+    left = shape.width + 5 if copies else shape.width + 2
+    markup = label(left, 12, copies, 15, bold=True) if copies else ""
+    width = left + length(copies, 15, bold=True) + 2
+    return Figure(width, max(shape.height, 28) + 4, markup, ((2, 2, shape),))
+
+
 def _loose(layer: Layer, room: int) -> Figure:
     """A tile under its name, a supply of pieces over it, or a sample beside it."""
     caption = shorten(layer._caption, room - 30, partial(length, size=12))
     if has_shape(layer):
         shape = vector_board.diagram(alone(layer), 20 if layer.icon else 15, empty=False)
+        if layer.title:
+            return _known_by_shape(shape, layer.count)
         width, height = max(shape.width, length(caption, 11)) + 4, max(shape.height, 30)
         markup = label(width / 2, 7, caption, 11, anchor="middle")
         return Figure(width, height + 17, markup, (((width - shape.width) // 2, 17, shape),))

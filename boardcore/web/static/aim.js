@@ -1,19 +1,25 @@
 // Pointing at a board: lit spots, and a ghost that follows the pointer or the arrow keys.
 
-import { drawn, fill, svg } from "./dom.js";
+import { Refusal } from "./api.js";
+import { capital, drawn, fill, svg } from "./dom.js";
 import { apart, cellAt, least, middle, numbers, radius, shape } from "./plan.js";
+import { say } from "./words.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** How far, in cells, a ghost is drawn towards a spot where it fits. */
 const SNAP = 1.3;
+/** How many milliseconds the pointer rests on a spot before the server is asked about it. */
+const REST = 90;
 
 export class Aim {
-  /** `take` is given the spot that is chosen, and `moved` is told of each change. */
-  constructor(aim, picture, { take, moved, start }) {
+  /** `take` is given the spot that is chosen, `moved` is told of each change, and `appraise` fetches a spot's gain. */
+  constructor(aim, picture, { take, moved, appraise, start }) {
     const { drawing, element } = picture.shown.get(aim.board);
     const plan = { ...drawing.plan, spots: { ...drawing.plan.spots, ...aim.parts } };
-    Object.assign(this, { aim, take, moved, element, plan, size: drawing.size, ghosts: aim.ghosts });
+    Object.assign(this, { aim, take, moved, appraise, element, plan, size: drawing.size, ghosts: aim.ghosts });
     this.spots = new Set(aim.spots);
+    /** By spot: its `gain`, or the `reason` why it is refused. */
+    this.appraised = new Map();
     this.cell = Math.hypot(...this.plan.across);
     this.image = element.querySelector("svg");
     this.marks = svg("g");
@@ -28,9 +34,11 @@ export class Aim {
     this.listen(aim.tile && picture.find(aim.tile));
     this.light();
     this.draw();
+    this.enquire();
   }
 
   end() {
+    clearTimeout(this.timer);
     this.ending.abort();
     this.layer.remove();
     this.element.classList.remove("aimed", "placing");
@@ -43,22 +51,28 @@ export class Aim {
 
   get fitting() { return this.ghosts ? this.aim.spots.filter((key) => numbers(key)[2] === this.turn) : this.aim.spots; }
 
+  get gain() { return this.legal ? this.appraised.get(this.at)?.gain : null; }
+
+  get reason() { return this.legal ? null : this.appraised.get(this.at)?.reason; }
+
   get words() {
-    if (!this.fitting.length) return "It fits nowhere this way round";
-    if (!this.at) return `${this.fitting.length} to choose from`;
+    if (!this.fitting.length) return say("It fits nowhere this way round");
+    if (!this.at) return say("{n} spot to choose from", "{n} spots to choose from", { n: this.fitting.length });
     const where = this.plan.spots[this.at]?.name ?? numbers(this.at).slice(0, 2).join();
-    return this.legal ? `✓ ${where}` : `✕ Not at ${where}`;
+    if (!this.legal) return `✕ ${this.reason ?? say("Not at {where}", { where })}`;
+    const gain = this.gain?.text || (this.gain && this.ghosts && say("Your score stays the same"));
+    return gain ? `✓ ${where} · ${gain}` : `✓ ${where}`;
   }
 
   listen(tile) {
     const on = (target, type, handle) => target.addEventListener(type, handle, { signal: this.ending.signal });
     const point = (event) => this.point(event.clientX, event.clientY);
     on(this.image, "pointermove", (event) => (event.pointerType !== "touch" || this.ghosts) && point(event));
-    on(this.image, "pointerdown", (event) => { this.finger = event.pointerType === "touch"; });
+    on(this.image, "pointerdown", (event) => Object.assign(this, { finger: event.pointerType === "touch", down: event }));
     on(this.image, "click", (event) => {
       if (event.target.closest(".area")) return;
       const rested = this.rested;
-      point(event);
+      point(this.down ?? event); // A click's own position is rounded, which can put it off a thin region.
       this.rested = this.at;
       // A finger hides the ghost, so it takes a second tap, or the button, to lay a tile.
       if (!(this.finger && this.ghosts) || rested === this.at) this.confirm();
@@ -125,7 +139,25 @@ export class Aim {
       this.light();
     }
     this.draw();
-    this.moved();
+    this.moved(this);
+    this.enquire();
+  }
+
+  enquire() {
+    const { at } = this;
+    clearTimeout(this.timer);
+    if (!at || this.appraised.has(at)) return;
+    this.timer = setTimeout(async () => {
+      try {
+        this.appraised.set(at, { gain: await this.appraise(at) });
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.appraised.set(at, { reason: capital(error.message) });
+      }
+      if (this.at !== at || this.ending.signal.aborted) return;
+      this.draw();
+      this.moved(this);
+    }, REST);
   }
 
   rotate() {
@@ -208,6 +240,15 @@ export class Aim {
       this.ghosts && drawn(this.ghosts[this.turn].svg, { class: "body", transform: `translate(${middle(this.plan, this.at)})` }),
       this.region(this.at, { class: "pointed" }),
       cells.map((cell) => shape(this.plan, cell, { class: "frame" })),
-      !this.legal && cells.map(crossed));
+      !this.legal && cells.map(crossed),
+      this.gain?.points && this.gainTag(cells));
+  }
+
+  /** The points that the spot would bring, just above it. */
+  gainTag(cells) {
+    const { points } = this.gain, text = `${points > 0 ? "+" : "−"}${Math.abs(points)}`, width = 14 + 9 * text.length;
+    const [x] = this.centre(this.at), top = Math.min(...cells.map((cell) => middle(this.plan, cell)[1]));
+    return svg("g", { class: points > 0 ? "gain" : "gain loss", transform: `translate(${x} ${Math.max(10, top - this.cell / 2 - 13)})` },
+      svg("rect", { x: -width / 2, y: -10, width, height: 20, rx: 10 }), svg("text", { y: 5 }, text));
   }
 }

@@ -34,7 +34,7 @@ export async function ask(path, { token, body, tag, signal, blob } = {}) {
 }
 
 /** As `ask`, until the server is reached. A move carries its step, so it cannot be played twice. */
-export async function insist(path, options, online) {
+async function insist(path, options, online) {
   for (let wait = 200; ; wait = Math.min(wait * 1.5, 3000)) {
     try {
       const answer = await ask(path, options);

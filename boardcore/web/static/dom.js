@@ -33,6 +33,10 @@ export function drawn(markup, attributes = {}) {
   return group;
 }
 
+/** A drawing as an image that takes whatever size it is given. */
+export const small = ({ svg: markup = "", size: [width, height] }, attributes = {}) =>
+  svg("svg", { viewBox: `0 0 ${width} ${height}`, ...attributes }, drawn(markup));
+
 export function chart(rows, headed) {
   const line = (row, n) => html("tr", {}, row.map((cell) => html(headed && !n ? "th" : "td", {}, cell)));
   return html("table", {}, rows.map(line));
@@ -45,13 +49,29 @@ export function refill(element, ...children) {
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-export function dialog(title, ...children) {
-  const close = button("Close", () => box.close());
-  const box = html("dialog", { "aria-label": title, onclose: () => box.remove() },
-    html("h2", {}, title), children, html("p", { class: "end" }, close));
-  document.body.append(box);
-  box.showModal();
-  return box;
+/** Gives a function that refills an element with what `make` returns, unless its `facts` are as before. */
+export function keeper() {
+  const known = new WeakMap();
+  return (element, facts, make) => {
+    const old = known.get(element);
+    if (old?.length === facts.length && old.every((fact, n) => fact === facts[n])) return;
+    known.set(element, facts);
+    refill(element, make());
+  };
+}
+
+/** Set attributes, and remove those that are null. */
+export function dress(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === null) element.removeAttribute(name);
+    else element.setAttribute(name, value);
+  }
+}
+
+/** Make these the parent's children, moving no more of them than it must. */
+export function arrange(parent, elements) {
+  for (const child of [...parent.children]) if (!elements.includes(child)) child.remove();
+  elements.forEach((element, n) => parent.children[n] === element || parent.insertBefore(element, parent.children[n] ?? null));
 }
 
 /** JSON in the browser's storage, which may be full or switched off. */

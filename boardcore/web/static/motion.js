@@ -3,7 +3,7 @@
 import { svg } from "./dom.js";
 import { middle, shape } from "./plan.js";
 
-const still = matchMedia("(prefers-reduced-motion: reduce)");
+export const still = matchMedia("(prefers-reduced-motion: reduce)");
 const SLIDE = { duration: 450, easing: "ease-in-out" };
 const MOVERS = ["card", "tile"];
 const nameOf = (id) => decodeURIComponent(id.split("/")[2]);

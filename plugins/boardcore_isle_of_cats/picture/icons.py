@@ -98,5 +98,7 @@ LESSON = Icon(
     ]
 )
 ANYTIME = Icon([("M14 1.5L4.5 14H11l-1.5 8.5L19.5 10H13z", GOLD, INK)])
+HAND = Icon([("M2 6l10-3 4.5 15-10 3z", "#c9b3e6", INK), ("M11 4h11v16H11z", "#fff8ec", INK)])
+BOAT = Icon([("M2 15h20l-4 6H6z", "#a5713c", INK), ("M12 2v11H4zM14 6v7h6z", "#fff8ec", INK)])
 ROOM = Icon([("M6 21V3h12v18z", "#c98a4b", INK), ("M3 21h18M15 12v1.5", "", INK, 1.4)])
 FLAG = Icon([("M6 22V2", "", INK, 1.5), ("M6 3l14 5-14 5z", "#e5484d", INK)])

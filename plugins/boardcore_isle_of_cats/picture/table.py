@@ -51,6 +51,7 @@ ZONES = {
     "committed": Text("Your committed cards"),
     "lessons": Text("Your lessons"),
 }
+ZONE_ICONS = {"hand": icons.HAND, "lessons": icons.LESSON}
 BOAT_SHARE = 0.52
 UNSEEN = Icon([])
 """For a mark that only a terminal needs."""
@@ -227,7 +228,8 @@ def without_lessons(game: Game, name: str, placed: tuple[Placed, ...]) -> Counte
     plan = game.boats[name]
     covered = plan.grid.cells([cell for each in placed for cell in each.cells])
     loaded = Boat(Player(name, covered, placed), plan, game.tiles, False, int)
-    return Counter(Text("boat's points"), sum(boat_points(game, loaded).values()))
+    points = sum(boat_points(game, loaded).values())
+    return Counter(Text("boat's points"), points, icon=icons.BOAT)
 
 
 def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
@@ -235,7 +237,8 @@ def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
     parts = [boat(game, player.boat, player.placed, own), *belongings(game, view, seat)]
     zones = {name: getattr(player, name) for name in ZONES}
     face_up = {name: zone for name, zone in zones.items() if not isinstance(zone, bc.Unseen)}
-    parts += [counter(name, len(z)) for name, z in zones.items() if z and name not in face_up]
+    face_down = [name for name, zone in zones.items() if zone and name not in face_up]
+    parts += [counter(name, len(zones[name]), icon=ZONE_ICONS.get(name)) for name in face_down]
     if view.state.held and seat in view.asked:
         *waiting, tile = view.state.held
         parts.append(Panel(Text("To place"), loose_tiles(game, [tile], "held" if own else "")))

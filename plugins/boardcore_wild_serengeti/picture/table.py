@@ -79,7 +79,7 @@ def picture(game: Game, view: bc.View[State]) -> Picture:
     own = [] if view.seat is None else [area(game, view, view.seat)]
     key = Panel(Text("Key"), [Note(KEY)], reference=True)
     # The map comes between the two things that it is read with, also in a single column.
-    return Picture([*on_offer(game, view), *own, land, shared, *others, key])
+    return Picture([*own, land, shared, *others, key])
 
 
 def item_picture(game: Game, pool: str, item: int) -> Part | None:
@@ -88,11 +88,9 @@ def item_picture(game: Game, pool: str, item: int) -> Part | None:
     return scene_card(game, item) if pool == "scenes" else None
 
 
-def on_offer(game: Game, view: bc.View[State]) -> list[Panel]:
+def on_offer(game: Game, view: bc.View[State], seat: int) -> list[Panel]:
     """The cards that the viewer alone is choosing among."""
-    if view.seat is None:
-        return []
-    player = view.state.players[view.seat]
+    player = view.state.players[seat]
     offers = {
         Text("Drawn scenes"): scenes(game, view.state, player.drawn, Keep),
         Text("Specialists"): [
@@ -208,6 +206,8 @@ def area(game: Game, view: bc.View[State], seat: int) -> Panel:
         parts.append(gallery(game, tuple(player.gallery), state.awards))
     parts += scenes(game, state, player.scenes, *(Complete, Sell, Discard) * own)
     parts += [specialist(game, number, hired=True) for number in player.specialist]
+    if own:
+        parts += on_offer(game, view, seat)
     return Panel(heading(seat, own, seat == state.order.first, seat in view.passed), parts, seat)
 
 
