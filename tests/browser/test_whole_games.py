@@ -32,6 +32,11 @@ def totals(page):
     return page.locator(".scores tfoot td").all_inner_texts()
 
 
+def assert_it_fits(page):
+    script = "({ scrollHeight, clientHeight }) => scrollHeight - clientHeight"
+    assert page.eval_on_selector(".scroller", script) == 0
+
+
 def saved(page, game, label="Download the save"):
     with page.expect_download() as saving:
         press(page, label)
@@ -46,7 +51,8 @@ def test_a_game_of_the_gallery(new_page, client, name):
     seats = ["person", *["random"] * (game.players - 1)]
     table, tokens = client.serve(game.start(3), seats, names=names)
     page = sit(new_page(viewport=size), client, table, tokens[0])
-    assert CLICKED.get(name, set()) <= set(play_out(page))
+    look = None if size is PHONE else lambda: assert_it_fits(page)
+    assert CLICKED.get(name, set()) <= set(play_out(page, look=look))
     assert page.locator(".scores thead th").all_inner_texts() == names
     assert list(map(float, totals(page))) == list(saved(page, game).result.scores)
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
@@ -61,10 +67,12 @@ def test_a_bundled_game_in_chinese_has_no_english_left(new_page, client, name, t
 
     def look():
         english.update(page.evaluate(WORDS))
+        assert_it_fits(page)
 
     page.goto(client.url)
     page.get_by_label("Language").select_option(label="繁體中文")
     page.wait_for_selector("html[lang=zh-Hant] .games")
+    assert "貓島奇緣" in page.inner_text(".games") and "Open" not in page.inner_text("main")
     game = bc.load(name, 2)
     table, tokens = client.serve(game.start(3), ["person", "random"])
     sit(page, client, table, tokens[0])
