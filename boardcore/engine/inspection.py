@@ -12,6 +12,7 @@ from boardcore.engine.moves.events import Event, Moved
 from boardcore.engine.moves.seating import Seating
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
+from boardcore.engine.play.seeing.view import under_way
 from boardcore.engine.play.table import Table
 from boardcore.engine.rng import Rng
 from boardcore.engine.saves.held_values import Waiting
@@ -221,16 +222,16 @@ def held_by_rules(match: Match[Any]) -> list[tuple[Waiting, Any]]:
 def fingerprint(match: Match[Any]) -> bytes:
     """Everything about the present position, quickly; of the log, only the step counts."""
     table = match._table
-    view = match.view(None)
+    counts, effects = under_way(table)
     answers = [table.answer(seat) for seat in table.seats]
     flow = [
-        view.phase,
-        view.counts,
-        view.question,
-        view.passed,
+        table.phase,
+        counts,
+        table.question,
+        table.passed,
         match.to_act,
         answers,
-        view.effects,
+        effects,
         held_by_rules(match),
     ]
     return encode([match.state, table.rng.getstate(), table._steps(), flow])

@@ -73,9 +73,11 @@ class MenuBuilder:
         match, refusals = self.match, {}
         kinds = open_question(match).asking.handlers
         for text, names in self.part_actions.tied.items():
+            action = _action_of(match.game, text)
+            if action is None or type(action) not in kinds:
+                continue
             idle = [name for name in names if name not in menu.parts and name not in refusals]
-            action = _action_of(match.game, text) if idle else None
-            if action is not None and type(action) in kinds and action not in self._legal:
+            if idle and action not in self._legal:
                 refusals |= dict.fromkeys(idle, self._said(refusal(match, self.seat, action)))
         return refusals
 

@@ -32,7 +32,8 @@ class PartActions:
             if type(part) is Panel:
                 continue
             if (actions := getattr(part, "actions", None)) is not None:
-                self._tie(name, actions)
+                if actions:
+                    self._tie(name, actions)
             elif isinstance(part, Board):
                 for number, layer in enumerate(part.layers):
                     if layer.actions:
@@ -40,9 +41,9 @@ class PartActions:
                         self.areas[f"{name}#{number}"] = Area(board=name, spots=spots)
                         self._tie(f"{name}#{number}", layer.actions)
             else:
-                if isinstance(part, Card | Layer):
+                if isinstance(part, (Card, Layer)):
                     self._by_name.setdefault(part.name, []).append(name)
-                for each in zones_called(game, zone):
+                for each in zones_called(game, zone) if zone else ():
                     if owner is None or each.owner in (None, owner):
                         self._by_zone.setdefault(each.name, []).append(name)
                         if not each.seen >> seat & 1:

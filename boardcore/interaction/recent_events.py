@@ -26,7 +26,7 @@ from boardcore.support.messages import blame
 MOST_SHOWN = 4
 MOST_PICTURES = 3
 """For one line."""
-MOST_KEPT = 16384
+MOST_KEPT = 12_000
 _MOST_SHOWINGS = 8
 
 
@@ -79,21 +79,23 @@ class _ToldPassage:
         return [replace(lines[0], places=places), *lines[1:]] if places else lines
 
 
-_kept: dict[object, _ToldPassage] = {}
+_kept: list[dict[object, _ToldPassage]] = [{}, {}]
+"""Those of late, and those before. What is still being told moves up, and so is never dropped."""
 
 
 def _told(story: Story, passage: StoryPassage, voice: Voice) -> _ToldPassage:
     if passage.seat is not None and passage.mark is None:
         return _ToldPassage(story, passage, voice)
     key = story.match.game, passage.mark, story.events[passage.start : passage.stop], voice
+    recent, older = _kept
     try:
-        told = _kept.get(key)
+        told = recent.get(key)
     except TypeError:  # a game's own event need not be hashable
         return _ToldPassage(story, passage, voice)
     if told is None:
-        if len(_kept) >= MOST_KEPT:
-            _kept.clear()
-        told = _kept[key] = _ToldPassage(story, passage, voice)
+        told = recent[key] = older.get(key) or _ToldPassage(story, passage, voice)
+        if len(recent) >= MOST_KEPT:
+            _kept[:] = {}, recent
     return told
 
 
@@ -138,7 +140,7 @@ class Log:
 
 def _board_key(name: str, placed: PlacedPart) -> tuple[int | None, bool] | None:
     """An owner may have one on cells, and one on a graph."""
-    if isinstance(placed.part, Board) and name.startswith("board/"):
+    if name.startswith("board/") and isinstance(placed.part, Board):
         return placed.owner, isinstance(placed.part.grid, Graph)
     return None
 

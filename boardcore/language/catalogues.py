@@ -35,6 +35,11 @@ def standard(tag: object) -> str:
     """A language's tag as it is usually spelt: `zh_hant` gives `zh-Hant`."""
     if not isinstance(tag, str) or not TAG.fullmatch(tag):
         raise BoardcoreError(f"a language is a tag such as en or zh-Hant, not {quoted(tag)}")
+    return _standard(tag)
+
+
+@lru_cache(maxsize=256)
+def _standard(tag: str) -> str:
     language, *rest = re.split("[-_]", tag)
     return "-".join([language.lower(), *(p.title() if len(p) == 4 else p.upper() for p in rest)])
 

@@ -1,6 +1,7 @@
 """From a view to the whole picture: the game's own or the default, with what the core adds."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from boardcore import About, BoardcoreError, Game, Result, RulesError, Text, View
@@ -27,20 +28,21 @@ def picture_of(game: Game[Any], view: View[Any]) -> Picture:
             return default_picture(game, view)
         if not isinstance(picture, Picture):
             raise RulesError(f"picture() must return a Picture or None, not {quoted(picture)}")
-        _check_zones(game, picture.parts)
+        for part in picture.parts:
+            _check_zones(game, part)
     except Exception as error:
         # It had only the view, so its message holds no secret.
         raise blame(game.name, error) from error
     return picture
 
 
-def _check_zones(game: Game[Any], parts: Sequence[Part]) -> None:
-    for part in parts:
-        if (name := getattr(part, "zone", "")) and not zones_called(game, name):
-            known = one_of(name, dict.fromkeys(zone.field for zone in zones(game)))
-            raise RulesError(f"the picture shows a zone {quoted(name)} that is not there: {known}")
-        if isinstance(part, Panel):
-            _check_zones(game, part.parts)
+@lru_cache(maxsize=8192)
+def _check_zones(game: Game[Any], part: Part) -> None:
+    if (name := getattr(part, "zone", "")) and not zones_called(game, name):
+        known = one_of(name, dict.fromkeys(zone.field for zone in zones(game)))
+        raise RulesError(f"the picture shows a zone {quoted(name)} that is not there: {known}")
+    for inner in part.parts if isinstance(part, Panel) else ():
+        _check_zones(game, inner)
 
 
 def title_of(game: Game[Any]) -> str:

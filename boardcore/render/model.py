@@ -1,5 +1,6 @@
 """The shapes that a picture is made of. They are immutable, so equal ones are drawn once."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import index
 from typing import Any, ClassVar, TypeAlias, TypeGuard
@@ -31,6 +32,8 @@ Site: TypeAlias = tuple[Any, ...]
 
 The first of such a pair is "place", "edge" or, for a part of a tile, "part".
 """
+_FITTING: defaultdict[str, set[type]] = defaultdict(set)
+"""By what a list is to hold, the types that have been found to fit. They are quick to look up."""
 
 
 class _Shape(Struct, frozen=True, cache_hash=True):
@@ -51,13 +54,17 @@ class _Shape(Struct, frozen=True, cache_hash=True):
             raise RulesError(f"an icon is an Icon, not {quoted(icon)}")
 
     def _freeze(self, field: str, kind: Any, wanted: str) -> tuple[Any, ...]:
-        given = getattr(self, field)
+        given, fitting = getattr(self, field), _FITTING[wanted]
+        if type(given) in (list, tuple) and fitting.issuperset(map(type, given)):
+            force_setattr(self, field, frozen := tuple(given))
+            return frozen
         items = tuple(given) if isinstance(given, Iterable) else None
         for item in (given,) if items is None else items:
             if items is None or not isinstance(item, kind):
                 raise RulesError(
                     f"{type(self).__name__}.{field} is a list of {wanted}, not of {quoted(item)}"
                 )
+        fitting.update(map(type, items or ()))
         force_setattr(self, field, items)
         return items or ()
 

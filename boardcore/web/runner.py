@@ -1,7 +1,7 @@
 """Runs games' code beside the event loop, so that a rule that never returns holds up nobody else.
 
-One thread takes the calls in order. When it has been on one for a moment, another thread takes
-over the queue. A call that passes its deadline is reported, and an exception is raised inside it.
+One thread takes the tables' calls in turn. When it has been on one for a moment, another thread
+takes over. A call that passes its deadline is reported, and an exception is raised inside it.
 """
 
 import asyncio
@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 import traceback
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ class RuleThreads:
         self._loop = asyncio.get_running_loop()
         self._lock = threading.Lock()
         self._change = threading.Condition(self._lock)
-        self._queue: deque[_QueuedCall] = deque()
+        self._queues: OrderedDict[object, deque[_QueuedCall]] = OrderedDict()
         self._running: dict[object, _QueuedCall] = {}
         self._done: deque[tuple[_QueuedCall, Any, BaseException | None]] = deque()
         self._newest: threading.Thread | None = None
@@ -73,7 +73,7 @@ class RuleThreads:
         seconds = self.seconds * (1 + size // _BYTES_PER_DEADLINE)
         call = _QueuedCall(work, owner or object(), seconds, self._loop.create_future())
         with self._lock:
-            self._queue.append(call)
+            self._queues.setdefault(call.owner, deque()).append(call)
             self._change.notify()
         if self._newest is None:
             self._start_thread()
@@ -113,7 +113,7 @@ class RuleThreads:
                         del self._running[call.owner]
                     self._change.notify()
                 del call  # or an idle thread would keep a table in memory
-                if not self._queue or time.monotonic() - woken > _BATCH_SECONDS:
+                if not self._queues or time.monotonic() - woken > _BATCH_SECONDS:
                     self._loop.call_soon_threadsafe(self._deliver)
                     woken = time.monotonic()
 
@@ -122,7 +122,10 @@ class RuleThreads:
         with self._lock:
             while self._newest is threading.current_thread():
                 if call := self._first_free():
-                    self._queue.remove(call)
+                    queue = self._queues.pop(call.owner)
+                    queue.popleft()
+                    if queue:  # It goes to the back, so that a flood delays only its own table.
+                        self._queues[call.owner] = queue
                     call.thread = threading.get_ident()
                     self._running[call.owner] = call
                     return call
@@ -130,7 +133,8 @@ class RuleThreads:
         return None
 
     def _first_free(self) -> _QueuedCall | None:
-        return next((call for call in self._queue if call.owner not in self._running), None)
+        free = (queue[0] for owner, queue in self._queues.items() if owner not in self._running)
+        return next(free, None)
 
     def _deliver(self) -> None:
         while self._done:
@@ -162,7 +166,7 @@ class RuleThreads:
         self._interrupt_overdue()
         self._switch_often(bool(slow or self._overdue))
         self._timer = None
-        if self._queue or self._running or self._done or self._overdue:
+        if self._queues or self._running or self._done or self._overdue:
             self._timer = self._loop.call_later(_TICK_SECONDS, self._tick, now)
 
     def _give_up(self, call: _QueuedCall) -> None:
@@ -170,9 +174,7 @@ class RuleThreads:
         error = NeverReturned(
             f"the game's code had not returned after {call.spent:.1f} s{_place(call)}"
         )
-        behind = [each for each in self._queue if each.owner == call.owner]
-        for each in behind:
-            self._queue.remove(each)
+        behind = self._queues.pop(call.owner, ())
         del self._running[call.owner]
         self._done.extend((each, None, error) for each in (call, *behind))
         self._overdue.update(each for each in threading.enumerate() if each.ident == call.thread)

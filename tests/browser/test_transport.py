@@ -152,6 +152,20 @@ def test_a_game_and_its_rematch_are_played_behind_nginx(page, troubles, client, 
         troubles[:] = [each for each in troubles if "WebSocket" not in each]
 
 
+def test_an_app_that_knows_its_users_only_on_its_routes_still_has_a_live_page(page):
+    server = Server([TIC_TAC_TOE], identify=lambda request: request.scope.get("member"))
+
+    async def app(scope, receive, send):
+        await server(scope | {"member": "ann"} if scope["type"] == "http" else scope, receive, send)
+
+    with in_thread(app) as client:
+        first, _, _ = client.open("tic_tac_toe", "person", "person")
+        follow(page, first)
+        assert page.evaluate("table.reseat({auto: true}).then(() => table.report.auto)")
+        assert [own["id"] for own in client.ask("/api/tables").json["tables"]] == [first.table]
+        page.evaluate("table.close()")
+
+
 def test_the_recipe_compresses_the_page_and_keeps_the_guards(client):
     with behind_nginx(client, RECIPE) as proxy:
         script = proxy.ask("/api.js", Accept_Encoding="gzip")

@@ -178,11 +178,13 @@ def test_the_command_lists_a_store_of_1_1_0_and_leaves_it_as_it_is(tmp_path, cap
 def test_health_needs_no_user_and_tells_of_a_store_that_fails():
     server = Server([TIC_TAC_TOE], identify=identify)
     with in_thread(server) as client:
-        for read_only, status in ("ON", 503), ("OFF", 200):
-            assert client.ask("/api/openapi.json").status == 200
-            server._tables.services.store._db.execute(f"PRAGMA query_only = {read_only}")
-            assert client.ask("/api/tables", NEW, **ANN).status == status
-            assert client.ask("/api/health").status == status
+        assert client.ask("/api/health").status == client.ask("/api/openapi.json").status == 200
+        db = server._tables.services.store._db
+        db.execute("PRAGMA query_only = ON")
+        assert client.ask("/api/tables", NEW, **ANN).status == 503
+        assert "cannot be written" in client.ask("/api/health").refusal
+        db.execute("PRAGMA query_only = OFF")
+        client.wait_for(lambda: client.ask("/api/health").json == {"status": "ok"})
 
 
 def test_the_openapi_document_is_valid_and_the_answers_keep_to_it(client):

@@ -11,6 +11,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import pytest
 
@@ -100,6 +101,22 @@ def test_an_overdue_call_is_ended_and_nothing_of_it_is_left():
 
     usual = sys.getswitchinterval()
     asyncio.run(asyncio.wait_for(run(), 30))
+
+
+def test_a_flood_of_calls_from_one_table_waits_behind_those_of_another():
+    async def run():
+        runner = RuleThreads(60)
+        calls = [runner.run(RELEASED.wait, "busy")]
+        calls += [
+            runner.run(partial(order.append, name), name) for name in ["busy"] * 50 + ["other"]
+        ]
+        RELEASED.set()
+        await asyncio.gather(*calls)
+        runner.close()
+
+    order = []
+    asyncio.run(run())
+    assert order.index("other") < 2
 
 
 def test_finished_tables_do_not_count_against_the_limit():

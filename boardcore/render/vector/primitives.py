@@ -94,6 +94,7 @@ def stamps(icon: Icon | None, middles: Iterable[complex], size: float, colour: s
     return f'<g color="{rgb(colour)}">{uses}</g>' if tinted else uses
 
 
+@lru_cache(maxsize=16384)
 def length(text: str, size: float = 13, *, bold: bool = False) -> int:
     """About how wide text will be. The font is the viewer's, so this errs on the wide side."""
     ems = 0.0

@@ -13,7 +13,7 @@ from boardcore.web.api.report import screen
 from boardcore.web.bot_seats import advice
 from boardcore.web.guards import Refusal
 from boardcore.web.served_table import ServedTable
-from boardcore.web.tables import checked_name
+from boardcore.web.tables import LONGEST_NAME, checked_name
 
 
 async def play(table: ServedTable, seat: int, body: Play) -> None:
@@ -32,6 +32,14 @@ async def reseat(table: ServedTable, seat: int, body: Reseat) -> None:
     if isinstance(body.bot, str):
         table.services.catalogue.bot(body.bot)
     await table.reseat(seat, changes)
+
+
+async def claim(table: ServedTable, seat: int, user: str | None, *, named: bool = False) -> None:
+    """A user who comes with a seat's token then finds that seat on any device."""
+    own = table.now.setup.seats[seat]
+    if user is not None and own.user != user and not table.now.stopped:
+        name = own.name or (checked_name(user[:LONGEST_NAME]) if named else "")
+        await table.reseat(seat, {"user": user, "name": name})
 
 
 async def leave(table: ServedTable, seat: int) -> None:

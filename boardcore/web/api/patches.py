@@ -11,18 +11,20 @@ A patch is one of:
 It rests on the two values alone, never on what else the server has drawn or sent.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec import NODEFAULT, UNSET, Struct
+from msgspec.json import encode
 from msgspec.structs import astuple
 
 _DROP = ("drop",)
 _LONG_TEXT = 400
 _ANCHOR = 100
 _DEEPEST = 5
+_SHORT_LIST = 100
 
 
 def patch(old: Any, new: Any) -> Any:
@@ -78,20 +80,27 @@ def _of_dicts(old: dict[Any, Any], new: dict[Any, Any]) -> Any:
     return changes
 
 
-def _key(item: Any) -> Hashable:
-    """What an item is known by, when it has moved within its list."""
-    return getattr(item, "id", None) or msgspec.json.encode(item)
+def _place(item: Any, old: list[Any], places: dict[Hashable, int]) -> int | None:
+    """Where an item was: by its id, if it has one. `places` is filled when it is first needed."""
+    if name := getattr(item, "id", None):
+        if not places:
+            places.update({getattr(old[n], "id", None): n for n in reversed(range(len(old)))})
+        return places.get(name)
+    if len(old) <= _SHORT_LIST:
+        return old.index(item) if item in old else None
+    if not places:
+        places.update({encode(old[n]): n for n in reversed(range(len(old)))})
+    return places.get(encode(item))
 
 
-def _of_lists(old: Sequence[Any], new: Sequence[Any]) -> Any:
+def _of_lists(old: list[Any], new: list[Any]) -> Any:
     pieces: list[Any] = []
     places: dict[Hashable, int] = {}
     at, end = 0, len(old)
     for item in new:
         same = at < end and (old[at] is item or old[at] == item)
         if not same:
-            places = places or {_key(old[n]): n for n in reversed(range(end))}
-            if (found := places.get(_key(item))) is not None:
+            if (found := _place(item, old, places)) is not None:
                 at, same = found, old[found] == item
             elif at == end or hasattr(item, "id") or not isinstance(item, Struct | dict | list):
                 if pieces and type(pieces[-1]) is dict and "add" in pieces[-1]:

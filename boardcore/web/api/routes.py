@@ -174,9 +174,11 @@ class Routes:
         shape: type[_T],
         deed: Callable[[ServedTable, int, _T], Awaitable[None]],
     ) -> Response:
-        _, table, seat = await self._player(request)
+        visitor, table, seat = await self._player(request)
         body, viewpoint = await self._body(request, shape), _viewpoint(request, table, seat)
         await deed(table, seat, body)
+        if isinstance(body, messages.Reseat):  # A page that has no socket begins with this.
+            await deeds.claim(table, seat, visitor.user)
         return _reported(await report(table, viewpoint))
 
     async def leave(self, request: Request) -> Response:

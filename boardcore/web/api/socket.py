@@ -17,7 +17,6 @@ from boardcore.web.api.messages import SocketReply, TableReport
 from boardcore.web.api.report import Viewpoint, report
 from boardcore.web.guards import Refusal, decoded, no_such_table, too_large
 from boardcore.web.served_table import ServedTable
-from boardcore.web.tables import LONGEST_NAME, checked_name
 
 _REFUSED, _RESTARTING = 1008, 1012
 """Codes for closing, from RFC 6455 and its registry."""
@@ -147,17 +146,10 @@ class TableSocket:
         self._watch(table, seat)
         self._by_token = by_token
         self.viewpoint = Viewpoint(seat, lang, frozenset(asked.parts))
-        for number in by_token if user is not None else ():
-            await self._claim(table, number, named=len(held) == 1)
+        for number in by_token:
+            await deeds.claim(table, number, user, named=len(held) == 1)
         answer: dict[str, Any] = {"seats": held, "of_tokens": owners}
         return answer if table.now.setup.clock is None else answer | {"now": time.time()}
-
-    async def _claim(self, table: ServedTable, seat: int, named: bool) -> None:
-        """A user who comes with a seat's token then finds that seat on any device."""
-        user, name = self.visitor.user or "", table.now.setup.seats[seat].name
-        if named and not name:
-            name = checked_name(user[:LONGEST_NAME])
-        await table.reseat(seat, {"user": user, "name": name})
 
     def _watch(self, table: ServedTable, seat: int | None) -> None:
         """Count as one who watches this seat, and no longer the last."""

@@ -4,6 +4,7 @@ import { kept } from "./dom.js";
 import { patched, shared } from "./patches.js";
 
 const PATIENCE_MS = 15_000, PING_MS = 25_000;
+const BUSY = [408, 429];
 
 export class Refusal extends Error {
   constructor(status, message) {
@@ -67,7 +68,7 @@ class Socket {
     if (patch) this.report = patched(this.report, patch);
     if (patch || answer?.seats) this.show(this.report, answer);
     const refusal = error && new Refusal(status, error), asked = this.waiting.get(id);
-    if (!asked) return refusal && this.close(status === 408 || status === 429 ? new Error(error) : refusal);
+    if (!asked) return refusal && this.close(BUSY.includes(status) ? Object.assign(new Error(error), { busy: true }) : refusal);
     this.waiting.delete(id);
     return refusal ? asked.fail(refusal) : asked.done(answer);
   }
@@ -132,7 +133,9 @@ class Polls {
         if (!answer.data) await pause(200);
       }
     } catch (error) {
-      if (!signal.aborted) this.close(new Error(error.message));
+      if (signal.aborted) return;
+      if (BUSY.includes(error.status)) await pause(2000);
+      this.close(new Error(error.message));
     }
   }
 
@@ -260,15 +263,16 @@ export class Connection {
     else this.connected().catch((refusal) => this.closed || this.onrefusal(refusal));
   }
 
-  /** If sockets fail twice running while the routes answer, something between forbids them. */
+  /**
+   * If sockets fail twice running while the routes answer, something between forbids them. An app
+   * may also know its users only on the routes.
+   */
   async connect() {
     for (let wait = 200, forbidden = 0; ; wait = Math.min(wait * 1.5, 3000)) {
       if (this.closed) throw new Refusal(0, "closed");
       const show = (report, answer) => this.show(report, answer);
       this.polls = forbidden > 1;
       this.line = this.polls ? new Polls(this.path, show, (seat) => this.tokenOf(seat)) : new Socket(this.path, show);
-      let opened = false;
-      this.line.opened?.then(() => { opened = true; });
       try {
         if (this.polls) await this.findSeats();
         await this.line.send(this.following());
@@ -276,10 +280,12 @@ export class Connection {
         return this.line;
       } catch (error) {
         this.line.close();
-        const reached = error instanceof Refusal || await ask("health").then(() => true, () => false);
-        if (error instanceof Refusal) this.tell(true);
-        if (error instanceof Refusal) throw error;
-        forbidden = reached && !opened ? forbidden + 1 : 0;
+        if (error instanceof Refusal && (this.polls || error.status !== 401)) {
+          this.tell(true);
+          throw error;
+        }
+        const reached = await ask("health").then(() => true, () => false);
+        forbidden = reached && !error.busy ? forbidden + 1 : 0;
         if (!forbidden) this.tell(false);
         await pause(wait * (0.5 + Math.random()));
       }

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -45,11 +46,15 @@ class Setup(msgspec.Struct, frozen=True):
 
     def names(self, voice: Voice) -> tuple[str, ...]:
         """By seat. One that was not given is in the viewer's language."""
-        return tuple(each.name or voice(_unnamed(each, n + 1)) for n, each in enumerate(self.seats))
+        return tuple(
+            each.name or voice(_unnamed(not (each.token or each.user), number))
+            for number, each in enumerate(self.seats, 1)
+        )
 
 
-def _unnamed(seat: Occupant, number: int) -> str:
-    if seat.bot and not (seat.token or seat.user):
+@lru_cache(maxsize=256)
+def _unnamed(is_bot: bool, number: int) -> str:
+    if is_bot:
         return Text("Bot {number}", number=number)
     return Text("Player {number}", number=number)
 

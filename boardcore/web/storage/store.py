@@ -246,6 +246,11 @@ class Store:
         return outcomes
 
     async def catch_up(self) -> None:
+        """It also learns whether a store that failed can be written again."""
+        if self.failing:
+            rewrite = partial(self._db.execute, f"PRAGMA user_version = {store_file.FORMAT}")
+            with suppress(SaveError):
+                await self._commit(lambda: rewrite() is not None)
         if self._behind:
             await self._submit(self._catch_up)
 

@@ -199,7 +199,6 @@ def boat(game: Game, name: str, placed: tuple[Placed, ...], own: bool) -> Board:
 
 def belongings(game: Game, view: bc.View[State], seat: int) -> list[Part]:
     player = view.state.players[seat]
-    plan = game.boats[player.boat]
     order = f"{view.state.order.seats.index(seat) + 1}/{game.players}"
     parts: list[Part] = [counter(Text("order"), order, icon=icons.FLAG)]
     if game.mode != "family":
@@ -215,19 +214,20 @@ def belongings(game: Game, view: bc.View[State], seat: int) -> list[Part]:
         parts.append(Counter(Text("extra rescues"), player.extra_rescues, icon=icons.CAT))
     if player.may_place_apart:
         parts.append(Counter(Text("next tile"), Text("need not touch")))
-    full = sum(room <= player.covered for room in plan.rooms.values())
-    parts.append(counter(Text("rats"), len(plan.rats - player.covered), icon=icons.RAT))
-    parts.append(counter(Text("full rooms"), f"{full}/{len(plan.rooms)}", icon=icons.ROOM))
-    return [*parts, without_lessons(game, player.boat, player.placed)]
+    return [*parts, *boat_so_far(game, player.boat, player.placed)]
 
 
 @lru_cache(maxsize=2048)
-def without_lessons(game: Game, name: str, placed: tuple[Placed, ...]) -> Counter:
+def boat_so_far(game: Game, name: str, placed: tuple[Placed, ...]) -> tuple[Counter, ...]:
     """What everybody can tell of a player's score."""
     plan = game.boats[name]
     covered = plan.grid.cells([cell for each in placed for cell in each.cells])
     loaded = Boat(Player(name, covered, placed), plan, game.tiles, False, int)
-    return Counter(Text("boat's points"), sum(boat_points(game, loaded).values()))
+    return (
+        counter(Text("rats"), len(loaded.visible_rats), icon=icons.RAT),
+        counter(Text("full rooms"), f"{loaded.full_rooms}/{len(plan.rooms)}", icon=icons.ROOM),
+        counter(Text("boat's points"), sum(boat_points(game, loaded).values())),
+    )
 
 
 def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:

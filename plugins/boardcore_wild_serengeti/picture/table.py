@@ -56,6 +56,7 @@ KEY = Text(
     "is in place. The signs at a card's foot go to your gallery. A round space, [1], holds one "
     "marker, and a long one, (2), any number."
 )
+KEY_PANEL = Panel(Text("Key"), [Note(KEY)], reference=True)
 
 AWARDS = {number: Text("round {n} award", n=number) for number in AWARD_ROUNDS}
 
@@ -65,21 +66,20 @@ counter = lru_cache(maxsize=1024)(Counter)
 def picture(game: Game, view: bc.View[State]) -> Picture:
     state = view.state
     others = [area(game, view, seat) for seat in range(game.players) if seat != view.seat]
-    market = Panel(
-        Text("Market ({n} more in the deck)", n=len(state.deck)),
-        scenes(game, state, state.market, Take),
-    )
-    question = view.question
+    market = market_row(game, tuple(state.animals), tuple(state.market), len(state.deck))
+    question, placed = view.question, tuple(map(len, state.animals))
     lifted = (question.x, question.y) if isinstance(question, MoveAnimal | SwapWith) else None
     land = savannah(game, tuple(state.animals), lifted)
     if view.seat in view.asked and isinstance(question, DiscoverAnimal):
-        left = supply(question.group, on_the_map(state, question.group))
+        left = supply(question.group, of_group(placed, question.group))
         land = replace(land, parts=[*land.parts, Panel("", left)])
-    shared = Panel("", [action_board(game, state), market], share=1 - MAP_SHARE)
+    spaces = tuple(player.space for player in state.players)
+    shared = Panel(
+        "", [action_board(game, spaces, placed, state.awards), market], share=1 - MAP_SHARE
+    )
     own = [] if view.seat is None else [area(game, view, view.seat)]
-    key = Panel(Text("Key"), [Note(KEY)], reference=True)
     # The map comes between the two things that it is read with, also in a single column.
-    return Picture([*on_offer(game, view), *own, land, shared, *others, key])
+    return Picture([*on_offer(game, view), *own, land, shared, *others, KEY_PANEL])
 
 
 def item_picture(game: Game, pool: str, item: int) -> Part | None:
@@ -131,8 +131,8 @@ def basic_action(
     return Panel(ACTION_TITLES[action], [*parts, *supply(action, placed)], share=0.5)
 
 
-def on_the_map(state: State, group: str) -> tuple[int, ...]:
-    return tuple(len(state.animals[KIND[species]]) for species in GROUPS.get(group, ()))
+def of_group(placed: tuple[int, ...], group: str) -> tuple[int, ...]:
+    return tuple(placed[KIND[species]] for species in GROUPS.get(group, ()))
 
 
 def supply(group: str, placed: tuple[int, ...]) -> list[Part]:
@@ -142,19 +142,29 @@ def supply(group: str, placed: tuple[int, ...]) -> list[Part]:
     ]
 
 
-def action_board(game: Game, state: State) -> Panel:
-    actions, spaces = [], [player.space for player in state.players]
+@lru_cache(maxsize=1024)
+def action_board(
+    game: Game, spaces: tuple[int | None, ...], placed: tuple[int, ...], awards: tuple[str, ...]
+) -> Panel:
+    """`placed` is how many of each species are on the map."""
+    actions = []
     for action in BASIC_ACTIONS:
         markers = [n if n is not None and game.spaces[n].action == action else None for n in spaces]
-        actions.append(basic_action(game, action, tuple(markers), on_the_map(state, action)))
+        actions.append(basic_action(game, action, tuple(markers), of_group(placed, action)))
     rows = [Panel("", actions[start : start + 2]) for start in range(0, len(actions), 2)]
     goals = [
         counter(AWARDS[number], species, icon=ANIMALS[species])
-        for number, species in zip(AWARD_ROUNDS, state.awards, strict=True)
+        for number, species in zip(AWARD_ROUNDS, awards, strict=True)
     ]
     if game.players == 1:
         goals.append(Counter(Text("score to beat"), game.target, icon=SIGNS[Text("points")]))
     return Panel(Text("Action board"), [*rows, Panel("", goals)])
+
+
+@lru_cache(maxsize=1024)
+def market_row(game: Game, animals: tuple[CellSet, ...], row: tuple[int, ...], deck: int) -> Panel:
+    cards = [scene_card(game, n, in_place(game, animals, n), (Take,)) for n in row]
+    return Panel(Text("Market ({n} more in the deck)", n=deck), cards)
 
 
 def scenes(game: Game, state: State, numbers: list[int], *uses: type[bc.Action]) -> list[Part]:

@@ -51,14 +51,20 @@ class View(Struct, Generic[S], frozen=True, dict=True, omit_defaults=True):
         return svg(game, self) if (game := self.__dict__.get("_game")) else None
 
 
-def make_view(table: Table[S, Any], seat: int | None) -> View[S]:
-    viewer = len(table.seats) if seat is None else seat
+def under_way(table: Table[Any, Any]) -> tuple[dict[str, int], tuple[Started, ...]]:
+    """A view's `counts` and `effects`."""
     counts, effects = {}, []
     for frame in table._stack:
         if isinstance(frame, Frame) and frame._site.counted:
             counts[frame._site.step.name] = frame.count
         elif isinstance(frame, Frame) and frame._started:
             effects.append(frame._started)
+    return counts, tuple(effects)
+
+
+def make_view(table: Table[S, Any], seat: int | None) -> View[S]:
+    viewer = len(table.seats) if seat is None else seat
+    counts, effects = under_way(table)
     top = table._stack[-1] if table._stack else None
     question = top if isinstance(top, Question) else None
     view = View(
@@ -72,7 +78,7 @@ def make_view(table: Table[S, Any], seat: int | None) -> View[S]:
         passed=table.passed,
         state=masked(table, viewer),
         result=own_copy(table._result),
-        effects=tuple(effects),
+        effects=effects,
         known=known_to(table._known, table.state, viewer),
     )
     view.__dict__["_game"] = table.game  # not a field, so that it stays out of the JSON
