@@ -86,11 +86,13 @@ def test_twenty_tabs_of_one_browser_stay_live(page, client):
     tables = [client.open("tic_tac_toe", "person", "person") for _ in range(20)]
     tabs = [page, *(page.context.new_page() for _ in range(19))]
     for tab, (_, second, _) in zip(tabs, tables, strict=True):
-        follow(tab, second)
+        tab.goto(f"{client.url}#table={second.table}&seats={second.token}")
+        tab.wait_for_selector("main")
+    assert not any("▶" in tab.title() for tab in tabs)
     for first, _, _ in tables:
         first.play("mark 4")
     for tab in tabs:
-        until(tab, "table.report.to_act[0] === 1")
+        until(tab, "document.title.includes('▶')")
 
 
 def test_patches_give_the_whole_report_and_keep_what_has_not_changed(page, client):

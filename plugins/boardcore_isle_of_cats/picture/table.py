@@ -34,7 +34,7 @@ from ..rules.scoring import SISTER_PER_CAT, boat_points, sisters_sheet
 from ..state import Game, Placed, Player, Sister, State
 from . import icons
 from .cards import cards, face, public_lessons, sisters_basket
-from .names import tile_name
+from .names import caption
 
 Ties = Sequence[bc.Action | str]
 
@@ -51,6 +51,7 @@ ZONES = {
     "committed": Text("Your committed cards"),
     "lessons": Text("Your lessons"),
 }
+ZONE_ICONS = {"hand": icons.HAND, "lessons": icons.LESSON}
 BOAT_SHARE = 0.52
 UNSEEN = Icon([])
 """For a mark that only a terminal needs."""
@@ -107,7 +108,7 @@ def drawn(
         look, pattern = (str(colour), colour[0].upper()), icons.COATS[colour]
     else:
         look = UNCOLOURED[tile.type]
-    return Tile(tile.name, cells, *look, count, actions, icon, pattern, title=tile_name(tile))
+    return Tile(tile.name, cells, *look, count, actions, icon, pattern, title=caption(tile))
 
 
 def loose_tiles(game: Game, zone: Sequence[int], where: str = "") -> list[Part]:
@@ -226,7 +227,7 @@ def boat_so_far(game: Game, name: str, placed: tuple[Placed, ...]) -> tuple[Coun
     return (
         counter(Text("rats"), len(loaded.visible_rats), icon=icons.RAT),
         counter(Text("full rooms"), f"{loaded.full_rooms}/{len(plan.rooms)}", icon=icons.ROOM),
-        counter(Text("boat's points"), sum(boat_points(game, loaded).values())),
+        counter(Text("boat's points"), sum(boat_points(game, loaded).values()), icon=icons.BOAT),
     )
 
 
@@ -235,7 +236,8 @@ def area(game: Game, view: bc.View[State], seat: int, share: float) -> Panel:
     parts = [boat(game, player.boat, player.placed, own), *belongings(game, view, seat)]
     zones = {name: getattr(player, name) for name in ZONES}
     face_up = {name: zone for name, zone in zones.items() if not isinstance(zone, bc.Unseen)}
-    parts += [counter(name, len(z)) for name, z in zones.items() if z and name not in face_up]
+    face_down = [name for name, zone in zones.items() if zone and name not in face_up]
+    parts += [counter(name, len(zones[name]), icon=ZONE_ICONS.get(name)) for name in face_down]
     if view.state.held and seat in view.asked:
         *waiting, tile = view.state.held
         parts.append(Panel(Text("To place"), loose_tiles(game, [tile], "held" if own else "")))
