@@ -73,7 +73,9 @@ def test_everyone_knows_that_the_leader_has_the_two_of_clubs():
     for viewer in 0, 1, 2, 3, None:
         samples = [match.resample(viewer, seed) for seed in range(20)]
         assert all(opener in sample.state.players[leader].hand for sample in samples)
-    assert f"Seat {leader}'s hand holds 2c" in [line.text for line in Screen.of(match, None).log]
+    assert f"Seat {leader}'s hand holds 2 of clubs" in [
+        line.text for line in Screen.of(match, None).log
+    ]
 
 
 @pytest.mark.parametrize("seed", range(4))

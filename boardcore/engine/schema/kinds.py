@@ -14,6 +14,7 @@ from boardcore.support.messages import one_of, quoted
 from boardcore.support.quick_bases import QuickDict, QuickSet
 
 MOST_ITEMS = 100_000
+_PLAYING_SUITS = ("clubs", "diamonds", "hearts", "spades")
 WORDING = ("name", "title", "text")
 """The fields that say in words what a kind is."""
 
@@ -121,14 +122,15 @@ def _copies(kinds: list[_K]) -> list[_K]:
 
 
 def titles_of(kinds: Iterable[Any]) -> dict[Any, str]:
-    """By name. A title that several kinds share, as a rank is, comes after the kind's suit."""
+    """By name. A title that several kinds share, as a rank is, is given with its suit."""
     by_name = {kind.name: kind for kind in kinds}
     titles = {name: getattr(kind, "title", None) or "" for name, kind in by_name.items()}
     times = Counter(titles.values())
     for name, title in titles.items():
         titles[name] = title if isinstance(title, str) else word(title)
         if title and times[title] > 1 and (suit := getattr(by_name[name], "suit", None)):
-            titles[name] = Text("{suit} {title}", suit=word(suit), title=titles[name])
+            words = Text("{title} of {suit}") if suit in _PLAYING_SUITS else Text("{suit} {title}")
+            titles[name] = words.format(suit=word(suit), title=titles[name])
     return titles
 
 

@@ -395,4 +395,4 @@ def test_a_save_still_opens_when_later_rules_tell_more():
 def test_a_migrated_save_can_be_told_though_its_events_name_old_zones():
     match = bc.from_json(Toy(3).start(0).to_json(), game=Corrected)
     [opening] = story.steps(match, 0)
-    assert opening.entries[0].text == "deck → seat 0's pack: 5, 2, 19"
+    assert opening.entries[0].text == "5, 2, 19 go from deck to Seat 0's pack"
