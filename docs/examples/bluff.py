@@ -1,7 +1,4 @@
-"""Word of Honour, a game of bluff. Claim any friend's help, whether or not you hold that card.
-
-Anyone may challenge a claim, and whoever is wrong loses a card. The last player with a card wins.
-"""
+"""Word of Honour: claims, challenges and blocks, as one rule that waits."""
 
 from typing import Annotated
 
@@ -137,7 +134,7 @@ def deeds(t, seat):
 
 
 async def stands(t, claimant: bc.Seat, role: Role, deed: Deed, blocking: bool = False):
-    """Whether a claim stands: nobody challenges it, or the claimant shows the card."""
+    """A claim stands if nobody challenges it, or if the claimant shows the card."""
     for rival in rivals(t, claimant):
         answer = await t.ask(
             rival, Challenge(), bc.PASS, text=claim(claimant, role, deed, blocking)
@@ -186,7 +183,7 @@ def in_words(deed):
 
 
 async def blocked(t, doer: bc.Seat, deed: Deed, seats, roles):
-    """Whether one of these seats blocks a deed, with a claim to one of these roles that stands."""
+    """A deed is blocked by a claim to the right friend, if that claim stands."""
     for seat in seats:
         if is_in(t, seat):
             answer = await t.ask(seat, Block.each(roles), bc.PASS, text=threat(doer, deed))
@@ -210,6 +207,12 @@ def rivals(t, seat):
 
 
 class WordOfHonour(bc.Game):
+    """Be the last player with a card.
+
+    Claim any friend's help, whether or not you hold that card. Anyone may challenge a claim, and
+    whoever is wrong loses a card.
+    """
+
     name = "word_of_honour"
     title = "Word of Honour"
     player_counts = (2, 3, 4, 5, 6)

@@ -1,4 +1,4 @@
-"""Canals: pay cards of one colour to dig canals, and join the two towns of your secret charter."""
+"""Canals: routes on a graph, paid for with cards."""
 
 from typing import Annotated
 
@@ -102,6 +102,11 @@ class DrawOrDig(bc.Decision):
 
 
 class Canals(bc.Game):
+    """Dig canals, and join the two towns of your secret charter.
+
+    Pay for a canal with cards of one colour. The longest trail scores 4 more.
+    """
+
     name = "canals"
     player_counts = (2, 3)
     cards = CARDS

@@ -1,7 +1,4 @@
-"""Corners: lay your pieces so that they meet your own by a corner, and never by a side.
-
-A first piece covers its owner's starting cell. Whoever covers most cells wins.
-"""
+"""Corners: placing polyominoes on a shared board."""
 
 from typing import Annotated
 
@@ -76,6 +73,12 @@ class LayAPiece(bc.Decision):
 
 
 class Corners(bc.Game):
+    """Cover the most cells.
+
+    Lay your pieces so that they meet your own by a corner, and never by a side. A first piece
+    covers its owner's starting cell.
+    """
+
     name = "corners"
     player_counts = (2,)
 

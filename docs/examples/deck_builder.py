@@ -153,7 +153,7 @@ async def discard_any(t, seat, source):
 
 
 async def attacked(t, seat):
-    """The rivals who do not show a seawall."""
+    """An attack hits each rival who does not show a seawall."""
     victims = []
     for rival in t.others(seat):
         if "seawall" in t.state.supply:
@@ -349,6 +349,12 @@ POWERS = {card.name: bc.Effect(card.name, card.power) for card in TO_CHOOSE_FROM
 
 
 class HarbourTown(bc.Game):
+    """Build the deck with the most points of land.
+
+    On your turn, play a crew card, buy a card with your money, and draw five anew. The game ends
+    when the manors run out, or any three piles do.
+    """
+
     name = "harbour_town"
     title = "Harbour Town"
     version = 2

@@ -1,9 +1,4 @@
-"""Fireworks: together, build a rocket of each colour, from 1 up to 5.
-
-You see every hand but your own. On your turn, give a hint, play a card, or discard one to win a
-hint back. A card that does not fit burns a fuse, and if the third burns, everyone loses. Once the
-deck is empty, each player has one more turn.
-"""
+"""Fireworks: a co-operative game, in which hands face outwards."""
 
 from typing import Annotated
 
@@ -151,6 +146,13 @@ def the_deck_is_empty(t):
 
 
 class Fireworks(bc.Game):
+    """Together, build a rocket of each colour, from 1 up to 5.
+
+    You see every hand but your own. On your turn, give a hint, play a card, or discard one to win a
+    hint back. A card that does not fit burns a fuse, and if the third burns, everyone loses. Once
+    the deck is empty, each player has one more turn.
+    """
+
     name = "fireworks"
     player_counts = (2, 3, 4, 5)
     cards = CARDS

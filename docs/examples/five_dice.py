@@ -1,4 +1,4 @@
-"""Five dice: roll up to three times, keeping any dice, and then fill one box of your sheet."""
+"""Five dice: rolling, keeping and rolling again."""
 
 from typing import Annotated
 
@@ -33,8 +33,7 @@ class Fill(bc.Action):
 
 
 class KeepOrFill(bc.Decision):
-    """A class of its own, so that pictures and bots can read the dice from the question."""
-
+    # A class, so that pictures and bots can read the dice from the question.
     dice: Annotated[tuple[int, ...], bc.Dice()]
     rolls_left: int
     text = "Your dice: {dice}. Rolls left: {rolls_left}"
@@ -58,6 +57,8 @@ async def turn(t, seat):
 
 
 class FiveDice(bc.Game):
+    """Roll up to three times, keeping any dice, and then fill one box of your sheet."""
+
     name = "five_dice"
     player_counts = (1, 2, 3, 4)
 

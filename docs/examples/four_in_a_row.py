@@ -1,4 +1,4 @@
-"""Four in a row: drop a disc into a column. The first to line up four, in any direction, wins."""
+"""Four in a row: pieces on a square grid."""
 
 from typing import Annotated
 
@@ -43,6 +43,8 @@ class DropADisc(bc.Decision):
 
 
 class FourInARow(bc.Game):
+    """Drop a disc into a column. The first to line up four, in any direction, wins."""
+
     name = "four_in_a_row"
     player_counts = (2,)
 

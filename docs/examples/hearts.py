@@ -1,8 +1,4 @@
-"""Hearts: pass three cards, follow suit, and try to take no hearts and no queen of spades.
-
-Each heart costs 1 point, and the queen 13. A player who takes them all shoots the moon: the
-others lose 26 instead. The game ends after the deal in which somebody reaches the limit.
-"""
+"""Hearts: passing cards and taking tricks."""
 
 from typing import Annotated
 
@@ -178,6 +174,12 @@ def nobody_has_reached_the_limit(t):
 
 
 class Hearts(bc.Game):
+    """Pass three cards, follow suit, and try to take no hearts and no queen of spades.
+
+    Each heart costs 1 point, and the queen 13. A player who takes them all shoots the moon: the
+    others lose 26 instead. The game ends after the deal in which somebody reaches the limit.
+    """
+
     name = "hearts"
     player_counts = (4,)
     options = Options()

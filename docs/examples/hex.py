@@ -1,4 +1,4 @@
-"""Hex: seat 0 tries to join the top to the bottom, and seat 1 the left to the right."""
+"""Hex: connection on a board of hexes."""
 
 from typing import Annotated
 
@@ -36,6 +36,11 @@ class PutAStone(bc.Decision):
 
 
 class Hex(bc.Game):
+    """Join your two borders.
+
+    The first player tries to join the top to the bottom, and the second the left to the right.
+    """
+
     name = "hex"
     player_counts = (2,)
     board = HexGrid.rhombus(11, 11)

@@ -1,4 +1,4 @@
-"""Kuhn poker: three cards, one each, and one bet of one chip."""
+"""Kuhn poker, the smallest game of betting."""
 
 from typing import Annotated
 
@@ -58,6 +58,8 @@ def strength(player):
 
 
 class Kuhn(bc.Game):
+    """Win chips with the higher card. There are three cards, and one bet of one chip."""
+
     name = "kuhn"
     player_counts = (2,)
     score_bounds = bc.ScoreBounds(-2, 2, zero_sum=True)

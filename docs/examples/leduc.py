@@ -1,4 +1,4 @@
-"""Leduc poker: six cards, one each and one shared, and two rounds of at most two raises."""
+"""Leduc poker, a small game of betting for solvers."""
 
 from typing import Annotated
 
@@ -99,6 +99,12 @@ def strength(player, board):
 
 
 class Leduc(bc.Game):
+    """Win chips with a pair, or else with the higher card.
+
+    Of six cards, each player has one, and one is shared. There are two rounds of betting, with at
+    most two raises in each.
+    """
+
     name = "leduc"
     player_counts = (2,)
     score_bounds = bc.ScoreBounds(-13, 13, zero_sum=True)

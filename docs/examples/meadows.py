@@ -1,4 +1,4 @@
-"""Meadows: lay tiles to grow roads, towns and fields, and claim them with your followers."""
+"""Meadows: tiles with parts, on a board that grows."""
 
 from typing import Annotated
 
@@ -143,6 +143,8 @@ async def take_a_turn(t, seat):
 
 
 class Meadows(bc.Game):
+    """Lay tiles to grow roads, towns and fields, and claim them with your followers."""
+
     name = "meadows"
     player_counts = (2, 3, 4, 5)
     tiles = bc.Kinds("tiles", TILES)

@@ -1,4 +1,4 @@
-"""Pottery: place workers to gather clay and wood, fire and sell pots, and hire staff."""
+"""Pottery: worker placement, counted goods and triggers."""
 
 from collections.abc import Callable
 from typing import Annotated, TypeAlias
@@ -128,6 +128,8 @@ def morning(t: Table) -> None:
 
 
 class Pottery(bc.Game[State]):
+    """Place workers to gather clay and wood, fire and sell pots, and hire staff."""
+
     name = "pottery"
     player_counts = (2, 3)
     cards = CARDS

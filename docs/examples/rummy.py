@@ -1,4 +1,4 @@
-"""Basic rummy, one deal: draw, meld, lay off and discard. Aces are low."""
+"""Basic rummy, one deal: several cards in one action."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -129,6 +129,8 @@ def deal_is_over(t: Table) -> bool:
 
 
 class Rummy(bc.Game[State]):
+    """Get rid of your cards: draw, meld, lay off and discard. Aces are low."""
+
     name = "rummy"
     player_counts = (2, 3, 4)
     cards = CARDS

@@ -1,8 +1,4 @@
-"""Salvo: moor a fleet in secret, then take turns to fire at the rival's waters.
-
-Each shot is called as a hit or a miss, and a ship that sinks is shown to everyone. The first
-player to sink a whole fleet wins.
-"""
+"""Salvo: a hidden board for each player."""
 
 from typing import Annotated, Literal
 
@@ -135,6 +131,12 @@ def a_fleet_is_sunk(t):
 
 
 class Salvo(bc.Game):
+    """Be the first to sink the rival's whole fleet.
+
+    Moor your fleet in secret, then take turns to fire at the rival's waters. Each shot is called as
+    a hit or a miss, and a ship that sinks is shown to everyone.
+    """
+
     name = "salvo"
     player_counts = (2,)
     options = Options()

@@ -1,4 +1,4 @@
-"""New Shore: settle an island, trade its goods, and be the first to ten points."""
+"""New Shore: building on corners and sides, hidden goods, and trades."""
 
 from typing import Annotated, Literal
 
@@ -390,6 +390,8 @@ def claim_victory(t, seat):
 
 
 class NewShore(bc.Game):
+    """Settle an island, trade its goods, and be the first to ten points."""
+
     name = "new_shore"
     title = "New Shore"
     player_counts = (3, 4)

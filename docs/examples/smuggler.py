@@ -1,4 +1,4 @@
-"""Smuggler: seat 0 moves in secret for eight nights, while two guards search the towns."""
+"""Smuggler: hidden movement, with one player against the others."""
 
 from typing import Annotated
 
@@ -97,6 +97,8 @@ class SearchATown(bc.Decision):
 
 
 class Smuggler(bc.Game):
+    """The smuggler moves in secret for eight nights, while two guards search the towns."""
+
     name = "smuggler"
     player_counts = (3,)
     teams = ((0,), (1, 2))

@@ -32,6 +32,8 @@ class MarkACell(bc.Decision):
 
 
 class TicTacToe(bc.Game):
+    """Mark three cells in a line."""
+
     name = "tic_tac_toe"
     player_counts = (2,)
 
