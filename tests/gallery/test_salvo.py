@@ -101,7 +101,7 @@ def test_shots_are_called_and_the_last_ship_ends_the_game():
     fired_at(match, "9,9", "0,8", "1,8")
     log = [line.text for line in Screen.of(match, None, names=["Ann", "Bo"]).log]
     assert log[:2] == ["Ann: fire at 9,9", "A miss"]
-    assert log[-3:] == ["Bo fires at 1,8", "A hit", "Ann's yawl sinks"]
+    assert log[-3:] == ["Bo: fire at 1,8", "A hit", "Ann's yawl sinks"]
     with pytest.raises(bc.IllegalAction, match="already"):
         play(match, "fire at 0,8")
     *cells, last = (f"{x},{y}" for x, y in match.state.players[1].fleet)
