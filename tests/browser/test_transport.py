@@ -86,11 +86,13 @@ def test_twenty_tabs_of_one_browser_stay_live(page, client):
     tables = [client.open("tic_tac_toe", "person", "person") for _ in range(20)]
     tabs = [page, *(page.context.new_page() for _ in range(19))]
     for tab, (_, second, _) in zip(tabs, tables, strict=True):
-        follow(tab, second)
+        tab.goto(f"{client.url}#table={second.table}&seats={second.token}")
+        tab.wait_for_selector("main")
+    assert not any("▶" in tab.title() for tab in tabs)
     for first, _, _ in tables:
         first.play("mark 4")
     for tab in tabs:
-        until(tab, "table.report.to_act[0] === 1")
+        until(tab, "document.title.includes('▶')")
 
 
 def test_patches_give_the_whole_report_and_keep_what_has_not_changed(page, client):
@@ -150,6 +152,20 @@ def test_a_game_and_its_rematch_are_played_behind_nginx(page, troubles, client, 
         page.evaluate("table.close()")
     if recipe is PLAIN:
         troubles[:] = [each for each in troubles if "WebSocket" not in each]
+
+
+def test_an_app_that_knows_its_users_only_on_its_routes_still_has_a_live_page(page):
+    server = Server([TIC_TAC_TOE], identify=lambda request: request.scope.get("member"))
+
+    async def app(scope, receive, send):
+        await server(scope | {"member": "ann"} if scope["type"] == "http" else scope, receive, send)
+
+    with in_thread(app) as client:
+        first, _, _ = client.open("tic_tac_toe", "person", "person")
+        follow(page, first)
+        assert page.evaluate("table.reseat({auto: true}).then(() => table.report.auto)")
+        assert [own["id"] for own in client.ask("/api/tables").json["tables"]] == [first.table]
+        page.evaluate("table.close()")
 
 
 def test_the_recipe_compresses_the_page_and_keeps_the_guards(client):
