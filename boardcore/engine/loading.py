@@ -1,7 +1,7 @@
 """`load`: from a name, a file or a class to a loaded game."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, TypeVar, get_args, get_origin, overload
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, overload
 
 from boardcore.engine.components.expansion import Expansion
 from boardcore.engine.game import Game
@@ -58,6 +58,12 @@ def find_game(source: GameSource) -> type[Game[Any]]:
     return cls
 
 
+def _choices(hint: Any) -> tuple[Any, ...]:
+    if get_origin(hint) is Annotated:
+        return _choices(get_args(hint)[0])
+    return get_args(hint) if get_origin(hint) is Literal else ()
+
+
 def described(cls: type[Game[Any]]) -> dict[str, Any]:
     """What a list of games says of one."""
     hints = field_types(cls.options.__class__)
@@ -68,7 +74,7 @@ def described(cls: type[Game[Any]]) -> dict[str, Any]:
         "options": {
             name: {
                 "default": getattr(cls.options, name),
-                "choices": get_args(hint) if get_origin(hint) is Literal else (),
+                "choices": _choices(hint),
             }
             for name, hint in hints.items()
         },

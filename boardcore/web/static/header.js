@@ -18,7 +18,7 @@ export class Header {
   }
 
   /** A phone has no room for the tools, which are shown on request. */
-  unfold(open) { this.more.setAttribute("aria-expanded", String(this.tools.classList.toggle("open", open))); }
+  unfold(open) { this.more.setAttribute("aria-expanded", String(this.tools.classList.toggle("unfolded", open))); }
 
   draw() {
     const { table } = this, { report, menu, curtain, undoable } = table, { title, moment, phase_help: help } = report.screen;

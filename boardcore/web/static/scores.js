@@ -25,7 +25,7 @@ export function standing({ total, lines = [] }) {
 
 function goal({ title, help, have = 0, need = 0, points }) {
   return html("li", { class: "goal", ...tipped(title, help) }, html("span", {}, capital(title)),
-    need > 0 && [html("progress", { max: need, value: Math.min(have, need), "aria-hidden": "true" }), html("small", {}, `${have}/${need}`)],
+    need > 0 && [html("progress", { max: need, value: Math.min(have, need), class: have > need && !points && "overshot", "aria-hidden": "true" }), html("small", {}, `${have}/${need}`)],
     points != null && figure(points));
 }
 

@@ -173,7 +173,7 @@ export class Table {
   }
 
   /** On a phone, the score and the log slide over the picture. */
-  toggleDrawer(open) { this.drawer.classList.toggle("open", open); }
+  toggleDrawer(open) { this.drawer.classList.toggle("unfolded", open); }
 
   /** Bring what the question is about into sight. */
   reveal() {
@@ -307,7 +307,7 @@ export class Table {
 
   escape() {
     if (this.picture.peeked !== null) this.picture.peekAt(null);
-    else if (this.drawer.classList.contains("open")) this.toggleDrawer(false);
+    else if (this.drawer.classList.contains("unfolded")) this.toggleDrawer(false);
     else this.back();
   }
 
