@@ -57,7 +57,7 @@ class KeepLatestDraw(KeepDrawnCards):
         return item in t.state.players[seat].pack[: self.drawn]
 
     def complete(self, t: Table, seat: int, answer: tuple[bc.Action, ...]) -> bool:
-        return len(answer) == self.drawn or answer[-1] == bc.DONE
+        return len(answer) == self.drawn or isinstance(answer[-1], bc.Done)
 
     def resolve(self, t: Table, seat: int, answer: tuple[bc.Action, ...]) -> None:
         pack = t.state.players[seat].pack
