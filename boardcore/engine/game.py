@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from operator import index
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar
 
 from boardcore.engine.components.expansion import Expansion
 from boardcore.engine.components.options import (
@@ -16,6 +16,7 @@ from boardcore.engine.components.options import (
 )
 from boardcore.engine.components.rows import Rows
 from boardcore.engine.components.tables import ComponentTable
+from boardcore.engine.explaining import Explained
 from boardcore.engine.flow.nodes import Step
 from boardcore.engine.moves.action import Action
 from boardcore.engine.moves.codec import Codec, ViewportOf
@@ -24,7 +25,6 @@ from boardcore.engine.moves.events import Event
 from boardcore.engine.moves.offers import Actions
 from boardcore.engine.moves.result import ScoreBounds
 from boardcore.engine.moves.seating import Seating
-from boardcore.engine.moves.telling import About, Goal, Recap
 from boardcore.engine.play.compiled import Engine
 from boardcore.engine.play.match import Match, from_seed
 from boardcore.engine.play.seeing.view import View
@@ -35,7 +35,6 @@ from boardcore.engine.program.program import Program
 from boardcore.engine.reloading import reduced, reduced_for, welcome
 from boardcore.engine.rng import Rng
 from boardcore.engine.schema.game_schema import Schema, kinds_of, properties
-from boardcore.engine.schema.kinds import titles_of
 from boardcore.engine.secrets.narrowing import find_narrowings
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
 from boardcore.grid import CellSet, CentredSet, EndlessSet, HexSet
@@ -74,7 +73,7 @@ def depends_on(
     return mark
 
 
-class Game(Generic[S]):
+class Game(Explained[S]):
     """A game's rules, for one player count and one choice of options. Immutable once loaded.
 
     A plugin subclasses it, sets `name` and `player_counts`, and writes `setup`, `flow` and
@@ -85,13 +84,6 @@ class Game(Generic[S]):
     """What `load` and saves call it, in lower case."""
     title: ClassVar[str] = ""
     """What people call it; by default its name."""
-    help: str | Sequence[str] = ()
-    """The aim, and then any paragraphs on how to play; by default those of the class's docstring.
-
-    `prepare` may set it, where it depends on the options.
-    """
-    about_score: Mapping[str, About] = {}
-    """By the name that `score` gives it, what players read of each line. `prepare` may set it."""
     player_counts: ClassVar[Sequence[int]]
     """The numbers of players that it takes."""
     version: ClassVar[int] = 1
@@ -195,38 +187,6 @@ class Game(Generic[S]):
         text = getattr(self._kind(pool, item), "text", "")
         return text if isinstance(text, str) else str(text)
 
-    def describe_word(self, word: Any, pool: str | None) -> str:
-        """What players read for a word of an action or an event, such as an item's label.
-
-        `pool` is the item's, where that is declared. By default it is the `title` of that kind of
-        item, or of its row in the table that has the pool's name. If empty, the word will do.
-        """
-        pools = self._titles if pool is None else [pool]
-        return next((title for p in pools if (title := self._titles.get(p, {}).get(word))), "")
-
-    def describe_action(self, action: Action) -> str:
-        """An action as the words after its player's name, such as `takes a card`, for the log.
-
-        If it is empty, the log has the action's `title`.
-        """
-        return ""
-
-    def describe_move(self, move: Recap) -> str:
-        """A whole move and what it brought, as the words after its player's name, for the log.
-
-        If it is empty, the log joins the words of its actions. The move may be only half made, and
-        a line is kept once it is told, so say nothing that depends on how the match goes on.
-        """
-        return ""
-
-    def describe_goals(self, view: View[S]) -> Iterable[Goal]:
-        """What the view's seat is working towards, to be shown under its running score."""
-        return ()
-
-    def seatless_scores(self, state: S) -> Mapping[str, Mapping[str, float]]:
-        """For the final score sheet: by name, the lines of each opponent who has no seat."""
-        return {}
-
     def can_wait(self, view: View[S], seat: int) -> bool:
         """Whether the open question is only a chance to play something that could be played later.
 
@@ -249,13 +209,6 @@ class Game(Generic[S]):
 
     def picture(self, view: View[S]) -> Any:
         """Describe a view as a `boardcore.render.Picture`; None gives a plain default."""
-        return None
-
-    def item_picture(self, pool: str, item: Any) -> Any:
-        """An item's card or tile, for the log: a shape of `boardcore.render`.
-
-        None gives the card that the default picture would show.
-        """
         return None
 
     def planes(self, view: View[S]) -> Mapping[str, CellSet | CentredSet | HexSet | EndlessSet]:
@@ -432,17 +385,6 @@ class Game(Generic[S]):
         from boardcore.engine.play.wire import Wire
 
         return Wire(self._engine)
-
-    @cached_property
-    def _titles(self) -> dict[str, dict[Any, str]]:
-        """By pool, and then by label."""
-        titles = {pool: titles_of(kinds.values()) for pool, kinds in self._kinds.items()}
-        for name, rows in self._all_rows.items():
-            pool, key = self._engine.layout.pools.get(name), self.tables[name].key
-            if pool and key and name not in titles:
-                printed = {cells[key]: cells.get("title", "") for cells in rows._records()}
-                titles[name] = {each: printed.get(str(each), "") for each in pool.labels.values()}
-        return titles
 
     @classmethod
     def _check_class(cls) -> None:

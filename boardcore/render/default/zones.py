@@ -56,6 +56,7 @@ def slots_part(game: Game[Any], name: str, slots: Iterable[tuple[Zone, Any, Know
     """A list or a dict of zones of one item each, as one row of cards."""
     row = []
     card: Card
+    words: str
     for zone, value, known in slots:
         assert zone.pool is not None
         if value is None or value == Unseen(0):
