@@ -1,11 +1,11 @@
 """Writes saves and a store to tests/released, for later releases to open. Run it once a release.
 
-Usage: python scripts/make_release_files.py
+Usage: python scripts/make_release_files.py [saves] [store]
 """
 
-import asyncio
 import gzip
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,11 @@ import boardcore as bc
 from boardcore.web import Server
 
 ROOT = Path(__file__).parents[1]
+sys.path.append(str(ROOT))
+from tests.web.serving import in_thread  # noqa: E402
+
+BUNDLED = ["isle_of_cats", "wild_serengeti"]
+DAY = 24 * 3600
 Moment = Callable[[bc.Match[Any]], object]
 
 
@@ -50,26 +55,54 @@ def reach(game: bc.Game[Any], moment: Moment) -> bc.Match[Any]:
     raise SystemExit(f"no game of {game.name} reached its moment")
 
 
-async def store(path: Path, matches: dict[str, bc.Match[Any]]) -> dict[str, Any]:
-    server, tables = Server(SOURCES.values(), store=path), {}
-    async with server.lifespan():
-        for name, match in matches.items():
-            table, tokens = await server.open_table(match, ["person"] * match.game.players)
-            seat = match.to_act[0]
-            actions = list(map(str, match.actions(seat)))
-            tables[name] = {"id": table, "token": tokens[seat], "actions": actions}
-    return tables
+def write_saves(folder: Path) -> None:
+    for name, moment in MOMENTS.items():
+        match = reach(bc.load(SOURCES[name], 2), moment)
+        for kind, saved in (("match", match), ("sample", match.resample(0, 1))):
+            with (folder / f"{name}-{kind}.json.gz").open("xb") as file:
+                file.write(gzip.compress(saved.to_json(), mtime=0))
+
+
+def write_store(folder: Path) -> None:
+    """A table of each bundled game, and a rematch with an undo, a clock, a user and a leaver."""
+    path, tables = folder / "store.sqlite", {}
+    path.touch(exist_ok=False)
+    games = [*BUNDLED, str(ROOT / "tests/released/games/tic_tac_toe.py")]
+    server = Server(games, store=path, identify=lambda request: "ann")
+    with in_thread(server) as client:
+        for name in BUNDLED:
+            match = reach(bc.load(name, 2), MOMENTS[name])
+            seats = client.seats(*client.call(server.open_table(match, ["person"] * 2, clock=DAY)))
+            tables[name] = seats[match.to_act[0]]
+            tables[name].ask("/seat", {"name": "Ann", "auto": True, "hand": True})
+        first, second, _ = client.open("tic_tac_toe", "person", "person", clock=DAY)
+        for seat, cell in zip([first, second] * 3, [0, 3, 1, 4, 2], strict=False):
+            seat.play(f"mark {cell}")
+        rematch = first.ask("/rematch", {}).json["id"]
+        first, second = first._replace(table=rematch), second._replace(table=rematch)
+        first.play("mark 0")
+        first.ask("/undo", {"step": 1})
+        second.ask("/leave", {})
+        first.play("mark 4")
+        first.until(lambda report: report["actions"])
+        tables["tic_tac_toe"] = first
+        told = {name: seat_facts(seat) for name, seat in tables.items()}
+    (folder / "tables.json").write_text(json.dumps(told) + "\n")
+    path.with_name("store.sqlite-lock").unlink()
+
+
+def seat_facts(seat: Any) -> dict[str, Any]:
+    report = seat.look()
+    kept = {field: report[field] for field in ("step", "seats", "auto", "hand", "clock")}
+    return {"id": seat.table, "token": seat.token, "actions": report["actions"], "report": kept}
 
 
 def main() -> None:
-    folder = ROOT / "tests/released" / bc.__version__
-    matches = {name: reach(bc.load(SOURCES[name], 2), moment) for name, moment in MOMENTS.items()}
-    folder.mkdir()
-    for name, match in matches.items():
-        for kind, saved in (("match", match), ("sample", match.resample(0, 1))):
-            (folder / f"{name}-{kind}.json.gz").write_bytes(gzip.compress(saved.to_json(), mtime=0))
-    tables = asyncio.run(store(folder / "store.sqlite", matches))
-    (folder / "tables.json").write_text(json.dumps(tables) + "\n")
+    folder = ROOT / "tests/released" / bc.__version__.partition(".dev")[0]
+    folder.mkdir(exist_ok=True)
+    writers = {"saves": write_saves, "store": write_store}
+    for name in sys.argv[1:] or writers:
+        writers[name](folder)
 
 
 if __name__ == "__main__":

@@ -165,7 +165,8 @@ class DrawnPicture(_DrawnParts):
 
 @lru_cache(maxsize=1024)
 def _definitions(icons: frozenset[Icon | None]) -> str:
-    return definitions(sorted(filter(None, icons), key=icon_id))
+    ordered = sorted((icon for icon in icons if icon), key=icon_id)
+    return definitions(ordered)
 
 
 def drawn(part: Part) -> Drawing:

@@ -54,7 +54,7 @@ class RuleThreads:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.hurried = False
-        """Whether the server is stopping, and so gives no call more than a second."""
+        """Whether the server is stopping, and so has a second in place of `seconds`."""
         self._loop = asyncio.get_running_loop()
         self._lock = threading.Lock()
         self._change = threading.Condition(self._lock)
@@ -157,7 +157,7 @@ class RuleThreads:
                 call.ticks += 1
                 if call.ticks > 1:  # Slow calls share a core, and so they share the time.
                     call.spent += min(now - last, 1) / min(len(running), _MOST_SHARING)
-                if call.spent > (min(call.seconds, 1) if self.hurried else call.seconds):
+                if call.spent > call.seconds / (max(self.seconds, 1) if self.hurried else 1):
                     self._give_up(call)
             slow = {call.thread for call in running if call.ticks > 1}
             held_up = self._newest and self._newest.ident in slow and self._first_free()

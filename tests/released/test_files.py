@@ -47,4 +47,6 @@ def test_a_store_resumes_every_table(path, tmp_path):
             seat = client.seats(table["id"], [table["token"]])[0]
             before = seat.look()
             assert before["actions"] == table["actions"]
-            assert seat.play(table["actions"][0])["step"] == before["step"] + 1
+            assert table.get("report", {}).items() <= before.items()
+            played = seat.play(table["actions"][0])["step"] - before["step"]
+            assert played == 1 or (played > 1 and before["auto"])

@@ -43,7 +43,11 @@ class Play(Undo, kw_only=True):
 
 
 class Reseat(_Body, kw_only=True):
-    """The settings to change. A `bot` plays the seat until `bot` is null again."""
+    """The settings to change. A `bot` plays the seat until `bot` is null again.
+
+    With `auto`, the server answers where the seat has nothing to decide. With its `hand` up, it is
+    asked at its next chance to act out of turn. With `passes_windows`, it passes all such chances.
+    """
 
     name: str | UnsetType = UNSET
     bot: str | UnsetType | None = UNSET
@@ -61,7 +65,19 @@ class SeatReport(Struct, omit_defaults=True):
 
 
 class TableReport(Struct, kw_only=True):
-    """What one seat, or a spectator, may know of a table."""
+    """What one seat, or a spectator, may know of a table.
+
+    - `step` goes with the seat's next move, and `to_act` has the seats that the match waits for.
+    - `auto`, `hand` and `passes_windows` are this seat's settings. `can_raise_hand` says whether a
+      hand would make a difference, and `stopped` that the open question is put only because of it.
+    - `has_windows` says whether the game has chances to act out of turn.
+    - `can_undo` says that the last move was this seat's. An undo is still refused if it is unfair.
+    - `clock` is the seconds for each question, and `due` the Unix time at which they run out. The
+      bot `stand_in` then answers, and it also takes the seat of a person who leaves.
+    - `rematch` is the id of the next table, and `notice` has news of a fault or an edit.
+    - `actions` has the first 10,000 legal actions as text. It, `view` and `screen` come if they are
+      asked for, unless the game's code has failed, which the notice then says.
+    """
 
     game: str
     seat: int | None

@@ -31,7 +31,7 @@ def patch(old: Any, new: Any) -> Any:
     """The two must differ. Structs, lists and dicts are looked into, whatever their fields."""
     kind: Any = type(new)
     if kind is type(old):
-        if isinstance(new, Struct) and _fields(kind) is not None:
+        if isinstance(new, Struct):
             return _of_structs(old, new)
         if kind is dict:
             return _of_dicts(old, new)
@@ -54,9 +54,10 @@ def _fields(kind: Any) -> list[tuple[str, Any]] | None:
     return None if config.array_like else fields
 
 
-def _of_structs(old: Struct, new: Struct) -> dict[str, Any]:
+def _of_structs(old: Any, new: Any) -> Any:
+    if (fields := _fields(new.__class__)) is None:
+        return "set", new
     changes: dict[str, Any] = {}
-    fields = _fields(type(new)) or ()
     for (name, absent), was, now in zip(fields, astuple(old), astuple(new), strict=True):
         if was is now or was == now:
             continue

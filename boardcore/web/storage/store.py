@@ -1,4 +1,4 @@
-"""Tables in SQLite, as branches whose moves are only ever added to. See docs/web.md."""
+"""Tables in SQLite, as branches whose moves are only ever added to. `store_file` has the layout."""
 
 import asyncio
 import os

@@ -1,4 +1,15 @@
-"""The store's file: its lock, its SQL tables, and the migration of older formats."""
+"""The store's file: its lock, its SQL tables, and the migration of older formats.
+
+The format's number is SQLite's `user_version`. A row of each SQL table of format 2 holds:
+
+- `tables`: a table's `setup` and `progress` as JSON, of the classes in `records`; how many moves
+  are `unsaved`; and as Unix times, when it was `opened` and `changed`, and when its clock is `due`.
+- `users`: a user, and a table at which they have a seat.
+- `branches`: a run of moves under one set of `rules`: the game's version, a digest of its source,
+  the release and the save format. Each undo, edit or upgrade adds one.
+- `moves`: a move, which is never changed. The last of each request has a digest of the `position`.
+- `saves`: a branch's latest save, compressed with zlib, and how many of its `moves` that includes.
+"""
 
 import os
 import sqlite3
