@@ -66,10 +66,10 @@ def _same_question(before: bc.Match[Any], after: bc.Match[Any]) -> bool:
 
 
 def look_alike(one: TablePosition, other: TablePosition, seat: int | None) -> bool:
-    """Whether the match is the same for all that a seat knows, as after others' sealed actions."""
+    """Whether a seat has the same view, events and question, as after others' sealed actions."""
     a, b = one.match, other.match
     if a is b:
         return True
-    if a.game is not b.game or a.to_act != b.to_act or event_count(a, seat) != event_count(b, seat):
+    if a.game is not b.game or event_count(a, seat) != event_count(b, seat):
         return False
-    return a.view(seat) == b.view(seat)
+    return (seat in a.to_act) == (seat in b.to_act) and a.view(seat) == b.view(seat)

@@ -25,6 +25,7 @@ def serving(tmp_path):
     return serve
 
 
+@pytest.mark.slow
 def test_auto_spares_a_seat_its_empty_questions_until_a_hand_is_raised(serving):
     def play_on(me, count):
         asked = []

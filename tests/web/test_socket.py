@@ -1,9 +1,12 @@
+import json
 import random
+from contextlib import ExitStack
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import boardcore as bc
+from boardcore.interaction import Screen
 from boardcore.web import Limits, Server
 from boardcore.web.api import report
 from tests.web.conftest import TIC_TAC_TOE
@@ -21,17 +24,24 @@ def ended(follower):
     return f"{message['status']} {message['error']}"
 
 
-def test_each_follower_holds_what_the_route_gives(client):
-    first, second, spectator = client.open("wild_serengeti", "person", "person")
-    with first.followed(parts=WHOLE) as a, second.followed(parts=WHOLE) as b:
-        assert a.greeting["answer"] == {"seats": [0], "of_tokens": [0]}
-        with spectator.followed(parts=WHOLE) as c:
-            for _ in range(12):
-                mover = a if a.report["actions"] else b
-                assert "patch" in mover.play(mover.report["actions"][-1])
-                for follower, seat in (a, first), (b, second), (c, spectator):
-                    follower.ask("ping")
-                    assert follower.report == seat.ask().json
+@pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+def test_each_follower_holds_what_the_route_gives_and_the_screen_as_it_is_now(name):
+    match, server = bc.load(name, 2).start(2), Server([name])
+    with in_thread(server) as client, ExitStack() as stack:
+        opened = client.call(server.open_table(match, ["person"] * 2, names=["A", "B"]))
+        seats = client.seats(*opened)
+        followers = [stack.enter_context(seat.followed(parts=WHOLE)) for seat in seats]
+        assert followers[0].greeting["answer"] == {"seats": [0], "of_tokens": [0]}
+        for _ in range(10):
+            mover = match.to_act[0]
+            action = match.actions(mover)[0]
+            match.play(mover, action)
+            assert "patch" in followers[mover].play(str(action))
+            for follower, seat, viewer in zip(followers, seats, (0, 1, None), strict=True):
+                follower.ask("ping")
+                screen = Screen.of(match, viewer, names=["A", "B"])
+                assert follower.report["screen"] == json.loads(screen.to_json())
+                assert follower.report == seat.ask().json
 
 
 def test_a_change_is_pushed_and_drawn_once_for_all_who_see_it_alike(client, monkeypatch):
