@@ -66,7 +66,7 @@ from boardcore.engine.moves.events import (
 )
 from boardcore.engine.moves.majority import majority
 from boardcore.engine.moves.offers import Actions, Each
-from boardcore.engine.moves.result import Result, ScoreBounds
+from boardcore.engine.moves.result import Appraisal, Result, ScoreBounds
 from boardcore.engine.moves.several import Several
 from boardcore.engine.play.seeing.view import View
 from boardcore.engine.play.table import Table
@@ -115,6 +115,7 @@ __all__ = [
     "Action",
     "Actions",
     "Among",
+    "Appraisal",
     "Began",
     "BoardcoreError",
     "Bookkeeping",

@@ -1,4 +1,4 @@
-"""The `greedy` of release 1.1.0, as a yardstick for scripts/measure_bots.py.
+"""The bots of release 1.1.0, as yardsticks for scripts/measure_bots.py.
 
 That release's own Python runs this file. It follows the same seeded match by the text of each
 action, and answers each line of JSON with another.
@@ -12,7 +12,7 @@ from time import process_time
 from typing import Any
 
 import boardcore as bc
-from boardcore.bots import GreedyBot, Turn
+from boardcore.bots import BotSpec, Turn
 
 VARIABLE, VERSION = "BOARDCORE_RELEASE", "1.1.0"
 
@@ -45,9 +45,9 @@ class Release:
             raise SystemExit(f"the process of {VARIABLE} stopped")
         return json.loads(line)
 
-    def start(self, game: str, players: int, options: dict[str, Any], seed: int) -> None:
+    def start(self, game: str, players: int, options: dict[str, Any], seed: int, bot: str) -> None:
         self.unsent = []
-        self._ask("start", game, players, options, seed)
+        self._ask("start", game, players, options, seed, bot)
 
     def choose(self, seat: int) -> tuple[str, float]:
         """An action's text, and the CPU seconds that it took to choose."""
@@ -68,11 +68,11 @@ class Follower:
     def identify(self) -> tuple[str, str]:
         return bc.__version__, bc.__file__
 
-    def start(self, game: str, players: int, options: dict[str, Any], seed: int) -> None:
+    def start(self, game: str, players: int, options: dict[str, Any], seed: int, bot: str) -> None:
         if (key := repr((game, players, options))) not in self.games:
             self.games[key] = bc.load(game, players, **options)
         self.match = self.games[key].start(seed)
-        self.bots = [(GreedyBot(), bc.Rng(seed, f"bot {seat}")) for seat in range(players)]
+        self.bots = [(BotSpec(bot)(), bc.Rng(seed, f"bot {seat}")) for seat in range(players)]
 
     def choose(self, seat: int) -> tuple[str, float]:
         (bot, rng), began = self.bots[seat], process_time()

@@ -11,8 +11,11 @@ from boardcore.arena.rows import GameRow, replay
 from boardcore.arena.running.simulate import simulate
 from boardcore.arena.running.workers import Cluster
 from boardcore.arena.summary import Failure, Standing, Summary
+from boardcore.arena.training.trainer import train
+from boardcore.bots.learned.weights import Checkpoint
 
 __all__ = [
+    "Checkpoint",
     "Cluster",
     "Decisions",
     "Estimate",
@@ -27,4 +30,5 @@ __all__ = [
     "read_rows",
     "replay",
     "simulate",
+    "train",
 ]

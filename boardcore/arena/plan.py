@@ -12,6 +12,7 @@ from boardcore.arena.clock import Clock, OutOfTime, Overrun
 from boardcore.arena.identity import Identity, digest
 from boardcore.arena.rows import FORMAT, GameRow
 from boardcore.bots import BotSpec, Turn
+from boardcore.bots.planning import PlanningBot, check_weights
 from boardcore.engine.components.options import option_data
 from boardcore.engine.inspection import compiled, seating_of
 from boardcore.engine.reloading import editions, given_options
@@ -54,6 +55,9 @@ def seated(game: Game[Any], bots: Bots) -> tuple[BotSpec, ...]:
             f"{len(specs)} bots cannot fill {game.players} seat{'s' * (game.players > 1)}: "
             "name one bot for each seat, or one for all"
         )
+    for spec in specs:
+        if issubclass(spec._class, PlanningBot):
+            check_weights(spec(), game)
     return specs * (game.players // len(specs))
 
 

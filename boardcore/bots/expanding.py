@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
-from boardcore import Action, Actions, Game, Rng
+from boardcore import Action, Actions, Game, Match, Rng
 from boardcore.bots.guide import Guide
 from boardcore.bots.judge import Judge
 from boardcore.bots.moves import (
@@ -16,6 +17,7 @@ from boardcore.bots.moves import (
     refuse,
 )
 from boardcore.bots.sketch import sketch
+from boardcore.bots.stepping import IN_PASSING, Steps
 from boardcore.bots.tree import AdvisedNode, Budget, SearchNode, Walk, WideningNode, shuffled
 from boardcore.engine.inspection import is_sealed
 from boardcore.engine.play.turn import Turn
@@ -124,10 +126,14 @@ class ByMoves(ByActions):
         if view not in self._sketches:
             # A fresh sample, or the order of the moves would rest on what the seat cannot see.
             sample = walk.match.resample(seat, walk.seed)
-            self._sketches[view] = sketch(
-                sample, seat, Rng(walk.seed), self._judge.own, self._cautious, self._late
-            )
+            self._sketches[view] = self._sketched(sample, seat, Rng(walk.seed))
         return WideningNode(seat, self._sketches[view])
+
+    def _sketched(self, sample: Match[Any], seat: int, rng: Rng) -> list[Line]:
+        if not self._judge.sees_mid_move:
+            return sketch(sample, seat, rng, self._judge.own, self._cautious, self._late)
+        steps = Steps(sample, seat, rng, self._judge, IN_PASSING, self._late)
+        return [move.actions for move in steps.ranked()]
 
 
 def _varied(moves: list[Move]) -> list[Move]:

@@ -25,6 +25,11 @@ def prize(match: Match[Any], seat: int) -> float:
 class Judge:
     """Goes by `Game.evaluate`, which is the score unless the game has its own."""
 
+    sees_mid_move = False
+    """Whether its worths hold in the middle of a move, so that single actions can be compared."""
+    doubt = 0.0
+    """A gain in points that is too small to be trusted."""
+
     def __init__(self, game: Game[Any]) -> None:
         self.game, self.seating = game, seating_of(game)
 

@@ -10,6 +10,7 @@ from boardcore import Action, BoardcoreError, Game, IllegalAction, LoadError, Ma
 from boardcore.bots.expanding import ByActions, ByMoves, ByPrior
 from boardcore.bots.guide import Guide
 from boardcore.bots.judge import Judge, has_evaluation
+from boardcore.bots.learned.weights import Weights
 from boardcore.bots.moves import (
     Line,
     Move,
@@ -19,10 +20,12 @@ from boardcore.bots.moves import (
 )
 from boardcore.bots.odds import Odds
 from boardcore.bots.planning import PlanningBot
+from boardcore.bots.stepping import IN_PLAY, Steps
 from boardcore.bots.tree import Budget, Tree
 from boardcore.bots.valuing import ByEvaluator, ByLeads, ByPlayout, Valuation
 from boardcore.engine.inspection import is_sealed
 from boardcore.engine.play.turn import Turn
+from boardcore.support.files import FilePath
 from boardcore.support.messages import quoted
 
 DEFAULT_ITERATIONS = 100
@@ -38,7 +41,7 @@ class Candidate(NamedTuple):
     value: float
     """How good it looks for the seat.
 
-    In a game with an evaluation, it is the lead over the best rival, in points.
+    With an evaluation or weights, it is the lead over the best rival, in points.
     Without one, or with an `evaluator`, it runs from about -1 for a loss to 1 for a win.
     With no rivals it is the team's score, unless there is an `evaluator`.
     """
@@ -49,6 +52,7 @@ class MctsBot(PlanningBot):
 
     With no time limit, its choices depend only on what its seat knows and on `turn.rng`.
 
+    weights: a file from `boardcore train`, or "none" to do without any that the game ships.
     evaluator: given a batch of observations, the outcome that each observer can expect.
     prior: given a batch of observations and their masks, a score for every action id.
     encoder: the `Encoder` that makes the observations, or a function from the game to one.
@@ -65,12 +69,13 @@ class MctsBot(PlanningBot):
         *,
         iterations: int | None = None,
         ms: float | None = None,
+        weights: FilePath | Weights | None = None,
         evaluator: Callable[[Any], Any] | None = None,
         prior: Callable[[Any, Any], Any] | None = None,
         encoder: Any = None,
         batch: int = 16,
     ) -> None:
-        super().__init__()
+        super().__init__(weights=weights)
         for name, count in (
             ("iterations", 1 if iterations is None else iterations),
             ("batch", batch),
@@ -95,7 +100,7 @@ class MctsBot(PlanningBot):
         if not turn.actions:
             raise BoardcoreError(f"seat {turn.seat} has no move to analyse: it is not to act")
         budget, sample = Budget(self._iterations, self._ms), turn.sample()
-        given = None if among is None else _given(among, turn, sample, self._judge_in(turn))
+        given = None if among is None else _given(among, turn, sample, self._judge_in(turn.game))
         expansion, valuation, _ = self._strategy(turn, sample, budget, given)
         order, values = zip(*self._search(turn, budget, expansion, valuation), strict=True)
         # A move that dropped out early had few tries, and its value may be luck.
@@ -122,16 +127,17 @@ class MctsBot(PlanningBot):
         self, turn: Turn, sample: Match[Any], budget: Budget, given: list[Move] | None
     ) -> tuple[ByActions, Valuation, bool]:
         """What suits the game, and whether every follow-up of the root's moves was weighed."""
-        judge, game = self._judge_in(turn), turn.game
+        judge, game = self._judge_in(turn.game), turn.game
         odds = self._odds_by(turn, judge.own)
         guide = self._guide and replace(self._guide, encoder=self._encoder(self._guide, game))
-        if guide is None and has_evaluation(game):
-            moves = given or _weighed(turn, sample, odds, budget, keep=True)
+        evaluates = judge.sees_mid_move or has_evaluation(game)
+        if guide is None and evaluates:
+            moves = given or _planned(turn, sample, judge, odds, budget)
             planned = ByMoves(turn, judge, moves, budget)
             # A sealed answer has yet to have its effect, and a gamble's average is known already.
             unseen = {move.actions for move in moves if move.shift or is_sealed(sample)}
             known = {move: lead for move, lead in planned.moves.items() if move in unseen}
-            return planned, ByLeads(judge, sample, known), odds.thorough
+            return planned, ByLeads(judge, sample, known), odds.thorough and not judge.sees_mid_move
         lines = [move.actions for move in given or ()]
         if guide and guide.prior is not None:
             lines = lines or turn.rng.shuffled([(action,) for action in turn.actions])
@@ -140,7 +146,7 @@ class MctsBot(PlanningBot):
             expansion = ByActions(turn, lines or _steps(turn, sample, judge, odds, budget))
         if guide and guide.evaluator is not None:
             return expansion, ByEvaluator(judge, guide), True
-        valuation = Valuation(judge) if has_evaluation(game) else ByPlayout(judge, budget)
+        valuation = Valuation(judge) if evaluates else ByPlayout(judge, budget)
         return expansion, valuation, True
 
     def _encoder(self, guide: Guide, game: Game[Any]) -> Any:
@@ -186,6 +192,14 @@ def _given(
     if not moves:
         raise BoardcoreError("among needs at least one move")
     return sorted(moves.values(), key=lambda move: -move.worth)
+
+
+def _planned(
+    turn: Turn, sample: Match[Any], judge: Judge, odds: Odds, budget: Budget
+) -> list[Move]:
+    if judge.sees_mid_move:
+        return Steps(sample, turn.seat, turn.rng, judge, IN_PLAY, budget.half_gone).ranked()
+    return _weighed(turn, sample, odds, budget, keep=True)
 
 
 def _weighed(turn: Turn, sample: Match[Any], odds: Odds, budget: Budget, keep: bool) -> list[Move]:

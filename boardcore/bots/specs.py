@@ -4,12 +4,13 @@ import inspect
 import re
 from functools import reduce
 from importlib import import_module
-from typing import Any, TypeGuard, get_type_hints
+from typing import Any, TypeGuard, get_args, get_type_hints
 
 import msgspec
 
 from boardcore import BoardcoreError, LoadError
 from boardcore.bots.base import Bot
+from boardcore.bots.learned.weights import Weights, given_weights
 from boardcore.engine.plugins.registry import registry
 from boardcore.engine.plugins.scripts import Script, script_of
 from boardcore.support.messages import one_of, quoted
@@ -181,6 +182,8 @@ def _keywords(cls: type[Any], bot: str, text: str) -> dict[str, Any]:
 
 def _converted(text: str, hint: Any) -> Any:
     """Text as its declared type; with none, as JSON if it is that, so that 3 is a number."""
+    if Weights in get_args(hint):  # read once, so that every worker has the same, and needs no file
+        return given_weights(text)
     if hint is not None:
         return msgspec.convert(text, hint, strict=False)
     try:

@@ -1,8 +1,9 @@
 """What `simulate` and `balance` share: their options, and the progress bar."""
 
+import shlex
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -81,6 +82,27 @@ def _loads_at_any_count(cls: type[bc.Game[Any]], options: dict[str, Any]) -> boo
             cls(players, **options)
             return True
     return False
+
+
+def training_command(
+    game: str, players: int, settings: list[str] | None, expansions: list[str] | None
+) -> str:
+    words = ["boardcore", "train", game, "--players", str(players)]
+    words += [word for setting in settings or () for word in ("--option", setting)]
+    words += [word for expansion in expansions or () for word in ("--expansion", expansion)]
+    return shlex.join(words)
+
+
+def warn_of_weak_bots(weak: Sequence[BotSpec], game: bc.Game[Any], command: str) -> None:
+    if weak:
+        names, file = " and ".join(bot.name for bot in weak), f"{game.name}-weights.json"
+        lines = [
+            f"Warning: {names} did no better than random, as far as a few games can show.",
+            "So these figures may say little about real play. To teach a bot this game, run",
+            f"  {command} --minutes 5 --output {file}",
+            f"and then give --bots greedy:weights={file}",
+        ]
+        print("\n".join(map(printable, lines)), file=sys.stderr)
 
 
 class _Progress:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from operator import index
+from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
 
 from boardcore.engine.components.expansion import Expansion
@@ -38,6 +39,7 @@ from boardcore.engine.secrets.narrowing import find_narrowings
 from boardcore.errors import BoardcoreError, DataError, LoadError, RulesError
 from boardcore.grid import CellSet, CentredSet, EndlessSet, HexSet
 from boardcore.support import reject_generators
+from boardcore.support.files import FilePath
 from boardcore.support.messages import blame, one_of, quoted
 
 if TYPE_CHECKING:
@@ -119,6 +121,11 @@ class Game(Generic[S]):
     """About how many outcomes bots compare the best moves by, if a roll or a draw decides them.
 
     With 1 they trust a single sample, which is quicker.
+    """
+    weights: FilePath | None = None
+    """A file from `boardcore train`, which `greedy` and `mcts` use unless they are given another.
+
+    `prepare` may set it, where it depends on the options or the number of players.
     """
 
     validate_samples: ClassVar[bool] = True
@@ -202,7 +209,10 @@ class Game(Generic[S]):
         return False
 
     def evaluate(self, t: Table[S, Any], seat: int) -> float:
-        """How good the table looks for a seat, in points, for bots: by default its score."""
+        """How good the table looks for a seat, in points, for bots: by default its score.
+
+        Return an `Appraisal`, to give training some amounts by which to correct it.
+        """
         return sum(self.score(t.state, seat).values())
 
     def shortlist(self, t: Table[S, Any], seat: int, actions: Actions) -> Iterable[Action] | None:
@@ -441,6 +451,10 @@ class Game(Generic[S]):
         if not isinstance(bounds, ScoreBounds | None):
             raise RulesError(
                 f"score_bounds is a bc.ScoreBounds(least, most) or None, not {quoted(bounds)}"
+            )
+        if not isinstance(self.weights, str | PathLike | None):
+            raise RulesError(
+                f"weights is the path of a file from `boardcore train`, not {quoted(self.weights)}"
             )
         if type(samples) is not int or not 1 <= samples <= _MOST_CHANCE_SAMPLES:
             raise RulesError(

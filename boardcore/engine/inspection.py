@@ -105,6 +105,12 @@ def is_sealed(match: Match[Any]) -> bool:
     return bool(stack and isinstance(top := stack[-1], Question) and top.answers)
 
 
+def is_simultaneous(match: Match[Any]) -> bool:
+    """Whether several seats were asked the open question, though some may have answered."""
+    stack = match._table._stack
+    return bool(stack and isinstance(top := stack[-1], Question) and top.asked[1:])
+
+
 def is_window(match: Match[Any]) -> bool:
     """Whether a `Window` put the open question."""
     match match._table._stack[-2:]:

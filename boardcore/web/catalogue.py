@@ -18,7 +18,8 @@ from boardcore.engine.reloading import reloaded
 from boardcore.engine.saves import document
 from boardcore.support.messages import one_of, quoted
 
-_TUNED = re.compile(r"(\w+):\w+=[0-9.]{1,9}(,\w+=[0-9.]{1,9}){0,9}")
+# A number given as `weights` would name a file of the server's.
+_TUNED = re.compile(r"(?!.*\bweights=)(\w+):\w+=[0-9.]{1,9}(,\w+=[0-9.]{1,9}){0,9}")
 
 
 class ServedRules(NamedTuple):

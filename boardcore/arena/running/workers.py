@@ -133,7 +133,7 @@ class Staffing(NamedTuple):
             return _Borrowed(plan, executor, workers, move_timeout)
         payload = Payload(plan)
         # A daemon is somebody's worker already, and the other cores have theirs.
-        size = workers or (1 if multiprocessing.current_process().daemon else _cores())
+        size = workers or (1 if multiprocessing.current_process().daemon else cores())
         if not games or (
             move_timeout is None
             and (size == 1 or not (workers or start_method() == "fork" or payload.pickles))
@@ -144,7 +144,7 @@ class Staffing(NamedTuple):
         return WorkerPool(payload, min(size, games, _MOST_PROCESSES), timing)
 
 
-def _cores() -> int:
+def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -37,6 +37,7 @@ def command(
     Exits with 1 if any game failed.
     """
     from boardcore.arena import GameRow, simulate
+    from boardcore.arena.doubts import unproven
     from boardcore.cli.standings import print_summary
 
     # The rows wait on disk: memory stays flat, and a run that stops prints no broken JSON.
@@ -60,6 +61,8 @@ def command(
                 on_row=on_row,
                 move_timeout=move_timeout,
             )
+            running = {"workers": workers, "executor": executor, "move_timeout": move_timeout}
+            weak = list(unproven(loaded, specs, summary, **running))
         if as_json:
             head = {
                 "game": loaded.name,
@@ -73,5 +76,7 @@ def command(
             print("]}")
         else:
             print_summary(loaded.title or loaded.name, summary)
+    training = playtests.training_command(game, loaded.players, settings, expansions)
+    playtests.warn_of_weak_bots(weak, loaded, training)
     if summary.failed:
         raise typer.Exit(1)

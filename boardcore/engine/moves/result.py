@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from math import isfinite
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -19,6 +19,25 @@ class Result(Struct, frozen=True, forbid_unknown_fields=True):
     """Several after a tie or a team's win, and none after a solo or co-operative loss."""
     breakdown: tuple[dict[str, int | float], ...]
     """By seat: the points of each line, which sum to its score."""
+
+
+class Appraisal(float):
+    """What `Game.evaluate` may return: its points, with amounts that might show where they err.
+
+    It is a float, and `terms` has no effect until `boardcore train` has learned what each is worth.
+    """
+
+    __slots__ = ("terms",)
+    terms: Mapping[str, float]
+    """By name. One that is left out is 0."""
+
+    def __new__(cls, points: float, terms: Mapping[str, float]) -> Self:
+        self = super().__new__(cls, points)
+        self.terms = terms
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (float(self), self.terms)
 
 
 class ScoreBounds(Struct, frozen=True):

@@ -1,13 +1,13 @@
 """How good a position is for a seat, for bots: an estimate of its final score.
 
 The estimate is reasoned from the rules. Its weights favour good choices over true forecasts, so it
-drifts from day to day; a correction, which scripts/tune_bots.py learned from self-play, takes that
+drifts from day to day; the weights in data/, which scripts/train_bots.sh learns, take that
 drift off. Alone, the sister's score is taken off too.
 """
 
-import json
 from functools import lru_cache
-from pathlib import Path
+
+from boardcore import Appraisal
 
 from ..components import COLOURS, Card, Colour
 from ..rules.flow import DAYS
@@ -26,6 +26,8 @@ from .forecasts import FOR_THE_SISTER, forecast_of, holds, rule_name, sisters_pr
 from .means import LESSONS_A_DAY, RESCUE, Means, means_of
 from .outlook import SMALL_ROOM, Outlook, cargo_of, exactly, outlook_of
 
+import os
+RICH = "RICH" in os.environ
 RAGGED = 0.06
 """For each empty cell along the tiles, while there is still packing to do."""
 UNFILLED = 0.08
@@ -47,9 +49,6 @@ STEERING = 1.5
 DEAR_GROWTH = 0.8
 """For each cat of a growing group, and each point above 3 that the sister gets for it."""
 
-FILE = Path(__file__).parents[1] / "data" / "bot_weights.json"
-WEIGHTS: dict[str, dict[str, float]] = json.loads(FILE.read_text(encoding="utf-8"))
-"""By mode, the points for each term of a position, beyond the estimate."""
 _DAYS_LEFT = [f"{days} days left" for days in range(DAYS + 1)]
 
 
@@ -118,7 +117,7 @@ def _sisters(game: Game, numbers: tuple[int, ...]) -> list[Stake]:
     return [Stake(game.sister_lessons[number], "sister's", None, -1) for number in numbers]
 
 
-class Appraisal:
+class Reckoning:
     """One seat's position, as reasoned `points` and the `terms` by which they are corrected."""
 
     def __init__(self, t: Table, seat: int) -> None:
@@ -128,17 +127,15 @@ class Appraisal:
         self._t, self._seat = t, seat
         self._means = means = means_of(t, seat, cargo.haul)
         self._outlook = o = outlook_of(cargo, means.cats, means.treasures)
-        # No term tells a day's moves apart, and none is left to vanish when the game ends.
-        self.terms: list[tuple[str, float]] = [(_DAYS_LEFT[means.days], 3)] if means.days else []
+        self.terms: dict[str, float] = {_DAYS_LEFT[means.days]: 1, "days": means.days}
         if player.drafted:
-            self.terms += ("drafting", 3), ("cards drafted", len(player.drafted))
+            self.terms |= {"drafting": 1, "cards drafted": len(player.drafted)}
         if o.points is None:
             o.points = _boat_points(o, game.mode == "family")
-        self.public = 0.0
-        """The part of the points that is for public lessons."""
+        public = 0.0
         for number in state.public_lessons:
-            self.public += self._points(o, _played(game, number, state.named_colours.get(number)))
-        points = o.points + means.points + self.public
+            public += self._points(o, _played(game, number, state.named_colours.get(number)))
+        points = o.points + means.points + public
         for colour, cats in means.on_offer.items():
             _, size, room = o.promises[colour]
             points += ON_OFFER * cats * (room if size else 0.5)
@@ -147,6 +144,16 @@ class Appraisal:
         for stake in _own(game, means.wishes):  # each counts only if it is worth its price
             points += max(0, self._worth(stake) - means.prices.fish * stake.card.cost)
         self.points = points + self._sister(state.sister) if state.sister else points
+        if RICH:
+            self.terms |= {
+                "boat": o.points, "means": means.points, "lessons": points - o.points - means.points,
+                "sister": self.points - points, "cats to come": o.cats, "treasures to come": o.treasures,
+                "fish": player.fish, "baskets": means.baskets, "growth": o.growth, "families": o.family_points,
+                "full rooms": o.full_rooms, "rats": o.rats, "groups": len(cargo.groups),
+                "pockets": len(cargo.pockets), "free": len(cargo.free), "hand": len(player.hand),
+                "ragged": len(cargo.covered.neighbours()), "edge": len(cargo.free & cargo.hull.edge),
+                "stage": means.stage, "held lessons": len(means.lessons),
+            }
 
     def _worth(self, stake: Stake) -> float:
         o = self._outlook
@@ -170,7 +177,7 @@ class Appraisal:
             hers += price * o.cargo.cats[colour] + dear * (price - 3) * o.promises[colour][0]
         stakes = _sisters(self._t.game, sister.lessons)
         losses = [self._points(o, stake) for stake in stakes]
-        self.terms += [(stake.term, days) for stake in stakes]
+        self.terms |= {stake.term: days for stake in stakes}
         again = sum([stake.card.value for stake in stakes if stake.card.rule is BEST_AGAIN])
         return sum(losses) + again * min(losses, default=0) - hers
 
@@ -225,6 +232,5 @@ def evaluate(t: Table, seat: int) -> float:
     if t.question is None:
         against = game.sister_score(state) if state.sister else 0
         return sum(game.score(state, seat).values()) - against
-    appraisal = Appraisal(t, seat)
-    weights = WEIGHTS.get(game.mode, {})
-    return appraisal.points + sum([weights.get(term, 0) * n for term, n in appraisal.terms])
+    reckoning = Reckoning(t, seat)
+    return Appraisal(reckoning.points, reckoning.terms)

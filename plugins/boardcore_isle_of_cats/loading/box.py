@@ -51,6 +51,8 @@ TABLES = {
 
 def prepare(game: Game) -> None:
     game.mode = _mode(game)
+    if game.mode != "family":
+        game.weights = _DATA / f"weights_{game.mode}.json"
     game.at_any_question = game.options.anytime_windows == "always" and game.mode != "family"
     if game.at_any_question:
         game.free_everywhere = (anytime.PlayAnytime,)

@@ -1,14 +1,13 @@
 """How good a position is for a seat, for bots: an estimate of its final score.
 
-The estimate is reasoned from the rules, and then corrected by weights that scripts/tune_bots.py
-learned from self-play.
+The estimate is reasoned from the rules. Its constants are only first guesses, since the weights in
+data/ correct what each of them prices. scripts/train_bots.sh learns those again.
 """
 
-import json
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from pathlib import Path
 
+from boardcore import Appraisal
 from boardcore.grid import CellSet
 
 from ..components import Scene
@@ -18,22 +17,26 @@ from ..state import ROUNDS, Game, Player, Table
 from .distances import SFX, Gauge, Prospect, prospect
 
 COIN = 2.4
+"""A coin buys an action, and about 40 actions make about 100 points of scenes."""
 FOOD = 1.0
+"""It moves an animal one step, which is less than half of what a coin can do."""
 AWARD_ANIMAL = 1.5
+"""For each filmed animal of a species whose award is still to come."""
 COLLECTIBLE_A_ROUND = 0.15
+"""For an icon that a later scene may pay for, in each round that is left."""
 LIKES_A_ROUND = 0.6
+"""The likes still to come. Their scale is steep, so one more is priced where it will end."""
 PERK_A_ROUND = 1.0
+"""A specialist's ability saves about half an action in a round."""
+LAST_COINS = 8
+"""Over these, tokens and scenes lose their worth: about a round's income."""
+SHARED = 0.7
+"""The actions that a missing animal takes, since one often serves two scenes."""
 BLOCKED = 0.8
 """What is left of a scene's value when the last animal's places are all taken."""
 CROWDING = 0.94
 """Each further scene in hand counts for this much of the one before: they compete for coins."""
-FILE = Path(__file__).parents[1] / "data" / "bot_weights.json"
-WEIGHTS: dict[str, dict[str, float]] = json.loads(FILE.read_text(encoding="utf-8"))
-"""The points for each term of a position, beyond the estimate, in the game's one mode."""
 _LACKING = [(f"scenes lacking {n}", f"value of scenes lacking {n}") for n in range(5)]
-
-Terms = list[tuple[str, float]]
-"""Named amounts. A name may come more than once."""
 
 
 class Gallery:
@@ -133,9 +136,11 @@ def coins_to_come(t: Table) -> int:
     return sum(t.game.options.income[t.state.round - ("between rounds" in t.phase) :])
 
 
-def appraise(t: Table, seat: int) -> tuple[float, Terms]:
-    """A seat's position, as reasoned points and the terms that correct them."""
+def evaluate(t: Table, seat: int) -> float:
+    """The reasoned points, with the amounts that they rest on, for training to weigh again."""
     state, player = t.state, t.state.players[seat]
+    if t.question is None:
+        return sum(t.game.score(state, seat).values())
     survey, empty, values = survey_of(t, player), ~state.occupied, []
     for scene in survey.scenes(player.scenes):
         blocked = scene.missing == 1 and all(map(empty.isdisjoint, scene.wanted().values()))
@@ -143,43 +148,28 @@ def appraise(t: Table, seat: int) -> tuple[float, Terms]:
     values.sort(reverse=True)
 
     coins, food, sfx = player.coins + coins_to_come(t), player.food, player.sfx
-    usable = min(1.0, (coins + 1) / 8)  # tokens are worth nothing once the game is over
-    early, held = min(1.0, coins / 30), len(values)
+    usable = min(1.0, (coins + 1) / LAST_COINS)
     actions, weight, hand = coins + food / 2, 1.0, 0.0
-    terms: Terms = []
+    terms: dict[str, float] = {}
     for value, missing in values[:HAND_LIMIT]:
         if missing <= actions:
             hand += weight * value
-            scenes, worth = _LACKING[min(missing, 4)]
-            terms += (scenes, usable), (worth, usable * weight * value / 4)
+            scenes, worth = _LACKING[min(missing, len(_LACKING) - 1)]
+            terms[scenes] = terms.get(scenes, 0) + usable
+            terms[worth] = terms.get(worth, 0) + usable * weight * value
             weight *= CROWDING
-            actions -= 0.7 * missing  # one animal often serves two scenes
+            actions -= SHARED * missing
     promise = survey.gallery.promise
-    terms += (
-        ("coins", coins),
-        ("coins, up to 3", min(coins, 3)),
-        ("coins, up to 8", 8 * usable - 1),
-        ("coins, up to 30", 30 * early),
-        ("rounds left", 3 * (ROUNDS - state.round + bool(player.drawn))),
-        ("food", usable * food),
-        ("food, up to 2", usable * min(food, 2)),
-        ("sfx", usable * sfx),
-        ("sfx, up to 2", usable * min(sfx, 2)),
-        ("scenes, early", early * held),
-        ("scenes, up to 3", usable * min(held, 3)),
-        ("scenes beyond 5", usable * max(0, held - 5)),
-        ("value of scenes, early", early * hand / 4),
-        ("value of scenes, at the end", (1 - usable) * hand / 2),
-        ("promise", early * promise / 4),
-        ("animals", usable * len(state.occupied) / 3),
-    )
+    terms |= {
+        "coins": coins,
+        "usable": usable,
+        "rounds left": ROUNDS - state.round + bool(player.drawn),
+        "food": usable * food,
+        "sfx": usable * sfx,
+        "scenes": len(values),
+        "value of scenes": hand,
+        "promise": promise,
+        "animals": len(state.occupied),
+    }
     points = player.scene_points + player.award_points + promise + COIN * coins + hand
-    return points + usable * (FOOD * food + SFX * sfx), terms
-
-
-def evaluate(t: Table, seat: int) -> float:
-    if t.question is None:
-        return sum(t.game.score(t.state, seat).values())
-    points, terms = appraise(t, seat)
-    weights = WEIGHTS.get("standard", {})
-    return points + sum([weights.get(term, 0) * amount for term, amount in terms])
+    return Appraisal(points + usable * (FOOD * food + SFX * sfx), terms)

@@ -70,6 +70,7 @@ def prepare(game: Game) -> None:
         else ()
     )
     game.specialist_kinds = bc.Kinds("specialists", game.specialists)
+    game.weights = _DATA / "weights.json"
     if game.players == 1:
         game.target = read_target(game.rows("targets"), game.options.difficulty)
 

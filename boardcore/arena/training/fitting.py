@@ -1,0 +1,107 @@
+"""Fitting a network to the recent games by TD(lambda), going over each of them many times.
+
+A position costs hundreds of times more to play than to learn from, so none is used only once.
+"""
+
+import os
+from collections import deque
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+from boardcore import Rng
+from boardcore.arena.training.self_play import Story
+from boardcore.bots.judge import WIN
+from boardcore.bots.learned.inputs import family_of
+from boardcore.bots.learned.network import Fitter, Network, blend, copy_of
+
+STRIDES = float(os.environ.get("STRIDES", 16))
+SHORTEST_STRIDE = 3
+"""A target looks about a sixteenth of a game ahead, before it trusts the network's own value."""
+FIRST_HORIZON, HORIZON_A_GAME = 0.1, float(os.environ.get("HORIZON", 1 / 300))
+"""How far ahead points count, in lengths of a game. A beginner can only learn what pays soon."""
+REPLAYS = float(os.environ.get("REPLAYS", 32))
+"""How often a position is learned from, on average."""
+RATE = float(os.environ.get("RATE", 1.5))
+"""The size of a step, for inputs whose variances add up to 1."""
+CAUTION = float(os.environ.get("CAUTION", 3000))
+"""The pull on the weights is this times the squared error, over the number of positions."""
+AVERAGING = float(os.environ.get("AVERAGING", 6))
+"""The network that plays is a mean over about the last one in this many of the games."""
+LESSON = 4096
+"""How many positions are given fresh targets, and shuffled, at a time."""
+SURVEYED = 4000
+"""How many positions show how the inputs vary."""
+FEWEST_KEPT = 400
+"""Of more stories than this, only the later half is kept: the rest came from a weaker player."""
+MOST_BYTES = 2**29
+MOST_INPUTS = 2**16
+
+
+class _Kept(NamedTuple):
+    positions: list[bytes]
+    bases: list[float]
+    end: float
+
+
+class Teacher:
+    def __init__(self, network: Network, is_new: bool, corrects: bool) -> None:
+        self.network = network
+        """The mean of the fitter's recent networks, which is steadier than the latest."""
+        self._fitter = Fitter(copy_of(network))
+        self._is_new, self._corrects = is_new, corrects
+        self._families: list[str] = []
+        self._kept: deque[_Kept] = deque()
+        self._stories = self._bytes = 0
+        self._error = 1.0
+
+    def learn(self, stories: list[Story], games: int, played: int, rng: Rng) -> None:
+        """Take in the stories of the latest `games`, of all that have been `played`."""
+        if not stories:
+            return
+        for story in stories:
+            self._keep(story)
+        fitter, kept = self._fitter, list(self._kept)
+        positions = [position for story in kept for position in story.positions]
+        self._families += map(family_of, list(fitter.network.rows)[len(self._families) :])
+        fitter.survey(rng.sample(positions, min(SURVEYED, len(positions))), [*self._families])
+        if self._is_new:
+            gaps = [(story.end - base) ** 2 for story in stories for base in story.bases]
+            fitter.network.scale = max(sqrt(fmean(gaps)), WIN / 2)
+            fitter.scatter(rng)
+            self.network, self._is_new = copy_of(fitter.network), False
+        length = len(positions) / len(kept)
+        memory = 1 - 1 / max(SHORTEST_STRIDE, length / STRIDES)
+        horizon = SHORTEST_STRIDE + length * (FIRST_HORIZON + HORIZON_A_GAME * played)
+        patience = 1 if self._corrects else 1 - 1 / horizon
+        due = int(REPLAYS * sum(len(story.bases) for story in stories))
+        mean, lessons = copy_of(fitter.network), 1 + due // LESSON
+        for lesson in range(1, lessons + 1):
+            examples: list[tuple[bytes, float, float]] = []
+            while len(examples) < due // lessons:
+                examples += fitter.examples(*rng.choice(kept), memory, patience)
+            rng.shuffle(examples)
+            self._error = fitter.fit(examples, RATE, CAUTION * self._error / len(positions))
+            blend(mean, fitter.network, 1 / lesson)
+        steadied = copy_of(self.network)
+        blend(steadied, mean, min(1, AVERAGING * games / played))
+        self.network = steadied
+        if os.environ.get("SAY"):
+            print(f"   err {self._error:.4f} scale {mean.scale:.2f} pos {len(positions)}", end=" ")
+
+    def _keep(self, story: Story) -> None:
+        network = self._fitter.network
+        if len(network.rows) < MOST_INPUTS:
+            network.add_inputs(name for terms in story.terms for name in terms)
+        pairs = zip(story.observed, story.terms, strict=True)
+        positions = [observed + network.position(terms) for observed, terms in pairs]
+        self._kept.append(_Kept(positions, story.bases, story.end))
+        self._stories += 1
+        self._bytes += _size(positions)
+        while len(self._kept) > max(FEWEST_KEPT, self._stories // 2) or self._bytes > MOST_BYTES:
+            self._bytes -= _size(self._kept.popleft().positions)
+
+
+def _size(positions: list[bytes]) -> int:
+    """With what Python needs to hold each position and its base."""
+    return sum(map(len, positions)) + 100 * len(positions)
