@@ -42,7 +42,10 @@ RATIOS = [
         for name, title in ((ISLE, "Isle of Cats"), (SERENGETI, "Serengeti"))
     ),
     ("Random games, Isle of Cats, always", "games_by_the_printed_rule", "phases", IN_TURNS, None),
-    ("Buying money, in CPU time", "buying_money", "pyminion", IN_TURNS, None),
+    ("Buying money, in CPU time", "buying_money", "pyminion", IN_TURNS, 2),
+    ("Random games, settlers", "settlers", "Catanatron", IN_TURNS, 2),
+    ("Random games, Hearts", "hearts", "OpenSpiel's C++", IN_TURNS, 0.7),
+    ("Random games, Fireworks", "fireworks", "OpenSpiel's Hanabi", IN_TURNS, 0.4),
     ("Search, corners", "beside_release[corners]", "release 1.1.0", IN_TURNS, 0.95),
     ("Search, Connect Four", "beside_release[four_in_a_row]", "release 1.1.0", IN_TURNS, 0.95),
     ("Playout, Isle of Cats", f"playout[{ISLE}]", "the Python loop", IN_TURNS, 1.25),
@@ -56,7 +59,8 @@ RATIOS = [
         (f"{work}, {title}", f"{test}[{name}]", beside, IN_TURNS, reach)
         for name, title in ((ISLE, "Isle of Cats"), (SERENGETI, "Serengeti"))
         for work, test, beside, reach in (
-            ("Batch", "batch_beside_release", "1.1.0's PettingZoo", None),
+            ("Batch", "batch_beside_release", "1.1.0's Batch", 1.5),
+            ("Batch", "batch_beside_pettingzoo", "our PettingZoo", 1),
             ("PettingZoo", "pettingzoo_beside_release", "1.1.0's PettingZoo", 0.95),
             ("Batch", "batch_beside_hanabi", "OpenSpiel's Hanabi", None),
             ("Batch on two processes", "batch_on_two_processes", "one process", 1.7),

@@ -68,6 +68,7 @@ from boardcore.engine.moves.majority import majority
 from boardcore.engine.moves.offers import Actions, Each
 from boardcore.engine.moves.result import Appraisal, Result, ScoreBounds
 from boardcore.engine.moves.several import Several
+from boardcore.engine.moves.telling import About, Goal, Recap
 from boardcore.engine.play.seeing.view import View
 from boardcore.engine.play.table import Table
 from boardcore.engine.plugins.hooks import hookimpl
@@ -101,6 +102,7 @@ from boardcore.errors import (
     RulesError,
     SaveError,
 )
+from boardcore.language.text import Text
 from boardcore.support.faults import Faults, read_position
 
 __version__ = "2.0.0.dev0"
@@ -112,6 +114,7 @@ __all__ = [
     "OWNER",
     "PASS",
     "RIGHT",
+    "About",
     "Action",
     "Actions",
     "Among",
@@ -140,6 +143,7 @@ __all__ = [
     "Faults",
     "Frame",
     "Game",
+    "Goal",
     "GridError",
     "Hidden",
     "If",
@@ -162,6 +166,7 @@ __all__ = [
     "Place",
     "Played",
     "Public",
+    "Recap",
     "Repeat",
     "Result",
     "Revealed",
@@ -185,6 +190,7 @@ __all__ = [
     "Started",
     "Step",
     "Table",
+    "Text",
     "TilePart",
     "Together",
     "Trade",

@@ -16,7 +16,7 @@ from boardcore.bots.planning import PlanningBot, check_weights
 from boardcore.engine.components.options import option_data
 from boardcore.engine.inspection import compiled, seating_of
 from boardcore.engine.reloading import editions, given_options
-from boardcore.support.messages import quoted
+from boardcore.support.messages import counted, quoted
 
 Bots = str | type[Any] | BotSpec | Iterable[str | type[Any] | BotSpec]
 
@@ -52,7 +52,7 @@ def seated(game: Game[Any], bots: Bots) -> tuple[BotSpec, ...]:
     specs = tuple(bot if isinstance(bot, BotSpec) else BotSpec(bot) for bot in listed)
     if len(specs) not in (1, game.players):
         raise BoardcoreError(
-            f"{len(specs)} bots cannot fill {game.players} seat{'s' * (game.players > 1)}: "
+            f"{len(specs)} bots cannot fill {counted(game.players, 'seat')}: "
             "name one bot for each seat, or one for all"
         )
     for spec in specs:

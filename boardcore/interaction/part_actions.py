@@ -9,7 +9,7 @@ import boardcore as bc
 from boardcore.engine.inspection import zones, zones_called
 from boardcore.engine.schema.forms import Form
 from boardcore.engine.schema.words import word
-from boardcore.interaction.choices import is_name, mentions
+from boardcore.interaction.choices import is_name, mentions, text_of
 from boardcore.interaction.drawing import DrawnPicture, key_of
 from boardcore.interaction.targets import Bundle, Option, Target
 from boardcore.interaction.widgets import Area
@@ -24,7 +24,8 @@ class PartActions:
         self.sheet, self.game, self.seat = sheet, game, seat
         self.areas: dict[str, Area] = {}
         self._by_name: dict[str, list[str]] = {}
-        self._by_words: dict[str, list[str]] = {}
+        self.tied: dict[str, list[str]] = {}
+        """The ids of the parts that the game has tied to each action, or to its first words."""
         self._by_zone: dict[str, list[str]] = {}
         self._remembered: set[str] = set()
         for name, (part, owner, _, zone) in sheet.placed.items():
@@ -50,17 +51,16 @@ class PartActions:
 
     def _tie(self, name: str, actions: Any) -> None:
         for words in actions:
-            self._by_words.setdefault(words, []).append(name)
+            self.tied.setdefault(words, []).append(name)
 
     def of(self, option: Option, picked: Sequence[str] = ()) -> Iterator[tuple[str, Option, bool]]:
         """Each part's id, what it leads to, and whether the part can only mean that.
 
         `picked` are the parts that were clicked so far: a second six leads only to two sixes.
         """
-        text = str(option)
-        words = text.split(" ")
-        starts = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
-        told = dict.fromkeys(name for start in starts for name in self._by_words.get(start, ()))
+        text = text_of(option)
+        starts = _starts(text)
+        told = dict.fromkeys(name for start in starts for name in self.tied.get(start, ()))
         yield from ((name, option, True) for name in told)
         if not isinstance(option, bc.Action):
             yield from self._within(option, text.partition("…")[0], starts)
@@ -109,7 +109,7 @@ class PartActions:
         self, group: Target | Bundle, known: str, starts: list[str]
     ) -> Iterator[tuple[str, Option, bool]]:
         """A part may name one action of a group in full."""
-        for text, names in self._by_words.items():
+        for text, names in self.tied.items():
             if text.startswith(known) and text not in starts:
                 with suppress(bc.IllegalAction):
                     if group.holds(action := self.game.parse_action(text)):
@@ -124,6 +124,12 @@ class PartActions:
         items = [name for name in near if self.sheet.placed[name].zone]
         in_sight = [name for name in items if name not in self._remembered]
         return [name for name in near if name in self._asked] or in_sight or items or near or names
+
+
+@lru_cache(maxsize=16384)
+def _starts(text: str) -> list[str]:
+    words = text.split(" ")
+    return [" ".join(words[:count]) for count in range(1, len(words) + 1)]
 
 
 @lru_cache(maxsize=1024)

@@ -16,7 +16,7 @@ from boardcore.interaction import Screen
 from boardcore.render import Board, Card, Panel, Picture, Piece
 from boardcore.render.model import walk
 from boardcore.render.replay.page import page
-from boardcore.render.replay.story import steps
+from boardcore.render.wording import voice_of
 from boardcore.testing import play
 from tests.engine.drafting.test_trading import Fair
 from tests.render.declared import NAMES, Wait, offering, screen, still
@@ -43,7 +43,7 @@ class Warned(bc.Event):
 class Raid(Wait):
     by: bc.Seat = 1
     loot: tuple[str, ...] = ("salt", "tin")
-    text = "Seat {by} wants {loot}, {loot[0]} first. Spare {by}? {{by}}"
+    text = "{by} wants {loot}, {loot[0]} first. Spare {by}? {{by}}"
 
 
 def raid():
@@ -68,14 +68,14 @@ def test_a_seat_goes_by_its_players_name_everywhere():
     assert buttons == [("rob Cy 1", ["rob 2 1"]), ("rob Bo 2", ["rob 1 2"])]
     assert Screen.of(match, 0).menu.buttons[0].label == "rob Seat 2 1"
     match.play(0, Rob(2, 1))
-    told = ["Warned: friends (Ann, Cy)", "spy shows Cy", "Ann robs Cy 1"]
+    told = ["Warned: friends (Ann, Cy)", "spy shows Cy", "Ann: rob Cy 1"]
     assert [line.text for line in screen(match).log] == told
 
 
 def test_a_replay_has_the_names_and_they_stay_text():
     match = raid()
     match.playout(1)
-    html = page(match.game, steps(match, None), "", ("Ann", "<i>Bo", "Cy"))
+    html = page(match, None, voice_of(match.game, names=("Ann", "<i>Bo", "Cy")))
     assert "Ann: rob " in html and ">&lt;i&gt;Bo<" in html
     assert "<i>" not in html and "eat " not in html
 

@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,6 @@ from msgspec import Struct
 import boardcore as bc
 from boardcore.grid import CentredGrid, Grid, HexGrid
 from boardcore.interaction import Screen
-from boardcore.interaction.action_sentences import deed
 from boardcore.render import Board, Card, Ground, Panel, Picture
 from tests.cli.terminal.player import Player
 from tests.render.board_games import ISLAND, building, fitting, laying
@@ -55,7 +53,7 @@ def reached(match, seat, chosen=()):
         if button.label == "put back":
             assert len(button.chosen) == len(chosen) - 1
         elif button.ticked is not None:
-            yield from [] if button.refusal else [button.label]
+            yield from [] if button.refusal else [button.action]
         elif not button.refusal:
             yield from button.play or reached(match, seat, button.chosen)
     for spot in menu.aim.spots if menu.aim else ():
@@ -79,7 +77,7 @@ def test_clicks_reach_exactly_the_legal_actions_and_a_hint_leads_to_one(name):
         assert len(set(parts)) == len(parts)
         assert screen.menu.parts.keys() <= {*parts, *screen.menu.areas}
         advised = menu_of(match, f"advice {legal[0]}", seat=seat)
-        ticked = [button.label for button in advised.buttons if button.ticked]
+        ticked = [button.action for button in advised.buttons if button.ticked]
         assert (ticked or advised.confirm.play) == legal[:1]
 
 
@@ -96,12 +94,12 @@ def test_tick_boxes_have_prices_and_stop_at_the_budget():
     match.state.players[0].fish = 3
     costs = {f"keep {card.name}": card.cost for card in match.game.cards.values()}
     menu = menu_of(match)
-    assert [box.price for box in menu.buttons] == [costs[box.label] for box in menu.buttons]
+    assert [box.price for box in menu.buttons] == [costs[box.action] for box in menu.buttons]
     assert menu.confirm.play == ["done"]
     box = next(box for box in menu.buttons if 0 < box.price <= 3)
     menu = menu_of(match, *box.chosen)
     assert menu.status == f"1 chosen, costing {box.price} of your 3"
-    assert menu.confirm.play == [box.label, "done"]
+    assert menu.confirm.play == [box.action, "done"]
     for other in menu.buttons:
         dear = not other.ticked and other.price + box.price > 3
         assert ("costs too much" in other.refusal) == dear
@@ -112,7 +110,7 @@ def test_names_stand_for_seats_and_are_never_markup():
     match = bc.load(EXAMPLES / "hex.py", 2).start(1)
     match.play(0, match.actions(0)[0])
     screen = Screen.of(match, 1, names=names)
-    assert [(line.text, line.new) for line in screen.log][-1] == ((f"{names[0]} puts 0,0"), True)
+    assert [(line.text, line.new) for line in screen.log][-1] == ((f"{names[0]}: put 0,0"), True)
 
     def markup(parts):
         return "".join(part.svg + markup(part.parts) for part in parts)
@@ -128,38 +126,7 @@ def test_a_games_own_event_is_told_in_its_own_words():
     while not any(type(event).__name__ == "Awarded" for event in match.events(0)):
         match.play(match.to_act[0], match.actions(match.to_act[0])[-1])
     told = [line.text for line in Screen.of(match, 0, names=["Ann", "Bo"]).log]
-    assert f"The {match.state.awards[0]} award gives 0 to Ann, 0 to Bo" in told
-
-
-@pytest.mark.parametrize(
-    ("name", "sentences"),
-    [
-        ("serengeti", [r"uses a \d-coin space to move an animal", r"keeps scene \d+"]),
-        ("cats", [r"picks “[A-Z][a-z ]+”", r"rescues the \S+ cat from the left field", "passes"]),
-    ],
-)
-def test_the_bundled_games_tell_moves_in_sentences(name, sentences):
-    match = GAMES[name]().start(1)
-    match.playout(1)
-    told = {deed(match.game, action) for _, action in match.history}
-    assert not [each for each in told if each.startswith("chooses")]
-    for sentence in sentences:
-        assert any(re.fullmatch(sentence, each) for each in told), sentence
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("set-aside fox", "sets aside fox"),
-        ("fly south", "flies south"),
-        ("buy", "buys"),
-        ("search Ash-Bray", "searches Ash-Bray"),
-        ("north", "chooses north"),
-    ],
-)
-def test_any_action_is_made_into_a_sentence(text, words):
-    action = type("Move", (bc.Action,), {"text": text})()
-    assert deed(Safe(), action) == words
+    assert f"The {match.state.awards[0]} award gives 0 points to Ann and 0 points to Bo" in told
 
 
 def test_dice_are_picked_one_by_one_and_put_back():

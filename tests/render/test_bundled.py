@@ -106,7 +106,9 @@ def test_a_scene_ticks_the_animals_that_are_in_place(scene, standing, ticked):
     assert ticked == [
         piece.name
         for board in scene_card(
-            game, game.scenes.index(scene), in_place(game, state, scene)
+            game,
+            game.scenes.index(scene),
+            in_place(game, tuple(state.animals), game.scenes.index(scene)),
         ).diagram
         for piece in board.layers
         for badge in board.layers
@@ -117,9 +119,9 @@ def test_a_scene_ticks_the_animals_that_are_in_place(scene, standing, ticked):
 def test_as_many_are_ticked_as_need_not_be_brought(play_on):
     game = bc.load("wild_serengeti", players=4)
     state = play_on(game.start(seed=1), lambda m: len(m.state.occupied) > 15).state
-    for scene in game.scenes:
+    for number, scene in enumerate(game.scenes):
         missing = scene.pattern.distance(state.animals, game.map.terrain)
-        assert len(in_place(game, state, scene)) == len(scene.slots) - missing
+        assert len(in_place(game, tuple(state.animals), number)) == len(scene.slots) - missing
 
 
 def test_the_action_board_shows_markers_and_the_gallery_its_contents(play_on):
@@ -135,7 +137,7 @@ def test_the_action_board_shows_markers_and_the_gallery_its_contents(play_on):
 
     view = match.view(0)
     view.state.players[0].gallery = [n for n, s in enumerate(game.scenes) if s.id in ("81", "99")]
-    own = next(part for part in game.picture(view).parts if part.title.startswith("Seat 0"))
+    own = next(part for part in game.picture(view).parts if part.seat == 0)
     gallery = next(part for part in own.parts if isinstance(part, Panel))
     assert gallery.title == "Gallery: 2 scenes (2 line)"
     assert ("flower", "2") in [(c.name, c.value) for c in gallery.parts if type(c) is Counter]

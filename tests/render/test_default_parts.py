@@ -8,7 +8,8 @@ import boardcore as bc
 from boardcore import render
 from boardcore.interaction import Screen
 from boardcore.render import Board, Counter, Piece
-from boardcore.render.replay.story import Narrator, StoryLine
+from boardcore.render.replay.events import EventWords
+from boardcore.render.replay.story import kind_of_line
 from boardcore.testing import play
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
@@ -44,12 +45,13 @@ def test_a_screen_names_the_spaces_and_the_players_in_a_turn_order():
 
 
 def test_a_revealed_zone_is_told_in_the_brief_log():
-    told = Narrator(SMUGGLER).tell([bc.Revealed("hideout", ("Fen",))])
-    assert told == [StoryLine("move", "hideout shows Fen")]
+    event = bc.Revealed("hideout", ("Fen",))
+    assert EventWords(SMUGGLER).sentence(event) == "hideout shows Fen"
+    assert kind_of_line(event, None) == "move"
 
 
 def test_an_effect_that_the_action_named_is_only_a_detail():
     visit = bc.Played(0, POTTERY.parse_action("visit pit"))
     events = [visit, bc.Started("pit", 0), bc.Started("digger", 0), visit, bc.Started("pit", 1)]
-    kinds = [entry.kind for entry in Narrator(POTTERY).tell(events)]
+    kinds = list(map(kind_of_line, events, [None, *events]))
     assert kinds == ["move", "detail", "move", "move", "move"]

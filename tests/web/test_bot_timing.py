@@ -28,9 +28,9 @@ def move(match, seat, watched=True):
     """The bot's actions, whether they wait for the beat, and how many options it weighed."""
     ASKED.clear()
     position = jobs.PackedMatch(pickle.dumps(match.game), match.to_json(), [])
-    return *jobs.bot_move(position, pickle.dumps(BotSpec(Recorder)), seat, 1, watched), list(
-        map(len, ASKED)
-    )
+    found = list(jobs.bot_move(position, pickle.dumps(BotSpec(Recorder)), seat, 1, watched))
+    actions, secrets = zip(*found, strict=True)
+    return list(actions), any(secrets), list(map(len, ASKED))
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +78,7 @@ class DiesOnce:
         return turn.actions[4]
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_stopped_from_outside_costs_no_random_move(tmp_path, monkeypatch):
     monkeypatch.setenv("MARK", str(tmp_path / "mark"))
     with in_thread(Server([TIC_TAC_TOE], bots=[f"{__file__}:DiesOnce"])) as client:

@@ -8,6 +8,7 @@ from starlette.authentication import UnauthenticatedUser
 from starlette.routing import Mount
 
 import boardcore as bc
+from boardcore.interaction import Screen
 from boardcore.web import Limits, Server
 from tests.engine.toys import Speak, Toy
 from tests.web.serving import in_thread
@@ -29,6 +30,7 @@ def test_a_person_plays_a_bot_to_the_save_and_the_replay(client):
     assert b"<svg" in spectator.ask("/replay").body
 
 
+@pytest.mark.slow
 def test_bots_alone_finish_a_game_with_sealed_steps(client):
     *_, spectator = client.open("isle_of_cats", "random", "random", "random")
     assert spectator.until(lambda report: report["over"])["notice"] == ""
@@ -139,6 +141,7 @@ def test_hints_are_legal_and_ranked(client):
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+@pytest.mark.slow
 def test_traffic_is_the_same_across_twins(name):
     """Twins differ in every secret of the others, their sealed actions included."""
     match, rng, server, cases = bc.load(name, 3).start(4), random.Random(4), Server(), []
@@ -162,7 +165,10 @@ def test_traffic_is_the_same_across_twins(name):
             real, one, other = (traffic(viewer, twin) for twin in twins)
             assert one == other and one[1:] == real[1:]
             assert real[0].json["screen"]["picture"] and real[0].json["screen"]["log"]
-            # A sample has no history, and so nothing to undo.
+            assert len({Screen.of(twin, viewer).to_json() for twin in twins}) == 1
+            # A sample that is stored has no history: nothing to undo, and a line for each action.
+            for report in one[0].json, real[0].json:
+                report["screen"] |= {"log": [], "log_pictures": {}, "icons": ""}
             assert one[0].json | {"can_undo": None} == real[0].json | {"can_undo": None}
 
 
@@ -182,6 +188,7 @@ class Fragile(Toy):
         return [bc.EachPlayer(Speak), lambda t: {}[f"card {t.state.deck[-1]}"]]
 
 
+@pytest.mark.slow
 def test_a_stuck_bot_holds_up_no_other_table_and_then_moves_at_random():
     names = [f"{__file__}:Stuck", "random"]
     server = Server(["docs/examples/tic_tac_toe.py"], bots=names, limits=Limits(bot_seconds=3))

@@ -18,6 +18,7 @@ from types import GenericAlias
 from boardcore.engine.moves.events import Moved, Rolled
 from boardcore.support.messages import one_of
 from boardcore.engine.play.dice import thrown
+from boardcore.engine.play.log import questions_for
 from boardcore.errors import RulesError
 
 include "slots.pxi"
@@ -140,15 +141,13 @@ cdef class Table(Queue, Slots):
 
     def count(self, name, default=None):
         """Which run of the enclosing node of this name is under way, from 1."""
-        cdef list names = []
         for frame in reversed(self._stack):
-            if type(frame) is Frame:
-                if (<Frame>frame)._site.step.name == name:
-                    return (<Frame>frame).count
-                names.append((<Frame>frame)._site.step.name)
+            if type(frame) is Frame and (<Frame>frame)._site.step.name == name:
+                return (<Frame>frame).count
         if default is not None:
             return default
-        raise RulesError(f"no node named {name!r} is running: {one_of(name, names[:-1])}")
+        names = [frame._site.step.name for frame in self._stack[:0:-1] if type(frame) is Frame]
+        raise RulesError(f"no node named {name!r} is running: {one_of(name, names)}")
 
     @property
     def phase(self):
@@ -248,6 +247,9 @@ cdef class Table(Queue, Slots):
         if not 0 <= viewer <= self.layout.players:
             raise IndexError(viewer)
         return self.told_all + self.told[viewer]
+
+    def _questions(self, int viewer, Py_ssize_t count):
+        return questions_for(self.log, viewer, self.layout.players, count)
 
     def _records(self):
         return exported(self.log, self.layout.players)

@@ -1,13 +1,17 @@
 """`Kinds`: what is printed on each kind of card or tile of a pool, and how many there are."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
+from boardcore.engine.schema.words import word
 from boardcore.errors import RulesError
+from boardcore.language.text import Text
 from boardcore.support.messages import one_of, quoted
+from boardcore.support.quick_bases import QuickDict, QuickSet
 
 MOST_ITEMS = 100_000
 WORDING = ("name", "title", "text")
@@ -22,7 +26,7 @@ class Named(Protocol):
 _K = TypeVar("_K", bound=Named)
 
 
-class Selection(frozenset[int]):
+class Selection(QuickSet[int]):
     """Some items of a pool, as `Kinds.where` gives them. `|`, `&` and `-` combine two."""
 
     def __or__(self, other: Any) -> "Selection":
@@ -35,7 +39,7 @@ class Selection(frozenset[int]):
         return Selection(super().__sub__(other))
 
 
-class Kinds(dict[int, _K]):
+class Kinds(QuickDict[int, _K]):
     """The items of a pool: a dict from each copy's id to its kind. Keep it on the game.
 
     A kind is a frozen Struct of your own. Its `name` is its label, and `copies`, if it has that
@@ -114,6 +118,18 @@ def _copies(kinds: list[_K]) -> list[_K]:
             raise RulesError(f"a pool's kinds have at most {MOST_ITEMS:,} copies in all")
         items += [kind] * copies
     return items
+
+
+def titles_of(kinds: Iterable[Any]) -> dict[Any, str]:
+    """By name. A title that several kinds share, as a rank is, comes after the kind's suit."""
+    by_name = {kind.name: kind for kind in kinds}
+    titles = {name: getattr(kind, "title", None) or "" for name, kind in by_name.items()}
+    times = Counter(titles.values())
+    for name, title in titles.items():
+        titles[name] = title if isinstance(title, str) else word(title)
+        if title and times[title] > 1 and (suit := getattr(by_name[name], "suit", None)):
+            titles[name] = Text("{suit} {title}", suit=word(suit), title=titles[name])
+    return titles
 
 
 def is_plain(value: object) -> bool:

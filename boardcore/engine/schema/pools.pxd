@@ -1,6 +1,26 @@
 cimport cython
-from cpython.long cimport PyLong_AsLongAndOverflow
 from libc.stdint cimport uint32_t, uint64_t
+
+# The value of an int of one digit, or else a negative number. Cython's own conversion is too long
+# for a compiler to inline, and every item of every move goes through this.
+cdef extern from *:
+    """
+    #if PY_VERSION_HEX >= 0x030C0000
+    #define bc_small(n) (PyUnstable_Long_IsCompact((PyLongObject*)(n)) \\
+        ? PyUnstable_Long_CompactValue((PyLongObject*)(n)) : -1)
+    #else
+    #define bc_small(n) (Py_SIZE(n) == 1 ? (Py_ssize_t)((PyLongObject*)(n))->ob_digit[0] \\
+        : Py_SIZE(n) ? -1 : 0)
+    #endif
+    """
+    Py_ssize_t small "bc_small"(object exact_int) noexcept
+
+
+@cython.final
+@cython.no_gc
+cdef class Subset:
+    cdef tuple items  # as the pool has them
+    cdef uint64_t* bits
 
 
 @cython.final
@@ -17,7 +37,9 @@ cdef class Pool:
     cdef list zones
     cdef int words
     cdef int* copies
+    cdef int hidden_count
     cdef int* rows  # of the hidden zones
+    cdef int* numbers  # of the same
     cdef uint64_t flags  # of the same
     cdef int first  # how many items the pools before it have
     cdef bint repeats  # whether any item has copies
@@ -26,17 +48,17 @@ cdef class Pool:
     cdef list label_firsts  # for each of those, the first bit that has it
     cdef readonly bint has_alike  # whether distinct items share a label
     cdef readonly tuple goods  # the names in its counted zones, in the order that setup() gives
+    cdef dict subsets  # for the frozen sets that rules have named lately
 
     cdef int look_up(self, item) except -1
+    cdef Subset subset(self, items)
+    cdef int refuse_label(self, item) except -1
 
 
 cdef inline int bit_of(Pool pool, item) except -1:
-    cdef int overflow
-    cdef long number
-    if type(item) is int:
-        number = PyLong_AsLongAndOverflow(item, &overflow)
-        if 0 <= number < pool.small_count and pool.small_bits[number] >= 0:
-            return pool.small_bits[number]
+    cdef Py_ssize_t number = small(item) if type(item) is int else -1
+    if 0 <= number < pool.small_count and pool.small_bits[number] >= 0:
+        return pool.small_bits[number]
     return pool.look_up(item)
 
 

@@ -20,6 +20,7 @@ def moves(path, game=None):
 
 
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+@pytest.mark.slow
 def test_a_whole_game_by_lines(cli, name, play_on):
     match = play_on(bc.load(name, players=1).start(seed=9))
     lines = [action for _, action in match.history]
@@ -196,14 +197,14 @@ def test_resuming_asks_who_plays_before_a_bot_takes_a_seat(terminal, tmp_path, g
     screen = terminal(garden, "--resume", "ours.json", "--lines")
     screen.until("do people play?")
     screen.send("0, 1\n")
-    screen.until("keyboard to seat 0")
+    screen.until("keyboard to Seat 0")
     assert moves(tmp_path / "ours.json", garden) == []
 
 
 def test_hot_seat_by_lines_wipes_the_terminal(terminal, garden):
     screen = terminal(garden, "--seed", "1", "--hot-seat", "--lines")
-    screen.until("keyboard to seat 0")
+    screen.until("keyboard to Seat 0")
     screen.send("\n")
     screen.until("seat 0>")
     screen.send("done\n")
-    assert screen.until("keyboard to seat 1").partition("\x1b[3J")[2].startswith("Pass the")
+    assert screen.until("keyboard to Seat 1").partition("\x1b[3J")[2].startswith("Pass the")

@@ -42,7 +42,7 @@ def test_an_offer_replies_and_a_partner():
     assert game.num_actions == 3 + 3 + 4 + 3
     play(match, "offer wood", "ask for ore", "offer wood", "ask for ore", "done")
     assert match.question.prompt(game) == "seat 0 offers 2 wood for 2 ore"
-    assert str(match.events(None)[-1]) == "Seat 0 offers 2 wood for 2 ore"
+    assert str(match.events(None)[-1]) == "seat 0 offers 2 wood for 2 ore"
     assert (match.to_act, texts(match, 2)) == ((1, 2, 3), ["pass"])
     play(match, "accept", "pass", "accept")
     assert texts(match, 0) == ["trade with 1", "trade with 3", "pass"]
@@ -87,5 +87,6 @@ def test_it_needs_each_players_goods():
         bc.load(Wrong)
 
 
+@pytest.mark.slow
 def test_it_passes_the_kit():
     check_game(Fair, games=5)

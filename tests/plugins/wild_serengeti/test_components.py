@@ -68,7 +68,10 @@ def test_the_deck_is_even_and_all_different():
     used = Counter(word for scene in scenes for slot in scene.slots for word in slot)
     for names in (SPECIES, TERRAINS):
         assert max(used[name] for name in names) - min(used[name] for name in names) <= 3
-    assert scenes[0].text == "adjacent: gazelle@forest giraffe@grass zebra elephant; pays 10 points"
+    assert (
+        scenes[0].text
+        == "Next to the gazelle on forest: giraffe on grass, zebra, elephant. Pays 10 points."
+    )
 
 
 @pytest.mark.parametrize("side", ["a", "b"])
