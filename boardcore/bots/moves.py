@@ -25,8 +25,10 @@ from boardcore.engine.play.chance_detector import Luck
 
 ALLOWANCE = 2000
 """About the most positions that one fan of compulsory follow-ups may reach."""
-MOST_LISTED = 20_000
-"""About the most actions of one question that are looked at."""
+MOST_LISTED = ALLOWANCE
+"""About the most actions of one question that are looked at. Listing more would take too long."""
+MOST_UNTRIED = 100
+"""How many actions join a search, once there is no time to see what they score."""
 LONGEST = 40
 """The most actions in a move; what is left is planned when it comes."""
 BEAM = 2
@@ -153,10 +155,12 @@ def single_steps(
     """Each candidate action as a move of its own, best first. It uses the sample up."""
     fill_in_others(sample, seat, rng)
     moves, luck = [], Luck(sample, seat)
-    for action in rng.shuffled(candidates(sample, seat, rng))[:ALLOWANCE]:
-        if late() and action in sample.actions(seat):
-            moves.append(Move(-inf, (action,)))
-            continue
+    actions = iter(rng.shuffled(candidates(sample, seat, rng)))
+    for action in actions:
+        if late() and action in (legal := sample.actions(seat)):
+            untried = [action, *islice(actions, MOST_UNTRIED)]
+            moves += [Move(-inf, (each,)) for each in untried if each in legal]
+            break
         after = sample.clone()
         play_candidate(after, seat, action)
         moves.append(Move(worth(after, seat), (action,), None, luck.struck(after)))

@@ -7,6 +7,8 @@ from typing import Any, Literal, get_args, get_origin
 from msgspec import Struct
 
 from boardcore import BoardcoreError, Game, LoadError, Match, from_json
+from boardcore.bots import GreedyBot
+from boardcore.bots.planning import check_weights
 from boardcore.engine.loading import GameSource, find_game
 from boardcore.engine.schema.annotations import field_types
 from boardcore.support.messages import quoted
@@ -87,6 +89,7 @@ def check_settings(
     # Keep some for the advice and the other processes, which load each setting again.
     for_games = Allowance(allowance.left - min(allowance.seconds / 4, 1 + len(loaded) / 10))
     for number, game in enumerate(loaded):
+        check_weights(GreedyBot(), game)
         share = for_games.part(1 / (len(loaded) - number))
         owed = _FEWEST_ACTIONS / len(loaded)
         for one in _seeds(game, seed, games, limit, coverage, share):
