@@ -12,11 +12,11 @@ from boardcore.arena.running.simulate import simulate
 from boardcore.arena.running.workers import Cluster
 from boardcore.arena.summary import Failure, Standing, Summary
 from boardcore.arena.training.trainer import train
-from boardcore.bots.learned.weights import Checkpoint
+from boardcore.bots.learned.weights import CurvePoint
 
 __all__ = [
-    "Checkpoint",
     "Cluster",
+    "CurvePoint",
     "Decisions",
     "Estimate",
     "Failure",

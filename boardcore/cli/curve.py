@@ -8,7 +8,7 @@ from typing import Self
 
 from rich import progress
 
-from boardcore.arena import Checkpoint
+from boardcore.arena import CurvePoint
 from boardcore.cli.common import console
 from boardcore.support.messages import counted
 
@@ -19,16 +19,16 @@ _LINE_SECONDS = 10
 _ROWS, _FEWEST_TRIALS, _WIDTH = 10, 5, 40
 
 
-def pooled(points: Sequence[Checkpoint]) -> Checkpoint:
+def pooled(points: Sequence[CurvePoint]) -> CurvePoint:
     trials = sum(point.trials for point in points)
     wins = sum(point.win_rate * point.trials for point in points)
     leads = sum(point.lead * point.trials for point in points)
-    return Checkpoint(points[-1].games, trials, wins / trials, leads / trials)
+    return CurvePoint(points[-1].games, trials, wins / trials, leads / trials)
 
 
-def stretches(curve: Sequence[Checkpoint], trials: float) -> list[Checkpoint]:
+def stretches(curve: Sequence[CurvePoint], trials: float) -> list[CurvePoint]:
     """The points, joined from the last one back until each has that many trials."""
-    found, waiting = [], list[Checkpoint]()
+    found, waiting = [], list[CurvePoint]()
     for point in reversed(curve):
         waiting.insert(0, point)
         if pooled(waiting).trials >= trials or point is curve[0]:
@@ -66,7 +66,7 @@ class TrainingBar:
     def __exit__(self, *error: object) -> None:
         self._stack.close()
 
-    def show(self, played: int, curve: Sequence[Checkpoint]) -> None:
+    def show(self, played: int, curve: Sequence[CurvePoint]) -> None:
         self.played, text = played, counted(played, "game")
         if curve:
             recent = stretches(curve[-_RECENT:], _RECENT)[-1]
@@ -83,7 +83,7 @@ class TrainingBar:
             print(text, file=sys.stderr, flush=True)
 
 
-def print_curve(curve: Sequence[Checkpoint], has_rivals: bool) -> None:
+def print_curve(curve: Sequence[CurvePoint], has_rivals: bool) -> None:
     """A bar for each stretch of the training: its win rate or, without rivals, its score."""
     if not curve:
         return

@@ -194,7 +194,7 @@ class Game(Explained[S]):
         text = getattr(self._kind(pool, item), "text", "")
         return text if isinstance(text, str) else str(text)
 
-    def can_wait(self, view: View[S], seat: int) -> bool:
+    def can_postpone(self, view: View[S], seat: int) -> bool:
         """Whether the open question is only a chance to play something that could be played later.
 
         A table passes such a question for a person, whatever they hold, unless they have raised

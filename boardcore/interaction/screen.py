@@ -78,7 +78,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """The latest events in words, with a line for each whole move."""
     log_pictures: dict[str, Drawing]
     """The cards and tiles that those lines name."""
-    standing: RunningScore | None
+    running_score: RunningScore | None
     """The seat's score so far; None for a spectator, and once the match is over."""
     seats: list[SeatSummary]
     """Each seat in one line."""
@@ -142,7 +142,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             menu=menu,
             log=log.lines,
             log_pictures=log.pictures,
-            standing=running_score(reckoner, view, voice),
+            running_score=running_score(reckoner, view, voice),
             seats=_summaries(reckoner, view, sheet),
             scores=compose.score_rows(game, view, voice) if view.result else [],
         )

@@ -29,7 +29,7 @@ class Session:
     It answers for the `auto` seats where they have nothing to decide, and only ever to decline.
     Whether a person is asked shows in the wait, so among people it never rests on a secret:
 
-    - Where the game says that the question `can_wait`, the seat passes whatever it holds, unless
+    - Where the game says that the question `can_postpone`, the seat passes whatever it holds, unless
       its hand is up. The game decides that from a spectator's view.
     - Elsewhere an only option, `pass` or `done`, is played if the seat has no secret, or no other
       person has a seat.
@@ -111,7 +111,7 @@ class Session:
             return False
         passes = seat in self.passers and is_window(match)
         if not passes and seat in self.auto and _has_chances(match.game):
-            passes = match.game.can_wait(match.view(None), seat)
+            passes = match.game.can_postpone(match.view(None), seat)
         return passes and bc.PASS in match.actions(seat)
 
     def _only_refusal(self, match: bc.Match[Any], seat: int) -> bc.Action | None:
@@ -209,7 +209,7 @@ class Session:
 
 
 def _has_chances(game: bc.Game[Any]) -> bool:
-    return type(game).can_wait is not bc.Game.can_wait
+    return type(game).can_postpone is not bc.Game.can_postpone
 
 
 def _deal_with_a_choice(match: bc.Match[Any], seat: int) -> bc.Match[Any] | None:

@@ -4,6 +4,7 @@ import asyncio
 import inspect
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import boardcore as bc
@@ -15,6 +16,8 @@ OnMove = Callable[[TableInfo, int, bc.Action], object]
 OnTurn = Callable[[TableInfo, int], object]
 OnEnd = Callable[[TableInfo], object]
 
+MOST_THREADS = 64
+
 
 class Callbacks:
     """Play waits for none of them, and an error in one is only logged."""
@@ -25,6 +28,8 @@ class Callbacks:
         self._on_move, self._on_turn, self._on_end = on_move, on_turn, on_end
         self._queues: dict[str, deque[partial[object]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        # Not the loop's own, in which slow callbacks would hold up the reading of tables.
+        self._threads = ThreadPoolExecutor(MOST_THREADS, "boardcore-callbacks")
 
     def tell(
         self, row: TableRow, moves: Sequence[SeatAction], turns: Iterable[int], ended: bool
@@ -51,11 +56,21 @@ class Callbacks:
         try:
             while queue:
                 try:
-                    await _called(queue.popleft())
+                    await self._call(queue.popleft())
                 except Exception:
                     log.exception("table %s: a callback failed", table)
         finally:
             del self._queues[table]
+
+    async def _call(self, call: partial[object]) -> None:
+        """A plain function runs in a thread, since it may wait for a database or a mail server."""
+        result: object
+        if inspect.iscoroutinefunction(call):
+            result = call()
+        else:
+            result = await asyncio.wrap_future(self._threads.submit(call))
+        if inspect.isawaitable(result):
+            await result
 
     async def finish(self, seconds: float) -> None:
         """Wait a little for those that are under way, and drop the rest."""
@@ -65,10 +80,3 @@ class Callbacks:
             log.warning("table %s: the server stopped before its callbacks had ended", table)
         for task in self._tasks:
             task.cancel()
-
-
-async def _called(call: partial[object]) -> None:
-    """A plain function runs in a thread, since it may well wait for a database or a mail server."""
-    result = call() if inspect.iscoroutinefunction(call) else await asyncio.to_thread(call)
-    if inspect.isawaitable(result):
-        await result

@@ -51,6 +51,8 @@ class TablePosition(NamedTuple):
             hands = (replace(seat, hand=number in session.hands) for number, seat in seats)
             setup = replace(setup, seats=tuple(hands))
         later = self._replace(match=session.match, setup=setup, changed=now)
+        if self.due is not None and later.match is self.match:
+            return later  # Or a seat could gain time by lending itself to a bot for a moment.
         if setup.clock is None or not later.people_to_act():
             return later._replace(due=None)
         if self.due is not None and _same_question(self.match, later.match):

@@ -153,10 +153,12 @@ class RuleThreads:
         now = time.monotonic()
         with self._lock:
             running = [call for call in self._running.values() if not call.returned]
+            # Slow calls share a core, and so they share the time. A stop cannot wait for that.
+            sharing = 1 if self.hurried else min(len(running), _MOST_SHARING)
             for call in running:
                 call.ticks += 1
-                if call.ticks > 1:  # Slow calls share a core, and so they share the time.
-                    call.spent += min(now - last, 1) / min(len(running), _MOST_SHARING)
+                if call.ticks > 1:
+                    call.spent += min(now - last, 1) / sharing
                 if call.spent > call.seconds / (max(self.seconds, 1) if self.hurried else 1):
                     self._give_up(call)
             slow = {call.thread for call in running if call.ticks > 1}

@@ -16,7 +16,7 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.language.text import Text
+from boardcore.language.text import Text, verbatim
 from boardcore.render.lettering import clean
 from boardcore.support.files import FilePath
 from boardcore.support.messages import quoted
@@ -190,9 +190,10 @@ class Tables:
             message = STOPPED
             log.error("table %s has stopped: %s", name, error)
         except OtherRules as error:
-            message = (
-                f"this table waits for the rules that it was played under: {own}. "
-                "Nothing is lost. Serve those once, and it can then go on under later ones"
+            message = Text(
+                "this table waits for the rules that it was played under: {rules}. "
+                "Nothing is lost. Serve those once, and it can then go on under later ones",
+                rules=verbatim(own),
             )
             log.error("table %s: %s. Under these rules: %s", name, message, error)
         self._waiting[name] = rules, message
@@ -253,14 +254,18 @@ class Tables:
         await asyncio.shield(self.services.spawn(add()))
         return name
 
+    async def table_after(self, table: ServedTable) -> str | None:
+        """The id of its rematch, if one has been opened and is not deleted."""
+        name = table.now.setup.rematch
+        return name if name and await self.services.store.record(name) else None
+
     async def rematch(self, table: ServedTable, opener: str) -> str:
         """The table that follows a finished one. All who ask are given the same."""
 
         async def change() -> str:
             match, setup = table.now.match, table.now.setup
-            if setup.rematch is not None:
-                with suppress(Refusal):  # It may have been deleted.
-                    return (await self.table(setup.rematch)).id
+            if found := await self.table_after(table):
+                return found
             name = await self.open(rematch_of(setup), match.game.start, opener)
             await table.commit(start=table.now._replace(setup=replace(setup, rematch=name)))
             return name

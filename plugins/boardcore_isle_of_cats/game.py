@@ -78,7 +78,7 @@ class IsleOfCats(bc.Game[State]):
     score = scoring.score
     tie_break = scoring.tie_break
     validate = validation.validate
-    can_wait = flow.can_wait
+    can_postpone = flow.can_postpone
 
     def prepare(self) -> None:
         box.prepare(self)

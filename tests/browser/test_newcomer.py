@@ -19,8 +19,8 @@ def test_the_rules_the_key_and_the_running_score_are_at_hand(page, client):
     seated(page, client, match)
     expect(page.locator(".help")).to_have_text(screen.question_help)
     figures = page.locator(".standing li:not(.goal) .figure").all_inner_texts()
-    assert list(map(float, figures)) == [line.points for line in screen.standing.lines]
-    rats = next(line for line in screen.standing.lines if line.name == "rats")
+    assert list(map(float, figures)) == [line.points for line in screen.running_score.lines]
+    rats = next(line for line in screen.running_score.lines if line.name == "rats")
     page.locator(".standing li", has_text=rats.title).first.hover()
     expect(page.locator(".tip")).to_have_text(rats.help)
     page.keyboard.press("?")

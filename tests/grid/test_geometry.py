@@ -75,7 +75,7 @@ def test_a_coast_goes_clockwise_past_every_side_on_the_open_sea(grid):
         land = max(grid.cells(scatter(rng, grid, 0.7)).components(), key=len)
         [sea] = [part for part in parts(box - set(land), flows) if (6, 6) in part]
         wet = Counter(cell for cell in land for step in steps(grid) if moved(cell, step) in sea)
-        cells, edges, corners = land.coast(), lattice.coast(land), lattice.coast_corners(land)
+        cells, edges, corners = land.coast(), lattice.coast(land), lattice._coast_corners(land)
         assert set(cells) == set(wet) and cells[0] == land[0]
         assert all(grid.distance(a, b, diagonal=True) == 1 for a, b in pairwise(cells + cells[:1]))
         assert len(set(edges)) == len(edges) == len(corners)

@@ -19,7 +19,7 @@ from tests.interaction.secret_games import (
 )
 
 
-def can_wait(self, view, seat):
+def can_postpone(self, view, seat):
     return isinstance(view.question, Interrupt) and "end" not in view.phase
 
 
@@ -27,7 +27,7 @@ def chances(secret, **settings):
     """Seat 1 may interrupt if the secret is even: twice in passing, and at a last chance."""
     turn = only(0, Question), bc.Window(Interrupt)
     flow = *turn, *turn, only(0, Question), bc.Phase("end", bc.Window(Interrupt))
-    match = game(number(secret), *flow, can_wait=can_wait).start(0)
+    match = game(number(secret), *flow, can_postpone=can_postpone).start(0)
     return Session(match, **{"auto": [0, 1]} | settings)
 
 

@@ -108,10 +108,10 @@ def test_docstrings_and_the_flow_give_the_help():
 def test_a_line_that_rests_on_a_secret_is_not_known():
     match = Bazaar().start(1)
     screen = Screen.of(match, 0)
-    assert [line.points for line in screen.standing.lines] == [20, None]
+    assert [line.points for line in screen.running_score.lines] == [20, None]
     # The rival's score reads this seat's own card, so this seat can tell it.
     assert [seat.total for seat in screen.seats] == [None, 20 + 100 * match.state.hands[0][0]]
-    assert screen.standing.total is None and Screen.of(match, None).standing is None
+    assert screen.running_score.total is None and Screen.of(match, None).running_score is None
     assert {Screen.of(match.resample(0, n), 0).to_json() for n in range(8)} == {screen.to_json()}
 
 
@@ -166,7 +166,7 @@ def test_a_placement_shows_what_it_then_gains_and_the_log_tells_it():
     gain = max((menu.gain for menu in menus), key=lambda gain: gain.points)
     play(match, *Screen.of(match, 0, chosen=[gain.spot]).menu.play)
     after = Screen.of(match, 0, names=NAMES)
-    assert after.standing.total - before.standing.total == gain.points > 1
+    assert after.running_score.total - before.running_score.total == gain.points > 1
     assert gain.text == f"+{gain.points}: rats +{gain.points}"
     line = told(match)[-1]
     assert line.text == f"Ann rescues a blue cat for 3 fish and covers {gain.points} rats"
@@ -184,7 +184,7 @@ def test_scores_and_gains_are_true_and_the_same_across_twins(name):
         seat = match.to_act[0]
         if rng.random() < 0.15:
             screen = Screen.of(match, seat)
-            lines = {line.name: line.points for line in screen.standing.lines}
+            lines = {line.name: line.points for line in screen.running_score.lines}
             assert lines == match.game.score(match.state, seat)
             chosen = [] if screen.menu.aim else screen.menu.buttons[0].chosen
             if aim := Screen.of(match, seat, chosen=chosen).menu.aim:
@@ -194,7 +194,7 @@ def test_scores_and_gains_are_true_and_the_same_across_twins(name):
             )
             assert real.to_json() == twin.to_json()
             gains.add(real.menu.gain and real.menu.gain.text)
-            goals |= {goal.have for line in real.standing.lines for goal in line.goals}
+            goals |= {goal.have for line in real.running_score.lines for goal in line.goals}
         match.play(seat, rng.choice(match.actions(seat)))
     assert any(gains) and len(goals) > 2
 
@@ -242,3 +242,32 @@ def test_the_full_screen_has_the_help_the_score_and_the_gain():
     assert "-5 for each of the seven rooms" in player.press("?") + player.press(
         "pagedown"
     ) + player.press("end")
+
+
+def test_a_moves_line_tells_nothing_that_only_another_seat_was_shown_since():
+    def peek(t):
+        t.show(t.state.deck[-1], t.state.deck, to=[0])
+
+    class Gossip(bc.Game):
+        name = "gossip"
+        player_counts = (2,)
+
+        def setup(self, rng):
+            return State([9, 9], [[], []], [1, 2, 3])
+
+        def flow(self):
+            return [bc.EachPlayer(haggle), bc.Phase("peeking", peek), bc.EachPlayer(SealedBid)]
+
+        def score(self, state, seat):
+            return {"coins": state.coins[seat]}
+
+        def describe_move(self, move):
+            kinds = sorted({type(event).__name__ for event in move.later})
+            return bc.Text("is followed by {kinds}", kinds=" ".join(kinds))
+
+    match = bc.load(Gossip).start(0)
+    play(match, "bid 1", "bid 2", "bid 1", "bid 2")
+    assert any(type(event) is bc.Shown and event.items for event in match.events(0))
+    for seat in 0, 1:
+        lines = [line.text for line in Screen.of(match, seat).log if "followed by" in line.text]
+        assert len(lines) == 2 and all("Began" in line and "Shown" not in line for line in lines)

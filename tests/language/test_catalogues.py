@@ -88,7 +88,10 @@ def test_a_game_finds_its_own_with_its_plurals_its_names_and_its_docstrings(orch
     assert (shown.lang, shown.prompt, shown.moment, shown.guide.aim) == ("pl", *words.values())
     assert [each.label for each in shown.menu.buttons] == ["1 jabłko", "2 jabłka", "5 jabłek"]
     assert [each.play for each in shown.menu.buttons] == [[f"gather {n}"] for n in (1, 2, 5)]
-    assert (shown.standing.lines[0].title, shown.menu.buttons[0].help) == ("Owoce", "Napełnij.")
+    assert (shown.running_score.lines[0].title, shown.menu.buttons[0].help) == (
+        "Owoce",
+        "Napełnij.",
+    )
     assert screen("en").menu.buttons[1].label == "Gather 2 apples"
 
 

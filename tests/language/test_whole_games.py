@@ -1,11 +1,13 @@
 """Whole games as a player reads them: no ids, no reprs and, in Chinese, no English."""
 
 import re
+from importlib.resources import files
 
 import pytest
 
 import boardcore as bc
 from boardcore.engine.inspection import pools
+from boardcore.interaction import Screen
 from boardcore.render.replay.page import page
 from boardcore.render.replay.story import steps
 from boardcore.render.wording import voice_of
@@ -66,6 +68,29 @@ def test_the_bundled_games_show_no_ids(setting):
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 def test_the_gallery_shows_no_ids(path):
     assert_in_words(bc.load(path).start(3), every=50 if path.stem == "settlers" else 5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_the_bundled_games_have_help_for_everything(setting):
+    shown = [each for each in screens(start(setting)) if isinstance(each, Screen)]
+    guide = shown[0].guide
+    topics = *guide.phases, *guide.scoring, *guide.options
+    assert guide.aim and guide.how and guide.phases and guide.scoring and guide.options
+    assert not [topic.name for topic in topics if not topic.help]
+    assert not {each.status for each in shown[:-1] if not (each.question_help and each.phase_help)}
+
+
+@pytest.mark.parametrize(
+    ("package", "words"),
+    [
+        ("boardcore_isle_of_cats", "貓島奇緣 鮮魚 籃子 課題卡 拯救 喵夏克 稀有寶藏"),
+        ("boardcore_wild_serengeti", "場景卡 影片資料庫 食物標記 特效標記 大遷徙"),
+    ],
+)
+def test_chinese_has_the_words_that_players_use(package, words):
+    [catalogue] = (files(package) / "locale").glob("*.zh-Hant.po")
+    assert [word for word in words.split() if word not in catalogue.read_text("utf-8")] == []
 
 
 def english_in(words):

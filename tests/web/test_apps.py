@@ -216,3 +216,32 @@ def test_the_openapi_document_is_valid_and_the_answers_keep_to_it(client):
     assert [path for path in document["paths"] if f"/{path.rpartition('/')[2]}" not in page] == [
         "/api/tables/{id}"
     ]
+
+
+def test_a_rematch_that_was_deleted_needs_permission_again():
+    banned = set()
+    server = Server([TIC_TAC_TOE], allow=lambda user, deed, table: deed not in banned)
+    with in_thread(server) as client:
+        first, second, _ = client.open("tic_tac_toe", "person", "person")
+        win(first, second)
+        rematch = first.ask("/rematch", {}).json["id"]
+        banned.add("open")
+        assert second.ask("/rematch", {}).json["id"] == rematch
+        client.call(server.delete_table(rematch))
+        assert second.ask("/rematch", {}).status == 403
+        banned.clear()
+        assert second.ask("/rematch", {}).json["id"] != rematch
+
+
+def test_slow_callbacks_do_not_keep_a_stored_table_from_opening(tmp_path):
+    go_on = threading.Event()
+    with in_thread(Server([TIC_TAC_TOE], store=tmp_path / "store")) as client:
+        stored, _, _ = client.open("tic_tac_toe", "person", "person")
+    server = Server([TIC_TAC_TOE], store=tmp_path / "store", on_turn=lambda *_: go_on.wait(600))
+    with in_thread(server) as client:
+        try:
+            for _ in range(33):  # One more than the loop's own pool can have.
+                client.call(server.open_table(bc.load(TIC_TAC_TOE).start(0), ["person"] * 2))
+            assert stored._replace(client=client).look()["step"] == 0
+        finally:
+            go_on.set()

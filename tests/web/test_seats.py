@@ -3,6 +3,7 @@
 import random
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -120,3 +121,15 @@ def test_a_clock_runs_on_after_a_restart_though_nobody_looks(serving, monkeypatc
         client.wait_for(lambda: client.call(client.server.list_tables())[0].to_act == (1,))
         # The time for which the server was away is held against nobody.
         assert client.call(client.server.list_tables())[0].changed.timestamp() >= restarted + 1
+
+
+@pytest.mark.slow
+def test_lending_a_seat_to_a_bot_gains_no_time_and_a_left_seat_goes_to_the_stand_in(serving):
+    sleeper = f"{Path(__file__).with_name('test_isolation.py')}:Sleeper"
+    with serving(bots=["random", sleeper]) as (client,):
+        first, second, _ = client.open("tic_tac_toe", "person", "person", clock=600)
+        due = first.look()["due"]
+        assert first.ask("/seat", {"bot": "test_isolation.py:Sleeper"}).status == 200
+        assert first.ask("/seat", {"bot": None}).json["due"] == due
+        second.ask("/seat", {"bot": "test_isolation.py:Sleeper"})
+        assert second.ask("/leave", {}).json["seats"][1]["bot"] == "random"

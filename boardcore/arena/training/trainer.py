@@ -20,7 +20,7 @@ from boardcore.bots.learned.judges import check_fit
 from boardcore.bots.learned.network import Network, copy_of
 from boardcore.bots.learned.weights import (
     WEIGHTS_FILE,
-    Checkpoint,
+    CurvePoint,
     Weights,
     read_weights,
     rows_of,
@@ -35,7 +35,7 @@ ROUNDS_TO_DOUBLE = 16
 """Between those limits, a round is this many times smaller than all the games before it."""
 SAVE_SECONDS = 10
 
-Curve = tuple[Checkpoint, ...]
+Curve = tuple[CurvePoint, ...]
 
 
 def train(
@@ -132,7 +132,7 @@ class _Training:
         self.played = played
         if trials := [practice.trial for practice in practices if practice.trial]:
             wins, lead = map(fmean, zip(*trials, strict=True))
-            self.curve += (Checkpoint(played, len(trials), round(wins, 4), round(lead, 3)),)
+            self.curve += (CurvePoint(played, len(trials), round(wins, 4), round(lead, 3)),)
         if time() > self._saved_at + SAVE_SECONDS:
             self.save()
 

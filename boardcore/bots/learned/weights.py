@@ -27,7 +27,7 @@ _Row = Annotated[bytes, Meta(min_length=_ROW.size, max_length=_ROW.size)]
 _Count = Annotated[int, Meta(ge=0, le=2**53)]
 
 
-class Checkpoint(Struct, frozen=True, array_like=True):
+class CurvePoint(Struct, frozen=True, array_like=True):
     """How the bot did in the trials of one stretch of training.
 
     A trial is a game against the untrained `greedy`, or without rivals one that is played to win.
@@ -60,7 +60,7 @@ class Weights(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     """Whether the value is added to the game's own `evaluate`, or else to the lead in score."""
     observes: bool
     games: _Count
-    curve: tuple[Checkpoint, ...]
+    curve: tuple[CurvePoint, ...]
     scale: Annotated[float, Meta(gt=0, lt=1e30)]
     biases: _Row
     rows: dict[str, _Row]

@@ -38,9 +38,9 @@ def _explained(topics: Iterable[Topic]) -> list[str]:
 
 
 def score_so_far(screen: Screen) -> list[Part]:
-    if screen.standing is None:
+    if screen.running_score is None:
         return []
-    lines = screen.standing.lines
+    lines = screen.running_score.lines
     parts: list[Part] = [Counter(line.title, _points(line)) for line in lines]
     parts += [Note(_progress(goal)) for line in lines for goal in line.goals]
     return [worded(Panel(Text("Your score so far"), parts), shapes_of(screen).voice)]

@@ -54,8 +54,8 @@ def draw(controls: Controls, width: int, height: int) -> list[Line]:
     controls.scroll = top = max(0, min(controls.scroll, len(body) - room))
     more = ["▲ PgUp"] * (top > 0) + ["▼ PgDn"] * (top + room < len(body))
     right = "  ".join(more) + " "
-    if (standing := controls.screen.standing) and standing.total is not None:
-        score = Text("score {total}", total=standing.total)
+    if (so_far := controls.screen.running_score) and so_far.total is not None:
+        score = Text("score {total}", total=so_far.total)
         right = f"{controls.table.voice(score)}  {right}"
     left = shorten(" " + heading(controls.screen), width - columns(right))
     head = [Segment(left + " " * (width - columns(left) - columns(right)) + right, BAR)]

@@ -74,7 +74,6 @@ class OfferMade(Event):
 
 class MakeAnOffer(Sealed):
     zone: Bookkeeping[str]
-    most: Bookkeeping[int | None]
     text = Text("Say what you offer and what you ask for")
     actions = (OfferGood, AskForGood, Done, Pass)
 
@@ -84,11 +83,9 @@ class MakeAnOffer(Sealed):
     def options(self, t: Any, seat: int) -> Offer:
         held, pool = t.zone(self.zone, seat), t._engine.layout.named(self.zone, seat).pool
         give, get = _goods(t.answer(seat), OfferGood), _goods(t.answer(seat), AskForGood)
-        if len(give) != self.most:
-            yield OfferGood.each([g for g in held if give.count(g) < held[g] and g not in get])
-        if len(get) != self.most:
-            wanted = [g for g in held if get.count(g) < pool.count(g) - held[g] and g not in give]
-            yield AskForGood.each(wanted)
+        yield OfferGood.each([g for g in held if give.count(g) < held[g] and g not in get])
+        wanted = [g for g in held if get.count(g) < pool.count(g) - held[g] and g not in give]
+        yield AskForGood.each(wanted)
         if give and get:
             yield DONE
         yield PASS
@@ -96,12 +93,9 @@ class MakeAnOffer(Sealed):
     def why_not(self, t: Any, seat: int, action: Any) -> str:
         if isinstance(action, Done):
             return Text("an offer needs something on each side")
-        give, get = _goods(t.answer(seat), OfferGood), _goods(t.answer(seat), AskForGood)
-        ours, theirs = (give, get) if isinstance(action, OfferGood) else (get, give)
-        if action.good in theirs:
+        other_side = AskForGood if isinstance(action, OfferGood) else OfferGood
+        if action.good in _goods(t.answer(seat), other_side):
             return Text("{good} is on the other side of the offer", good=action.good)
-        if len(ours) == self.most:
-            return Text("each side of an offer has at most {n} goods", n=self.most)
         return Text("there is no more {good} to be had there", good=action.good)
 
 
@@ -144,7 +138,6 @@ class Trade(Node):
 
     zone: the name of the zone in which each player has them, open or hidden.
     partners: a function of `(t, seat)` that gives the seats to ask; by default all others.
-    most: how many goods each side of an offer may have; by default any number.
     """
 
     def __init__(
@@ -152,13 +145,10 @@ class Trade(Node):
         zone: str,
         *,
         partners: Callable[[Any, int], Iterable[int]] | None = None,
-        most: int | None = None,
         name: str | None = None,
     ) -> None:
         super().__init__(self._bargain, name=name)
-        if most is not None and not (isinstance(most, int) and most > 0):
-            raise RulesError(f"Trade's most= is a number from 1 ({self._declared_at})")
-        self._zone, self._partners, self._most = zone, partners, most
+        self._zone, self._partners = zone, partners
         # The game finds its decisions and events by looking in its nodes.
         self._uses = MakeAnOffer, ConsiderTheOffer, ChooseAPartner, OfferMade
 
@@ -179,7 +169,7 @@ class Trade(Node):
         partners = t.others(seat) if self._partners is None else tuple(self._partners(t, seat))
         if not partners:
             return
-        answer = await t.ask(seat, MakeAnOffer(zone, self._most))
+        answer = await t.ask(seat, MakeAnOffer(zone))
         if not answer or answer[-1] == PASS:
             return
         give, get = _goods(answer, OfferGood), _goods(answer, AskForGood)

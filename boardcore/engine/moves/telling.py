@@ -49,6 +49,6 @@ class Recap(Struct, frozen=True):
     events: tuple[Event, ...]
     """All that happened from its first action until the next move or phase."""
     later: tuple[Event, ...]
-    """What has happened since."""
+    """What has happened since, as a spectator saw it. It is empty for a sealed action."""
     view: Any
     """A spectator's `View` of the present, which may be many moves on."""

@@ -78,16 +78,16 @@ class Lattice(Graph[Corner]):
     def coast(self, cells: Cell | Iterable[Cell] | None = None) -> list[int]:
         """The edges round the outside of the board, or of some connected cells, clockwise.
 
-        Each runs from the corner at its own position in ``coast_corners`` to the next.
+        The first begins at the upper left corner of the first cell.
         """
-        corners = self.coast_corners(cells)
+        corners = self._coast_corners(cells)
         ends = zip(corners, corners[1:] + corners[:1], strict=True)
         return [self.between(a, b)[0] for a, b in ends]
 
-    def coast_corners(self, cells: Cell | Iterable[Cell] | None = None) -> list[Corner]:
+    def _coast_corners(self, cells: Cell | Iterable[Cell] | None = None) -> list[Corner]:
         """The corners along the coast, clockwise from the upper left one of the first cell.
 
-        >>> Lattice(Grid(2, 1)).coast_corners()
+        >>> Lattice(Grid(2, 1))._coast_corners()
         [(0, 0), (1, 0), (2, 0), (2, 1), (1, 1), (0, 1)]
         """
         land = self.board.all if cells is None else self._chosen(cells)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import boardcore as bc
 from boardcore import Text
-from boardcore.engine.inspection import is_follow_up, is_sealed, questions_behind
+from boardcore.engine.inspection import event_count, is_follow_up, is_sealed, questions_behind
 from boardcore.language.text import COMMA
 from boardcore.language.voice import Voice
 from boardcore.render.lettering import clean
@@ -56,7 +56,7 @@ class Story:
     """The last of a viewer's events, cut into passages."""
 
     def __init__(self, match: bc.Match[Any], seat: int | None, events: Sequence[bc.Event]) -> None:
-        self.match, self.events = match, tuple(events)
+        self.match, self._viewer, self.events = match, seat, tuple(events)
         self.passages = [StoryPassage(0)]
         asked, may_go_on = questions_behind(match, seat, len(events)), False
         for number, (event, behind) in enumerate(zip(events, asked, strict=True)):
@@ -96,8 +96,7 @@ class Story:
         events, game = self.events[passage.start : passage.stop], self.match.game
         told: list[tuple[int, Kind, str]] = []
         if passage.seat is not None:
-            move = self.own_events(passage)
-            later = self.events[passage.start + len(move) :]
+            move, later = self.own_events(passage), self._seen_since(passage)
             recap = bc.Recap(passage.seat, tuple(passage.answers), move, later, self._view)
             told.append((passage.last_action - passage.start, "move", move_in_words(game, recap)))
         for route, group in groupby(enumerate(events), lambda pair: _route(pair[1])):
@@ -110,6 +109,20 @@ class Story:
                     kind = kind_of_line(event, events[at - 1] if at else None)
                     told.append((at, kind, event_words(game).sentence(event)))
         return [line for line in told if line[2]]
+
+    @cached_property
+    def _spectators(self) -> "Story":
+        since = max(0, event_count(self.match, None) - len(self.events))
+        return Story(self.match, None, self.match.events(None, since))
+
+    def _seen_since(self, passage: StoryPassage) -> tuple[bc.Event, ...]:
+        """By a spectator, since a move's line is kept for all who saw that move alike."""
+        later = self.events[passage.start + len(self.own_events(passage)) :]
+        if not later or self._viewer is None or passage.mark is None:  # With no mark, it is not.
+            return later
+        story = self._spectators
+        same = next((each for each in reversed(story.passages) if each.mark is passage.mark), None)
+        return () if same is None else story._seen_since(same)
 
     def own_events(self, passage: StoryPassage) -> tuple[bc.Event, ...]:
         """Those of the passage, short of any phase that begins in it."""

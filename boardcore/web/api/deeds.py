@@ -43,7 +43,7 @@ async def claim(table: ServedTable, seat: int, user: str | None, *, named: bool 
 
 
 async def leave(table: ServedTable, seat: int) -> None:
-    bot = table.now.setup.seats[seat].bot or table.services.catalogue.stand_in
+    bot = table.services.catalogue.stand_in or table.now.setup.seats[seat].bot
     if bot is None:
         raise Refusal(409, Text("this server has no bot to take your seat"))
     await table.reseat(seat, {"bot": bot, "left": True})

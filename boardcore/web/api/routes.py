@@ -191,9 +191,9 @@ class Routes:
     async def rematch(self, request: Request) -> Response:
         """Open the next table of the same players, once the match is over, or find it."""
         visitor, table, _ = await self._player(request)
-        if (setup := table.now.setup).rematch is None:
+        if await self.tables.table_after(table) is None:
             self.gate.openings.spend(visitor.address)
-            row = TableRow("", rematch_of(setup), MatchProgress(), time.time())
+            row = TableRow("", rematch_of(table.now.setup), MatchProgress(), time.time())
             await self.gate.check(visitor, "open", row)
         name = await self.tables.rematch(table, visitor.user or visitor.address)
         return answer(messages.NextTable(name))

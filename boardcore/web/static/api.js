@@ -112,10 +112,20 @@ class Polls {
     try {
       if (body) await this.get(`/${type}`, { seat: seat ?? this.seat, body });
     } finally {
-      this.accept(await this.get(""));
-      this.poll();
+      await this.resume();
     }
     return undefined;
+  }
+
+  /** If even the report is refused, the line is closed, so that a new one is made. */
+  async resume() {
+    try {
+      this.accept(await this.get(""));
+    } catch (error) {
+      await this.fail(error);
+      throw error;
+    }
+    this.poll();
   }
 
   accept({ data, tag }) {
@@ -133,10 +143,13 @@ class Polls {
         if (!answer.data) await pause(200);
       }
     } catch (error) {
-      if (signal.aborted) return;
-      if (BUSY.includes(error.status)) await pause(2000);
-      this.close(new Error(error.message));
+      if (!signal.aborted) await this.fail(error);
     }
+  }
+
+  async fail(error) {
+    if (BUSY.includes(error.status)) await pause(2000);
+    this.close(new Error(error.message));
   }
 
   close(reason = new Error("the connection was lost")) {

@@ -136,7 +136,7 @@ export class Table {
     this.header.draw();
     this.bar.draw();
     this.players.draw();
-    const score = !curtain && screen.standing?.lines?.length > 0 && screen.standing;
+    const score = !curtain && screen.running_score?.lines?.length > 0 && screen.running_score;
     this.standing.hidden = !score;
     this.keep(this.standing, [score], () => score && standing(score));
     this.log.draw(curtain ? null : screen);

@@ -49,7 +49,7 @@ def standard_game(game: Game) -> list[Step]:
     return [day, Phase("scoring", window, reveal_lessons, help=explanations.SCORING)]
 
 
-def can_wait(game: Game, view: bc.View[State], seat: int) -> bool:
+def can_postpone(game: Game, view: bc.View[State], seat: int) -> bool:
     """Whether the question is only about anytime cards, and is not the last chance to play one."""
     match view.question:
         case PlayAnytimeOrPass():

@@ -54,7 +54,7 @@ def test_news_waits_for_a_person_who_passed_without_looking():
 
 def test_a_hand_is_raised_for_a_chance_that_would_be_passed():
     flow = only(1, Talk), bc.Window(Interrupt), only(1, Talk), bc.Window(Interrupt), only(1, Talk)
-    waits = {"can_wait": lambda self, view, seat: isinstance(view.question, Interrupt)}
+    waits = {"can_postpone": lambda self, view, seat: isinstance(view.question, Interrupt)}
     player = Player(game(number(6), *flow, **waits).start(0), bots=[0])
     assert "a raise hand" in player.screen()
     assert "Your hand is up" in player.press("a")

@@ -68,14 +68,12 @@ def test_a_refusal_says_why(actions, why):
         play(bc.load(Fair).start(0), *actions)
 
 
-def test_partners_and_the_size_of_an_offer_can_be_limited():
+def test_the_partners_can_be_limited():
     class Small(Fair):
-        step = bc.Trade("goods", partners=lambda t, seat: [(seat + 1) % 4], most=1)
+        step = bc.Trade("goods", partners=lambda t, seat: [(seat + 1) % 4])
 
     match = bc.load(Small).start(0)
-    play(match, "offer wood", "ask for ore")
-    assert texts(match, 0) == ["done", "pass"]
-    play(match, "done")
+    play(match, "offer wood", "ask for ore", "done")
     assert match.to_act == (1,)
 
 
