@@ -7,6 +7,7 @@ from typing import Any
 from boardcore import Action, Actions, Game, Match, Rng
 from boardcore.bots.guide import Guide
 from boardcore.bots.judge import Judge
+from boardcore.bots.learned.stepping import IN_PASSING, Steps
 from boardcore.bots.moves import (
     Line,
     Move,
@@ -17,7 +18,6 @@ from boardcore.bots.moves import (
     refuse,
 )
 from boardcore.bots.sketch import sketch
-from boardcore.bots.stepping import IN_PASSING, Steps
 from boardcore.bots.tree import AdvisedNode, Budget, SearchNode, Walk, WideningNode, shuffled
 from boardcore.engine.inspection import is_sealed
 from boardcore.engine.play.turn import Turn

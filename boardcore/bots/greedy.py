@@ -3,8 +3,8 @@
 from typing import Any
 
 from boardcore import Action, Match
+from boardcore.bots.learned.stepping import IN_PLAY, Steps
 from boardcore.bots.planning import PlanningBot
-from boardcore.bots.stepping import IN_PLAY, Steps
 from boardcore.engine.play.turn import Turn
 
 

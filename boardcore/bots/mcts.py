@@ -10,6 +10,7 @@ from boardcore import Action, BoardcoreError, Game, IllegalAction, LoadError, Ma
 from boardcore.bots.expanding import ByActions, ByMoves, ByPrior
 from boardcore.bots.guide import Guide
 from boardcore.bots.judge import Judge, has_evaluation
+from boardcore.bots.learned.stepping import IN_PLAY, Steps
 from boardcore.bots.learned.weights import Weights
 from boardcore.bots.moves import (
     Line,
@@ -20,7 +21,6 @@ from boardcore.bots.moves import (
 )
 from boardcore.bots.odds import Odds
 from boardcore.bots.planning import PlanningBot
-from boardcore.bots.stepping import IN_PLAY, Steps
 from boardcore.bots.tree import Budget, Tree
 from boardcore.bots.valuing import ByEvaluator, ByLeads, ByPlayout, Valuation
 from boardcore.engine.inspection import is_sealed

@@ -44,7 +44,7 @@ class TrainingBar:
         self.played = 0
         self._minutes, self._games, self._has_rivals = minutes, games, has_rivals
         self._began = self._told_at = monotonic()
-        self._stack = ExitStack()
+        self._exits = ExitStack()
         self._bar = progress.Progress(
             progress.BarColumn(20),
             progress.TimeElapsedColumn(),
@@ -58,13 +58,13 @@ class TrainingBar:
         self._task = self._bar.add_task("playing the first games", total=1)
 
     def __enter__(self) -> Self:
-        self._stack.enter_context(redirect_stdout(sys.stderr))
+        self._exits.enter_context(redirect_stdout(sys.stderr))
         if self._bar.console.is_terminal:
-            self._stack.enter_context(self._bar)
+            self._exits.enter_context(self._bar)
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._stack.close()
+        self._exits.close()
 
     def show(self, played: int, curve: Sequence[CurvePoint]) -> None:
         self.played, text = played, counted(played, "game")

@@ -29,8 +29,8 @@ class Session:
     It answers for the `auto` seats where they have nothing to decide, and only ever to decline.
     Whether a person is asked shows in the wait, so among people it never rests on a secret:
 
-    - Where the game says that the question `can_postpone`, the seat passes whatever it holds, unless
-      its hand is up. The game decides that from a spectator's view.
+    - Where the game `can_postpone` the question, the seat passes whatever it holds, unless its
+      hand is up. The game decides that from a spectator's view.
     - Elsewhere an only option, `pass` or `done`, is played if the seat has no secret, or no other
       person has a seat.
     """

@@ -103,7 +103,7 @@ def lattice_centre(lattice: Lattice, cell: Cell) -> complex:
     return centre(kind, cell) + 0.5 + 0.5j if kind == "square" else centre(kind, cell) * ROOT_3
 
 
-class Network:
+class GraphGeometry:
     """A graph's places as points, from (0, 0) and with the usual edge 1 long."""
 
     def __init__(self, graph: Graph[Any]) -> None:
@@ -146,8 +146,8 @@ class Network:
 
 
 @lru_cache(maxsize=16)
-def network_of(graph: Graph[Any]) -> Network:
-    return Network(graph)
+def network_of(graph: Graph[Any]) -> GraphGeometry:
+    return GraphGeometry(graph)
 
 
 def aside(start: complex, end: complex) -> complex:

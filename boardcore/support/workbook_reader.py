@@ -104,17 +104,20 @@ def _ods_cells(archive: ZipFile, name: str) -> Iterator[tuple[int, int, dict[str
         y += int(_attributes(row).get("number-rows-repeated", 1))
 
 
-def _sheet(sheet: Any, data: bytes, archive: ZipFile | None) -> dict[str, Any]:
+def _sheet(book: Any, name: str, data: bytes, archive: ZipFile | None) -> dict[str, Any]:
+    parts = archive.namelist() if archive else []
+    is_ods = "content.xml" in parts and "xl/workbook.xml" not in parts
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)  # It cannot, for an .ods.
     height, width = (n + 1 for n in sheet.end or (-1, -1))
     whole = height * width <= MAX_CELLS
     values = sheet.to_python(skip_empty_area=False, nrows=None if whole else 50)
-    merged, parts = sheet.merged_cell_ranges or [], archive.namelist() if archive else []
+    merged = [] if is_ods else sheet.merged_cell_ranges
     flaws: Flaws = {}
     if archive is None:
         flaws = _xls_flaws(data, sheet.name) if whole else {}
     elif "xl/workbook.xml" in parts:
         flaws = _xlsx_flaws(archive, sheet.name)
-    elif "content.xml" in parts:
+    elif is_ods:
         for y, x, cell in _ods_cells(archive, sheet.name):
             if "formula" in cell and cell.get("value-type", "error") == "error":
                 flaws[y, x] = _ERROR if "value-type" in cell else _UNCALCULATED
@@ -168,7 +171,7 @@ def _main(path: str, first: str) -> None:
     )
     for each in sheets:
         if each.typ == SheetTypeEnum.WorkSheet:
-            line = json.dumps(_sheet(book.get_sheet_by_name(each.name), data, archive))
+            line = json.dumps(_sheet(book, each.name, data, archive))
             size += len(line)
             if size > MAX_UNPACKED:
                 raise MemoryError

@@ -7,7 +7,7 @@ import pytest
 
 import boardcore as bc
 from boardcore.bots.learned.inputs import family_of, inputs_of
-from boardcore.bots.learned.network import WIDTH, Fitter, Network, Reader
+from boardcore.bots.learned.network import WIDTH, Fitter, InputReader, Network
 from tests.bots.playing import play
 
 CLOCK = 1
@@ -75,7 +75,9 @@ def test_the_targets_are_discounted_lambda_returns():
 
 def told(match, seat):
     inputs = inputs_of(match.game)
-    position = Reader(inputs, array("i", range(1, len(inputs.names) + 1))).position(match, seat)
+    position = InputReader(inputs, array("i", range(1, len(inputs.names) + 1))).position(
+        match, seat
+    )
     rows, amounts = array("i", position)[::2], array("f", position)[1::2]
     return {inputs.names[row - 1]: amount for row, amount in zip(rows, amounts, strict=True)}
 

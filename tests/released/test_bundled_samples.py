@@ -31,14 +31,22 @@ class CorrectedSerengeti(WildSerengeti):
     version = WildSerengeti.version + 1
 
 
+REWORDED = {
+    f"Put one of the {kind.replace(' ', '-')}s on an empty cell": (
+        f"Discover a {kind}: put it on an empty cell"
+    )
+    for kind in ("herbivore", "large mammal", "predator", "scavenger")
+}
+
+
 def plays_on_as_it_did(match, sample):
     prompts, counts = [], []
     for move in sample["moves"]:
         prompts.append(match.question.prompt(match.game))
         counts.append(len(match.actions(match.to_act[0])))
         play(match, move)
-    recorded = len(sample["prompts"])
-    assert (prompts[:recorded], counts[:recorded]) == (sample["prompts"], sample["counts"])
+    asked = [REWORDED.get(prompt, prompt) for prompt in sample["prompts"]]
+    assert (prompts[: len(asked)], counts[: len(asked)]) == (asked, sample["counts"])
     assert list(match.result.scores) == sample["scores"]
 
 

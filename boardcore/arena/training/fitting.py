@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from boardcore import Rng
-from boardcore.arena.training.self_play import Story
+from boardcore.arena.training.self_play import Episode
 from boardcore.bots.judge import WIN
 from boardcore.bots.learned.inputs import family_of
 from boardcore.bots.learned.network import Fitter, Network, blend, copy_of
@@ -32,12 +32,12 @@ LESSON = 4096
 SURVEYED = 4000
 """How many positions show how the inputs vary."""
 FEWEST_KEPT = 400
-"""Of more stories than this, only the later half is kept: the rest came from a weaker player."""
+"""Of more episodes than this, only the later half is kept: the rest came from a weaker player."""
 MOST_BYTES = 2**29
 MOST_INPUTS = 2**16
 
 
-class _Kept(NamedTuple):
+class _KeptEpisode(NamedTuple):
     positions: list[bytes]
     bases: list[float]
     end: float
@@ -50,22 +50,22 @@ class Teacher:
         self._fitter = Fitter(copy_of(network))
         self._is_new, self._corrects = is_new, corrects
         self._families: list[str] = []
-        self._kept: deque[_Kept] = deque()
-        self._stories = self._bytes = 0
+        self._kept: deque[_KeptEpisode] = deque()
+        self._episodes = self._bytes = 0
         self._error = 1.0
 
-    def learn(self, stories: list[Story], games: int, played: int, rng: Rng) -> None:
-        """Take in the stories of the latest `games`, of all that have been `played`."""
-        if not stories:
+    def learn(self, episodes: list[Episode], games: int, played: int, rng: Rng) -> None:
+        """Take in the episodes of the latest `games`, of all that have been `played`."""
+        if not episodes:
             return
-        for story in stories:
-            self._keep(story)
+        for episode in episodes:
+            self._keep(episode)
         fitter, kept = self._fitter, list(self._kept)
-        positions = [position for story in kept for position in story.positions]
+        positions = [position for episode in kept for position in episode.positions]
         self._families += map(family_of, list(fitter.network.rows)[len(self._families) :])
         fitter.survey(rng.sample(positions, min(SURVEYED, len(positions))), [*self._families])
         if self._is_new:
-            gaps = [(story.end - base) ** 2 for story in stories for base in story.bases]
+            gaps = [(episode.end - base) ** 2 for episode in episodes for base in episode.bases]
             fitter.network.scale = max(sqrt(fmean(gaps)), WIN / 2)
             fitter.scatter(rng)
             self.network, self._is_new = copy_of(fitter.network), False
@@ -73,7 +73,7 @@ class Teacher:
         memory = 1 - 1 / max(SHORTEST_STRIDE, length / STRIDES)
         horizon = SHORTEST_STRIDE + length * (FIRST_HORIZON + HORIZON_A_GAME * played)
         patience = 1 if self._corrects else 1 - 1 / horizon
-        due = int(REPLAYS * sum(len(story.bases) for story in stories))
+        due = int(REPLAYS * sum(len(episode.bases) for episode in episodes))
         mean, lessons = copy_of(fitter.network), 1 + due // LESSON
         for lesson in range(1, lessons + 1):
             examples: list[tuple[bytes, float, float]] = []
@@ -86,16 +86,16 @@ class Teacher:
         blend(steadied, mean, min(1, AVERAGING * games / played))
         self.network = steadied
 
-    def _keep(self, story: Story) -> None:
+    def _keep(self, episode: Episode) -> None:
         network = self._fitter.network
         if len(network.rows) < MOST_INPUTS:
-            network.add_inputs(name for terms in story.terms for name in terms)
-        pairs = zip(story.observed, story.terms, strict=True)
+            network.add_inputs(name for terms in episode.terms for name in terms)
+        pairs = zip(episode.observed, episode.terms, strict=True)
         positions = [observed + network.position(terms) for observed, terms in pairs]
-        self._kept.append(_Kept(positions, story.bases, story.end))
-        self._stories += 1
+        self._kept.append(_KeptEpisode(positions, episode.bases, episode.end))
+        self._episodes += 1
         self._bytes += _size(positions)
-        while len(self._kept) > max(FEWEST_KEPT, self._stories // 2) or self._bytes > MOST_BYTES:
+        while len(self._kept) > max(FEWEST_KEPT, self._episodes // 2) or self._bytes > MOST_BYTES:
             self._bytes -= _size(self._kept.popleft().positions)
 
 

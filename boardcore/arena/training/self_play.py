@@ -9,9 +9,9 @@ from boardcore import Action, Game, Match, Rng, RulesError
 from boardcore.bots import Bot, GreedyBot, Turn
 from boardcore.bots.learned.judges import Terms, Trained, trained_judge
 from boardcore.bots.learned.network import Network
+from boardcore.bots.learned.stepping import IN_PASSING, Steps
 from boardcore.bots.moves import goes_on
 from boardcore.bots.planning import PlanningBot
-from boardcore.bots.stepping import IN_PASSING, Steps
 from boardcore.engine.inspection import seating_of
 
 LEAST_WHIM, WHIM_HALF_LIFE = 0.15, 100
@@ -26,7 +26,7 @@ SHORTEST_CUT, CUT_A_GAME, LONGEST = 400, 2, 5000
 """A game is cut off after so many actions: sooner at first, since a beginner's may never end."""
 
 
-class Story(NamedTuple):
+class Episode(NamedTuple):
     """Some of one seat's positions in a game, in order."""
 
     observed: list[bytes]
@@ -36,7 +36,7 @@ class Story(NamedTuple):
 
 
 class Practice(NamedTuple):
-    stories: list[Story]
+    episodes: list[Episode]
     trial: tuple[float, float] | None
     """The learner's share of the win, and its lead."""
 
@@ -89,7 +89,7 @@ class School(NamedTuple):
             for seat in range(game.players)
         ]
         match = game.start(FIRST_SEED + rng.randrange(FIRST_SEED))
-        stories = {seat: Story([], [], [], 0) for seat in learners}
+        episodes = {seat: Episode([], [], [], 0) for seat in learners}
         chose = False
         for _ in range(LONGEST if is_trial else min(SHORTEST_CUT + CUT_A_GAME * number, LONGEST)):
             if time() > deadline:
@@ -102,18 +102,20 @@ class School(NamedTuple):
             if chose and not match.over and (judge.sees_mid_move or not goes_on(match, turn.seat)):
                 chose = False
                 # Bots mostly value what their own moves lead to, but a search asks of every seat.
-                for seat, story in stories.items():
+                for seat, episode in episodes.items():
                     if seat == turn.seat or rng.random() < 1 / game.players:
-                        _note(story, judge, match, seat)
-        ended = [s._replace(end=_end(judge, match, seat)) for seat, s in stories.items() if s.bases]
+                        _note(episode, judge, match, seat)
+        ended = [
+            s._replace(end=_end(judge, match, seat)) for seat, s in episodes.items() if s.bases
+        ]
         return Practice(ended, _trial(match, learners[0]) if is_trial else None)
 
 
-def _note(story: Story, judge: Trained, match: Match[Any], seat: int) -> None:
+def _note(episode: Episode, judge: Trained, match: Match[Any], seat: int) -> None:
     base, terms = _checked_base(judge, match, seat)
-    story.observed.append(judge.observed(match, seat))
-    story.terms.append(terms)
-    story.bases.append(base)
+    episode.observed.append(judge.observed(match, seat))
+    episode.terms.append(terms)
+    episode.bases.append(base)
 
 
 def _end(judge: Trained, match: Match[Any], seat: int) -> float:

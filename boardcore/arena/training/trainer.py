@@ -126,9 +126,9 @@ class _Training:
 
     def learn(self, practices: list[Practice]) -> None:
         played = self.played + len(practices)
-        stories = [story for practice in practices for story in practice.stories]
+        episodes = [episode for practice in practices for episode in practice.episodes]
         rng = Rng(self.school.seed, f"fitting {played}")
-        self.teacher.learn(stories, len(practices), played, rng)
+        self.teacher.learn(episodes, len(practices), played, rng)
         self.played = played
         if trials := [practice.trial for practice in practices if practice.trial]:
             wins, lead = map(fmean, zip(*trials, strict=True))

@@ -59,7 +59,8 @@ cdef class Fitter:
         for i in range(1, self.paces.shape[0]):
             row = self.network.row(i)
             for k in range(FIRST_HIDDEN, LANES, 2):
-                weight = (2 * rng.random() - 1) * FIRST_SPREAD * sqrt(3 * self.paces[i] / self.spread)
+                reach = FIRST_SPREAD * sqrt(3 * self.paces[i] / self.spread)
+                weight = (2 * rng.random() - 1) * reach
                 row[k] = row[k + 1] = weight
                 biases[k] = biases[k + 1] = biases[k] - weight * self.means[i]
         biases[CLOCK] = 0.5

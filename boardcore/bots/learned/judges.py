@@ -9,7 +9,7 @@ from typing import Any
 from boardcore import Appraisal, DataError, Game, Match
 from boardcore.bots.judge import Judge, has_evaluation, prize
 from boardcore.bots.learned.inputs import inputs_of
-from boardcore.bots.learned.network import Network, Reader
+from boardcore.bots.learned.network import InputReader, Network
 from boardcore.bots.learned.weights import Weights, read_weights
 from boardcore.engine.inspection import table_of
 from boardcore.support.files import FilePath, reporting
@@ -27,7 +27,7 @@ class Trained(Judge):
     def __init__(self, game: Game[Any], network: Network, observes: bool) -> None:
         super().__init__(game)
         self.network, self.doubt = network, DOUBT * network.scale
-        self._reader = Reader(inputs_of(game), _rows(game, network)) if observes else None
+        self._reader = InputReader(inputs_of(game), _rows(game, network)) if observes else None
 
     def base(self, match: Match[Any], seat: int) -> tuple[float, Terms]:
         """What the network's value is added to, and the game's own amounts among its inputs."""

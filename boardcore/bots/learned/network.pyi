@@ -28,7 +28,7 @@ class Network:
         """In points. `amounts` are further inputs, of which unknown ones count for nothing."""
 
 @final
-class Reader:
+class InputReader:
     def __init__(self, inputs: Inputs, rows: array[int]) -> None:
         """`rows` has the network's row for each of the inputs' names, or 0 if it has none."""
     def position(self, match: Match[Any], seat: int) -> bytes: ...

@@ -6,7 +6,7 @@ cdef struct Link:  # adds source * weight * size / total to the target; a size o
 
 
 @cython.final
-cdef class Reader:
+cdef class InputReader:
     cdef object observer
     cdef Py_ssize_t planes, cells, observed, first_input
     cdef object observation

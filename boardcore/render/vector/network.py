@@ -6,7 +6,14 @@ from functools import lru_cache
 from boardcore.grid import EdgeSet, Graph, Lattice, PlaceSet
 from boardcore.render.changes import Highlight
 from boardcore.render.colours import INK, WHITE, dark, pale, rgb
-from boardcore.render.geometry import ROOT_3, Network, aside, lattice_centre, network_of, place_name
+from boardcore.render.geometry import (
+    ROOT_3,
+    GraphGeometry,
+    aside,
+    lattice_centre,
+    network_of,
+    place_name,
+)
 from boardcore.render.lettering import shorten
 from boardcore.render.model import Board, Ground, Layer, Piece, Region, Site, Tile, sites
 from boardcore.render.vector import board as cells
@@ -69,7 +76,7 @@ def network(board: Board, room: int, *, labelled: bool = False) -> Figure:
 
 
 @lru_cache(maxsize=32)
-def _sites(net: Network, scale: float) -> tuple[tuple[Site, complex, str], ...]:
+def _sites(net: GraphGeometry, scale: float) -> tuple[tuple[Site, complex, str], ...]:
     edges = [(("edge", edge), *_course(net, edge, scale)) for edge in net.lanes]
     return (*edges, *((("place", place), at * scale, "") for place, at in net.points.items()))
 
@@ -82,7 +89,7 @@ def _title(words: str, layers: tuple[Layer, ...]) -> str:
     return "; ".join([words, *(layer.title or layer.name for layer in layers)])
 
 
-def _course(net: Network, edge: int, scale: float) -> tuple[complex, str]:
+def _course(net: GraphGeometry, edge: int, scale: float) -> tuple[complex, str]:
     """An edge's middle and its path."""
     a, b, lane = net.lanes[edge]
     start, end = net.points[a] * scale, net.points[b] * scale
@@ -103,7 +110,7 @@ def _course(net: Network, edge: int, scale: float) -> tuple[complex, str]:
 
 @lru_cache(maxsize=4096)
 def _edge(
-    net: Network, edge: Site, scale: float, layers: tuple[Layer, ...], indexed: bool
+    net: GraphGeometry, edge: Site, scale: float, layers: tuple[Layer, ...], indexed: bool
 ) -> tuple[Figure, Figure]:
     """Its line, and the tag that lies over all the lines."""
     middle, path = _course(net, edge[1], scale)
@@ -143,7 +150,7 @@ def _tokens(layers: list[Layer], left: complex, size: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _place(net: Network, place: Site, scale: float, layers: tuple[Layer, ...]) -> Figure:
+def _place(net: GraphGeometry, place: Site, scale: float, layers: tuple[Layer, ...]) -> Figure:
     at = net.points[place[1]] * scale
     grounds = [each for each in layers if isinstance(each, Ground | Region)]
     tokens = [each for each in layers if not isinstance(each, Ground | Region)]

@@ -76,17 +76,23 @@ class TableInfo(msgspec.Struct, frozen=True, kw_only=True):
     """What an app is told of a table. It holds no secret of the match."""
 
     id: str
+    """As it stands in the table's address."""
     game: str
+    """The `name` of the game that is played at it."""
     seats: tuple[str, ...]
     """For each seat, "person" or the name of the bot that plays it now."""
     names: tuple[str, ...]
+    """What each seat is called at the table."""
     users: tuple[str | None, ...]
     """For each seat, its user, as `identify` names them."""
     to_act: tuple[int, ...]
+    """The seats that the match waits for."""
     over: bool
+    """Whether the match has ended."""
     scores: tuple[int | float, ...] | None
-    """None until the match is over, like `winners`."""
+    """Each seat's final score; None until the match is over."""
     winners: tuple[int, ...] | None
+    """The seats that have won; None until the match is over."""
     changed: datetime
     """When a move was last made, or a seat changed."""
 
