@@ -105,7 +105,8 @@ def loaded(trial: Trial) -> bc.Game[Any]:
     cls: Any = find_game(trial.game)
     if trial.is_trained:
         cls.evaluate = bc.Game.evaluate
-    return bc.load(cls, trial.players, **dict(trial.options))
+    game: bc.Game[Any] = bc.load(cls, trial.players, **dict(trial.options))
+    return game
 
 
 @cache

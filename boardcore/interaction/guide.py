@@ -3,11 +3,12 @@
 import ast
 import inspect
 from functools import lru_cache
-from typing import Any, get_type_hints
+from typing import Any
 
 import boardcore as bc
 from boardcore import Text
 from boardcore.engine.inspection import compiled, open_question, table_of
+from boardcore.engine.schema.annotations import field_types, unwrap
 from boardcore.engine.schema.phrases import declared
 from boardcore.engine.schema.words import word
 from boardcore.interaction.widgets import GameGuide, Topic
@@ -121,9 +122,8 @@ def score_lines(game: bc.Game[Any]) -> list[str]:
 def option_topics(game: bc.Game[Any] | type[bc.Game[Any]], voice: Voice) -> dict[str, Topic]:
     """By the option's name. Each has the loaded game's value, or the default of a class."""
     topics, options = {}, game.options
-    hints = get_type_hints(type(options), include_extras=True)
-    for name in options.__struct_fields__:
-        marks = getattr(hints[name], "__metadata__", ())
+    for name, hint in field_types(type(options)).items():
+        _, marks = unwrap(hint)
         about = next((mark for mark in marks if isinstance(mark, bc.About)), bc.About())
         title, value = about.title or name.replace("_", " "), option_value(getattr(options, name))
         topics[name] = _topic(voice, name, title, about.help, value)

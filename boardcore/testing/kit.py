@@ -10,7 +10,7 @@ from boardcore import BoardcoreError, Game, LoadError, Match, from_json
 from boardcore.bots import GreedyBot
 from boardcore.bots.planning import check_weights
 from boardcore.engine.loading import GameSource, find_game
-from boardcore.engine.schema.annotations import field_types
+from boardcore.engine.schema.annotations import field_types, unwrap
 from boardcore.support.messages import quoted
 from boardcore.testing import integrity, learning, repeating, sampling, secrecy
 from boardcore.testing.coverage import Coverage, Reach
@@ -181,7 +181,8 @@ def _secrecy_checks(game: Game[Any], seed: int) -> list[Check]:
 def settings_of(source: GameSource, players: int | None, fixed: dict[str, Any]) -> list[Game[Any]]:
     cls = find_game(source)
     variants: list[dict[str, Any]] = [{}]
-    for name, hint in field_types(cls.options.__class__).items():
+    for name, annotation in field_types(cls.options.__class__).items():
+        hint, _ = unwrap(annotation)
         if name not in fixed and (hint is bool or get_origin(hint) is Literal):
             values = (False, True) if hint is bool else get_args(hint)
             variants += [{name: v} for v in values if v != getattr(cls.options, name)]

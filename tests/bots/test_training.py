@@ -50,6 +50,8 @@ def test_it_corrects_an_evaluation_from_its_terms_alone(tmp_path):
     arena.train(game, file, games=300, workers=1, observe=False)
     assert set(read_weights(file).rows) == {"term to come", "term left"}
     assert fruit(game, f"greedy:weights={file}") >= BEST - 4 > before
+    # As a game's own file, it also serves a player count that a variant adds.
+    assert fruit(bc.load(variant(evaluate=evaluate, weights=file), 2), "greedy") >= BEST - 4
 
 
 def test_an_appraisal_is_a_float():

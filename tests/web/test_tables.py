@@ -167,9 +167,10 @@ def test_traffic_is_the_same_across_twins(name):
             assert real[0].json["screen"]["picture"] and real[0].json["screen"]["log"]
             assert len({Screen.of(twin, viewer).to_json() for twin in twins}) == 1
             # A sample that is stored has no history: nothing to undo, and a line for each action.
-            for report in one[0].json, real[0].json:
+            reports = [each[0].json | {"can_undo": None} for each in (one, real)]
+            for report in reports:
                 report["screen"] |= {"log": [], "log_pictures": {}, "icons": ""}
-            assert one[0].json | {"can_undo": None} == real[0].json | {"can_undo": None}
+            assert reports[0] == reports[1]
 
 
 class Stuck:

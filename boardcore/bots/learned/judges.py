@@ -121,7 +121,7 @@ def _misfits(game: Game[Any], weights: Weights, shipped: bool) -> Iterator[str]:
         yield f"they are for the game {quoted(weights.game)}"
     if weights.rules != game.version and not shipped:
         yield f"they are for version {weights.rules} of its rules, and this is {game.version}"
-    if game.players not in weights.players:
+    if game.players not in weights.players and (weights.observes or not shipped):
         counts = " or ".join(map(str, weights.players[:8]))
         yield f"they are for {counts} players, and this game has {game.players}"
     if weights.corrects and not has_evaluation(game):
@@ -137,11 +137,11 @@ def _misfits(game: Game[Any], weights: Weights, shipped: bool) -> Iterator[str]:
 
 def _shipped(path: FilePath) -> Weights:
     with reporting("read", path, DataError):
-        return _as_of(path, Path(path).stat().st_mtime_ns)
+        return _as_of(Path(path), Path(path).stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=8)
-def _as_of(path: FilePath, changed: int) -> Weights:
+def _as_of(path: Path, changed: int) -> Weights:
     return read_weights(path)
 
 

@@ -79,10 +79,13 @@ class Seating:
         return self.has_rivals and len({len(team) for team in self.teams}) == 1
 
 
+def _is_group(value: object) -> bool:
+    return isinstance(value, list | tuple | range)
+
+
 def _checked(declared: Any, players: int) -> tuple[Team, ...]:
-    groups = list | tuple | range
-    if not isinstance(declared, groups) or not all(
-        isinstance(team, groups) and team and all(type(seat) is int for seat in team)
+    if not _is_group(declared) or not all(
+        _is_group(team) and team and all(type(seat) is int for seat in team)
         for team in declared
     ):
         raise RulesError(

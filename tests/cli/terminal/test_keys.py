@@ -147,7 +147,8 @@ def test_enter_plays_exactly_what_the_hint_says(name, options):
     while not player.table.match.over:
         start = len(player.moves)
         player.controls.press("h")
-        advice = player.controls.message.partition(": ")[2].split("; ")
+        advice = player.controls.message.partition(": ")[2]
         player.screen(40, 12)
         player.press("enter")
-        assert player.moves[start : start + len(advice)] == advice
+        played = player.moves[start : start + advice.count("; ") + 1]
+        assert played and player.table.in_words(played) == advice
