@@ -10,6 +10,7 @@ import pickle
 import random
 from collections import defaultdict
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 
 import hypothesis
@@ -19,12 +20,16 @@ from hypothesis import strategies as st
 
 import boardcore as bc
 from boardcore import render
+from boardcore.bots import GreedyBot, Turn
 from boardcore.engine.saves.snapshot import problems
 from boardcore.grid import HexGrid, HexSet, Polyhex
+from boardcore.language import catalogues
+from boardcore.language.voice import Voice
 from boardcore.support.documents import read_document
 from boardcore.testing import check_play
 from boardcore_isle_of_cats import score_position
 from boardcore_wild_serengeti import sfx_needed
+from tests.bots.weighed_game import Orchard
 from tests.engine.toys import play_out
 from tests.fuzzing import SCALE, VALUES, edited, fuzz, garbled
 
@@ -337,3 +342,53 @@ def test_pictures_of_hexes(parse):
         return True
 
     assert fuzz(10, check)
+
+
+def test_weights(tmp_path):
+    sound, path = (ROOT / "tests/bots/weights-2.0.0.json").read_bytes(), tmp_path / "weights.json"
+    match = bc.load(Orchard).start(0)
+
+    def check(draw, seed):
+        damaged = json.dumps(draw(edited(json.loads(sound)))).encode()
+        path.write_bytes(draw(garbled(sound)) if seed % 2 else damaged)
+        try:
+            action = GreedyBot(weights=path).choose(Turn(match, 0, bc.Rng(seed)))
+        except bc.DataError:
+            return False
+        assert action in match.actions(0)
+        return True
+
+    assert fuzz(10, check) >= 5 * SCALE
+
+
+CATALOGUE = """msgid ""
+msgstr ""
+"Language: pl\\n"
+"Content-Type: text/plain; charset=utf-8\\n"
+"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 ? 1 : 2);\\n"
+
+msgid "{who} has {n} apple"
+msgid_plural "{who} has {n} apples"
+msgstr[0] "{who} ma {n} jabłko"
+msgstr[1] "{who} ma {n} jabłka"
+msgstr[2] "{who} ma {n} jabłek"
+"""
+
+
+def test_catalogues(tmp_path):
+    apples, names = bc.Text("{who} has {n} apple", "{who} has {n} apples"), count()
+
+    def said(data):
+        path = tmp_path / f"{next(names)}.po"
+        path.write_bytes(data)
+        voice = Voice("pl", own={"pl": [catalogues.read(path)]})
+        return [voice(apples.format(who="Ala", n=n)) for n in (0, 1, 3)]
+
+    def check(draw, seed):
+        try:
+            return said(draw(garbled(CATALOGUE.encode())))
+        except bc.DataError:
+            return False
+
+    assert said(CATALOGUE.encode()) == ["Ala ma 0 jabłek", "Ala ma 1 jabłko", "Ala ma 3 jabłka"]
+    assert fuzz(15, check) >= 5 * SCALE

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardcore.errors import BoardcoreError, DataError
-from boardcore.language.text import fields_in
+from boardcore.language.text import Stretch, stretches
+from boardcore.support.files import read_bytes, text_of
 from boardcore.support.messages import quoted
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ CORE = "boardcore"
 CORE_FOLDER = Path(__file__).parent / "locale"
 TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
 MAX_BYTES = 8 * 2**20
+PLURALS_LISTED = 200
+"""Every language's plurals repeat from here on."""
 
 
 class MessageCatalogue:
@@ -77,21 +80,24 @@ def _read(path: Path, changed: int) -> MessageCatalogue:
         if message.id and not fault_of(message)
     }
     try:
-        return MessageCatalogue(messages, c2py(catalog.plural_expr))
-    except ValueError as error:
+        form = c2py(catalog.plural_expr)
+        if min(map(form, range(PLURALS_LISTED))) < 0:
+            raise ValueError("it gives a form below 0")
+    except (ValueError, ArithmeticError) as error:
         raise DataError(f"{path}: its Plural-Forms cannot be read: {error}") from None
+    return MessageCatalogue(messages, form)
 
 
 def read_po(path: Path) -> "Catalog":
     from babel.messages import pofile
 
-    if path.stat().st_size > MAX_BYTES:
-        raise DataError(f"{path}: a catalogue has at most {MAX_BYTES // 2**20} MiB")
+    data = read_bytes(path, MAX_BYTES, DataError)
+    text = text_of(data, None, str(path), "save the catalogue as UTF-8", DataError)
+    if re.search(r"(?i)nplurals\s*=\s*\d\d", text):  # Babel would fill in that many forms.
+        raise DataError(f"{path}: its Plural-Forms has too many forms: no language has over 6")
     try:
-        return pofile.read_po(StringIO(path.read_text("utf-8-sig")), abort_invalid=True)
-    except UnicodeDecodeError:
-        raise DataError(f"{path}: save the catalogue as UTF-8") from None
-    except (pofile.PoFileError, ValueError, LookupError, OSError) as error:
+        return pofile.read_po(StringIO(text, newline=None), abort_invalid=True)
+    except (pofile.PoFileError, ValueError, LookupError) as error:
         raise DataError(f"{path} is not a gettext catalogue: {error}") from None
 
 
@@ -106,13 +112,23 @@ def fault_of(message: "Message") -> str:
         return "is not translated"
     if message.fuzzy:
         return "is marked fuzzy"
-    known = None
-    with suppress(ValueError):
-        known = set().union(*map(fields_in, forms_of(message.id)))
-    if not known:
+    written: set[Stretch] = set()
+    for template in forms_of(message.id):
+        with suppress(ValueError):
+            written |= _fields(template)
+    if not written:
         return ""  # It is never filled, so its braces are only braces.
     try:
-        extra = set().union(*map(fields_in, forms)) - known
+        translated = set().union(*map(_fields, forms))
     except ValueError:
         return "has braces that do not pair up"
-    return f"has a field {{{min(extra)}}} that its template lacks" if extra else ""
+    for each in sorted(translated - written, key=str):
+        if each.field not in {known.field for known in written}:
+            return f"has a field {{{each.field}}} that its template lacks"
+        if each.spec or each.conversion:
+            return f"gives the field {{{each.field}}} a format that its template lacks"
+    return ""
+
+
+def _fields(template: str) -> set[Stretch]:
+    return {each._replace(words="") for each in stretches(template) if each.field is not None}

@@ -9,7 +9,6 @@ from boardcore.language.catalogues import CORE, CORE_FOLDER, ENGLISH, TAG, Messa
 from boardcore.language.text import Speaker, Text, field_of, may_name_a_seat
 
 _SEAT = Text("Seat {number}")
-_PLURALS_LISTED = 200
 _MOST_WANTED = 20
 
 
@@ -104,6 +103,6 @@ def page_catalogue(lang: str) -> dict[str, Any]:
     return {
         "lang": voice.lang,
         "languages": languages(),
-        "plural": [catalogue.form(n) for n in range(_PLURALS_LISTED)],
+        "plural": [catalogue.form(n) for n in range(catalogues.PLURALS_LISTED)],
         "messages": catalogue.messages,
     }

@@ -45,7 +45,7 @@ def _check_zones(game: Game[Any], part: Part) -> None:
         _check_zones(game, inner)
 
 
-def title_of(game: Game[Any]) -> str:
+def title_of(game: Game[Any] | type[Game[Any]]) -> str:
     return clean(game.title or game.name.replace("_", " "))
 
 

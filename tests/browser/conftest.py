@@ -4,7 +4,9 @@ Take `page` for one visitor, or call `new_page()` for each of several.
 """
 
 import os
+import secrets
 import shutil
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -41,7 +43,10 @@ def client():
     """A server of both games and the gallery, mounted under a prefix as in somebody's own app."""
     server = Server(GAMES.values())
     app = Starlette(routes=[Mount("/club/games", server)], lifespan=server.lifespan)
-    with in_thread(app, "/club/games") as client:
+    with pytest.MonkeyPatch.context() as patch, in_thread(app, "/club/games") as client:
+        # With one seed for the bots, a failure can be seen again.
+        seeded = SimpleNamespace(token_urlsafe=secrets.token_urlsafe, randbits=lambda bits: 7)
+        patch.setattr("boardcore.web.tables.secrets", seeded)
         client.serve = lambda *given, **names: client.call(server.open_table(*given, **names))
         yield client
 

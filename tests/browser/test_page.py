@@ -59,7 +59,7 @@ def test_from_start_to_score_sheet(page, tmp_path, name, players):
     press("Space")
     page.wait_for_function("() => document.querySelector('#scrub').value >= 1")
     press("Space")
-    assert page.text_content("#play") == "Play"
+    assert page.text_content("#play") == "Play back"
 
     press("Home")
     drawn = """length => Array.from({length}, () => {

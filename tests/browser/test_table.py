@@ -40,7 +40,7 @@ def test_two_browsers_draft_at_once_from_the_lobbys_links(new_page, client):
     ann.get_by_label("Name of seat 1").fill("Ann")
     ann.get_by_label("Who plays seat 2").select_option(label="Friend, by link")
     ann.get_by_label("Name of seat 2").fill(name)
-    windows = ann.get_by_label("Anytime windows")
+    windows = ann.get_by_label("Anytime cards")
     default = bc.load("isle_of_cats").options.anytime_windows
     expect(windows.locator(":checked")).to_have_text(default.capitalize())
     windows.select_option(label="Phases")

@@ -119,12 +119,20 @@ def test_a_check_names_what_is_missing_stale_or_wrong(cli, orchard):
     assert '#~ msgstr "Zrywaj"' in POLISH.read_text("utf-8")  # for the translator to take up again
 
 
+def test_a_format_that_could_fail_is_not_used(cli, orchard):
+    orchard("Gather {n} apple", "{n:zł} jabłko", "{n} jabłka", "{n} jabłek")
+    assert screen().menu.buttons[0].label == "Gather 1 apple"
+    assert "a format that its template lacks" in cli("translate", "orchard.py", "--check")[1]
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda data: data.decode().encode("utf-16"), "save the catalogue as UTF-8"),
+        (lambda data: data + "# jabłko".encode("cp1250"), "save the catalogue as UTF-8"),
         (lambda data: data + b"\nrubbish\n", "is not a gettext catalogue"),
         (lambda data: data.replace(b"plural=", b"plural=import "), "Plural-Forms"),
+        (lambda data: data.replace(b" plural=", b" plural=n/0 + "), "Plural-Forms"),
+        (lambda data: data.replace(b"nplurals=", b"nplurals=99999"), "too many forms"),
     ],
 )
 def test_a_broken_one_is_named(orchard, damage, cause):

@@ -19,6 +19,7 @@ from boardcore.interaction.widgets import Menu
 from boardcore.language.catalogues import TAG
 from boardcore.language.text import Text
 from boardcore.language.voice import Voice, best_language, page_catalogue
+from boardcore.render.compose import title_of
 from boardcore.render.wording import voice_of
 from boardcore.support.enums import encode
 from boardcore.support.messages import one_of, quoted
@@ -282,7 +283,7 @@ async def _news(
 
 
 def _title(game: type[bc.Game[Any]], lang: str) -> str:
-    return voice_of(game, lang)(game.title or game.name)
+    return voice_of(game, lang)(title_of(game))
 
 
 def _described(game: type[bc.Game[Any]], lang: str) -> dict[str, Any]:

@@ -199,9 +199,14 @@ export class Picture {
 /** A seat's sign: its letter and colour, as on a default picture's shared board. */
 export const token = (seat) => html("span", { class: `token seat-${seat % 8}`, "aria-hidden": "true" }, String.fromCharCode(65 + seat));
 
-/** The first panel of each run whose shares fill a row. Other panels take only the width that they need. */
+const isStrip = ({ share = 1, parts = [] }) => share === 1 && parts.every(({ kind }) => kind === "counter");
+
+/**
+ * The first panel of each run whose shares fill a row, and the first after a strip of counters, which
+ * would otherwise be a tall and empty column. Other panels take only the width that they need.
+ */
 function rowStarts(panels) {
-  const starts = new Set();
+  const starts = new Set(panels.filter((panel, n) => n > 0 && isStrip(panels[n - 1]) && !isStrip(panel)));
   let first, sum = 0;
   for (const panel of panels) {
     if (!sum) first = panel;

@@ -5,7 +5,7 @@ import { html } from "./dom.js";
 
 export const phone = matchMedia("(max-width: 900px)");
 /** From the largest down: the scale of boards and tiles, and of whatever holds words, which shrinks less. */
-const SCALES = [[1.3, 1.15], [1.15, 1.1], [1, 1], [0.9, 0.95], [0.82, 0.9], [0.75, 0.85], [0.7, 0.8], [0.65, 0.75], [0.6, 0.7], [0.55, 0.64]];
+const SCALES = [[1.3, 1.15], [1.15, 1.1], [1, 1], [0.9, 0.95], [0.82, 0.9], [0.75, 0.85], [0.7, 0.8], [0.65, 0.75], [0.6, 0.7], [0.55, 0.64], [0.5, 0.58], [0.45, 0.52]];
 const NATURAL = 2;
 /** Rivals are tucked away sooner than draw the picture smaller than at this step. */
 const ROOMY = 3;
