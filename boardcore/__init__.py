@@ -105,7 +105,7 @@ from boardcore.errors import (
 from boardcore.language.text import Text
 from boardcore.support.faults import Faults, read_position
 
-__version__ = "2.0.0.dev0"
+__version__ = "2.0.0"
 
 __all__ = [
     "DONE",

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import boardcore as bc
+from boardcore.engine.inspection import table_of
+from boardcore.engine.saves.snapshot import questions_of
 from boardcore.web import Server
 
 ROOT = Path(__file__).parents[1]
@@ -30,19 +32,33 @@ def sealed(match: bc.Match[Any]) -> bool:
     return len(match.history) > 60 and any(match.view(seat).answer for seat in match.to_act)
 
 
+def waiting(match: bc.Match[Any]) -> bool:
+    """Whether a rule waits for another, which waits for a player."""
+    questions = questions_of(table_of(match))
+    return len(match.history) > 20 and any(len(asked.rules) > 1 for asked in questions)
+
+
+def asking(start: str) -> Moment:
+    return lambda match: str(match.actions(match.to_act[0])[0]).startswith(start)
+
+
 MOMENTS: dict[str, Moment] = {
-    "isle_of_cats": sealed,
-    "wild_serengeti": after(150),
+    "isle_of_cats-sealed": sealed,
+    "isle_of_cats": waiting,
+    "wild_serengeti": waiting,
     "deck_builder": lambda match: len(match.view(0).effects) > 1,
-    "rummy": lambda match: match.state.melds,
-    "five_dice": after(15),
-    "hex": after(30),
+    "settlers": asking("accept"),
+    "bluff": after(10),
+    "hearts": after(30),
+    "fireworks": after(8),
+    "salvo": after(30),
     "meadows": after(15),
-    "canals": after(10),
 }
-SOURCES: dict[str, str | Path] = {
-    name: name if name in bc.games() else ROOT / f"docs/examples/{name}.py" for name in MOMENTS
-}
+
+
+def source(label: str) -> str | Path:
+    name = label.partition("-")[0]
+    return name if name in bc.games() else ROOT / f"docs/examples/{name}.py"
 
 
 def reach(game: bc.Game[Any], moment: Moment) -> bc.Match[Any]:
@@ -57,7 +73,8 @@ def reach(game: bc.Game[Any], moment: Moment) -> bc.Match[Any]:
 
 def write_saves(folder: Path) -> None:
     for name, moment in MOMENTS.items():
-        match = reach(bc.load(SOURCES[name], 2), moment)
+        players = 2 if source(name) in BUNDLED else None
+        match = reach(bc.load(source(name), players), moment)
         for kind, saved in (("match", match), ("sample", match.resample(0, 1))):
             with (folder / f"{name}-{kind}.json.gz").open("xb") as file:
                 file.write(gzip.compress(saved.to_json(), mtime=0))

@@ -16,18 +16,29 @@ SAVES = sorted(HERE.glob("*/*.json.gz"))
 STORES = sorted(HERE.glob("*/store.sqlite"))
 
 
-def source(name):
-    return name if name in bc.games() else HERE / f"games/{name}.py"
+GAMES = {"1.1.0": HERE / "games", "2.0.0": HERE.parents[1] / "docs/examples"}
+"""Before an example changes so that its saves here would not open, copy its release's examples."""
+
+
+def source(name, release="1.1.0"):
+    return name if name in bc.games() else GAMES[release] / f"{name}.py"
 
 
 def opened(path):
     data = gzip.decompress(path.read_bytes())
-    return json.loads(data), bc.from_json(data, game=bc.load(source(path.name.split("-")[0]), 2))
+    saved, game = json.loads(data), source(path.name.split("-")[0], path.parent.name)
+    return saved, bc.from_json(data, game=bc.load(game, saved["players"]))
 
 
 def test_the_files_are_there_and_one_is_in_mid_effect():
     assert len(list(HERE.glob("1.1.0/*"))) == 8 * 2 + 2
     assert len(opened(HERE / "1.1.0/deck_builder-match.json.gz")[1].view(0).effects) > 1
+
+
+@pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti", "deck_builder", "settlers"])
+def test_some_are_in_the_middle_of_rules_that_wait(name):
+    saved, _ = opened(HERE / f"2.0.0/{name}-sample.json.gz")
+    assert max(len(asked.get("rules", ())) for asked in saved["snapshot"]["questions"]) > 1
 
 
 @pytest.mark.parametrize("path", SAVES, ids=lambda path: f"{path.parent.name}-{path.stem}")
