@@ -4,7 +4,7 @@ Usage: python scripts/make_signatures.py
 
 A line is a game, its player count, any options, and what `boardcore bench` prints as its signature.
 With the word `recorded`, it signs the games of tests/solo-games.json.gz instead. Those end on each
-of Serengeti's solo targets and one point above it, where random play never gets.
+of Serengeti's first solo targets and one point above it, where random play never gets.
 """
 
 import gzip
@@ -29,6 +29,8 @@ def game_of(setting: str) -> bc.Game[Any]:
     files = (ROOT / folder / name for folder in ("docs/examples", "tests/released/games"))
     source = next((file for file in files if file.is_file()), name)
     options: dict[str, Any] = dict(word.split("=") for word in words if word != "recorded")
+    if "recorded" in words:
+        options["targets"] = ROOT / "plugins/boardcore_wild_serengeti/data/targets-1.csv"
     return bc.load(source, int(players), **options)
 
 

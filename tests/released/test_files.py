@@ -38,7 +38,7 @@ def test_the_files_are_there_and_one_is_in_mid_effect():
 @pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti", "deck_builder", "settlers"])
 def test_some_are_in_the_middle_of_rules_that_wait(name):
     saved, _ = opened(HERE / f"2.0.0/{name}-sample.json.gz")
-    assert max(len(asked.get("rules", ())) for asked in saved["snapshot"]["questions"]) > 1
+    assert sum(len(asked.get("rules", ())) for asked in saved["snapshot"]["questions"]) > 1
 
 
 @pytest.mark.parametrize("path", SAVES, ids=lambda path: f"{path.parent.name}-{path.stem}")

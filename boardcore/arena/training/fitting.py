@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from boardcore import Rng
-from boardcore.arena.training.self_play import Episode
+from boardcore.arena.training.self_play import SeatEpisode
 from boardcore.bots.judge import WIN
 from boardcore.bots.learned.inputs import family_of
 from boardcore.bots.learned.network import Fitter, Network, blend, copy_of
@@ -54,7 +54,7 @@ class Teacher:
         self._episodes = self._bytes = 0
         self._error = 1.0
 
-    def learn(self, episodes: list[Episode], games: int, played: int, rng: Rng) -> None:
+    def learn(self, episodes: list[SeatEpisode], games: int, played: int, rng: Rng) -> None:
         """Take in the episodes of the latest `games`, of all that have been `played`."""
         if not episodes:
             return
@@ -86,7 +86,7 @@ class Teacher:
         blend(steadied, mean, min(1, AVERAGING * games / played))
         self.network = steadied
 
-    def _keep(self, episode: Episode) -> None:
+    def _keep(self, episode: SeatEpisode) -> None:
         network = self._fitter.network
         if len(network.rows) < MOST_INPUTS:
             network.add_inputs(name for terms in episode.terms for name in terms)

@@ -26,7 +26,7 @@ SHORTEST_CUT, CUT_A_GAME, LONGEST = 400, 2, 5000
 """A game is cut off after so many actions: sooner at first, since a beginner's may never end."""
 
 
-class Episode(NamedTuple):
+class SeatEpisode(NamedTuple):
     """Some of one seat's positions in a game, in order."""
 
     observed: list[bytes]
@@ -36,7 +36,7 @@ class Episode(NamedTuple):
 
 
 class Practice(NamedTuple):
-    episodes: list[Episode]
+    episodes: list[SeatEpisode]
     trial: tuple[float, float] | None
     """The learner's share of the win, and its lead."""
 
@@ -89,7 +89,7 @@ class School(NamedTuple):
             for seat in range(game.players)
         ]
         match = game.start(FIRST_SEED + rng.randrange(FIRST_SEED))
-        episodes = {seat: Episode([], [], [], 0) for seat in learners}
+        episodes = {seat: SeatEpisode([], [], [], 0) for seat in learners}
         chose = False
         for _ in range(LONGEST if is_trial else min(SHORTEST_CUT + CUT_A_GAME * number, LONGEST)):
             if time() > deadline:
@@ -111,7 +111,7 @@ class School(NamedTuple):
         return Practice(ended, _trial(match, learners[0]) if is_trial else None)
 
 
-def _note(episode: Episode, judge: Trained, match: Match[Any], seat: int) -> None:
+def _note(episode: SeatEpisode, judge: Trained, match: Match[Any], seat: int) -> None:
     base, terms = _checked_base(judge, match, seat)
     episode.observed.append(judge.observed(match, seat))
     episode.terms.append(terms)

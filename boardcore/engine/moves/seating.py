@@ -85,8 +85,7 @@ def _is_group(value: object) -> bool:
 
 def _checked(declared: Any, players: int) -> tuple[Team, ...]:
     if not _is_group(declared) or not all(
-        _is_group(team) and team and all(type(seat) is int for seat in team)
-        for team in declared
+        _is_group(team) and team and all(type(seat) is int for seat in team) for team in declared
     ):
         raise RulesError(
             f"teams lists the seats of each team, as in ((0, 2), (1, 3)), not {quoted(declared)}"

@@ -102,16 +102,20 @@ def to_json(match: Match[Any]) -> bytes:
         players=game.players,
         options=option_data(game.options),
         custom_components={name: rows._with_translations() for name, rows in game._custom.items()},
-        origin=Origin(str(origin))
-        if isinstance(origin, int)
-        else Origin(None, snapshot.dump(origin)),
-        actions=[(seat, str(action)) for seat, action in match.history],
+        origin=Origin(str(origin) if isinstance(origin, int) else None),
+        actions=[],
         early_actions=min(match._early, len(match.history)) if match._early >= 0 else None,
         outcome=_outcome(match),
         layout=_digest(game._wire.outline),
-        snapshot=snapshot.dump(match._table),
+        snapshot={},
     )
-    return written(document)
+    # The long parts are plain already. To convert them again would hold up other threads.
+    data = msgspec.to_builtins(document)
+    if not isinstance(origin, int):
+        data["origin"] = {"snapshot": snapshot.dump(origin)}
+    data["actions"] = [(seat, str(action)) for seat, action in match.history]
+    data["snapshot"] = snapshot.dump(match._table)
+    return written(data)
 
 
 def save(match: Match[Any], path: FilePath) -> None:
@@ -325,7 +329,7 @@ def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
         raise SaveError("the save is damaged: its actions do not lead to the outcome it records")
     if document.layout == _digest(game._wire.outline):
         # Events and knowledge are left out: a later release may tell or track more.
-        reached, kept = snapshot.dump(match._table), document.snapshot
+        reached, kept = snapshot.dump(match._table, with_events=False), document.snapshot
         if document.format == 1:
             kept = format_1.snapshot(kept, game)
         if not all(alike(reached[p], kept.get(p)) for p in _POSITION):

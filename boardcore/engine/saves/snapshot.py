@@ -34,6 +34,7 @@ Viewer = int | None
 _WAYS: tuple[Any, ...] = ("top", "all", "picked", None)
 _TRIAL_ACTIONS = 2000
 _MOST_PLACES = 20_000
+_EVENTS_AT_ONCE = 2000  # other threads get a turn between two such batches
 _PROBES, _PROBE_ACTIONS = 10, 8
 
 
@@ -105,7 +106,7 @@ class Snapshot(Struct, Generic[S]):
     """For each viewer, by zone: where it remembers an item, and that item's bit."""
 
 
-def dump(table: Table[Any, Any]) -> dict[str, Any]:
+def dump(table: Table[Any, Any], *, with_events: bool = True) -> dict[str, Any]:
     """A table as plain JSON data."""
     table._check_orders()
     layout, known = table._engine.layout, table._known
@@ -135,11 +136,15 @@ def dump(table: Table[Any, Any]) -> dict[str, Any]:
         steps=table._steps(),
         face_up={z.name: named(known.sees(z)) for z in layout.zones if known.sees(z) != z.seen},
         knowledge=[known.dump(viewer) for viewer in range(len(viewers))],
-        events=[logged(*record) for record in table._records()],
+        events=[],
         key_order=key_order.record(table.state, table._result),
         places=[known.dump_places(viewer) for viewer in range(len(viewers))],
     )
     data: dict[str, Any] = as_data(snapshot)
+    records = table._records() if with_events else []
+    for start in range(0, len(records), _EVENTS_AT_ONCE):
+        some = records[start : start + _EVENTS_AT_ONCE]
+        data["events"] += as_data([logged(*record) for record in some])
     return data
 
 

@@ -13,12 +13,14 @@ MAX_BYTES = 64 * 2**20
 MAX_MARKS = 4_000_000  # parsing costs time and memory by the value, not by the byte
 MAX_DEPTH = 100
 _STRETCH = 50_000  # other threads get a turn between two of these
+_LONG_BYTES = 500_000
+_DEEPEST_SPLIT = 4  # as far as the events of a snapshot that is an origin
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{},"'))
 _DEEPER = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
 
-def written(document: Any) -> bytes:
-    data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
+def written(document: dict[str, Any]) -> bytes:
+    data = _laid_out(document, b"\n") + b"\n"
     _check_limits(data)  # or a save that opens could be replaced by one that does not
     return data
 
@@ -33,11 +35,23 @@ def parsed(given: bytes | str) -> Any:
         given = text_of(given, None, "the save", "save it as UTF-8 in a text editor", SaveError)
     data = given.lstrip("\ufeff").encode()
     _check_limits(data)
-    raw = msgspec.json.decode(data)
+    raw = _decoded(data, _DEEPEST_SPLIT)
     if isinstance(raw, dict) and type(raw.get("format")) is float:
         # It has been through a program whose only numbers are floats.
         return msgspec.json.Decoder(float_hook=_whole_if_possible).decode(data)
     return raw
+
+
+def _decoded(data: bytes | msgspec.Raw, depth: int) -> Any:
+    """Long text is read in parts, since no other thread runs during one call of the parser."""
+    opening = memoryview(data)[:1] if depth and len(data) > _LONG_BYTES else b""
+    if opening == b"{":
+        fields = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+        return {name: _decoded(part, depth - 1) for name, part in fields.items()}
+    if opening == b"[":
+        entries = msgspec.json.decode(data, type=list[msgspec.Raw])
+        return [msgspec.json.decode(entry) for entry in entries]
+    return msgspec.json.decode(data)
 
 
 def alike(a: Any, b: Any) -> bool:

@@ -46,7 +46,12 @@ TABLES = {
     "specialist_cards": bc.ComponentTable(
         _DATA / "specialist_cards.csv", ["id", "perks", "goal"], key="id"
     ),
-    "targets": bc.ComponentTable(_DATA / "targets.csv", ["difficulty", "target"], key="difficulty"),
+    "targets": bc.ComponentTable(
+        _DATA / "targets.csv",
+        ["difficulty", "target"],
+        key="difficulty",
+        superseded=[_DATA / "targets-1.csv"],
+    ),
 }
 
 

@@ -7,7 +7,7 @@ import pytest
 import boardcore as bc
 from boardcore.engine.saves import text as save_text
 from boardcore.support.documents import read_document
-from tests.engine.toys import Toy, play_out, toy
+from tests.engine.toys import Speak, Toy, play_out, toy
 
 
 def test_a_save_may_fill_64_mib(tmp_path):
@@ -134,3 +134,13 @@ def test_an_option_that_no_save_can_hold_is_refused(given):
     assert cls(2, rate="0.5", rates="1 2", motto="é").options == Loose(0.5, (1, 2), "é")
     with pytest.raises(bc.LoadError, match="option"):
         cls(2, **given)
+
+
+def test_a_long_save_is_read_in_parts_to_the_same_effect():
+    match = toy(bc.Turns(Speak), players=2).start(0)
+    for number in range(9000):
+        match.play(number % 2, bc.PASS)
+    for saved in match, match.resample(0, 0):
+        data = saved.to_json()
+        assert len(data) > save_text._LONG_BYTES and save_text.parsed(data) == json.loads(data)
+        assert bc.from_json(data, game=match.game).events(0) == saved.events(0)

@@ -1,5 +1,8 @@
 """Between rounds, the end, specialists and the solo game."""
 
+import gzip
+from pathlib import Path
+
 import pytest
 
 import boardcore as bc
@@ -232,3 +235,11 @@ def test_a_scene_perk_and_a_type_goal():
     play(match, "complete row")
     score = match.game.score(match.state, 0)
     assert (score["scenes"], score["specialist"]) == (6, 1)
+
+
+def test_a_solo_save_keeps_the_target_that_it_was_played_for():
+    path = Path(__file__).parents[2] / "saves/format1-rules1-serengeti-solo-finished.json.gz"
+    game = bc.from_json(gzip.decompress(path.read_bytes())).game
+    difficulty = game.options.difficulty
+    assert game.target == {"easy": 130, "medium": 150, "hard": 170}[difficulty]
+    assert bc.load("wild_serengeti", 1, difficulty=difficulty).target > game.target

@@ -30,7 +30,7 @@ def test_points_and_likes_can_stand_for_a_gallery():
     position = {"players": [{"scenes": 128, "likes": 3}], "stand_ins": True}
     sheet = WildSerengeti.judge(position, difficulty="medium")
     assert sheet["players"][0]["total"] == 134
-    assert (sheet["target"], sheet["winners"]) == ({"total": 150}, [])
+    assert (sheet["target"], sheet["winners"]) == ({"total": 155}, [])
     assert sheet["note"] == "Scored with our stand-ins for these tables: likes, targets."
 
 
