@@ -7,7 +7,7 @@ With --rows, each game is appended to the file as it ends, and those already the
 Trials against release 1.1.0 need BOARDCORE_RELEASE to name that release's Python.
 
 A trial of a trained bot takes the game's own `evaluate` away. It trains first, unless the folder
-of weights has a file for that trial already.
+of weights has a file for that game already.
 """
 
 import argparse
@@ -83,6 +83,8 @@ TRIALS = {
         example("hearts"), (f"mcts:iterations=12,{WEIGHTS}", ISMCTS), 200, 4, (("limit", 1),)
     ),
     "trained-fireworks": Trial(example("fireworks"), (TRAINED,)),
+    "trained-fireworks-mcts": Trial(example("fireworks"), (f"mcts:iterations=12,{WEIGHTS}",)),
+    "fireworks": Trial(example("fireworks"), ("greedy",)),
     "isle-greedy": Trial(ISLE, ("greedy", RELEASE + "greedy"), options=PRINTED_RULE),
     "isle-mcts": Trial(ISLE, (SEARCH, RELEASE + SEARCH), options=PRINTED_RULE),
     "isle-solo-mcts": against_the_sister(SEARCH, "expert"),
@@ -230,7 +232,7 @@ def main() -> None:
             run = stack.enter_context(ProcessPoolExecutor(args.workers)).map
         file = stack.enter_context(args.rows.open("a")) if args.rows else None
         for name in args.trials or TRIALS:
-            weights = args.weights / f"{name.removeprefix('trained-')}.json"
+            weights = args.weights / f"{Path(TRIALS[name].game).stem}.json"
             if TRIALS[name].is_trained and not weights.exists():
                 args.weights.mkdir(parents=True, exist_ok=True)
                 minutes, games = None if args.training_games else args.minutes, args.training_games
