@@ -122,7 +122,7 @@ def score_lines(game: bc.Game[Any]) -> list[str]:
 def option_topics(game: bc.Game[Any] | type[bc.Game[Any]], voice: Voice) -> dict[str, Topic]:
     """By the option's name. Each has the loaded game's value, or the default of a class."""
     topics, options = {}, game.options
-    for name, hint in field_types(type(options)).items():
+    for name, hint in field_types(options.__class__).items():
         _, marks = unwrap(hint)
         about = next((mark for mark in marks if isinstance(mark, bc.About)), bc.About())
         title, value = about.title or name.replace("_", " "), option_value(getattr(options, name))
