@@ -1,5 +1,6 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -54,12 +55,13 @@ def test_a_bot_that_a_restart_left_out_waits_and_does_not_move_at_random(tmp_pat
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP], ids=["ctrl-c", "closed terminal"])
 def test_it_ends_at_once_though_a_page_is_waiting(tmp_path, stop):
-    with in_process(tmp_path / "tables") as client, ThreadPoolExecutor() as pool:
+    heed = partial(signal.signal, stop, signal.SIG_DFL)  # Under nohup, it would be ignored.
+    with in_process(tmp_path / "tables", preexec_fn=heed) as client, ThreadPoolExecutor() as pool:
         me, _ = client.open("wild_serengeti", "person")
         waiting = pool.submit(me.ask, "?wait=60", If_None_Match=me.ask().headers["etag"])
         assert me.ask("?wait=1", If_None_Match=me.ask().headers["etag"]).status == 304
         client.process.send_signal(stop)
-        assert waiting.result().status == 304 and client.process.wait() == 0
+        assert waiting.result().status == 304 and client.process.wait(60) == 0
 
 
 def test_tables_that_leave_memory_come_back(monkeypatch):
