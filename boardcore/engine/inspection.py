@@ -167,6 +167,10 @@ def event_count(match: Match[Any], viewer: int | None) -> int:
     return match._table._told(_bit(match, viewer))
 
 
+def latest_events(match: Match[Any], viewer: int | None, most: int) -> list[Event]:
+    return match.events(viewer, max(0, event_count(match, viewer) - most))
+
+
 def questions_behind(match: Match[Any], viewer: int | None, count: int) -> list[Any]:
     """For each of the viewer's last events that is an action, what it answered; else None.
 

@@ -5,7 +5,14 @@ from typing import Any
 from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.engine.inspection import event_count, is_sealed, open_question, sees, zones
+from boardcore.engine.inspection import (
+    event_count,
+    is_sealed,
+    latest_events,
+    open_question,
+    sees,
+    zones,
+)
 from boardcore.engine.play.seeing.undo_check import unseen_items
 from boardcore.render.compose import picture_of
 
@@ -21,7 +28,7 @@ def is_private(match: bc.Match[Any], seat: int, events: list[bc.Event]) -> bool:
         _sees_a_secret(match, seat)
         or (is_sealed(match) and seat in open_question(match).asked)
         # Without a private event among them, they are the spectator's latest too.
-        or events != match.events(None, max(0, event_count(match, None) - len(events)))
+        or events != latest_events(match, None, len(events))
         or _draws_what_it_knows(match, seat)
         or _options_tell(match, seat)
     )

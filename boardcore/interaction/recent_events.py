@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import astuple, replace
 
 import boardcore as bc
-from boardcore.engine.inspection import event_count, pools
+from boardcore.engine.inspection import pools
 from boardcore.engine.schema.board_fields import board_fields
 from boardcore.engine.schema.boards import CELL, SIDE, SPOT
 from boardcore.engine.schema.words import word
@@ -216,10 +216,6 @@ def just_shown(game: bc.Game[Any], new: Sequence[bc.Event]) -> list[Panel]:
         items = event.items if pool else [words.items(event.zone, [each]) for each in event.items]
         panels.append(Panel(words.source(event), faces(game, pool, items), share=0.5))
     return panels
-
-
-def latest(match: bc.Match[Any], seat: int | None, most: int) -> list[bc.Event]:
-    return match.events(seat, max(0, event_count(match, seat) - most))
 
 
 def count_old(events: list[bc.Event], seat: int | None) -> int:

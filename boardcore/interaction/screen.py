@@ -8,7 +8,7 @@ import msgspec
 
 import boardcore as bc
 from boardcore import Text
-from boardcore.engine.inspection import is_window
+from boardcore.engine.inspection import is_window, latest_events
 from boardcore.interaction import recent_events
 from boardcore.interaction.drawing import DrawnPicture, PlacedPart
 from boardcore.interaction.guide import guide_of, phase_help, question_help
@@ -111,7 +111,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             raise bc.BoardcoreError(f"chosen is a list of strings, not {quoted(chosen)}")
         voice = voice_of(game, lang, [str(name) for name in names])
         if since is None:
-            events = recent_events.latest(match, seat, LOG_EVENTS)
+            events = latest_events(match, seat, LOG_EVENTS)
         else:
             events = match.events(seat, since)
         story = Story(match, seat, events)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 
 from boardcore.cli import playtests
 from boardcore.cli.common import AsJson, Expansions, GameName, Settings, load_game, print_json
@@ -83,7 +84,7 @@ def command(
         raise typer.Exit(130)
     weights = read_weights(path)
     if as_json:
-        curve = [{name: getattr(p, name) for name in p.__struct_fields__} for p in weights.curve]
+        curve = list(map(asdict, weights.curve))
         print_json({"output": str(path), "games": weights.games, "curve": curve})
     else:
         print_curve(weights.curve, has_rivals)

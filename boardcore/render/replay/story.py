@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import boardcore as bc
 from boardcore import Text
-from boardcore.engine.inspection import event_count, is_follow_up, is_sealed, questions_behind
+from boardcore.engine.inspection import is_follow_up, is_sealed, latest_events, questions_behind
 from boardcore.language.text import COMMA
 from boardcore.language.voice import Voice
 from boardcore.render.lettering import clean
@@ -112,13 +112,13 @@ class Story:
 
     @cached_property
     def _spectators(self) -> "Story":
-        since = max(0, event_count(self.match, None) - len(self.events))
-        return Story(self.match, None, self.match.events(None, since))
+        return Story(self.match, None, latest_events(self.match, None, len(self.events)))
 
     def _seen_since(self, passage: StoryPassage) -> tuple[bc.Event, ...]:
         """By a spectator, since a move's line is kept for all who saw that move alike."""
         later = self.events[passage.start + len(self.own_events(passage)) :]
-        if not later or self._viewer is None or passage.mark is None:  # With no mark, it is not.
+        # A passage with no mark is never kept, so its line reaches no other viewer.
+        if not later or self._viewer is None or passage.mark is None:
             return later
         story = self._spectators
         same = next((each for each in reversed(story.passages) if each.mark is passage.mark), None)
