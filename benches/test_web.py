@@ -54,7 +54,12 @@ def stored(store, matches, games=None):
     async def fill():
         server = Server(games, store=store)
         async with server.lifespan():
-            return [await server.open_table(m, ["person"] * m.game.players) for m in matches]
+            return [await seated(server, match, n) for n, match in enumerate(matches)]
+
+    def seated(server, match, table):
+        # With the same names everywhere, tables would share more drawings than real ones do.
+        names = [f"Player {table}.{seat}" for seat in range(match.game.players)]
+        return server.open_table(match, ["person"] * len(names), names=names)
 
     return asyncio.run(fill())
 

@@ -25,21 +25,19 @@ class _Listener(Voice):
     def __init__(self) -> None:
         super().__init__()
         self.heard: set[str] = set()
+        self._nameless = self  # No cache may answer in its place.
 
     def __call__(self, value: object) -> str:
         if type(value) is str and sum(map(str.isalpha, value)) > 1:
             self.heard.add(value)
         return Speaker.__call__(self, value)
 
-    # No cache may answer in its place.
-    __eq__, __hash__ = object.__eq__, object.__hash__
-
 
 def declared_words(cls: type[bc.Game[Any]]) -> set[str]:
     """For every player count, and each choice of an option."""
     listener = _Listener()
     for game in _editions(cls):
-        guide.guide_of(game, listener)
+        guide.guide_of(listener, game)
         for words in _words(game):
             listener(words)
         if type(game).picture is bc.Game.picture:

@@ -10,7 +10,7 @@ from boardcore.engine.schema.words import word
 from boardcore.grid import Graph
 from boardcore.interaction.widgets import BoardPlan, Drawing, GraphSpot, Point
 from boardcore.language.text import Text
-from boardcore.language.voice import Voice
+from boardcore.language.voice import Voice, voice_cache
 from boardcore.render.default.items import laid_out
 from boardcore.render.folding import folded
 from boardcore.render.geometry import centre, corners, network_of
@@ -76,10 +76,10 @@ class _DrawnParts(Ids):
         self.icons: dict[Icon | None, None] = {}
 
     def _add(self, part: Part, setting: _Setting) -> "_DrawnBlock":
-        block, given = _block(part, self.voice, setting, ()), self._given
+        block, given = _block(self.voice, part, setting, ()), self._given
         if not given.keys().isdisjoint(block._given):  # Its ids must count on from those taken.
             taken = tuple((stem, given[stem]) for stem in block._given if stem in given)
-            block = _block(part, self.voice, setting, taken)
+            block = _block(self.voice, part, setting, taken)
         given.update(block._given)
         self.placed.update(block.placed)
         self.icons.update(block.icons)
@@ -90,7 +90,7 @@ class _DrawnBlock(_DrawnParts):
     """One part, with all that it holds."""
 
     def __init__(
-        self, part: Part, voice: Voice, setting: _Setting, taken: tuple[tuple[str, int], ...]
+        self, voice: Voice, part: Part, setting: _Setting, taken: tuple[tuple[str, int], ...]
     ) -> None:
         super().__init__(voice)
         self._given.update(taken)
@@ -121,6 +121,7 @@ class _DrawnBlock(_DrawnParts):
 
     def _panel_drawing(self, panel: Panel, name: str, owner: int | None) -> Drawing:
         inner, voice = laid_out(panel.parts), self.voice
+        title = clean(voice(panel.title))  # First, since it is the likeliest to name a seat.
         heights = [_drawn(worded(each, voice))[1].height for each in inner if type(each) is Card]
         plain = _Setting(owner, panel.title or self._panel, self._zone)
         of_cards = _Setting(*plain[:3], max(heights, default=0))
@@ -128,7 +129,7 @@ class _DrawnBlock(_DrawnParts):
         return Drawing(
             id=name,
             kind="panel",
-            text=clean(voice(panel.title)),
+            text=title,
             share=panel.share,
             parts=parts,
             seat=panel.seat,
@@ -136,7 +137,11 @@ class _DrawnBlock(_DrawnParts):
         )
 
 
-_block = lru_cache(maxsize=32768)(_DrawnBlock)
+@voice_cache(16384)
+def _block(
+    voice: Voice, part: Part, setting: _Setting, taken: tuple[tuple[str, int], ...]
+) -> _DrawnBlock:
+    return _DrawnBlock(voice, part, setting, taken)
 
 
 class DrawnPicture(_DrawnParts):
@@ -175,8 +180,8 @@ def drawn(part: Part) -> Drawing:
     return replace(drawing, svg=definitions(icons) + drawing.svg)
 
 
-@lru_cache(maxsize=8192)
-def drawn_alone(part: Part, voice: Voice) -> tuple[Drawing, dict[Icon | None, None]]:
+@voice_cache(8192)
+def drawn_alone(voice: Voice, part: Part) -> tuple[Drawing, dict[Icon | None, None]]:
     """One part that is in no picture, and the icons that it needs."""
     drawing, _, icons, _ = _drawn(worded(part, voice))
     return drawing, icons

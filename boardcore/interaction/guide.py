@@ -13,7 +13,7 @@ from boardcore.engine.schema.phrases import declared
 from boardcore.engine.schema.words import word
 from boardcore.interaction.widgets import GameGuide, Topic
 from boardcore.language.text import COMMA
-from boardcore.language.voice import Voice
+from boardcore.language.voice import Voice, voice_cache
 from boardcore.render.compose import line_title
 from boardcore.render.lettering import clean
 
@@ -87,8 +87,8 @@ def phase_help(game: bc.Game[Any], view: bc.View[Any]) -> str:
     return next(filter(None, map(phases(game).get, reversed(view.phase))), "")
 
 
-@lru_cache(maxsize=1024)
-def guide_of(game: bc.Game[Any], voice: Voice) -> GameGuide:
+@voice_cache(1024)
+def guide_of(voice: Voice, game: bc.Game[Any]) -> GameGuide:
     aim, *how = _aim_and_how(game) or [Text("Score the most points.")]
     if not how and (names := list(phases(game))):
         how = [Text("The order of play: {phases}.", phases=COMMA.join(names))]

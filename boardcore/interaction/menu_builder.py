@@ -29,7 +29,7 @@ from boardcore.interaction.targets import (
 )
 from boardcore.interaction.tick_boxes import TickBoxes, refusal
 from boardcore.interaction.widgets import Button, Menu
-from boardcore.language.voice import Voice
+from boardcore.language.voice import Voice, voice_cache
 from boardcore.render.lettering import clean
 from boardcore.render.model import Part
 from boardcore.support.messages import quoted
@@ -206,7 +206,7 @@ class MenuBuilder:
                     play=[choice.text] if whole else [],
                     chosen=[] if whole else [*chosen, f"{CHOICE}{number}"],
                     about=self._said(self.mentioned.words(choice.leads_to)),
-                    help=_help(kind_of(leaves[0]), self.sheet.voice),
+                    help=_help(self.sheet.voice, kind_of(leaves[0])),
                     pictures=self._pictures(choice.leads_to),
                     tied=reached.issuperset(leaves),
                     free=all(map(self._is_free, leaves)),
@@ -261,7 +261,7 @@ class MenuBuilder:
                 chosen=steps([*ticked, *more] if more else [r for r in ticked if r not in on]),
                 about=self._said(self.mentioned.words(action)),
                 action=str(action),
-                help=_help(type(action), self.sheet.voice),
+                help=_help(self.sheet.voice, type(action)),
                 pictures=self._pictures(action),
                 tied=any(self.part_actions.of(action)),
                 ticked=len(on),
@@ -293,8 +293,8 @@ class MenuBuilder:
         )
 
 
-@lru_cache(maxsize=4096)
-def _help(action: type[bc.Action], voice: Voice) -> str:
+@voice_cache(4096)
+def _help(voice: Voice, action: type[bc.Action]) -> str:
     return clean(voice(help_of(action)))
 
 

@@ -65,7 +65,7 @@ class _ToldPassage:
             self.spots = [s for _, a in passage.answers for s in _spots(game, passage.seat, a)]
             for pool, item, name, _ in _pictured(self.items, passage):
                 if len(self.pictures) < MOST_PICTURES and (part := _picture(game, pool, item)):
-                    self.pictures[f"{pool}/{name}"], icons = drawn_alone(part, voice)
+                    self.pictures[f"{pool}/{name}"], icons = drawn_alone(voice, part)
                     self.icons |= icons
             self.old[0] = replace(self.old[0], seat=passage.seat, pictures=list(self.pictures))
         self.names = [(item.name, item.owner) for item in self.items]

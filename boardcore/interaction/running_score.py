@@ -16,7 +16,7 @@ from boardcore.engine.inspection import table_of, zones
 from boardcore.engine.play.seeing.masking import masked
 from boardcore.interaction.widgets import Gain, GoalProgress, RunningScore, ScoreLine
 from boardcore.language.text import COMMA, SEMICOLON
-from boardcore.language.voice import Voice
+from boardcore.language.voice import Voice, voice_cache
 from boardcore.render.compose import line_title
 from boardcore.render.lettering import clean
 from boardcore.render.secret_values import entry_form
@@ -115,15 +115,15 @@ def running_score(reckoner: Reckoner, view: bc.View[Any], voice: Voice) -> Runni
         goals = tuple(game.describe_goals(view))
     except Exception as error:
         raise blame(game.name, error) from error
-    return _running_score(game, tuple(lines.items()), goals, voice)
+    return _running_score(voice, game, tuple(lines.items()), goals)
 
 
-@lru_cache(maxsize=4096)
+@voice_cache(4096)
 def _running_score(
+    voice: Voice,
     game: bc.Game[Any],
     lines: tuple[tuple[str, float | None], ...],
     goals: tuple[bc.Goal, ...],
-    voice: Voice,
 ) -> RunningScore:
     def line(name: str, points: float | None) -> ScoreLine:
         return ScoreLine(
@@ -131,14 +131,14 @@ def _running_score(
             title=clean(voice(Text.capital(line_title(game, name)))),
             help=clean(voice(game.about_score.get(name, bc.About()).help)),
             points=None if points is None else _rounded(points),
-            goals=[_progress(goal, voice) for goal in goals if goal.line == name],
+            goals=[_progress(voice, goal) for goal in goals if goal.line == name],
         )
 
     return RunningScore(total=total_of(dict(lines)), lines=[line(*each) for each in lines])
 
 
-@lru_cache(maxsize=4096)
-def _progress(goal: bc.Goal, voice: Voice) -> GoalProgress:
+@voice_cache(4096)
+def _progress(voice: Voice, goal: bc.Goal) -> GoalProgress:
     title, help = clean(voice(goal.title)), clean(voice(goal.help))
     points = _rounded(goal.points)
     return GoalProgress(title=title, help=help, have=goal.have, need=goal.need, points=points)

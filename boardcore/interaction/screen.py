@@ -1,7 +1,6 @@
 """The whole screen of one seat."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -25,7 +24,7 @@ from boardcore.interaction.widgets import (
     SeatSummary,
 )
 from boardcore.language.text import COMMA
-from boardcore.language.voice import Voice
+from boardcore.language.voice import Voice, voice_cache
 from boardcore.render import compose
 from boardcore.render.default.items import Listing
 from boardcore.render.lettering import clean
@@ -134,7 +133,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             prompt=clean(voice(_prompt(game, view, builder is not None))),
             phase_help=clean(voice(phase_help(game, view))),
             question_help=clean(voice(question_help(match))),
-            guide=guide_of(game, voice),
+            guide=guide_of(voice, game),
             window=is_window(match),
             private=seat is not None and is_private(match, seat, events),
             picture=sheet.drawings,
@@ -181,7 +180,7 @@ def _summaries(reckoner: Reckoner, view: bc.View[Any], sheet: DrawnPicture) -> l
         summary = SeatSummary(
             seat=seat,
             name=sheet.voice.name(seat),
-            text=name and _counters(_counters_in(sheet.placed[name].part), sheet.voice),
+            text=name and _counters(sheet.voice, _counters_in(sheet.placed[name].part)),
             asked=seat in view.asked,
             panel=name,
             total=total,
@@ -198,8 +197,8 @@ def _counters_in(area: Any) -> tuple[Counter, ...]:
     return tuple([part for part in area.parts if isinstance(part, Counter)])
 
 
-@lru_cache(maxsize=4096)
-def _counters(counters: tuple[Counter, ...], voice: Voice) -> str:
+@voice_cache(4096)
+def _counters(voice: Voice, counters: tuple[Counter, ...]) -> str:
     told = (Text("{name} {value}", name=each.name, value=_briefly(each)) for each in counters)
     return clean(voice(COMMA.join(told)))
 

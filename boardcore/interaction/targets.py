@@ -17,7 +17,7 @@ from boardcore.engine.schema.boards import CELL, SIDE, SPOT
 from boardcore.engine.schema.forms import form_of
 from boardcore.engine.schema.phrases import names_seats
 from boardcore.grid import CentredGrid, Grid
-from boardcore.language.voice import Voice
+from boardcore.language.voice import Voice, voice_cache
 from boardcore.render.lettering import clean
 from boardcore.render.model import Cell, Site
 from boardcore.render.wording import shortened, title_with
@@ -195,22 +195,22 @@ def _words(action: type[bc.Action], fields: dict[str, Any]) -> str:
 def label_of(game: bc.Game[Any], voice: Voice, *alike: Option) -> str:
     """What a button says of an option, or of all that some options of one kind have in common."""
     if isinstance(alike[0], bc.Action) and not alike[1:]:
-        return _label(game, voice, type(alike[0]), astuple(alike[0]))
+        return _label(voice, game, type(alike[0]), astuple(alike[0]))
     first, *others = map(fields_of, alike)
     shared = (
         value if all(o[name] == value for o in others) else ... for name, value in first.items()
     )
-    return _label(game, voice, kind_of(alike[0]), tuple(shared))
+    return _label(voice, game, kind_of(alike[0]), tuple(shared))
 
 
 def verb_of(game: bc.Game[Any], voice: Voice, action: type[bc.Action]) -> str:
     """What buttons of this kind say, whatever their fields."""
-    return _label(game, voice, action, (...,) * len(action.__struct_fields__))
+    return _label(voice, game, action, (...,) * len(action.__struct_fields__))
 
 
-@lru_cache(maxsize=16384)
+@voice_cache(16384)
 def _label(
-    game: bc.Game[Any], voice: Voice, action: type[bc.Action], values: tuple[Any, ...]
+    voice: Voice, game: bc.Game[Any], action: type[bc.Action], values: tuple[Any, ...]
 ) -> str:
     fields = dict(zip(action.__struct_fields__, values, strict=True))
     return clean(shortened(voice(title_with(game, action, fields))))

@@ -1,13 +1,15 @@
 """How one viewer is spoken to: in which language, and with which names for the seats."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from boardcore.language import catalogues
 from boardcore.language.catalogues import CORE, CORE_FOLDER, ENGLISH, TAG, MessageCatalogue, akin
 from boardcore.language.text import Speaker, Text, field_of, may_name_a_seat
 
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 _SEAT = Text("Seat {number}")
 _MOST_WANTED = 20
 
@@ -15,7 +17,7 @@ _MOST_WANTED = 20
 class Voice(Speaker):
     """Call it with a `Text`, or a plain string, for the words that its viewer reads."""
 
-    __slots__ = ("_catalogues", "_hash", "lang", "names")
+    __slots__ = ("_catalogues", "_nameless", "lang", "names")
 
     def __init__(
         self,
@@ -32,7 +34,7 @@ class Voice(Speaker):
             *(each for tag in tags for each in own.get(tag, ())),
             *(catalogues.read(core[tag]) for tag in tags if tag in core),
         )
-        self._hash = hash((self.names, self._catalogues))
+        self._nameless: Voice = _nameless(self.lang, self._catalogues)
 
     def __call__(self, value: object) -> str:
         if self._catalogues or not isinstance(value, str) or may_name_a_seat(value):
@@ -53,15 +55,49 @@ class Voice(Speaker):
         """An error that was raised with a `Text`. Of a refused action, it is the reason alone."""
         return self(reason_of(error))
 
-    def __hash__(self) -> int:
-        return self._hash
 
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Voice)
-            and self.names == other.names
-            and self._catalogues == other._catalogues
-        )
+class _NeedsNames(BaseException):
+    """It is no `Exception`, so that nothing on its way up takes it for a game's fault."""
+
+
+class _Nameless(Voice):
+    """Says only what reads the same at every table."""
+
+    __slots__ = ()
+
+    def __init__(self, lang: str, found: tuple[MessageCatalogue, ...]) -> None:
+        self.lang, self.names, self._catalogues, self._nameless = lang, (), found, self
+
+    def name(self, seat: int) -> str:
+        raise _NeedsNames
+
+
+_nameless = lru_cache(maxsize=1024)(_Nameless)
+
+
+def voice_cache(
+    size: int,
+) -> Callable[[Callable[Concatenate[Voice, _P], _T]], Callable[Concatenate[Voice, _P], _T]]:
+    """An `lru_cache` for a function of a voice. What names no seat is kept once for all tables."""
+
+    def decorate(say: Callable[..., Any]) -> Any:
+        for_one_table = lru_cache(size)(say)
+
+        @lru_cache(size)
+        def for_all(*arguments: Any) -> Any:
+            try:
+                return say(*arguments)
+            except _NeedsNames:
+                return None
+
+        @wraps(say)
+        def cached(voice: Voice, *arguments: Any) -> Any:
+            said = for_all(voice._nameless, *arguments)
+            return for_one_table(voice, *arguments) if said is None else said
+
+        return cached
+
+    return decorate
 
 
 def reason_of(error: Exception) -> str:

@@ -19,7 +19,7 @@ from boardcore.engine.schema.words import word
 from boardcore.language import catalogues
 from boardcore.language.catalogues import ENGLISH, MessageCatalogue, akin, files_in
 from boardcore.language.text import SEMICOLON, Text, fields_in, template_of
-from boardcore.language.voice import Voice
+from boardcore.language.voice import Voice, voice_cache
 from boardcore.render.default.items import Listing
 from boardcore.render.lettering import clean
 from boardcore.render.model import Board, Card, Chart, Counter, Layer, Note, Panel, Part, Space
@@ -81,14 +81,14 @@ def home_of(file: Path) -> Path:
 
 def worded(part: _P, voice: Voice) -> _P:
     """As a viewer reads it. Ids and clicks go by the part as the game gave it."""
-    said: _P = _worded(part, voice)
+    said: _P = _worded(voice, part)
     return said
 
 
-@lru_cache(maxsize=16384)
-def _worded(part: Part, voice: Voice) -> Any:
+@voice_cache(16384)
+def _worded(voice: Voice, part: Part) -> Any:
     def each(parts: Sequence[Part]) -> tuple[Part, ...]:
-        return tuple(_worded(inner, voice) for inner in parts)
+        return tuple(_worded(voice, inner) for inner in parts)
 
     def said(*fields: str) -> dict[str, Any]:
         return {field: clean(voice(getattr(part, field))) for field in fields}

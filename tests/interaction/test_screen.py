@@ -305,3 +305,16 @@ def test_a_huge_offer_is_opened_a_field_at_a_time():
 def test_bad_arguments_are_named(given, message):
     with pytest.raises(bc.BoardcoreError, match=message):
         Screen.of(Safe().start(0), 0, **given)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh-Hant"])
+@pytest.mark.parametrize("name", ["isle_of_cats", "wild_serengeti"])
+def test_tables_share_the_drawings_that_name_nobody_and_no_others(name, lang):
+    match = bc.load(name, 2).start(3)
+    match.playout(3, max_steps=60)
+    seat = match.to_act[0]
+    one = Screen.of(match, seat, names=["Quill", "Zephyr"], lang=lang)
+    other = Screen.of(match, seat, names=["Xanthe", "Yorick"], lang=lang)
+    assert one.guide is other.guide and one.picture[-1] is other.picture[-1]
+    assert one.to_json().count(b"Quill") == other.to_json().count(b"Xanthe") > 0
+    assert b"Quill" not in other.to_json() and b"Zephyr" not in other.to_json()
