@@ -133,8 +133,19 @@ def is_window(match: Match[Any]) -> bool:
     return False
 
 
+@lru_cache(maxsize=256)
 def has_windows(game: Game[Any]) -> bool:
     return any(isinstance(site.step, Window) for site in game._engine.program.sites.values())
+
+
+def sees_a_secret(match: Match[Any], seat: int) -> bool:
+    """Whether the seat sees anything in a zone that a spectator does not."""
+    sight, own, public = match._table._known.sees, 1 << _bit(match, seat), 1 << _bit(match, None)
+    return any(
+        zone.contents(match.state)
+        for zone in zones(match.game)
+        if sight(zone) & (own | public) == own
+    )
 
 
 def sees(match: Match[Any], viewer: int | None, zone: Zone) -> bool:

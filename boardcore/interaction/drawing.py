@@ -74,8 +74,22 @@ class _DrawnParts(Ids):
         self.voice = voice
         self.placed: dict[str, PlacedPart] = {}
         self.icons: dict[Icon | None, None] = {}
+        self._contents: list[_DrawnBlock | tuple[str, PlacedPart]] = []
+        """What `placed` has, with each inner panel as one block."""
+        self._indexes: dict[object, dict[Any, str]] = {}
 
-    def _add(self, part: Part, setting: _Setting) -> "_DrawnBlock":
+    def index(self, key: Callable[[str, PlacedPart], _K | None]) -> dict[_K, str]:
+        """The id of the first part with each key. Each panel keeps its own, so this is quick."""
+        found: dict[_K, str] = {}
+        for each in reversed(self._contents):
+            if not isinstance(each, tuple):
+                found |= each._indexes[key] if key in each._indexes else each.index(key)
+            elif (keyed := key(*each)) is not None:
+                found[keyed] = each[0]
+        self._indexes[key] = found
+        return found
+
+    def _add(self, part: Part, setting: _Setting) -> Drawing:
         block, given = _block(self.voice, part, setting, ()), self._given
         if not given.keys().isdisjoint(block._given):  # Its ids must count on from those taken.
             taken = tuple((stem, given[stem]) for stem in block._given if stem in given)
@@ -83,7 +97,8 @@ class _DrawnParts(Ids):
         given.update(block._given)
         self.placed.update(block.placed)
         self.icons.update(block.icons)
-        return block
+        self._contents += [block] if isinstance(part, Panel) else block._contents
+        return block.drawing
 
 
 class _DrawnBlock(_DrawnParts):
@@ -95,12 +110,12 @@ class _DrawnBlock(_DrawnParts):
         super().__init__(voice)
         self._given.update(taken)
         self._panel, self._zone = setting.panel, getattr(part, "zone", "") or setting.zone
-        self.indexes: dict[object, dict[Any, Any]] = {}
         self.drawing = self._drawing(part, owner_of(part, setting.owner), setting.height)
 
     def __call__(self, part: Part, owner: int | None) -> str:
         name = super().__call__(part, owner)
-        self.placed[name] = PlacedPart(part, owner, self._panel, self._zone)
+        self.placed[name] = placed = PlacedPart(part, owner, self._panel, self._zone)
+        self._contents.append((name, placed))
         return name
 
     def _drawing(self, part: Part, owner: int | None, height: int) -> Drawing:
@@ -125,7 +140,7 @@ class _DrawnBlock(_DrawnParts):
         heights = [_drawn(worded(each, voice))[1].height for each in inner if type(each) is Card]
         plain = _Setting(owner, panel.title or self._panel, self._zone)
         of_cards = _Setting(*plain[:3], max(heights, default=0))
-        parts = [self._add(p, of_cards if type(p) is Card else plain).drawing for p in inner]
+        parts = [self._add(p, of_cards if type(p) is Card else plain) for p in inner]
         return Drawing(
             id=name,
             kind="panel",
@@ -150,18 +165,7 @@ class DrawnPicture(_DrawnParts):
     def __init__(self, picture: Picture, voice: Voice) -> None:
         super().__init__(voice)
         self.picture, outermost = picture, _Setting()
-        self._blocks = [self._add(part, outermost) for part in laid_out(picture.parts)]
-        self.drawings = [block.drawing for block in self._blocks]
-
-    def index(self, key: Callable[[str, PlacedPart], _K | None]) -> dict[_K, str]:
-        """The id of the first part with each key. Keys are kept with the parts, so are quick."""
-        found: dict[_K, str] = {}
-        for block in reversed(self._blocks):
-            if key not in block.indexes:
-                keyed = ((key(*each), each[0]) for each in reversed(block.placed.items()))
-                block.indexes[key] = {k: name for k, name in keyed if k is not None}
-            found.update(block.indexes[key])
-        return found
+        self.drawings = [self._add(part, outermost) for part in laid_out(picture.parts)]
 
     def definitions(self) -> str:
         """Those of its icons, in an order that does not change as parts come and go."""

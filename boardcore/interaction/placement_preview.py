@@ -1,7 +1,7 @@
 """A target as data for a pointer: its board, its legal spots, and the tile in each way round."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -145,7 +145,7 @@ def aim_of(
         for number, cells in enumerate(slot.shape.orientations):
             ghosts[number] = Ghost(
                 cells=list(cells),
-                svg=_svg([worded(replace(look, cells=cells), sheet.voice)], size, slot.board.kind),
+                svg=_svg((worded(replace(look, cells=cells), sheet.voice),), size, slot.board.kind),
                 rotated=slot.shape.rotated(number),
                 flipped=slot.shape.flipped(number),
             )
@@ -156,7 +156,7 @@ def aim_of(
             faces[turn] = face_of(
                 target, samples[turn], board, owner, partial(foresee, match, seat)
             )
-            svg = _svg(laid_on(faces[turn], 0, 0), size, slot.board.kind)
+            svg = _svg(tuple(laid_on(faces[turn], 0, 0)), size, slot.board.kind)
             ghosts[turn] = Ghost(cells=[(0, 0)], svg=svg, rotated=following)
     label = label_of(match.game, sheet.voice, target)
     aim = Aim(
@@ -207,6 +207,7 @@ def _settled(cells: Collection[Cell]) -> frozenset[Cell]:
     return frozenset((x - left, y - top) for x, y in cells)
 
 
-def _svg(layers: Iterable[Layer], size: int, kind: str) -> str:
+@lru_cache(maxsize=4096)
+def _svg(layers: tuple[Layer, ...], size: int, kind: str) -> str:
     inner = "".join(vector.layer(layer, size, kind).flattened() for layer in layers)
     return f'<g transform="translate({-size / 2:g} {-size / 2:g})">{inner}</g>'

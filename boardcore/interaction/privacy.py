@@ -8,28 +8,28 @@ import boardcore as bc
 from boardcore.engine.inspection import (
     event_count,
     is_sealed,
-    latest_events,
     open_question,
-    sees,
-    zones,
+    sees_a_secret,
 )
 from boardcore.engine.play.seeing.undo_check import unseen_items
 from boardcore.render.compose import picture_of
+from boardcore.render.replay.story import Story
 
 _SAMPLES = 4
 _OPTIONS_COMPARED = 30
 
 
-def is_private(match: bc.Match[Any], seat: int, events: list[bc.Event]) -> bool:
-    """`events` are the seat's latest: those that the screen tells."""
-    if match.over:
+def is_private(story: Story, view: bc.View[Any]) -> bool:
+    """`story` has the viewer's latest events: those that the screen tells."""
+    match, seat = story.match, view.seat
+    if seat is None or match.over:
         return False
     return (
-        _sees_a_secret(match, seat)
+        sees_a_secret(match, seat)
         or (is_sealed(match) and seat in open_question(match).asked)
         # Without a private event among them, they are the spectator's latest too.
-        or events != latest_events(match, None, len(events))
-        or _draws_what_it_knows(match, seat)
+        or story.events != story.public_events
+        or _draws_what_it_knows(match.game, view, story.public_view)
         or _options_tell(match, seat)
     )
 
@@ -38,24 +38,16 @@ def has_a_secret(match: bc.Match[Any], seat: int) -> bool:
     """Whether the seat sees or remembers more than a spectator, so that its options may tell."""
     return (
         is_sealed(match)
-        or _sees_a_secret(match, seat)
+        or sees_a_secret(match, seat)
         or match.view(seat).known != match.view(None).known
         or event_count(match, seat) != event_count(match, None)
     )
 
 
-def _sees_a_secret(match: bc.Match[Any], seat: int) -> bool:
-    return any(
-        sees(match, seat, zone) and not sees(match, None, zone) and zone.contents(match.state)
-        for zone in zones(match.game)
-    )
-
-
-def _draws_what_it_knows(match: bc.Match[Any], seat: int) -> bool:
-    view, public = match.view(seat), match.view(None).known
-    if view.known == public:
+def _draws_what_it_knows(game: bc.Game[Any], view: bc.View[Any], public: bc.View[Any]) -> bool:
+    if view.known == public.known:
         return False
-    return picture_of(match.game, view) != picture_of(match.game, replace(view, known=public))
+    return picture_of(game, view) != picture_of(game, replace(view, known=public.known))
 
 
 def _options_tell(match: bc.Match[Any], seat: int) -> bool:

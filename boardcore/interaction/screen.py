@@ -135,7 +135,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             question_help=clean(voice(question_help(match))),
             guide=guide_of(voice, game),
             window=is_window(match),
-            private=seat is not None and is_private(match, seat, events),
+            private=is_private(story, view),
             picture=sheet.drawings,
             icons=sheet.definitions(),
             menu=menu,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import boardcore as bc
 from boardcore import Text
-from boardcore.engine.inspection import answer_of, history_backwards, is_sealed
+from boardcore.engine.inspection import answer_of, history_backwards, is_sealed, open_question
 from boardcore.engine.play.seeing.undo_check import taught_seat, unseen_items
 
 
@@ -72,7 +72,7 @@ class Undoer(NamedTuple):
         return not self.is_unasked(before, seat)
 
     def _own_move(self, match: bc.Match[Any], seat: int, present: Container[int]) -> int:
-        for other in match.view(seat).asked if is_sealed(match) else ():
+        for other in open_question(match).asked if is_sealed(match) else ():
             if other != seat and other not in self.bots and other not in present:
                 raise bc.BoardcoreError(Text("others may have begun to answer"))
         number, mover = self.last_decision(match)

@@ -53,10 +53,14 @@ def moment(view: View[Any]) -> str:
     """Where the game stands, such as `day 2 · explore`."""
     if view.result:
         return Text("game over")
-    counts = view.counts
+    return _moment(view.phase, *map(view.counts.get, view.phase))
+
+
+@lru_cache(maxsize=1024)
+def _moment(phase: tuple[str, ...], *counts: int | None) -> str:
     return _DOTS.join(
-        ROUND.format(phase=name, count=counts[name]) if name in counts else name
-        for name in view.phase
+        name if count is None else ROUND.format(phase=name, count=count)
+        for name, count in zip(phase, counts, strict=True)
     )
 
 

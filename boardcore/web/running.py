@@ -17,6 +17,7 @@ from boardcore.web.server import Server
 from boardcore.web.services import log
 
 _WARNING_SECONDS = 60.0
+_COLLECTION_SECONDS, _FULL_COLLECTION_SECONDS = 0.1, 1800
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -97,6 +98,12 @@ def configured(app: Server) -> Any:
     return Guarded(config)
 
 
+def _collect_often() -> None:
+    """Python goes by net growth, so under steady load its collections would be rare and long."""
+    gc.collect(1)
+    asyncio.get_running_loop().call_later(_COLLECTION_SECONDS, _collect_often)
+
+
 def run(app: Server, listener: socket.socket, ready: Callable[[], None]) -> None:
     """Serve until Ctrl-C, or until the terminal is closed."""
     server = configured(app)
@@ -109,11 +116,12 @@ def run(app: Server, listener: socket.socket, ready: Callable[[], None]) -> None
             signal.signal(signal.SIGHUP, server.handle_exit)
         await startup(sockets)
         gc.freeze()
+        # A full collection walks every table and cached drawing, which holds up all moves for up
+        # to half a second. By default one comes every few seconds under load.
+        gc.set_threshold(5_000, 0, round(_FULL_COLLECTION_SECONDS / _COLLECTION_SECONDS))
+        _collect_often()
         ready()
 
     server.startup = start
-    # A full collection walks every table and cached drawing, which holds up all moves for up to
-    # half a second. By default one comes every few seconds under load.
-    gc.set_threshold(5_000, 5, 1_000)
     with suppress(KeyboardInterrupt):
         server.run([listener])

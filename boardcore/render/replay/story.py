@@ -59,12 +59,14 @@ class Story:
         self.match, self._viewer, self.events = match, seat, tuple(events)
         self.passages = [StoryPassage(0)]
         asked, may_go_on = questions_behind(match, seat, len(events)), False
-        for number, (event, behind) in enumerate(zip(events, asked, strict=True)):
+        for number, event in enumerate(events):
             if type(event) is bc.Played:
-                may_go_on = self._add_action(number, event, behind, may_go_on)
-            elif type(event) not in _QUIET:
+                may_go_on = self._add_action(number, event, asked[number], may_go_on)
+            elif may_go_on and type(event) not in _QUIET:
                 may_go_on = False
-            self.passages[-1].stop = number + 1
+        stop = len(events)
+        for passage in reversed(self.passages):
+            passage.stop, stop = stop, passage.start
 
     def _add_action(self, number: int, event: bc.Played, behind: Any, may_go_on: bool) -> bool:
         """Says whether the next action could belong to the same move."""
@@ -88,7 +90,7 @@ class Story:
         return True
 
     @cached_property
-    def _view(self) -> bc.View[Any]:
+    def public_view(self) -> bc.View[Any]:
         return self.match.view(None)
 
     def lines(self, passage: StoryPassage) -> list[tuple[int, Kind, str]]:
@@ -97,7 +99,7 @@ class Story:
         told: list[tuple[int, Kind, str]] = []
         if passage.seat is not None:
             move, later = self.own_events(passage), self._seen_since(passage)
-            recap = bc.Recap(passage.seat, tuple(passage.answers), move, later, self._view)
+            recap = bc.Recap(passage.seat, tuple(passage.answers), move, later, self.public_view)
             told.append((passage.last_action - passage.start, "move", move_in_words(game, recap)))
         for route, group in groupby(enumerate(events), lambda pair: _route(pair[1])):
             run: list[tuple[int, Any]] = list(group)
@@ -111,8 +113,13 @@ class Story:
         return [line for line in told if line[2]]
 
     @cached_property
+    def public_events(self) -> tuple[bc.Event, ...]:
+        """As many of a spectator's latest."""
+        return tuple(latest_events(self.match, None, len(self.events)))
+
+    @cached_property
     def _spectators(self) -> "Story":
-        return Story(self.match, None, latest_events(self.match, None, len(self.events)))
+        return Story(self.match, None, self.public_events)
 
     def _seen_since(self, passage: StoryPassage) -> tuple[bc.Event, ...]:
         """By a spectator, since a move's line is kept for all who saw that move alike."""
@@ -217,7 +224,10 @@ def steps(
         story = Story(replay, seat, replay.events(seat, told))
         told += len(story.events)
         lines: list[tuple[Kind, str]] = [
-            ("move", move_in_words(game, bc.Recap(actor, tuple(answers), (), (), story._view)))
+            (
+                "move",
+                move_in_words(game, bc.Recap(actor, tuple(answers), (), (), story.public_view)),
+            )
             for actor, answers in secrets.items()
         ]
         secrets.clear()

@@ -1,11 +1,12 @@
 """Cards, counters and spaces, as SVG."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from boardcore.grid import Graph
 from boardcore.render.colours import INK, WHITE, mix, pale, rgb
 from boardcore.render.geometry import has_sides
+from boardcore.render.icons import Icon
 from boardcore.render.lettering import shorten, wrap
 from boardcore.render.model import Board, Card, Counter, Space
 from boardcore.render.vector import board as vector_board
@@ -33,37 +34,54 @@ PIPS = {"1": "4", "2": "26", "3": "246", "4": "0268", "5": "02468", "6": "023568
 
 
 def card(shown: Card, room: int, least_height: int = 0) -> Figure:
-    diagram = _diagrams(shown._boards)
+    """Its pieces are kept apart, since they outlast a change to its height, ties or diagram."""
+    diagram = _diagrams(tuple(shown._boards))
     narrow = shown.diagram and not any(map(vector_board.has_icons, shown._boards))
     width = max(diagram.width + 12, min(room, DIAGRAM_WIDTH if narrow else WIDTH))
-    corner = shorten(shown.corner, width * 0.6, partial(length, size=11))
-    left = 30 if shown.icon else 6
-    title = shown._counted(shown.title or shown.name)
-    bold, small = partial(length, size=12, bold=True), partial(length, size=11)
-    names = wrap(title, width - left - 8 - small(corner), bold) or [""]
-    band = max(6 + 14 * len(names), 28 * bool(shown.icon))
-    first = band // 2 - 7 * (len(names) - 1)
-    caption, text = (wrap(words, width - 12, small) for words in (shown.caption, shown.text))
-    caption_top = band + 3 + (diagram.height + 6 if shown.diagram else 0)
-    text_top = caption_top + 15 * len(caption)
+    words = shown._counted(shown.title or shown.name), shown.corner, shown.caption, shown.text
+    gap = diagram.height + 6 if shown.diagram else 0
+    face, foot = _face(*words, shown.icon, shown.colour, width, gap)
     tags = _tags(shown.tags, width - 12)
-    height = max(least_height, text_top + 15 * len(text) + 3 + tags.height)
-    face = (
-        box(0.5, 0.5, width - 1, band, pale(shown.colour), radius=6)
-        + stamps(shown.icon, [complex(15, band / 2)], 23, shown.colour)
-        + "".join(label(left, first + 14 * n, name, 12, bold=True) for n, name in enumerate(names))
-        + label(width - 6, first, corner, 11, anchor="end")
-        + lines_at(6, caption_top + 8, caption, 11, "#4d5157")
-        + lines_at(6, text_top + 8, text, 11)
-    )
+    height = max(least_height, foot + tags.height)
     # The face is a figure of its own, so that a replay holds it once however the rest changes.
     inner = (
-        (0, 0, Figure(width, band, face, icons=(shown.icon,))),
-        ((width - diagram.width) // 2, band + 6, diagram),
+        (0, 0, face),
+        ((width - diagram.width) // 2, face.height + 6, diagram),
         (6, height - tags.height, tags),
     )
     children = tuple(each for each in inner if each[2].height)
     return Figure(width, height, box(0, 0, width, height, WHITE, _outline(shown), 6), children)
+
+
+@lru_cache(maxsize=2048)
+def _face(
+    title: str,
+    corner: str,
+    caption: str,
+    text: str,
+    icon: Icon | None,
+    colour: str,
+    width: int,
+    gap: int,
+) -> tuple[Figure, int]:
+    """A card's band and words, and where they end. `gap` is the room for a diagram between them."""
+    bold, small = partial(length, size=12, bold=True), partial(length, size=11)
+    corner, left = shorten(corner, width * 0.6, small), 30 if icon else 6
+    names = wrap(title, width - left - 8 - small(corner), bold) or [""]
+    band = max(6 + 14 * len(names), 28 * bool(icon))
+    first = band // 2 - 7 * (len(names) - 1)
+    captions, texts = (wrap(words, width - 12, small) for words in (caption, text))
+    caption_top = band + 3 + gap
+    text_top = caption_top + 15 * len(captions)
+    markup = (
+        box(0.5, 0.5, width - 1, band, pale(colour), radius=6)
+        + stamps(icon, [complex(15, band / 2)], 23, colour)
+        + "".join(label(left, first + 14 * n, name, 12, bold=True) for n, name in enumerate(names))
+        + label(width - 6, first, corner, 11, anchor="end")
+        + lines_at(6, caption_top + 8, captions, 11, "#4d5157")
+        + lines_at(6, text_top + 8, texts, 11)
+    )
+    return Figure(width, band, markup, icons=(icon,)), text_top + 15 * len(texts) + 3
 
 
 def _outline(shown: Card) -> str:
@@ -116,7 +134,8 @@ def die(shown: Card) -> Figure:
     return Figure(width, 44, markup + label(width / 2, 22, name, 15, bold=True, anchor="middle"))
 
 
-def _diagrams(boards: Sequence[Board]) -> Figure:
+@lru_cache(maxsize=2048)
+def _diagrams(boards: tuple[Board, ...]) -> Figure:
     """Two to a row, with a plus between them."""
     figures = [_diagram(board, len(boards)) for board in boards]
     rows = [figures[start : start + 2] for start in range(0, len(figures), 2)]
@@ -148,6 +167,7 @@ def _diagram(board: Board, among: int) -> Figure:
     return vector_board.diagram(board, size)
 
 
+@lru_cache(maxsize=1024)
 def _tags(tags: Sequence[Counter], room: int) -> Figure:
     markup, x, y = "", 0, 0
     for tag in tags:

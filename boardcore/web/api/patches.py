@@ -13,6 +13,8 @@ It rests on the two values alone, never on what else the server has drawn or sen
 
 from collections.abc import Hashable, Iterator
 from functools import cache
+from itertools import compress
+from operator import ne
 from typing import Any
 
 import msgspec
@@ -58,9 +60,9 @@ def _of_structs(old: Any, new: Any) -> Any:
     if (fields := _fields(new.__class__)) is None:
         return "set", new
     changes: dict[str, Any] = {}
-    for (name, absent), was, now in zip(fields, astuple(old), astuple(new), strict=True):
-        if was is now or was == now:
-            continue
+    before, after = astuple(old), astuple(new)
+    pairs = zip(fields, before, after, strict=True)
+    for (name, absent), was, now in compress(pairs, map(ne, before, after)):
         # As msgspec has it: the very default, or an empty collection.
         if now is UNSET or now is absent or (type(now) in (list, dict, set) and now == absent):
             changes[name] = _DROP
