@@ -159,14 +159,11 @@ def stir_shuffles(match: Match[Any], rng: Rng) -> None:
 
 def history_backwards(match: Match[Any]) -> Iterator[tuple[int, int, Action]]:
     """The place, seat and action of each entry, from the last. It reads no more than is taken."""
-    given = 0
-    while True:
-        length, latest = match._latest(4 * given + 8)
-        for seat, action in reversed(latest[: len(latest) - given]):
-            given += 1
-            yield length - given, seat, action
-        if given == length:
-            return
+    return match._backwards()
+
+
+def history_length(match: Match[Any]) -> int:
+    return match._length()
 
 
 def step_of(match: Match[Any], seat: int) -> int:

@@ -5,11 +5,18 @@ is free rests only on what the seat knows: not on the deal, nor on the others' s
 """
 
 from collections.abc import Callable, Container
+from itertools import islice
 from typing import Any, NamedTuple
 
 import boardcore as bc
 from boardcore import Text
-from boardcore.engine.inspection import answer_of, history_backwards, is_sealed, open_question
+from boardcore.engine.inspection import (
+    answer_of,
+    history_backwards,
+    history_length,
+    is_sealed,
+    open_question,
+)
 from boardcore.engine.play.seeing.undo_check import taught_seat, unseen_items
 
 
@@ -87,9 +94,10 @@ def _check_fair(
     if match.over:
         raise UnfairUndo(Text("the match is over"))
     # The answers to a question that is still sealed have told nobody anything.
-    history = match.history
     sealed = sum(len(answer_of(match, other)) for other in range(match.game.players))
-    moves, after = history[len(before.history) : len(history) - sealed], before.clone()
+    since = history_length(match) - history_length(before)
+    latest = islice(history_backwards(match), sealed, since)
+    moves, after = tuple((mover, action) for _, mover, action in latest)[::-1], before.clone()
     replied = False
     for mover, action in moves:
         # Even a pass may rest on a secret. To ask whether this bot has one would tell of that.

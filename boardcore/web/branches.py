@@ -15,7 +15,7 @@ import msgspec
 import boardcore as bc
 from boardcore.engine.inspection import fingerprint, step_of
 from boardcore.engine.saves.document import continued, position_only, restarted
-from boardcore.engine.saves.text import alike
+from boardcore.engine.saves.text import alike, parsed
 from boardcore.support.enums import encode
 from boardcore.web.catalogue import ServedRules
 from boardcore.web.runner import NeverReturned, RuleThreads
@@ -140,15 +140,14 @@ def _standing(game: type[bc.Game[Any]], line: BranchLine) -> tuple[bc.Match[Any]
     No name or version can vouch for the rules, so a replay counts only if it ends as it did.
     """
     try:
-        document = msgspec.json.decode(line.save)
         with suppress(bc.BoardcoreError):
             match = continued(line.save, line.moves, game)
             if position_digest(match) == line.position:
                 return match, True
-            if not line.moves and _agrees(match, document):
+            if not line.moves and _agrees(match, line.save):
                 return match, True
             # Moves of format 1 have no digest, so their save is the only evidence of their rules.
-            if line.position is None and _agrees(continued(line.save, [], game), document):
+            if line.position is None and _agrees(continued(line.save, [], game), line.save):
                 return match, True
         match = continued(position_only(line.save), line.moves, game)
     except (bc.BoardcoreError, msgspec.MsgspecError, LookupError, TypeError) as error:
@@ -158,9 +157,9 @@ def _standing(game: type[bc.Game[Any]], line: BranchLine) -> tuple[bc.Match[Any]
     return match, False
 
 
-def _agrees(match: bc.Match[Any], document: dict[str, Any]) -> bool:
+def _agrees(match: bc.Match[Any], save: bytes) -> bool:
     """Whether the match is what the save recorded. The state may have gained fields since."""
-    now = msgspec.json.decode(match.to_json())
+    now, document = parsed(match.to_json()), parsed(save)
     if any(now[key] != document[key] for key in ("rules", "expansions")):
         return False
     parts = "state", "result", "rng", "steps"

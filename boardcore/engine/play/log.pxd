@@ -36,7 +36,6 @@ cdef class Entry:
 cdef Entry logged(Entry before, EntryKind kind, uint32_t seen, int number, payload)
 cdef list events_for(Entry last, int viewer, int spectator, Py_ssize_t count)
 cdef list last_actions(Entry last, Py_ssize_t count)
-cdef list exported(Entry last, int spectator)
 
 
 cdef inline Entry earlier(Entry entry):

@@ -95,26 +95,28 @@ cdef list last_actions(Entry last, Py_ssize_t count):
     return found
 
 
-cdef list exported(Entry last, int spectator):
-    """Give each event, its viewers, and how a move went. None holds what a fence shuts off."""
-    cdef uint32_t everyone = (<uint32_t>2 << spectator) - 1
-    cdef uint32_t own = everyone, seen, placed
-    cdef list records = []
+def exported(Entry last, int spectator):
+    """Yield each event, its viewers, and how a move went. None holds what a fence shuts off."""
+    cdef uint32_t own = (<uint32_t>2 << spectator) - 1, seen, placed
+    cdef list entries = [], owners = []
     cdef Entry entry = last
     while entry is not None:
-        seen = fenced(entry.seen, own, spectator)
         if entry.kind == FENCE:
             own &= <uint32_t>1 << entry.number
-        elif entry.kind == MOVE:
+        else:
+            entries.append(entry)
+            owners.append(own)
+        entry = earlier(entry)
+    while entries:
+        entry, own = entries.pop(), owners.pop()
+        seen = fenced(entry.seen, own, spectator)
+        if entry.kind == MOVE:
             placed = fenced(entry.placed, own, spectator)
             at = entry.at if placed else ON_TOP
             passage = entry.way, entry.by_chance != 0, entry.joined != 0, at, placed
-            records.append((event_of(entry, seen != 0), seen, passage))
+            yield event_of(entry, seen != 0), seen, passage
         elif seen or type(entry.payload) is Shuffled:
-            records.append((event_of(entry, True), seen, None))
-        entry = earlier(entry)
-    records.reverse()
-    return records
+            yield event_of(entry, True), seen, None
 
 
 cdef inline uint32_t fenced(uint32_t viewers, uint32_t own, int spectator) noexcept:

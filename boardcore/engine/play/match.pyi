@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from os import PathLike
 from typing import Any, Generic, SupportsIndex, TypeVar, final
 
@@ -87,7 +88,8 @@ class Match(Generic[_S]):
         That is so if it turned up an item or used chance, or if the seat would have seen anything
         different on another deal. An undo replays up to 128 actions.
         """
-    def _latest(self, count: int) -> tuple[int, list[tuple[int, Action]]]: ...
+    def _length(self) -> int: ...
+    def _backwards(self) -> Iterator[tuple[int, int, Action]]: ...
     def _unveiled(self) -> bool: ...
     def retract(self, seat: SupportsIndex) -> None:
         """Take back the seat's last action in a sealed answer. The other seats' answers stay."""

@@ -6,7 +6,7 @@ from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.pythread cimport PyThread_get_thread_ident
 
 from boardcore.engine.schema.pools cimport Pool
-from boardcore.engine.play.log cimport Entry, events_for, last_actions
+from boardcore.engine.play.log cimport ACTION, Entry, earlier as entry_before, events_for, last_actions
 from boardcore.engine.moves.offers cimport Actions, no_actions
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.play.compiled cimport Engine
@@ -378,9 +378,18 @@ cdef class Match:
         finally:
             self.moving = False
 
-    def _latest(self, Py_ssize_t count):
-        """The length of the history, and its last entries."""
-        return self.length, last_actions(self.log, min(count, self.length))
+    def _length(self):
+        return self.length
+
+    def _backwards(self):
+        """The place, seat and action of each entry of the history, from the last."""
+        cdef Entry entry = self.log
+        cdef Py_ssize_t place = self.length
+        while place and entry is not None:
+            if entry.kind == ACTION:
+                place -= 1
+                yield place, entry.number, entry.payload
+            entry = entry_before(entry)
 
     def _unveiled(self):
         """Whether the last action used chance, or turned up an item for anybody."""

@@ -8,7 +8,7 @@ from boardcore.engine.schema.copier cimport settled
 from boardcore.engine.flow.frames cimport Frame, Question, Site, new_frame
 from boardcore.engine.secrets.knowledge cimport first_knowledge
 from boardcore.engine.play.compiled cimport Engine
-from boardcore.engine.play.log cimport EVENT, MOVE, exported
+from boardcore.engine.play.log cimport EVENT, MOVE
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.play.queue cimport Queue
 from boardcore.engine.waiting.pauses cimport Holdables
@@ -18,7 +18,7 @@ from types import GenericAlias
 from boardcore.engine.moves.events import Moved, Rolled
 from boardcore.support.messages import one_of
 from boardcore.engine.play.dice import thrown
-from boardcore.engine.play.log import questions_for
+from boardcore.engine.play.log import exported, questions_for
 from boardcore.errors import RulesError
 
 include "slots.pxi"

@@ -104,17 +104,17 @@ def to_json(match: Match[Any]) -> bytes:
         custom_components={name: rows._with_translations() for name, rows in game._custom.items()},
         origin=Origin(str(origin) if isinstance(origin, int) else None),
         actions=[],
-        early_actions=min(match._early, len(match.history)) if match._early >= 0 else None,
+        early_actions=min(match._early, match._length()) if match._early >= 0 else None,
         outcome=_outcome(match),
         layout=_digest(game._wire.outline),
         snapshot={},
     )
-    # The long parts are plain already. To convert them again would hold up other threads.
+    # The long parts are made as they are written. All at once, they would hold up other threads.
     data = msgspec.to_builtins(document)
     if not isinstance(origin, int):
-        data["origin"] = {"snapshot": snapshot.dump(origin)}
-    data["actions"] = [(seat, str(action)) for seat, action in match.history]
-    data["snapshot"] = snapshot.dump(match._table)
+        data["origin"] = {"snapshot": snapshot.to_write(origin)}
+    data["actions"] = [(seat, str(action)) for _, seat, action in match._backwards()][::-1]
+    data["snapshot"] = snapshot.to_write(match._table)
     return written(data)
 
 
@@ -329,7 +329,7 @@ def _replayed(document: Save, game: Game[Any]) -> Match[Any]:
         raise SaveError("the save is damaged: its actions do not lead to the outcome it records")
     if document.layout == _digest(game._wire.outline):
         # Events and knowledge are left out: a later release may tell or track more.
-        reached, kept = snapshot.dump(match._table, with_events=False), document.snapshot
+        reached, kept = snapshot.without_events(match._table), document.snapshot
         if document.format == 1:
             kept = format_1.snapshot(kept, game)
         if not all(alike(reached[p], kept.get(p)) for p in _POSITION):

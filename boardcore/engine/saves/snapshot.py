@@ -1,7 +1,7 @@
 """Snapshots: a whole table as JSON, and the checks that one must pass to be opened."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
@@ -34,7 +34,6 @@ Viewer = int | None
 _WAYS: tuple[Any, ...] = ("top", "all", "picked", None)
 _TRIAL_ACTIONS = 2000
 _MOST_PLACES = 20_000
-_EVENTS_AT_ONCE = 2000  # other threads get a turn between two such batches
 _PROBES, _PROBE_ACTIONS = 10, 8
 
 
@@ -106,27 +105,10 @@ class Snapshot(Struct, Generic[S]):
     """For each viewer, by zone: where it remembers an item, and that item's bit."""
 
 
-def dump(table: Table[Any, Any], *, with_events: bool = True) -> dict[str, Any]:
-    """A table as plain JSON data."""
+def without_events(table: Table[Any, Any]) -> dict[str, Any]:
+    """A table as plain JSON data, with an empty list of events."""
     table._check_orders()
-    layout, known = table._engine.layout, table._known
-    viewers = (*table.seats, None)
-    everyone = 2 ** len(viewers) - 1
-
-    @cache
-    def named(seen: int) -> tuple[Viewer, ...]:
-        return tuple(viewer for bit, viewer in enumerate(viewers) if seen >> bit & 1)
-
-    hidden = {zone.name for zone in layout.zones if zone.seen != everyone}
-
-    def logged(event: Event, seen: int, passage: Any) -> Logged:
-        seen_by = None if seen == everyone else named(seen)
-        if not isinstance(event, Moved) or hidden.isdisjoint([event.source, event.target]):
-            return Logged(event, seen_by)
-        way, by_chance, joined, at, placed = passage
-        placed_for = None if placed == everyone else named(placed)
-        return Logged(event, seen_by, _WAYS[way], by_chance, joined, at, placed_for)
-
+    layout, known, viewers = table._engine.layout, table._known, (*table.seats, None)
     snapshot = Snapshot(
         state=table.state,
         flow=[_running(frame) for frame in table._stack if isinstance(frame, Frame)],
@@ -134,18 +116,40 @@ def dump(table: Table[Any, Any], *, with_events: bool = True) -> dict[str, Any]:
         result=table._result,
         rng=table.rng.getstate(),
         steps=table._steps(),
-        face_up={z.name: named(known.sees(z)) for z in layout.zones if known.sees(z) != z.seen},
+        face_up={
+            z.name: _named(viewers, known.sees(z)) for z in layout.zones if known.sees(z) != z.seen
+        },
         knowledge=[known.dump(viewer) for viewer in range(len(viewers))],
         events=[],
         key_order=key_order.record(table.state, table._result),
         places=[known.dump_places(viewer) for viewer in range(len(viewers))],
     )
     data: dict[str, Any] = as_data(snapshot)
-    records = table._records() if with_events else []
-    for start in range(0, len(records), _EVENTS_AT_ONCE):
-        some = records[start : start + _EVENTS_AT_ONCE]
-        data["events"] += as_data([logged(*record) for record in some])
     return data
+
+
+def to_write(table: Table[Any, Any]) -> dict[str, Any]:
+    """The whole of it. Its events are an iterator, since a long match has very many."""
+    return without_events(table) | {"events": _events(table)}
+
+
+def _events(table: Table[Any, Any]) -> Iterator[Logged]:
+    viewers = (*table.seats, None)
+    everyone = 2 ** len(viewers) - 1
+    hidden = {zone.name for zone in table._engine.layout.zones if zone.seen != everyone}
+    for event, seen, passage in table._records():
+        seen_by = None if seen == everyone else _named(viewers, seen)
+        if not isinstance(event, Moved) or hidden.isdisjoint([event.source, event.target]):
+            yield Logged(event, seen_by)
+        else:
+            way, by_chance, joined, at, placed = passage
+            placed_for = None if placed == everyone else _named(viewers, placed)
+            yield Logged(event, seen_by, _WAYS[way], by_chance, joined, at, placed_for)
+
+
+@lru_cache(maxsize=1024)
+def _named(viewers: tuple[Viewer, ...], seen: int) -> tuple[Viewer, ...]:
+    return tuple(viewer for bit, viewer in enumerate(viewers) if seen >> bit & 1)
 
 
 def questions_of(table: Table[Any, Any]) -> list[Asked]:

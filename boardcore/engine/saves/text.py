@@ -1,18 +1,20 @@
 """A save as JSON text: its layout and limits, and reading it after other programs rewrote it."""
 
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, islice
 from math import isclose
 from typing import Any
 
 import msgspec
 
 from boardcore.errors import SaveError
+from boardcore.support.enums import encode
 from boardcore.support.files import text_of
 
 MAX_BYTES = 64 * 2**20
 MAX_MARKS = 4_000_000  # parsing costs time and memory by the value, not by the byte
 MAX_DEPTH = 100
-_STRETCH = 50_000  # other threads get a turn between two of these
+_STRETCH, _LINES_AT_ONCE = 10_000, 2000  # other threads get a turn between two of these
 _LONG_BYTES = 500_000
 _DEEPEST_SPLIT = 4  # as far as the events of a snapshot that is an origin
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{},"'))
@@ -20,7 +22,7 @@ _DEEPER = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
 
 def written(document: dict[str, Any]) -> bytes:
-    data = _laid_out(document, b"\n") + b"\n"
+    data = b"".join([*_laid_out(document, b"\n"), b"\n"])
     _check_limits(data)  # or a save that opens could be replaced by one that does not
     return data
 
@@ -35,23 +37,29 @@ def parsed(given: bytes | str) -> Any:
         given = text_of(given, None, "the save", "save it as UTF-8 in a text editor", SaveError)
     data = given.lstrip("\ufeff").encode()
     _check_limits(data)
-    raw = _decoded(data, _DEEPEST_SPLIT)
+    raw = _decoded(data)
     if isinstance(raw, dict) and type(raw.get("format")) is float:
         # It has been through a program whose only numbers are floats.
         return msgspec.json.Decoder(float_hook=_whole_if_possible).decode(data)
     return raw
 
 
-def _decoded(data: bytes | msgspec.Raw, depth: int) -> Any:
+def _decoded(data: bytes) -> Any:
     """Long text is read in parts, since no other thread runs during one call of the parser."""
-    opening = memoryview(data)[:1] if depth and len(data) > _LONG_BYTES else b""
-    if opening == b"{":
-        fields = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
-        return {name: _decoded(part, depth - 1) for name, part in fields.items()}
-    if opening == b"[":
-        entries = msgspec.json.decode(data, type=list[msgspec.Raw])
-        return [msgspec.json.decode(entry) for entry in entries]
-    return msgspec.json.decode(data)
+    if len(data) <= _LONG_BYTES:
+        return msgspec.json.decode(data)
+    parts: Any = msgspec.Raw
+    for _ in range(_DEEPEST_SPLIT):
+        parts = dict[str, parts] | list[msgspec.Raw] | str | int | float | bool | None
+    return _filled_in(msgspec.json.decode(data, type=parts))
+
+
+def _filled_in(part: Any) -> Any:
+    if isinstance(part, dict):
+        return {name: _filled_in(each) for name, each in part.items()}
+    if isinstance(part, list):
+        return [msgspec.json.decode(entry) for entry in part]
+    return msgspec.json.decode(part) if isinstance(part, msgspec.Raw) else part
 
 
 def alike(a: Any, b: Any) -> bool:
@@ -76,29 +84,40 @@ def _check_limits(data: bytes) -> None:
     _check_size(data)
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = data.translate(None, _NOT_MARKS)
-    if len(marks) > MAX_MARKS:
+    marks = [part.translate(None, _NOT_MARKS) for part in _parts(data, _LONG_BYTES)]
+    if sum(map(len, marks)) > MAX_MARKS:
         raise SaveError(f"the save is over the limit of {MAX_MARKS:,} brackets, commas and quotes")
-    brackets = b"".join(marks.replace(b",", b"").replace(b'""', b"").split(b'"')[::2])
+    quoted = b"".join([part.replace(b",", b"").replace(b'""', b"") for part in marks])
     depth = 0
-    for start in range(0, len(brackets), _STRETCH):
-        steps = map(_DEEPER.__getitem__, brackets[start : start + _STRETCH])
-        depths = list(accumulate(steps, initial=depth))
+    for brackets in _parts(b"".join(quoted.split(b'"')[::2]), _STRETCH):
+        depths = list(accumulate(map(_DEEPER.__getitem__, brackets), initial=depth))
         if max(depths) > MAX_DEPTH:
             raise SaveError(f"the save is nested too deeply: the limit is {MAX_DEPTH} levels")
         depth = depths[-1]
 
 
-def _laid_out(value: Any, margin: bytes) -> bytes:
+def _parts(data: bytes, size: int) -> Iterator[bytes]:
+    return (data[start : start + size] for start in range(0, len(data), size))
+
+
+def _laid_out(value: Any, margin: bytes) -> Iterator[bytes]:
     """JSON with a line for each action, event and row, and short things kept on one line."""
     inner = margin + b" "
     if isinstance(value, dict) and any(isinstance(v, dict | list | tuple) for v in value.values()):
-        lines = [msgspec.json.encode(k) + b": " + _laid_out(v, inner) for k, v in value.items()]
-        return b"{" + inner + (b"," + inner).join(lines) + margin + b"}"
-    if isinstance(value, list) and value and isinstance(value[0], dict | list | tuple):
-        lines = [msgspec.json.encode(entry) for entry in value]  # unlike map, it lets threads run
-        return b"[" + inner + (b"," + inner).join(lines) + margin + b"]"
-    return msgspec.json.encode(value)
+        for number, (key, entry) in enumerate(value.items()):
+            yield (b"," if number else b"{") + inner + encode(key) + b": "
+            yield from _laid_out(entry, inner)
+        yield margin + b"}"
+    elif isinstance(value, Iterator) or (
+        isinstance(value, list) and value and isinstance(value[0], dict | list | tuple)
+    ):
+        entries, begun = iter(value), False
+        while lines := [encode(entry) for entry in islice(entries, _LINES_AT_ONCE)]:
+            yield (b"," if begun else b"[") + inner + (b"," + inner).join(lines)
+            begun = True
+        yield margin + b"]" if begun else b"[]"
+    else:
+        yield encode(value)
 
 
 def _whole_if_possible(text: str) -> int | float:

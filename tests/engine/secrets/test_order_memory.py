@@ -235,7 +235,7 @@ def test_damaged_places_are_refused(damage):
 def test_a_false_place_is_forgotten(notes):
     match = after(put(0))
     data = json.loads(match.to_json())["snapshot"] | {"places": [{"deck": notes}] * 4}
-    assert snapshot.dump(snapshot.load(match.game, data))["places"] == [{}] * 4
+    assert snapshot.without_events(snapshot.load(match.game, data))["places"] == [{}] * 4
 
 
 def look(seat, count):

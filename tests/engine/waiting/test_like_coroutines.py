@@ -35,7 +35,7 @@ class PlainTable:
 
 def through_a_snapshot(match):
     """As a save opens, less the games that it plays on to test the snapshot."""
-    data = json.loads(json.dumps(snapshot.dump(match._table), sort_keys=True))
+    data = json.loads(json.dumps(json.loads(match.to_json())["snapshot"], sort_keys=True))
     read = match.game._wire.read(data, snapshot.Snapshot)
     return from_table(snapshot._Reader(match.game, read).table())
 
