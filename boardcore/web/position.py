@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 import boardcore as bc
-from boardcore.engine.inspection import event_count
+from boardcore.engine.inspection import event_count, history_length
 from boardcore.interaction.session import Session
 from boardcore.web.jobs import PackedMatch
 from boardcore.web.storage.records import Branch, MatchProgress, Setup, TableRow
@@ -25,6 +25,8 @@ class TablePosition(NamedTuple):
     """What everyone at the table should be told of a fault or an edit."""
     stopped: bool = False
     """Whether the game's code once failed to return here. None of it is then run."""
+    spare: float | None = None
+    """The seconds that were left when a clock last stopped. An undo gives back only these."""
 
     def row(self, table: str) -> TableRow:
         return TableRow(table, self.setup, MatchProgress.of(self.match), self.changed)
@@ -53,16 +55,19 @@ class TablePosition(NamedTuple):
         later = self._replace(match=session.match, setup=setup, changed=now)
         if self.due is not None and later.match is self.match:
             return later  # Or a seat could gain time by lending itself to a bot for a moment.
+        spare = self.spare if self.due is None else max(0, self.due - now)
         if setup.clock is None or not later.people_to_act():
-            return later._replace(due=None)
+            return later._replace(due=None, spare=spare)
         if self.due is not None and _same_question(self.match, later.match):
             return later
-        return later._replace(due=now + setup.clock)
+        if self.spare is not None and history_length(later.match) < history_length(self.match):
+            return later._replace(due=now + self.spare)
+        return later._replace(due=now + setup.clock, spare=spare)
 
 
 def _same_question(before: bc.Match[Any], after: bc.Match[Any]) -> bool:
     """By what a spectator sees, since everybody sees the clock: a sealed action leaves it alone."""
-    if before.to_act == after.to_act:
+    if set(before.to_act) <= set(after.to_act):
         return event_count(before, None) == event_count(after, None)
     return set(after.to_act) < set(before.to_act)
 

@@ -257,7 +257,7 @@ class Tables:
     async def table_after(self, table: ServedTable) -> str | None:
         """The id of its rematch, if one has been opened and is not deleted."""
         name = table.now.setup.rematch
-        return name if name and await self.services.store.record(name) else None
+        return name if name and await self.services.store.has(name) else None
 
     async def rematch(self, table: ServedTable, opener: str) -> str:
         """The table that follows a finished one. All who ask are given the same."""

@@ -98,6 +98,27 @@ def test_a_clock_starts_again_with_each_question_and_not_with_a_setting(client):
     assert client.open("tic_tac_toe", "person", "person")[0].look()["due"] is None
 
 
+def test_an_undo_gives_back_only_the_time_that_was_left(client):
+    first, _, _ = client.open("tic_tac_toe", "person", "person", clock=600)
+    for spent in 0.1, 0.2:
+        time.sleep(0.1)
+        step = first.play("mark 0")["step"]
+        began = time.time()
+        due = first.ask("/undo", {"step": step}).json["due"]
+        assert due - began > 500 and due - time.time() <= 600 - spent
+
+
+def test_taking_back_a_sealed_answer_leaves_the_clock_alone(client):
+    first, _, _ = client.open("isle_of_cats", "person", "person", clock=600)
+    report = first.look()
+    due = report["due"]
+    while 0 in report["to_act"]:
+        first.play(report["actions"][0])
+        report = first.look()
+    report = first.ask("/undo", {"step": report["step"]}).json
+    assert (report["to_act"], report["due"]) == ([0, 1], due)
+
+
 @pytest.mark.slow
 def test_a_bot_answers_one_question_when_the_clock_runs_out(serving):
     with serving(bots=["random"]) as (client,):

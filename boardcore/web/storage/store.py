@@ -64,6 +64,10 @@ class Store:
     async def _read(self, query: Callable[[], _T]) -> _T:
         return await self._submit(self._reading, query)
 
+    async def has(self, table: str) -> bool:
+        query = "SELECT 1 FROM tables WHERE id = ?"
+        return await self._read(lambda: bool(self._db.execute(query, [table]).fetchone()))
+
     async def record(self, table: str) -> Record | None:
         def query() -> Record | None:
             row = self._db.execute(
