@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from rich.progress import Progress
 
-    from boardcore.arena import GameRow
+    from boardcore.arena import GameRow, Summary
 
 BotList = Annotated[
     str,
@@ -93,7 +93,14 @@ def training_command(
     return shlex.join(words)
 
 
-def warn_of_weak_bots(weak: Sequence[BotSpec], game: bc.Game[Any], command: str) -> None:
+def warn_of_weak_bots(
+    game: bc.Game[Any], bots: Sequence[BotSpec], summary: "Summary", command: str, **running: Any
+) -> None:
+    """It may play a few more games, so it comes after the results. `running` is for `simulate`."""
+    from boardcore.arena.doubts import unproven
+
+    with session(None, None, None):
+        weak = list(unproven(game, bots, summary, **running))
     if weak:
         names, file = " and ".join(bot.name for bot in weak), f"{game.name}-weights.json"
         lines = [

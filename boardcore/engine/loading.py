@@ -1,13 +1,13 @@
 """`load`: from a name, a file or a class to a loaded game."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, overload
+from typing import Any, Literal, TypeVar, get_args, get_origin, overload
 
 from boardcore.engine.components.expansion import Expansion
 from boardcore.engine.game import Game
 from boardcore.engine.plugins.registry import installed_game, registry
 from boardcore.engine.plugins.scripts import Script, game_in_script
-from boardcore.engine.schema.annotations import field_types
+from boardcore.engine.schema.annotations import field_types, unwrap
 from boardcore.support.files import FilePath
 
 _G = TypeVar("_G", bound=Game[Any])
@@ -59,9 +59,12 @@ def find_game(source: GameSource) -> type[Game[Any]]:
 
 
 def _choices(hint: Any) -> tuple[Any, ...]:
-    if get_origin(hint) is Annotated:
-        return _choices(get_args(hint)[0])
-    return get_args(hint) if get_origin(hint) is Literal else ()
+    plain = unwrap(hint)[0]
+    return get_args(plain) if get_origin(plain) is Literal else ()
+
+
+def game_title(game: Game[Any] | type[Game[Any]]) -> str:
+    return game.title or game.name.replace("_", " ")
 
 
 def described(cls: type[Game[Any]]) -> dict[str, Any]:
@@ -69,7 +72,7 @@ def described(cls: type[Game[Any]]) -> dict[str, Any]:
     hints = field_types(cls.options.__class__)
     return {
         "name": cls.name,
-        "title": cls.title or cls.name,
+        "title": game_title(cls),
         "players": list(cls.player_counts),
         "options": {
             name: {

@@ -6,6 +6,7 @@ from typing import Any
 
 from boardcore import About, BoardcoreError, Game, Result, RulesError, Text, View
 from boardcore.engine.inspection import compiled, zones, zones_called
+from boardcore.engine.loading import game_title
 from boardcore.language.voice import Voice
 from boardcore.render.default.picture import default_picture
 from boardcore.render.lettering import clean
@@ -46,7 +47,7 @@ def _check_zones(game: Game[Any], part: Part) -> None:
 
 
 def title_of(game: Game[Any] | type[Game[Any]]) -> str:
-    return clean(game.title or game.name.replace("_", " "))
+    return clean(game_title(game))
 
 
 def moment(view: View[Any]) -> str:

@@ -11,6 +11,7 @@ from boardcore import Game, LoadError
 from boardcore.engine.components.options import checked_options, option_data
 from boardcore.engine.encoder.words import FULL, PLAIN
 from boardcore.engine.inspection import keywords_of, replaced_tables
+from boardcore.engine.loading import game_title
 from boardcore.engine.plugins.registry import registry
 from boardcore.engine.reloading import reloaded
 from boardcore.extras import require
@@ -120,7 +121,7 @@ def game_type(
     kinds = require("pyspiel", "openspiel").GameType
     return kinds(
         short_name=name,
-        long_name=f"{cls.title or cls.name} (boardcore)",
+        long_name=f"{game_title(cls)} (boardcore)",
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         # Even with no hidden zone, the seed is a secret.

@@ -23,6 +23,7 @@ from boardcore.arena.rows import GameRow
 from boardcore.arena.running.simulate import run
 from boardcore.arena.running.workers import Staffing
 from boardcore.bots import BotSpec
+from boardcore.engine.loading import game_title
 from boardcore.support.files import FilePath, checked_path, reporting
 from boardcore.support.messages import counted, quoted
 
@@ -94,7 +95,7 @@ def balance(
     report = Report(
         format=FORMAT,
         game=first.game.name,
-        title=first.game.title or first.game.name,
+        title=game_title(first.game),
         players=first.game.players,
         bots=tuple(first.names),
         seed=first.seed,

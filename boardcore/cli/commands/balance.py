@@ -75,7 +75,6 @@ def command(
     Exits with 1 if any game failed.
     """
     from boardcore.arena import balance
-    from boardcore.arena.doubts import unproven
     from boardcore.arena.reports.report import checked_target
     from boardcore.cli.standings import print_report
 
@@ -103,8 +102,6 @@ def command(
             group_by=group_by,
             replays=pages[0].with_name(f"{pages[0].stem}-replays") if pages else None,
         )
-        running = {"workers": workers, "executor": executor, "move_timeout": move_timeout}
-        weak = list(unproven(first, specs, report.variants[0].summary, **running))
     for target in targets:
         report.save(target)
     if as_json:
@@ -113,6 +110,13 @@ def command(
         print_report(report, groups=bool(group_by))
         print(printable(f"Wrote {', '.join(map(str, targets))}"))
     training = playtests.training_command(game, first.players, settings, expansions)
-    playtests.warn_of_weak_bots(weak, first, training)
+    playtests.warn_of_weak_bots(
+        first,
+        specs,
+        report.variants[0].summary,
+        training,
+        workers=workers,
+        move_timeout=move_timeout,
+    )
     if any(variant.summary.failed for variant in report.variants):
         raise typer.Exit(1)

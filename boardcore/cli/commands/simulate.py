@@ -10,6 +10,7 @@ import typer
 
 from boardcore.cli import playtests
 from boardcore.cli.common import AsJson, Expansions, GameName, Players, Settings, json_text
+from boardcore.engine.loading import game_title
 
 
 def command(
@@ -37,7 +38,6 @@ def command(
     Exits with 1 if any game failed.
     """
     from boardcore.arena import GameRow, simulate
-    from boardcore.arena.doubts import unproven
     from boardcore.cli.standings import print_summary
 
     # The rows wait on disk: memory stays flat, and a run that stops prints no broken JSON.
@@ -61,8 +61,6 @@ def command(
                 on_row=on_row,
                 move_timeout=move_timeout,
             )
-            running = {"workers": workers, "executor": executor, "move_timeout": move_timeout}
-            weak = list(unproven(loaded, specs, summary, **running))
         if as_json:
             head = {
                 "game": loaded.name,
@@ -75,8 +73,10 @@ def command(
             shutil.copyfileobj(spool, sys.stdout)
             print("]}")
         else:
-            print_summary(loaded.title or loaded.name, summary)
+            print_summary(game_title(loaded), summary)
     training = playtests.training_command(game, loaded.players, settings, expansions)
-    playtests.warn_of_weak_bots(weak, loaded, training)
+    playtests.warn_of_weak_bots(
+        loaded, specs, summary, training, workers=workers, move_timeout=move_timeout
+    )
     if summary.failed:
         raise typer.Exit(1)
