@@ -23,6 +23,7 @@ def test_it_passes_the_kit(path):
     assert not check_game(path, games=1, **SHORTENED.get(path.stem, {})).skipped
 
 
+@pytest.mark.slow
 @each_game
 def test_greedy_plays_it_and_it_is_drawn(path):
     match = arena.play(bc.load(path, **SHORTENED.get(path.stem, {})), "greedy", 0)

@@ -76,6 +76,7 @@ def test_rows_agree_with_views_and_twins_through_whole_games(game):
     follow_whole_games(game, "plain")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 @pytest.mark.parametrize("words", ["plain", "relative compact memory traits"])
 def test_so_do_those_of_every_example(path, words):

@@ -16,6 +16,8 @@ from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts  # n
 
 from boardcore.adapters.openspiel import load  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 
 def dealt(spiel, seed=7):
     return advance(spiel.new_initial_state(), 0, seed)

@@ -8,6 +8,8 @@ import boardcore as bc
 from boardcore.arena import Cluster
 from boardcore.cli import main
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def command(script, capfd):
@@ -113,7 +115,6 @@ def test_a_refused_player_count_says_if_it_came_from_the_bots(
     assert (code, said in err, "came from --bots" in err) == (2, True, blames_bots)
 
 
-@pytest.mark.slow
 def test_a_comparison_prints_its_differences(command):
     def printed(more):
         out = command(f"balance bazaar.py -w 1 -b random {more}")[1]

@@ -8,6 +8,8 @@ from boardcore_isle_of_cats.rules.lessons import LESSONS
 from boardcore_wild_serengeti.bot.distances import Gauge
 from tests.bots.playing import choice, play
 
+pytestmark = pytest.mark.slow
+
 GAMES = ["isle_of_cats", "wild_serengeti"]
 
 

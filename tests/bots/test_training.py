@@ -17,6 +17,8 @@ from tests.bots import weighed_game
 from tests.bots.playing import choice, play
 from tests.bots.weighed_game import Gather, Orchard, Plant
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).with_name("weights-2.0.0.json")
 BEST, UNTRAINED = 31, 16
 """The fruit from planting five times and then gathering, and from gathering throughout."""

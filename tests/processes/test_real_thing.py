@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 RULES = """
 from pathlib import Path
 from typing import Annotated
@@ -121,7 +123,6 @@ def test_workers_have_the_callers_cards_and_globals(method):
     assert said(CHANGED + "print(score(game), score(game, workers=1))", method) == "3127 3127"
 
 
-@pytest.mark.slow
 def test_so_do_a_clusters():
     pytest.importorskip("distributed")
     main = """
@@ -149,7 +150,6 @@ with Batch(game, 2, reward="score", processes=2) as batch:
 
 
 @pytest.mark.parametrize("method", NOT_FORKED)
-@pytest.mark.slow
 def test_so_do_a_vector_environments(method):
     pytest.importorskip("gymnasium")
     main = """
@@ -167,7 +167,6 @@ envs.close()
     assert said(CHANGED + main, method, RULES) == "[3127.0, 3547.0, 3557.0]"
 
 
-@pytest.mark.slow
 def test_a_bot_that_cannot_be_copied_still_has_the_scripts_globals():
     above = """
 LOCK, PICK, MODEL = threading.Lock(), 0, None
@@ -229,7 +228,6 @@ def test_a_run_resumes_after_edits_that_change_no_game():
         "edit('settings.py', '0', '1')",
     ],
 )
-@pytest.mark.slow
 def test_a_run_never_resumes_after_an_edit_to_its_game_or_its_bot(change):
     assert said(f"{RESUME.format(2)}\n{change}") == "100"
     before = Path("rows.csv").read_bytes()

@@ -14,6 +14,8 @@ from boardcore.web import Server, tables
 from tests.web.ledger import write_rules
 from tests.web.serving import in_thread
 
+pytestmark = pytest.mark.slow
+
 
 class Desk:
     """One table of a ledger, through many runs of a server."""

@@ -22,6 +22,8 @@ from tests.engine.toys import Speak, Toy
 from tests.web.conftest import TIC_TAC_TOE
 from tests.web.serving import Client, in_process, in_thread
 
+pytestmark = pytest.mark.slow
+
 ENTERED, RELEASED = threading.Event(), threading.Event()
 HALF_A_BODY = b"POST /api/tables HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{"
 
@@ -134,7 +136,6 @@ def naps(*seconds):
         yield each
 
 
-@pytest.mark.slow
 def test_each_result_of_a_job_has_its_own_deadline():
     async def run():
         pool = workers.Workers(1, 1.5)
@@ -146,7 +147,6 @@ def test_each_result_of_a_job_has_its_own_deadline():
     asyncio.run(run())
 
 
-@pytest.mark.slow
 def test_slow_bots_do_not_hold_up_a_quick_one_at_another_table():
     limits = Limits(workers=2, bot_seconds=600)
     with in_thread(
@@ -213,7 +213,6 @@ def test_a_follower_that_takes_no_messages_is_dropped():
             assert follower.report["seat"] is None
 
 
-@pytest.mark.slow
 def test_a_server_that_is_out_of_files_recovers_and_says_so_once(tmp_path):
     def few_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
@@ -239,7 +238,6 @@ app = Starlette(routes=[Mount("/games", tables)], lifespan=tables.lifespan)
 """
 
 
-@pytest.mark.slow
 def test_a_mounted_server_stops_without_waiting_for_its_clients(tmp_path):
     (tmp_path / "club.py").write_text(CLUB)
     command = [sys.executable, "-m", "uvicorn", "club:app", "--port", "0", "--no-access-log"]

@@ -11,6 +11,8 @@ from tests.engine.toys import Speak, Toy
 from tests.web.kills import EVENTS, acknowledged_through_kills
 from tests.web.serving import in_process, in_thread
 
+pytestmark = pytest.mark.slow
+
 TIC_TAC_TOE = Path(__file__).parents[2] / "docs/examples/tic_tac_toe.py"
 
 
@@ -18,7 +20,6 @@ def again(client, seat):
     return seat._replace(client=client)
 
 
-@pytest.mark.slow
 def test_kills_lose_no_acknowledged_move(tmp_path):
     counts = acknowledged_through_kills(tmp_path / "tables", kills=len(EVENTS))
     assert counts["moves"] > 0 and all(counts[event] == 1 for event in EVENTS)

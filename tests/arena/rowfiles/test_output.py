@@ -22,6 +22,7 @@ def test_rows_read_back_whole(game, run, path):
     assert list(read_rows(path)) == rows
 
 
+@pytest.mark.slow
 def test_a_file_cut_anywhere_resumes_to_the_same_bytes(game, run, path):
     expected = run(game, BOTS, 3, rows=path)
     whole = path.read_bytes()

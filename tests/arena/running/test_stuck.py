@@ -17,6 +17,8 @@ import boardcore as bc
 from boardcore.arena import Cluster, balance, replay
 from boardcore.arena.clock import Clock, OutOfTime
 
+pytestmark = pytest.mark.slow
+
 STUCK = "bazaar.py:Brittle:how=stick"
 GAMES = 3
 
@@ -50,7 +52,6 @@ def test_a_stuck_bot_fails_only_its_game_in_threads(check):
     assert not multiprocessing.active_children()
 
 
-@pytest.mark.slow
 def test_a_stuck_bot_fails_only_its_game_on_dask(check, dask):
     with dask(1) as local, Cluster(local.scheduler_address) as cluster:
         check(executor=cluster)
@@ -100,7 +101,6 @@ def test_a_limit_must_be_some_seconds(game, run, limit):
 
 
 @pytest.mark.parametrize("name", ["simulate", "balance"])
-@pytest.mark.slow
 def test_the_commands_take_a_limit(script, name):
     words = f"{name} bazaar.py --bots {STUCK} --games {GAMES} --move-timeout 0.5 --json".split()
     done = subprocess.run(
@@ -138,7 +138,6 @@ def ended_by(number, workers, method):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
 @pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.slow
 def test_one_ctrl_c_ends_a_stuck_command(script, workers):
     said = ended_by(signal.SIGINT, workers, multiprocessing.get_start_method())
     assert said == "Interrupted. Finished games are in rows.jsonl: the same command resumes.\n"
