@@ -115,10 +115,13 @@ async def play(pages, moves, seconds, pause, rng, delays):
 
 
 @pytest.mark.benchmark(group="server")
-@pytest.mark.parametrize("pause", [1, 0], ids=["a move a second", "flat out"])
+@pytest.mark.parametrize(
+    "pause", [4, 1, 0], ids=["a move in four seconds", "a move a second", "flat out"]
+)
 def test_serving(benchmark, tmp_path, pause):
     """Two-player tables of both games, played at random, with a page following each seat."""
     count, seconds = (4, 2) if benchmark.disabled else (200, 30)
+    pause /= 4 if benchmark.disabled else 1
     games, delays, totals = [bundled(name, 2) for name in GAMES], [], {}
     matches = [games[seed % 2].start(seed) for seed in range(count)]
     opened = stored(tmp_path / "tables", matches)

@@ -13,6 +13,6 @@ CFLAGS="$flags" LDFLAGS="$flags" "$python" setup.py --quiet build_ext --inplace 
 # Python's own allocator would hide overruns, and the interpreter never frees everything.
 LD_PRELOAD=$(gcc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
     PYTHONPATH="$work:$work/plugins" "$python" -m pytest -q \
-    tests/grid tests/growing tests/engine tests/plugins tests/test_fuzz.py tests/test_no_crash.py \
+    tests/{grid,growing,engine,bots,interaction,plugins} tests/test_{fuzz,no_crash}.py \
     tests/adapters/test_{batch,board_planes,encoding,observations,pettingzoo}.py \
     -m "not slow" -n auto
