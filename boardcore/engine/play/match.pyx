@@ -6,7 +6,8 @@ from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.pythread cimport PyThread_get_thread_ident
 
 from boardcore.engine.schema.pools cimport Pool
-from boardcore.engine.play.log cimport ACTION, Entry, earlier as entry_before, events_for, last_actions
+from boardcore.engine.play.log cimport ACTION, Entry, events_for, last_actions
+from boardcore.engine.play.log cimport earlier as entry_before
 from boardcore.engine.moves.offers cimport Actions, no_actions
 from boardcore.engine.rng cimport Rng
 from boardcore.engine.play.compiled cimport Engine
