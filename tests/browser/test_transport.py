@@ -136,6 +136,28 @@ def test_it_catches_up_after_an_outage_and_sends_its_move_once(page, troubles, t
     ]
 
 
+def test_a_move_is_not_sent_after_an_outage_if_what_it_answers_was_undone(page, troubles, tmp_path):
+    with in_process(tmp_path / "store", TIC_TAC_TOE) as client:
+        first, second, _ = client.open("tic_tac_toe", "person", "person")
+        first.play("mark 0")
+        follow(page, second)
+    until(page, "window.online === false")
+    page.evaluate("() => { window.moved = table.play(['mark 4']); }")
+    with in_process(tmp_path / "store", TIC_TAC_TOE) as elsewhere:
+        rival = first._replace(client=elsewhere)
+        assert rival.ask("/undo", {"step": 1}).status == 200 and rival.play("mark 8")
+    with in_process(tmp_path / "store", TIC_TAC_TOE, port=client.port):
+        assert page.evaluate("moved.then(() => [table.report.step, table.report.to_act])") == [
+            0,
+            [1],
+        ]
+        assert page.evaluate("table.play(['mark 0']).then(() => table.report.step)") == 1
+        page.evaluate("table.close()")
+    troubles[:] = [
+        each for each in troubles if "ERR_CONNECTION" not in each and "WebSocket" not in each
+    ]
+
+
 @pytest.mark.parametrize("recipe", [RECIPE, PLAIN], ids=["the manual's", "with no socket"])
 def test_a_game_and_its_rematch_are_played_behind_nginx(page, troubles, client, recipe):
     with behind_nginx(client, recipe) as proxy:

@@ -228,9 +228,14 @@ export class Connection {
     return (await insist(path, { token: this.tokenOf(this.report?.seat), ...options }, () => {})).data;
   }
 
-  /** A 409 means that the table has moved on, or that the move was stored but its answer lost. */
+  /**
+   * A 409 means that the table has moved on, or that the move was stored but its answer lost. An
+   * undo takes the step back too, so after an outage the log must also be the one that was seen.
+   */
   async move(type, seat, body) {
-    await this.send(() => ({ type, seat, body })).catch((error) => {
+    const seen = this.report.screen.log, { line, online } = this;
+    const stands = () => (online && line === this.line) || this.report.screen.log === seen;
+    await this.send(() => (stands() ? { type, seat, body } : { type: "ping" })).catch((error) => {
       if (error.status !== 409) throw error;
     });
   }
