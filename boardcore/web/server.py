@@ -77,6 +77,8 @@ class Server:
         for hook in identify, allow, on_move, on_turn, on_end:
             if hook is not None and not callable(hook):
                 raise BoardcoreError(f"a hook is a function, not {type(hook).__name__}")
+        if limits is not None:
+            _expect(limits, Limits, "limits is a Limits")
         self._hosts = {host.lower() for host in ([hosts] if isinstance(hosts, str) else hosts)}
         callbacks = Callbacks(on_move, on_turn, on_end)
         self._tables = Tables(Catalogue(games, bots), store, limits or Limits(), callbacks)
@@ -134,12 +136,13 @@ class Server:
         users: Sequence[str | None] = (),
         clock: float | None = None,
     ) -> tuple[str, list[str | None]]:
-        """Serve a copy of a match, and give the table's id and each seat's token.
+        """Serve a copy of a match of one of the `games`, and give its id and each seat's token.
 
         A seat is "person" or a bot's name. One that has a user, as `identify` names them, or a
         bot has no token. With a `clock`, a bot answers any question that a person has left open
         for that many seconds.
         """
+        _expect(match, Match, "a table is opened for a match, such as game.start()")
         self._ensure_started()
         setup, tokens = self._tables.seated(match.game, seats, names, users, clock)
         return await self._tables.open(setup, match.clone().clone), tokens
@@ -149,16 +152,20 @@ class Server:
 
         No match is opened for it, so it lists damaged tables too.
         """
+        if user is not None:
+            _expect(user, str, "a user is a name")
         self._ensure_started()
         return [row.info() for row in await self._tables.services.store.rows(user)]
 
     async def read_match(self, table: str) -> Match[Any]:
         """A copy of the match at the table with this id. It holds every secret."""
+        _expect(table, str, "a table's id is text")
         self._ensure_started()
         return (await self._tables.table(table)).now.match.clone()
 
     async def delete_table(self, table: str) -> None:
         """Remove the table with this id from the store, for good, even if it cannot be opened."""
+        _expect(table, str, "a table's id is text")
         self._ensure_started()
         await self._tables.delete(table)
 
@@ -211,6 +218,11 @@ class Server:
             self._deadlines.discard(deadline)
 
 
+def _expect(given: object, kind: type, rule: str) -> None:
+    if not isinstance(given, kind):
+        raise BoardcoreError(f"{rule}, not {type(given).__name__}")
+
+
 class _Pages(StaticFiles):
     def file_response(self, full_path: Any, *arguments: Any, **keywords: Any) -> Response:
         """The system's own table of types may be wrong, as many a Windows registry is."""
@@ -244,6 +256,7 @@ def _on_stop_signals(stop: Callable[[], None]) -> Iterator[None]:
 
 
 async def _handled(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        error = Refusal(error.status_code, f"there is no such page or route ({error.detail})")
+    if isinstance(error, HTTPException) and error.status_code in (404, 405):
+        words = f"there is no such page or route for {request.method} ({error.detail})"
+        error = Refusal(error.status_code, words)
     return refused(error, request)

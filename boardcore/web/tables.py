@@ -229,8 +229,13 @@ class Tables:
             bot, user = None if player == PERSON else player, users[number]
             if user is not None and not (isinstance(user, str) and user.strip()):
                 raise bc.LoadError(f"a user is a name or None, not {quoted(user)}")
-            if bot is not None:
-                self.catalogue.bot(bot)
+            if not isinstance(player, str):
+                raise bc.LoadError(f'a seat is "{PERSON}" or a bot\'s name, not {quoted(player)}')
+            try:
+                if bot is not None:
+                    self.catalogue.bot(bot)
+            except bc.LoadError as error:
+                raise bc.LoadError(f'{error}. A seat for a person is "{PERSON}"') from None
             token = secrets.token_urlsafe(24) if bot is None and user is None else None
             name = checked_name(names[number] or (user or "")[:LONGEST_NAME])
             seats.append(Occupant(name, bot, token and digest(token), user))

@@ -1,5 +1,6 @@
 """What an app that mounts the server can learn and decide, and `boardcore tables`."""
 
+import asyncio
 import gzip
 import json
 import sqlite3
@@ -10,6 +11,7 @@ from pathlib import Path
 import jsonschema
 import openapi_spec_validator
 import pytest
+from starlette.exceptions import HTTPException
 
 import boardcore as bc
 from boardcore.cli import main
@@ -245,3 +247,37 @@ def test_slow_callbacks_do_not_keep_a_stored_table_from_opening(tmp_path):
             assert stored._replace(client=client).look()["step"] == 0
         finally:
             go_on.set()
+
+
+def test_an_apps_slips_are_named():
+    server, game = Server([TIC_TAC_TOE]), bc.load(TIC_TAC_TOE)
+    slips = {
+        "a user is a name, not dict": lambda: server.list_tables({"name": "ann"}),
+        "id is text, not tuple": lambda: server.read_match(("id", [])),
+        "id is text, not int": lambda: server.delete_table(5),
+        "for a match, such as": lambda: server.open_table(game, ["person"] * 2),
+        "or a bot's name, not None": lambda: server.open_table(game.start(), ["person", None]),
+        'for a person is "person"': lambda: server.open_table(game.start(), ["human"] * 2),
+    }
+
+    async def make_them():
+        async with server.lifespan():
+            for words, slip in slips.items():
+                with pytest.raises(bc.BoardcoreError, match=words):
+                    await slip()
+            assert await server.list_tables() == []
+
+    asyncio.run(make_them())
+    with pytest.raises(bc.BoardcoreError, match="limits is a Limits, not dict"):
+        Server(limits={"tables": 5})
+
+
+def test_a_hooks_own_refusal_reaches_the_client():
+    def banned(request):
+        raise HTTPException(403, "this account is closed")
+
+    with in_thread(Server([TIC_TAC_TOE], identify=banned)) as client:
+        refusal = client.ask("/api/games")
+        with client.seats("any", [None])[0].socket() as follower:
+            assert follower.take() == {"status": 403, "error": "this account is closed"}
+    assert (refusal.status, refusal.json) == (403, {"error": "this account is closed"})

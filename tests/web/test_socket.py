@@ -87,6 +87,16 @@ def test_each_viewer_has_their_own_language(client):
         assert english.ask("follow", lang="../x")["status"] == 400
 
 
+def test_a_mistyped_request_is_refused_by_its_id_and_the_connection_stays(client):
+    with client.open("tic_tac_toe", "person", "person")[0].followed() as follower:
+        for kind, body in ("actions", {"step": "0", "action": "mark 0"}), ("move", {}):
+            reply = follower.ask(kind, body=body)
+            assert (reply["id"], reply["status"]) == (follower.count, 400)
+        assert "error" not in follower.play("mark 0")
+        follower.socket.send("{")
+        assert ended(follower).startswith("400 the request's JSON is wrong")
+
+
 @pytest.mark.parametrize(
     ("message", "refusal"),
     [

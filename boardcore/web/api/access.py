@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from hmac import compare_digest
 from typing import Literal, NamedTuple
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 import boardcore as bc
@@ -115,6 +116,8 @@ def as_refusal(error: Exception) -> Refusal:
     """The messages of faulty rules, bots and saves can quote a hidden card, so they are logged."""
     if isinstance(error, Refusal):
         return error
+    if isinstance(error, HTTPException):  # The app's own, from a hook.
+        return Refusal(error.status_code, str(error.detail), dict(error.headers or {}))
     if not isinstance(error, bc.RulesError | bc.SaveError | JobFailed):
         return Refusal(400, error.args[0] if len(error.args) == 1 else str(error))
     log.error("%s", error)

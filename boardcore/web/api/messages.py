@@ -167,10 +167,19 @@ class AdvisedMoves(Struct):
     moves: list[AdvisedMove]
 
 
+RequestNumber = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class NumberedRequest(Struct):
+    """As much of a request as it takes to refuse it and keep the connection."""
+
+    id: RequestNumber = 0
+
+
 class _SocketAsk(_Body, tag_field="type", kw_only=True):
     """`id` comes back with the answer. `seat` is by default the one that is followed."""
 
-    id: Annotated[int, Meta(ge=0, le=2**53)] = 0
+    id: RequestNumber = 0
     seat: int | None = None
 
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 import msgspec
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -24,6 +25,12 @@ _REFUSED, _RESTARTING = 1008, 1012
 
 class _Dropped(Exception):
     """The client has gone, or does not take its messages."""
+
+
+def _request(data: bytes) -> messages.SocketRequest:
+    shape: Any = messages.SocketRequest
+    asked: messages.SocketRequest = decoded(data, shape)
+    return asked
 
 
 class TableSocket:
@@ -46,7 +53,7 @@ class TableSocket:
             code = _RESTARTING
             try:
                 await self._converse()
-            except bc.BoardcoreError as error:
+            except (bc.BoardcoreError, HTTPException) as error:
                 code = _REFUSED
                 await self._send(self._refusal(None, error))
             await self._transmit({"type": "websocket.close", "code": code})
@@ -58,7 +65,7 @@ class TableSocket:
         self.visitor = await self.gate.visitor(request)
         try:
             async with asyncio.timeout(self.limits.client_seconds):
-                first = await self._receive()
+                first = _request(await self._receive())
         except TimeoutError:
             raise Refusal(408, "no message came in time") from None
         if not isinstance(first, messages.AskToFollow):
@@ -74,30 +81,29 @@ class TableSocket:
                 task.cancel()
                 task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
 
-    async def _receive(self) -> messages.SocketRequest:
+    async def _receive(self) -> bytes:
         message = await self.socket.receive()
         if message["type"] != "websocket.receive":
             raise _Dropped
-        data = message.get("bytes") or (message.get("text") or "").encode(errors="replace")
+        data: bytes = message.get("bytes") or (message.get("text") or "").encode(errors="replace")
         if len(data) > self.limits.body_bytes:
             raise too_large(self.limits.body_bytes)
-        shape: Any = messages.SocketRequest
-        asked: messages.SocketRequest = decoded(data, shape)
-        return asked
+        return data
 
     async def _listen(self, table: ServedTable) -> None:
         while True:
-            asked = await self._receive()
+            data = await self._receive()
             self.gate.requests.spend((self.visitor.address, table.id))
+            number = decoded(data, messages.NumberedRequest).id
             async with self._turn:
                 try:
-                    answer = await self._answer(table, asked)
-                except bc.BoardcoreError as error:
-                    refusal = self._refusal(asked.id, error)
+                    answer = await self._answer(table, _request(data))
+                except (bc.BoardcoreError, HTTPException) as error:
+                    refusal = self._refusal(number, error)
                     refusal.patch = await self._patch(table)
                     await self._send(refusal)
                 else:
-                    await self._reply(table, asked.id, answer)
+                    await self._reply(table, number, answer)
 
     async def _push(self, table: ServedTable) -> None:
         while not table.services.hung_up:

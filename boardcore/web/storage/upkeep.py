@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from boardcore import SaveError
+from boardcore import BoardcoreError, SaveError
 from boardcore.support.messages import quoted
 from boardcore.web.storage import store_file
 from boardcore.web.storage.records import TableInfo
@@ -50,16 +50,16 @@ def delete_tables(path: Path, tables: Sequence[str]) -> None:
         db.execute("BEGIN IMMEDIATE")
         for table in dict.fromkeys(tables):
             if not store_file.delete(db, table):
-                raise SaveError(f"it has no table {quoted(table)}, so nothing was deleted")
+                raise BoardcoreError(f"{path} has no table {quoted(table)}, so nothing was deleted")
 
 
 def back_up(path: Path, copy: Path) -> None:
     """The store at one moment, in one file that only its owner can read."""
     with _visited(path) as db:
         if copy.exists():
-            raise SaveError(f"{copy} is there already, so choose another name for the backup")
+            raise BoardcoreError(f"{copy} is there already, so choose another name for the backup")
         if not copy.parent.is_dir():
-            raise SaveError(f"there is no folder {copy.parent} for the backup")
+            raise BoardcoreError(f"there is no folder {copy.parent} for the backup")
         with tempfile.TemporaryDirectory(dir=copy.parent) as folder:
             draft = Path(folder, "draft")
             draft.touch(0o600)
