@@ -104,8 +104,8 @@ def test_a_plain_observation_is_that_of_the_view(parlour):
 
 
 def test_explicit_chance_settles_what_a_rule_holds(parlour):
-    openspiel = pytest.importorskip("boardcore.adapters.openspiel")
     pytest.importorskip("pyspiel")
+    openspiel = pytest.importorskip("boardcore.adapters.openspiel")
     game = parlour.load("""
         async def turn(t, seat):
             [die] = t.roll(1, 3)
