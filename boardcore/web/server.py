@@ -136,7 +136,7 @@ class Server:
         users: Sequence[str | None] = (),
         clock: float | None = None,
     ) -> tuple[str, list[str | None]]:
-        """Serve a copy of a match of one of the `games`, and give its id and each seat's token.
+        """Serve a copy of a match of a served game. Give the table's id and each seat's token.
 
         A seat is "person" or a bot's name. One that has a user, as `identify` names them, or a
         bot has no token. With a `clock`, a bot answers any question that a person has left open

@@ -226,21 +226,27 @@ class Tables:
             )
         seats, tokens = [], []
         for number, player in enumerate(players):
-            bot, user = None if player == PERSON else player, users[number]
+            user = users[number]
             if user is not None and not (isinstance(user, str) and user.strip()):
                 raise bc.LoadError(f"a user is a name or None, not {quoted(user)}")
-            if not isinstance(player, str):
-                raise bc.LoadError(f'a seat is "{PERSON}" or a bot\'s name, not {quoted(player)}')
-            try:
-                if bot is not None:
-                    self.catalogue.bot(bot)
-            except bc.LoadError as error:
-                raise bc.LoadError(f'{error}. A seat for a person is "{PERSON}"') from None
+            bot = self._bot_of(player)
             token = secrets.token_urlsafe(24) if bot is None and user is None else None
             name = checked_name(names[number] or (user or "")[:LONGEST_NAME])
             seats.append(Occupant(name, bot, token and digest(token), user))
             tokens.append(token)
         return Setup(game.name, tuple(seats), secrets.randbits(53), clock and float(clock)), tokens
+
+    def _bot_of(self, player: str) -> str | None:
+        """The name of a served bot, or None for a person."""
+        if not isinstance(player, str):
+            raise bc.LoadError(f'a seat is "{PERSON}" or a bot\'s name, not {quoted(player)}')
+        if player == PERSON:
+            return None
+        try:
+            self.catalogue.bot(player)
+        except bc.LoadError as error:
+            raise bc.LoadError(f'{error}. A seat for a person is "{PERSON}"') from None
+        return player
 
     async def open(self, setup: Setup, start: Callable[[], bc.Match[Any]], opener: str = "") -> str:
         """Serve a copy of the match that `start` gives, and give the table's id."""
