@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from boardcore import Game, Match, Result, Rng
 from boardcore.adapters.checks import checked_word
-from boardcore.engine.inspection import seating_of
+from boardcore.engine.inspection import history_length, seating_of
 from boardcore.engine.moves.result import bounds_of
 
 Reward = Literal["outcome", "win", "score"]
@@ -49,7 +49,7 @@ def forfeit_scores(match: Match[Any]) -> list[float]:
     seats = range(match.game.players)
     if (least := bounds_of(match.game).least) is not None:
         return [float(least) for _ in seats]
-    later, rng = match.clone(), Rng(len(match.history), "forfeit")
+    later, rng = match.clone(), Rng(history_length(match), "forfeit")
     for _ in range(_MOST_PLAYED_ON):
         if later.over:
             break

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from boardcore import Done, Game, Pass, Started
-from boardcore.engine.inspection import compiled
+from boardcore.engine.inspection import compiled, history_length
 from boardcore.testing.integrity import scores_keep_their_bounds
 from boardcore.testing.walk import Moment, walk
 
@@ -36,7 +36,7 @@ class Coverage:
                     reach.add((type(action), name, repr(getattr(action, name))))
 
         match = walk(game, seed, [note, scores_keep_their_bounds], limit)
-        self.lengths[game, seed] = len(match.history)
+        self.lengths[game, seed] = history_length(match)
         for event in match.events(None):
             if isinstance(event, Started):
                 reach.add((Started, event.effect))

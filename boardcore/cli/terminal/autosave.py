@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 import boardcore as bc
+from boardcore.engine.inspection import history_length
 from boardcore.engine.saves.text import MAX_BYTES
 from boardcore.support.files import read_bytes, write_atomically
 
@@ -48,7 +49,7 @@ class SaveFile:
 
     def is_kept_by(self, match: bc.Match[Any]) -> bool:
         """Whether the match that it opened as still has its moves. After a change of rules, not."""
-        return len(msgspec.json.decode(self._known, type=_Moves).actions) <= len(match.history)
+        return len(msgspec.json.decode(self._known, type=_Moves).actions) <= history_length(match)
 
     def write(self, match: bc.Match[Any]) -> None:
         if self.path.exists() and read_bytes(self.path, MAX_BYTES, bc.SaveError) != self._known:
